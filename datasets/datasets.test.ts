@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { probeFacts } from '../src/scoring/probe-facts.js'
+import { holds, toDetail } from '../src/scoring/retention.js'
+import { sum } from '../src/support/collections.js'
+import { contentWords } from '../src/text/content-words.js'
+import { normalise } from '../src/text/normalise.js'
+import { loadTokenizer } from '../src/tokens/tokenizer.js'
+import { toTimeline, wordsOfItem } from '../src/turns/timeline.js'
+
+const KINDS = ['abstention', 'constraint', 'decision', 'fact', 'file', 'next-step', 'tool-result', 'update']
+const countTokens = await loadTokenizer()
+const sessions = readdirSync(import.meta.dirname)
+  .filter((name) => name.endsWith('.json'))
+  .map((name) => {
+    const session = JSON.parse(readFileSync(`${import.meta.dirname}/${name}`, 'utf8'))
+    const timeline = toTimeline(session, countTokens)
+    return { name, session, timeline, tokens: sum(timeline.items.flatMap(wordsOfItem).map(countTokens)) }
+  })
+
+function faultsOf({ probe, evidence, turn, detail }, timeline) {
+  const says = (items, values) => holds(normalise(items.flatMap(wordsOfItem).join('\n')), toDetail(values))
+  const firstTurn = Math.min(...evidence.map((item) => item.turn))
+  const checks = {
+    'cites an unknown id': evidence.length !== probe.evidence.length,
+    'is asked after an unknown message': probe.after && !timeline.byId.has(probe.after),
+    'cites evidence that is later or among the recent turns': evidence.some((item) => item.turn > turn - 2),
+    'has an answer that is not in its evidence': !says(evidence, probe.answers.slice(0, 1)),
+    'has an answer that could match by chance (give cues), or no cue near it': !detail,
+    'gives its answer away': holds(normalise(probe.question), toDetail(probe.answers)),
+    'is an update without an earlier value in the session':
+      probe.kind === 'update' &&
+      !says(
+        timeline.items.filter((item) => item.turn <= firstTurn && !evidence.includes(item)),
+        probe.stale ?? [],
+      ),
+    'is a tool result that a message also states':
+      probe.kind === 'tool-result' &&
+      detail &&
+      timeline.items.some((item) => item.role && item.turn <= turn && holds(normalise(item.text), detail)),
+  }
+  return Object.keys(checks)
+    .filter((fault) => checks[fault])
+    .map((fault) => `${probe.id} ${fault}`)
+}
+
+describe.each(sessions)('$name', ({ name, session, timeline, tokens }) => {
+  const answerable = session.probes.filter((probe) => probe.kind !== 'abstention').map((p) => probeFacts(p, timeline))
+
+  it('is long, with unique ids and at least 30 probes of every kind together', () => {
+    expect(name).toBe(`${session.id}.json`)
+    expect(tokens).toBeGreaterThan(15_000)
+    expect(timeline.byId.size).toBe(timeline.ids.length)
+    expect(new Set(session.probes.map((probe) => probe.id)).size).toBeGreaterThanOrEqual(30)
+    expect([...new Set(session.probes.map((probe) => probe.kind))].sort()).toEqual(KINDS)
+    expect(session.probes.filter((probe) => probe.after).length).toBeGreaterThanOrEqual(5)
+  })
+
+  it('has probes that its history bears out', () => {
+    expect(answerable.flatMap((facts) => faultsOf(facts, timeline))).toEqual([])
+    const abstentions = session.probes.filter((probe) => probe.kind === 'abstention')
+    expect(abstentions.flatMap((probe) => [...probe.answers, ...probe.evidence])).toEqual([])
+  })
+
+  it('asks about a third of its questions in other words', () => {
+    const shared = answerable.map(({ probe, evidence }) => {
+      const said = new Set(contentWords(evidence.map((item) => item.text).join('\n')))
+      return `${probe.id}: ${contentWords(probe.question).filter((word) => said.has(word))}`
+    })
+    const share = answerable.filter((facts) => facts.reworded).length / answerable.length
+    expect(share, shared.join('; ')).toBeGreaterThanOrEqual(0.28)
+    expect(share).toBeLessThanOrEqual(0.42)
+  })
+
+  it('has evidence early, midway and late', () => {
+    const thirds = answerable.map(({ evidence }) => Math.floor((3 * evidence[0]?.turn) / timeline.turns.length))
+    for (const third of [0, 1, 2]) {
+      expect(thirds.filter((one) => one === third).length / thirds.length, `third ${third}`).toBeGreaterThan(0.22)
+    }
+  })
+})
+
+it('has twelve sessions, half of them above 40,000 tokens and one of 94 turns', () => {
+  expect(sessions.length).toBeGreaterThanOrEqual(12)
+  expect(sessions.filter(({ tokens }) => tokens > 40_000).length).toBeGreaterThanOrEqual(sessions.length / 2)
+  expect(sessions.filter(({ timeline }) => timeline.turns.length === 94)).toHaveLength(1)
+})

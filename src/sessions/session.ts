@@ -1,0 +1,67 @@
+export const SESSION_VERSION = 1
+
+/** `user` is a person; `system` is text that the agent's harness put in. */
+export type Role = 'user' | 'assistant' | 'system'
+
+export interface ToolCall {
+  id: string
+  name: string
+  args?: unknown
+  /** Absent when the call was never answered. */
+  result?: string
+}
+
+export interface Message {
+  id: string
+  role: Role
+  content: string
+  /** ISO 8601. */
+  at?: string
+  /** Shown in place of the role, where people talk to each other. */
+  speaker?: string
+  toolCalls?: ToolCall[]
+}
+
+/** A compaction that really happened in the recording. */
+export interface Compaction {
+  /** The last message before it. */
+  after: string
+  /** Absent where it is unreadable. */
+  summary?: string
+  /** The first message that the agent kept word for word beside the summary. */
+  keptFrom?: string
+}
+
+export interface Probe {
+  id: string
+  /** A free label. `needed` probes have no question and never go to a reader. */
+  kind: string
+  question?: string
+  /** Accepted spellings. Empty: the history does not say, and the right reply is to abstain. */
+  answers: string[]
+  /** Ids of the messages or tool calls that hold the answer. Empty: unknown. */
+  evidence: string[]
+  /** The message after which the probe is asked; by default the last. */
+  after?: string
+  /** Words of which one must stand near the answer. */
+  cues?: string[]
+  /** Earlier values that were since replaced. */
+  stale?: string[]
+  /** When the question is asked, in ISO 8601. The reader is told. */
+  at?: string
+  /** A benchmark's own rule for scoring a reply, in place of normalised match. */
+  scoring?: 'locomo'
+  /** How it was made, where that was not by the session's author. */
+  origin?: 'mined' | 'planted' | 'model-labelled'
+}
+
+export interface Session {
+  version: typeof SESSION_VERSION
+  id: string
+  system?: string
+  messages: Message[]
+  compactions?: Compaction[]
+  probes?: Probe[]
+}
+
+export const NEEDED = 'needed'

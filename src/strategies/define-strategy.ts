@@ -1,0 +1,36 @@
+import { InputError } from '../support/errors.js'
+import type { Memory, Setting, Strategy, StrategyParameters } from './strategy.js'
+
+export interface ConfigurableStrategy<P extends StrategyParameters> extends Strategy {
+  readonly parameters: Readonly<P>
+  with(parameters: Partial<P>): ConfigurableStrategy<P>
+}
+
+/** Makes a strategy whose settings a config can change. `parameters` gives their names, types and defaults. */
+export function defineStrategy<P extends StrategyParameters>(
+  name: string,
+  parameters: P,
+  start: (setting: Setting, parameters: Readonly<P>) => Memory,
+): ConfigurableStrategy<P> {
+  return {
+    name,
+    parameters,
+    start: (setting) => start(setting, parameters),
+    with(changes) {
+      for (const [key, value] of Object.entries(changes)) checkParameter(name, parameters, key, value)
+      return defineStrategy(name, { ...parameters, ...changes }, start)
+    },
+  }
+}
+
+function checkParameter(name: string, known: StrategyParameters, key: string, value: unknown): void {
+  if (!Object.hasOwn(known, key)) {
+    const names = Object.keys(known).join(', ') || 'none'
+    throw new InputError(`The strategy "${name}" has no parameter "${key}". It has: ${names}.`)
+  }
+  const type = typeof known[key]
+  if (typeof value !== type || (typeof value === 'number' && !(value >= 0))) {
+    const wanted = type === 'number' ? 'a number from 0 up' : `a ${type}`
+    throw new InputError(`The parameter "${key}" of "${name}" is ${JSON.stringify(value)}. Give ${wanted}.`)
+  }
+}

@@ -1,0 +1,23 @@
+/** Scripts written without spaces, where each character has to count as a word. */
+export const UNSPACED =
+  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}'
+
+const LETTER = `[[\\p{L}\\p{N}\\p{M}_]--[${UNSPACED}]]`
+// A point between digits stays inside the word, so that "5" is not found in "3.5". So do the signs of C++ and C#.
+const ANY_WORD = new RegExp(`[${UNSPACED}]|${LETTER}+(?:(?<=\\d)\\.\\d${LETTER}*)*(?:\\+\\+|#(?!\\w))?`, 'gv')
+const ASCII_WORD = /\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
+const THOUSANDS_MARK = /(?<=\d),(?=\d{3}(?!\d))/g
+
+/** The text's words, without case, punctuation or thousands marks. */
+export function words(text: string): string[] {
+  // Unicode classes cost several times as much, and most text needs none.
+  const ascii = Buffer.byteLength(text) === text.length
+  const folded = (ascii ? text : text.normalize('NFKC')).toLowerCase().replace(THOUSANDS_MARK, '')
+  return folded.match(ascii ? ASCII_WORD : ANY_WORD) ?? []
+}
+
+/** The words with one space before and after each, so that `includes` finds whole words only. Empty without any. */
+export function normalise(text: string): string {
+  const found = words(text)
+  return found.length > 0 ? ` ${found.join(' ')} ` : ''
+}

@@ -1,0 +1,49 @@
+import type { TiktokenBPE } from 'js-tiktoken/lite'
+
+export const TOKENIZERS = ['gpt-tokenizer', 'js-tiktoken'] as const
+export const ENCODINGS = ['cl100k_base', 'o200k_base'] as const
+
+export type CountTokens = (text: string) => number
+
+export interface TokenizerOptions {
+  tokenizer?: (typeof TOKENIZERS)[number]
+  encoding?: (typeof ENCODINGS)[number]
+}
+
+// Byte-pair encoding is quadratic in the length of an unbroken run, so runs longer than any word are counted in pieces.
+const LONG_RUN = /(?<![\p{L}\p{M}])[\p{L}\p{M}]{512}|(?<![^\s\p{L}\p{N}])[^\s\p{L}\p{N}]{512}|(?<!\s)\s{512}/u
+const PIECE = /[\p{L}\p{M}]{512}|[^\s\p{L}\p{N}]{512}|\s{512}/gu
+
+/** Loads a tokenizer. Special tokens such as `<|endoftext|>` count as the ordinary text that they are in a session. */
+export async function loadTokenizer(options: TokenizerOptions = {}): Promise<CountTokens> {
+  const count = await loadEncoder(options)
+  return (text) => (text.length >= 512 && LONG_RUN.test(text) ? countInPieces(text, count) : count(text))
+}
+
+async function loadEncoder({
+  tokenizer = 'gpt-tokenizer',
+  encoding = 'cl100k_base',
+}: TokenizerOptions): Promise<CountTokens> {
+  if (tokenizer === 'js-tiktoken') {
+    const { Tiktoken } = await import('js-tiktoken/lite')
+    const ranks: { default: TiktokenBPE } = await import(`js-tiktoken/ranks/${encoding}`)
+    const encoder = new Tiktoken(ranks.default)
+    return (text) => encoder.encode(text, [], []).length
+  }
+  const { countTokens }: typeof import('gpt-tokenizer') = await import(`gpt-tokenizer/encoding/${encoding}`)
+  const asText = { disallowedSpecial: new Set<string>() }
+  return (text) => countTokens(text, asText)
+}
+
+function countInPieces(text: string, count: CountTokens): number {
+  let total = 0
+  let start = 0
+  let last = { piece: '', tokens: 0 }
+  for (const { index, 0: run } of text.matchAll(PIECE)) {
+    const piece = text.slice(start, index + run.length)
+    if (piece !== last.piece) last = { piece, tokens: count(piece) }
+    total += last.tokens
+    start = index + run.length
+  }
+  return total + count(text.slice(start))
+}

@@ -1,0 +1,36 @@
+import type { Probe, Session } from '../sessions/session.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import { renderArgs } from './render.js'
+import { toTurns } from './to-turns.js'
+import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
+import { turnQueries } from './turn-queries.js'
+
+/** A session as turns, with the way from its ids to its items. Only the harness holds one, never a strategy. */
+export interface Timeline {
+  turns: Turn[]
+  /** By position. */
+  items: (TurnMessage | TurnToolCall)[]
+  /** The session's id of each item, by position. */
+  ids: string[]
+  byId: Map<string, TurnMessage | TurnToolCall>
+  /** The query before each turn, and one for after the last. */
+  queries: string[]
+}
+
+export function toTimeline(session: Session, countTokens: CountTokens): Timeline {
+  const turns = toTurns(session.messages, countTokens)
+  const items = turns.flatMap((turn) => turn.items)
+  const ids = session.messages.flatMap(({ id, toolCalls = [] }) => [id, ...toolCalls.map((call) => call.id)])
+  const byId = new Map(items.map((item) => [ids[item.position] ?? '', item]))
+  return { turns, items, ids, byId, queries: turnQueries(turns) }
+}
+
+/** The turn after which the probe is asked. */
+export function askedAfter({ after }: Probe, { byId, turns }: Timeline): number {
+  return (after === undefined ? undefined : byId.get(after)?.turn) ?? turns.length - 1
+}
+
+/** What the item says, without the labels that rendering adds. */
+export function wordsOfItem(item: TurnMessage | TurnToolCall): string[] {
+  return (isToolCall(item) ? [renderArgs(item.args), item.result ?? ''] : [item.content]).filter(Boolean)
+}

@@ -1,0 +1,45 @@
+import { groupHistoryIntoTurns } from '../core/index.js'
+import type { Message, ToolCall } from '../sessions/session.js'
+import { memoize } from '../support/collections.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import { renderCall, renderDay, renderMessage, renderResult } from './render.js'
+import type { Item, Turn, TurnMessage, TurnToolCall } from './turn.js'
+
+/** A message as an agent has it, with no need of ids. */
+export type PlainMessage = Omit<Message, 'id' | 'toolCalls'> & { toolCalls?: Omit<ToolCall, 'id'>[] }
+
+/**
+ * Groups messages into turns, and renders and counts each message and tool call once.
+ * To go on from earlier turns, pass the last of them as `previous`.
+ */
+export function toTurns(messages: readonly PlainMessage[], countTokens: CountTokens, previous?: Turn): Turn[] {
+  const dateLineOf = memoize((day: string) => `[${renderDay(day)}]\n`)
+  const turns: Turn[] = []
+  let index = previous ? previous.index + 1 : 0
+  let position = (previous?.items.at(-1)?.position ?? -1) + 1
+  let open: { messages: TurnMessage[]; calls: TurnToolCall[] } = { messages: [], calls: [] }
+
+  const nextItem = (text: string, at: string | undefined): Item => ({
+    turn: index,
+    createdAt: String(position).padStart(10, '0'),
+    position: position++,
+    text,
+    tokens: countTokens(text),
+    dateLine: at ? dateLineOf(at.slice(0, 10)) : undefined,
+  })
+
+  for (const [place, message] of messages.entries()) {
+    const { role, content, at, toolCalls = [] } = message
+    open.messages.push({ ...nextItem(renderMessage(message), at), role, content })
+    for (const { name, args, result } of toolCalls) {
+      const callText = renderCall({ name, args })
+      open.calls.push({ ...nextItem(callText + renderResult(result), at), tool: name, args, result, callText })
+    }
+    if (role !== 'assistant' && place < messages.length - 1) continue
+    // One turn at a time, since the core searches all the turns that it is given for each call.
+    const items = [...open.messages, ...open.calls].sort((a, b) => a.position - b.position)
+    for (const turn of groupHistoryIntoTurns(open.messages, open.calls)) turns.push({ ...turn, index: index++, items })
+    open = { messages: [], calls: [] }
+  }
+  return turns
+}

@@ -1,0 +1,42 @@
+import type { HistoryTurn } from '../core/index.js'
+import type { Role } from '../sessions/session.js'
+
+/** What a context is made of: a message, or a tool call with its result. */
+export interface Item {
+  /** Its place among the session's items, from 0. The session's own ids are hidden, since they can mark evidence. */
+  readonly position: number
+  /** The index of its turn. */
+  readonly turn: number
+  /** As it stands in a context, ending in a line break. */
+  readonly text: string
+  /** The count of `text`. */
+  readonly tokens: number
+  /** The line that shows its date in a context, if it has one. */
+  readonly dateLine?: string
+  /** `position` as text that sorts, which is how the core orders things. */
+  readonly createdAt: string
+}
+
+export interface TurnMessage extends Item {
+  readonly role: Role
+  readonly content: string
+}
+
+export interface TurnToolCall extends Item {
+  readonly tool: string
+  readonly args?: unknown
+  readonly result?: string
+  /** The start of `text`: the call without its result, ending in a line break. */
+  readonly callText: string
+}
+
+/** A `HistoryTurn`, so the core's functions take it as it is. */
+export interface Turn extends HistoryTurn<TurnMessage, TurnToolCall> {
+  readonly index: number
+  /** Its messages and tool calls, in order. */
+  readonly items: readonly (TurnMessage | TurnToolCall)[]
+}
+
+export function isToolCall(item: Item): item is TurnToolCall {
+  return 'tool' in item
+}
