@@ -1,0 +1,72 @@
+import { layOut, type Piece } from '../lay-out.js'
+import type { Day, Entry, Passage } from './catalogue.js'
+
+interface Kept {
+  /** What it has been charged, its date line aside. */
+  tokens: number
+  /** The indices of its passages; absent once it is kept whole. */
+  excerpts?: number[]
+}
+
+/** What has been picked for one context, and the exact price of adding to it. */
+export class Selection {
+  used = 0
+  private readonly kept = new Map<Entry, Kept>()
+  private readonly days = new Set<Day>()
+
+  constructor(private readonly passages: readonly Passage[]) {}
+
+  /** Keeps the whole item, if the total then stays within `limit`. */
+  takeWhole(entry: Entry, limit: number): boolean {
+    const { tokens } = entry.item
+    if (!this.charge(entry, tokens - (this.kept.get(entry)?.tokens ?? 0), limit)) return false
+    this.kept.set(entry, { tokens })
+    return true
+  }
+
+  /** Keeps the passage, if the total then stays within `limit`. */
+  take(index: number, limit: number): boolean {
+    const passage = this.passages[index]
+    if (!passage) return false
+    const { entry } = passage
+    if (!entry.heading) return this.takeWhole(entry, limit)
+    const { tokens: charged, excerpts } = this.kept.get(entry) ?? { tokens: 0, excerpts: [] as number[] }
+    if (!excerpts || excerpts.includes(index)) return true
+    const tokens = (charged || entry.heading.tokens) + passage.tokens
+    const isLast = excerpts.length + 1 === entry.end - entry.start
+    if (isLast || tokens >= entry.item.tokens) return this.takeWhole(entry, limit)
+    if (!this.charge(entry, tokens - charged, limit)) return false
+    excerpts.push(index)
+    this.kept.set(entry, { tokens, excerpts })
+    return true
+  }
+
+  /** The indices of the item's passages that were left out. */
+  missing(entry: Entry): number[] {
+    const kept = this.kept.get(entry)
+    if (kept && !kept.excerpts) return []
+    const excerpts = new Set(kept?.excerpts)
+    const all = Array.from({ length: entry.end - entry.start }, (_, place) => entry.start + place)
+    return all.filter((index) => !excerpts.has(index))
+  }
+
+  blocks(): string[] {
+    const pieces: Piece[] = []
+    for (const start of new Int32Array([...this.kept.keys()].map((entry) => entry.start)).sort()) {
+      const entry = this.passages[start]?.entry
+      if (!entry) continue
+      const excerpts = this.kept.get(entry)?.excerpts
+      pieces.push(excerpts && entry.heading ? { text: entry.heading.text, dateLine: entry.item.dateLine } : entry.item)
+      for (const index of excerpts?.sort((a, b) => a - b) ?? []) pieces.push({ text: this.passages[index]?.text ?? '' })
+    }
+    return layOut(pieces)
+  }
+
+  private charge({ day }: Entry, tokens: number, limit: number): boolean {
+    const total = this.used + tokens + (day && !this.days.has(day) ? day.tokens : 0)
+    if (total > limit) return false
+    this.used = total
+    if (day) this.days.add(day)
+    return true
+  }
+}

@@ -1,0 +1,45 @@
+const SATURATION = 1.2
+const LENGTH_DISCOUNT = 0.5
+
+/** An inverted index that scores by BM25. Documents are numbered from 0, and only the newest one can grow. */
+export class TermIndex {
+  /** For each term, pairs of a document and how often the term stands in it. */
+  private readonly postings = new Map<string, number[]>()
+  private readonly lengths: number[] = []
+  private totalLength = 0
+
+  add(document: number, terms: readonly string[]): void {
+    this.lengths[document] = (this.lengths[document] ?? 0) + terms.length
+    this.totalLength += terms.length
+    for (const term of terms) {
+      const list = this.postings.get(term)
+      if (!list) this.postings.set(term, [document, 1])
+      else if (list[list.length - 2] === document) list[list.length - 1] = (list[list.length - 1] ?? 0) + 1
+      else list.push(document, 1)
+    }
+  }
+
+  /** Near 0 for a term that is in every document. */
+  rarity(term: string): number {
+    const holders = (this.postings.get(term)?.length ?? 0) / 2
+    return Math.log(1 + (this.lengths.length - holders + 0.5) / (holders + 0.5))
+  }
+
+  /** Adds each document's score for the weighted terms to `scores`. */
+  score(query: ReadonlyMap<string, number>, scores: Float64Array): void {
+    const { lengths } = this
+    const base = SATURATION * (1 - LENGTH_DISCOUNT)
+    const perTerm = (SATURATION * LENGTH_DISCOUNT * lengths.length) / this.totalLength
+    for (const [term, weight] of query) {
+      const list = this.postings.get(term)
+      if (!list) continue
+      const worth = weight * this.rarity(term)
+      for (let at = 0; at < list.length; at += 2) {
+        const document = list[at] ?? 0
+        const count = list[at + 1] ?? 0
+        const gain = (worth * count) / (count + base + perTerm * (lengths[document] ?? 0))
+        scores[document] = (scores[document] ?? 0) + gain
+      }
+    }
+  }
+}
