@@ -6,16 +6,16 @@ export type Part = { from: 'user' | 'system'; text: string } | { from: 'tool'; t
 
 const HARNESS_TAG =
   'system-reminder|ide_\\w+|local-command-\\w+|bash-\\w+|task-notification|teammate-message|[\\w-]+-hook'
-const LEADING_HARNESS = new RegExp(`^\\s*<(${HARNESS_TAG})(?: [^>]*)?>[^]*?</\\1>`)
+const LEADING_HARNESS = new RegExp(`^\\s*<(${HARNESS_TAG})(?: [^>]*)?>[\\s\\S]*?</\\1>`)
 /** Only these stand beside a person's words; after any other tag the harness goes on speaking. */
 const PREFACE = /^(system-reminder|ide_\w+|[\w-]+-hook)$/
 const HARNESS_NOTICE = /^\s*(\[Request interrupted by user|Caveat: The messages below|Stop hook feedback:)/
 
 /** Each captures what comes before a person's words in a tool result, and the words. */
 const QUOTED_PERSON = [
-  /^(The user doesn't want to [^\n]*?(?:the user said|reason for the rejection):)\s*([^]+?)(?=\n\nNote: The user's next|\s*<system-reminder>|$)/,
-  /^((?:User has answered your questions|Your questions have been answered):) ([^]+?)(?=\.? You can now continue|$)/,
-  /(?<=^|\n)(<system-reminder>\nThe user sent (?:the following|a new) message[^\n]*:)\n([^]+?)(?=\n\n(?:Please|IMPORTANT)[^\n]*\n<\/system-reminder>)/,
+  /^(The user doesn't want to [^\n]*?(?:the user said|reason for the rejection):)\s*([\s\S]+?)(?=\n\nNote: The user's next|\s*<system-reminder>|$)/,
+  /^((?:User has answered your questions|Your questions have been answered):) ([\s\S]+?)(?=\.? You can now continue|$)/,
+  /(?<=^|\n)(<system-reminder>\nThe user sent (?:the following|a new) message[^\n]*:)\n([\s\S]+?)(?=\n\n(?:Please|IMPORTANT)[^\n]*\n<\/system-reminder>)/,
 ]
 
 export function partsOf(record: Fields): Part[] {
@@ -67,7 +67,7 @@ function splitText(text: string): Part[] {
 }
 
 function slashCommandOf(text: string): string {
-  const inside = (tag: string) => new RegExp(`<command-${tag}>([^]*)</command-${tag}>`).exec(text)?.[1]?.trim()
+  const inside = (tag: string) => new RegExp(`<command-${tag}>([\\s\\S]*)</command-${tag}>`).exec(text)?.[1]?.trim()
   const name = inside('name') ?? inside('message') ?? ''
   return `/${name.replace(/^\//, '')} ${inside('args') ?? ''}`.trim()
 }
