@@ -1,0 +1,151 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { memoize } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+import { assumedReply } from './assumed-reply.js'
+import { batchedCalls } from './batched-calls.js'
+import { describeCall, spendOf } from './call.js'
+import type { CallContext } from './call-context.js'
+import { directCalls } from './direct-calls.js'
+import { type Endpoint, requireKey, resolveEndpoint } from './endpoint.js'
+import {
+  type Ask,
+  CallDeferred,
+  CallFailed,
+  type ModelRole,
+  type ModelSettings,
+  type RunStopped,
+  type Spend,
+} from './model.js'
+import { Outcomes, replyOrThrow } from './outcomes.js'
+import { priceOf } from './prices.js'
+import { ReplyStore } from './reply-store.js'
+import { SpendCap } from './spend-cap.js'
+import { StopSwitch } from './stop-switch.js'
+
+export { ASSUMED_REPLY_TOKENS } from './assumed-reply.js'
+
+const PRIVATE_REPLIES = 'replies'
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+export interface ModelsOptions {
+  /** By SPEC. */
+  settings?: Record<string, ModelSettings>
+  /** The shared reply cache. Without it, replies are kept under `runDir`, and only for a resume. */
+  cacheDir?: string
+  runDir?: string
+  cacheOnly?: boolean
+  concurrency: number
+  retries: number
+  timeoutSeconds: number
+  maxCost?: number
+  alreadySpent?: number
+  batch?: boolean
+  estimate?: boolean
+  /** Aborts the calls in flight, and stops the run as `interrupted`. */
+  signal?: AbortSignal
+  /** Once for each reply that is paid for, usable or not, or that an estimate would pay for. */
+  onSpend?(spend: Spend): void
+  warn?(message: string): void
+}
+
+export interface Models {
+  /** Throws an `InputError` at once if the model cannot be used with these options. */
+  ask(spec: string, role: ModelRole): Ask
+  stopped(): RunStopped | undefined
+  /**
+   * Submits the deferred calls, waits, and stores the replies for the next pass. False if there were none, or the run
+   * had stopped already. A stop on the way shows in `stopped()`; it does not reject.
+   */
+  settleBatches(): Promise<boolean>
+  /** For when the run is complete, and no resume will need them. */
+  discardPrivateReplies(): void
+}
+
+export function openModels(options: ModelsOptions): Models {
+  const { cacheDir, runDir, cacheOnly, estimate } = options
+  const context = openContext(options)
+  const { outcomes, stops } = context
+  const endpointOf = memoize((spec: string) => resolveEndpoint(spec, options.settings?.[spec]))
+  const send = directCalls(context, options.concurrency)
+  const batches = runDir ? batchedCalls(runDir, endpointOf, context) : undefined
+  const estimated = new Set<string>()
+
+  function ask(spec: string, role: ModelRole): Ask {
+    const endpoint = endpointOf(spec)
+    const batched = Boolean(options.batch) && (role === 'reader' || role === 'judge')
+    checkUsable(endpoint, role, batched, options)
+
+    return async (request) => {
+      stops.interruption.throwIfAborted()
+      const call = describeCall(endpoint, role, request)
+      const known = outcomes.find(call.key)
+      if (known) return replyOrThrow(known)
+      if (cacheOnly) {
+        const cure = 'Run once without --cache-only, with the same settings and base URL.'
+        throw new CallFailed('cache-miss', `The cache has no reply from ${spec} to this call. ${cure}`)
+      }
+      if (estimate) {
+        const reply = assumedReply(call, request.maxTokens)
+        if (!estimated.has(call.key)) options.onSpend?.(spendOf(endpoint, call, reply.usage, batched))
+        if (cacheDir) estimated.add(call.key)
+        return batched ? { ...reply, batched } : reply
+      }
+      // A batch from before a restart may hold this very reply, and its cost counts toward the cap.
+      await batches?.collectEarlier()
+      if (!batched || !batches) return send(endpoint, call, request)
+      const collected = outcomes.find(call.key)
+      if (collected) return replyOrThrow(collected)
+      stops.throwIfStopped()
+      batches.defer(endpoint, call, request)
+      throw new CallDeferred(`The call to ${spec} waits for a batch.`)
+    }
+  }
+
+  return {
+    ask,
+    stopped: () => stops.reason,
+    settleBatches: async () => (await batches?.settle()) ?? false,
+    discardPrivateReplies() {
+      if (runDir && !estimate) rmSync(join(runDir, PRIVATE_REPLIES), { recursive: true, force: true })
+    },
+  }
+}
+
+function openContext(options: ModelsOptions): CallContext {
+  const cap = new SpendCap(options.maxCost, options.alreadySpent)
+  const warn = (message: string) => options.warn?.(message)
+  const onSpend = (spend: Spend) => {
+    cap.charge(spend.usd ?? 0)
+    options.onSpend?.(spend)
+  }
+  return {
+    outcomes: new Outcomes({ store: openStore(options), onSpend, warn }),
+    cap,
+    stops: new StopSwitch(options.signal),
+    retries: options.retries,
+    timeoutMs: Math.min(Math.ceil(options.timeoutSeconds * 1000), LONGEST_TIMER_MS),
+    warn,
+  }
+}
+
+function openStore({ cacheDir, runDir, batch }: ModelsOptions): ReplyStore | undefined {
+  if (cacheDir) return new ReplyStore(cacheDir)
+  // A later pass must find the very summaries that its batch's prompts were built on, so one request gets one reply.
+  return runDir ? new ReplyStore(join(runDir, PRIVATE_REPLIES), { hideOwn: !batch }) : undefined
+}
+
+function checkUsable(endpoint: Endpoint, role: ModelRole, batched: boolean, options: ModelsOptions): void {
+  const { spec, provider, settings } = endpoint
+  const sends = !options.cacheOnly && !options.estimate
+  if (batched && provider !== 'anthropic') {
+    throw new InputError(`--batch needs an anthropic: ${role}, and ${spec} is not one. Change it, or drop --batch.`)
+  }
+  if (batched && sends && !options.runDir) throw new InputError('--batch needs a folder for its state. Give --out DIR.')
+  if (options.maxCost !== undefined && !priceOf(spec, settings)) {
+    throw new InputError(
+      `--max-cost needs the price of ${spec}. Give --price ${spec}=IN,OUT in dollars for a million tokens (0,0 if it is free).`,
+    )
+  }
+  if (sends) requireKey(endpoint)
+}
