@@ -1,0 +1,71 @@
+const MONTHS = 'january february march april may june july august september october november december'.split(' ')
+const WEEKDAY = /\(?\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\)?/
+const CLOCK =
+  /(?<![\d:+])(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)?\s*(?:([ap])\.?m\b\.?)?\s*(z\b|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?\b|utc|gmt)?/
+const CANONICAL = /^\d{4}-\d\d-\d\d(T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-][01]\d:[0-5]\d)?)?$/
+const LONGEST_SPELLING = 80
+
+export type DateReading = { iso: string } | { problem: string }
+
+/**
+ * Spells a date in ISO 8601, with the day, time and zone as written. `Date.parse` would guess at 03/02/2026, and
+ * put a time without a zone into the machine's.
+ */
+export function isoDate(written: string | number): DateReading {
+  const text = String(written).trim()
+  const unreadable = { problem: 'is not a date. Write it as 2026-03-02 or 2026-03-02T09:14:00Z' }
+  if (text.length > LONGEST_SPELLING) return unreadable
+  if (CANONICAL.test(text)) return isRealDay(text.slice(0, 10)) ? { iso: text } : unreadable
+  if (/^(\d{9,10}|\d{12,13})(\.\d+)?$/.test(text)) return { iso: fromEpoch(Number(text)) }
+
+  const spelling = text
+    .toLowerCase()
+    .replace(/^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/, '$1-$2-$3 $4:$5:$6')
+    .replace(/(?<=\d)t(?=\d)/, ' ')
+    .replace(WEEKDAY, ' ')
+  const clock = CLOCK.exec(spelling)
+  const time = clock ? timeOf(clock) : ''
+  const [day, otherDay] = new Set(possibleDays(spelling.replace(CLOCK, ' ')).filter(isRealDay))
+  if (day === undefined || !CANONICAL.test(day + time)) return unreadable
+  return otherDay ? { problem: `could be ${day} or ${otherDay}. Write the year first, like that` } : { iso: day + time }
+}
+
+function fromEpoch(count: number): string {
+  // As seconds this is the year 5138, and as milliseconds 1973.
+  const milliseconds = count < 1e11 ? count * 1000 : count
+  return new Date(Math.round(milliseconds)).toISOString().replace('.000Z', 'Z')
+}
+
+function timeOf([, hour = '', minute, second = '00', fraction = '', half, zone = '']: RegExpExecArray): string {
+  const isTwelveHour = half !== undefined && Number(hour) <= 12
+  const hours = isTwelveHour ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : hour
+  const [, zoneHours, zoneMinutes = '00'] = /([+-]\d\d):?(\d\d)?/.exec(zone) ?? []
+  const offset = zoneHours ? `${zoneHours}:${zoneMinutes}` : zone && 'Z'
+  return `T${twoDigits(hours)}:${minute}:${second}${fraction.replace(',', '.')}${offset}`
+}
+
+function possibleDays(spelling: string): string[] {
+  const parts = spelling
+    .replace(/\b(?:on|at|of)\b|(?<=\d)(?:st|nd|rd|th)\b/g, ' ')
+    .replace(/^(\d{4})(\d\d)(\d\d)\b/, '$1 $2 $3')
+    .split(/[\s,./年月日-]+/)
+    .filter(Boolean)
+  if (parts.length !== 3) return []
+  const [first = '', second = '', third = ''] = parts
+  if (first.length === 4 && Number(first) > 0) return [spellDay(first, second, third)]
+  return [spellDay(third, second, first), spellDay(third, first, second)]
+}
+
+function spellDay(year: string, month: string, day: string): string {
+  const named = month.length >= 3 ? MONTHS.findIndex((name) => name.startsWith(month)) + 1 : 0
+  return `${year}-${twoDigits(named || month)}-${twoDigits(day)}`
+}
+
+function isRealDay(day: string): boolean {
+  // `Date` rolls 30 February over into March.
+  return /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).getUTCDate() === Number(day.slice(8))
+}
+
+function twoDigits(part: string | number): string {
+  return String(part).padStart(2, '0')
+}
