@@ -1,0 +1,61 @@
+import { isCommonKnowledge } from './common-knowledge.js'
+
+const MONTH =
+  '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)'
+const DAY = '\\d{1,2}(?:st|nd|rd|th)?'
+const NUMBER = '\\d{1,12}(?:,\\d{3}){0,4}(?:\\.\\d{1,6})?'
+const EXTENSION =
+  '(?:[cm]?[jt]sx?|go|py|rs|rb|java|kt|swift|cs|cpp|cc|hpp|c|h|php|sh|sql|md|rst|txt|jsonl?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|csv|tsv|xlsx|docx|pdf|ipynb|parquet|proto|tf|log|png|svg)'
+
+/** In the order in which they are tried. Every repeat is bounded, so that a long blob takes linear time. */
+const SHAPES = {
+  address: `https?://[^\\s<>"'\`)\\]]{3,200}[\\w/]|[\\w.+-]{1,40}@[\\w-]{1,40}(?:\\.[a-z]{2,20}){1,3}`,
+  file: `(?:[\\w.@~-]{0,60}[/\\\\]){0,20}[\\w.-]{0,80}\\w\\.${EXTENSION}(?![(/])`,
+  date: `\\d{4}-\\d\\d-\\d\\d|${DAY} ${MONTH}|${MONTH} ${DAY}`,
+  time: '\\d{1,2}:\\d\\d(?::\\d\\d)?(?: ?[ap]m)?|\\d{1,2} ?[ap]m',
+  version: 'v?\\d{1,4}(?:\\.\\d{1,4}){2,3}',
+  amount: `[$€£¥]${NUMBER}[kKM]?|${NUMBER} ?(?:%|[kKMGT]i?B|ms|k?g|[kcm]m|mAh?|[kM]?Wh?|[kMG]?Hz|EUR|USD|GBP|px)`,
+  number: `${NUMBER}(?![:/-]\\w)`,
+  person: '(?<=[a-z,] )[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,2}',
+  word: '[A-Za-z_\\d][\\w-]{2,80}\\w',
+}
+const SHAPE_NAMES = Object.keys(SHAPES) as (keyof typeof SHAPES)[]
+const VALUE = new RegExp(`(?<![\\w-])(?:(${Object.values(SHAPES).join(')|(')}))(?!\\w|\\.\\d)`, 'g')
+
+export type ValueKind = Exclude<keyof typeof SHAPES, 'word'> | 'name' | 'id' | 'error'
+
+export interface Value {
+  kind: ValueKind
+  /** What has to be remembered. */
+  text: string
+  /** Where it stands, as written in full. */
+  start: number
+  end: number
+}
+
+/** The paths, names, numbers and the like that a text holds, less those that any model knows. */
+export function findValues(text: string): Value[] {
+  const values: Value[] = []
+  for (const match of text.matchAll(VALUE)) {
+    const [written] = match
+    const shape = SHAPE_NAMES.find((_, group) => match[group + 1] !== undefined)
+    const kind = shape === 'word' ? kindOfWord(written) : shape
+    if (!kind || isCommonKnowledge(written)) continue
+    const start = match.index
+    values.push({ kind, text: kind === 'file' ? shortPath(written) : written, start, end: start + written.length })
+  }
+  return values
+}
+
+function kindOfWord(word: string): ValueKind | undefined {
+  if (/^[\da-f]{7,40}$/.test(word) && /\d/.test(word)) return 'id'
+  if (/[A-Za-z].*\d{3}|^(?=.*\d)(?=.*[A-Z])[A-Z\d-]{5,}$/.test(word)) return 'id'
+  return /[a-z][A-Z]|[A-Za-z\d]_[A-Za-z]|^[a-z]+-[a-z]+-[a-z]/.test(word) ? 'name' : undefined
+}
+
+/** A summary that writes a path from another root has lost nothing, so only its telling end is asked for. */
+function shortPath(path: string): string {
+  const segments = path.split(/[/\\]/).filter((segment) => /\w/.test(segment))
+  const compound = /\w[_.-]\w+\.|[a-z][A-Z]/.test(segments.at(-1) ?? '')
+  return segments.slice(compound ? -1 : -2).join('/')
+}
