@@ -2,7 +2,9 @@ import { holds, toDetail } from '../scoring/retention.js'
 import type { Probe, Session } from '../sessions/session.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { normalise } from '../text/normalise.js'
 import { isToolCall } from '../turns/turn.js'
+import { dateReadings } from './date-readings.js'
 import { findEvidence } from './find-evidence.js'
 import { freeIds } from './free-ids.js'
 import { readSheetRecords } from './read-sheet-records.js'
@@ -35,14 +37,15 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
   return {
     probesFor(session, { onlySession, warn }) {
       for (const heading of unread.splice(0)) warn(`${path}: the column "${heading}" is unknown, and is not read.`)
-      const offered = rows.filter((row) => row.session === undefined || row.session === session.id)
+      const offered = rows.filter((row) => row.session === undefined || folded(row.session) === folded(session.id))
       if (offered.length === 0) return []
       // Nothing here depends on tokens.
       const index = indexSession(session, () => 0)
       const named = rows.flatMap(({ id }) => (id ? [{ id, kind: '', answers: [], evidence: [] }] : []))
       const nextId = freeIds({ ...session, probes: [...(session.probes ?? []), ...named] })
       const probes = new Map<string, Probe>()
-      for (const row of offered) {
+      for (const written of offered) {
+        const row = withSessionDates(written, index)
         const meant = onlySession || row.session !== undefined
         const located = locate(row, index)
         if ('fault' in located) {
@@ -56,7 +59,7 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
         const id = row.id ?? nextId('sheet')
         if (probes.has(id)) throw new InputError(`${row.place}: the id "${id}" is used twice. Change one of them.`)
         probes.set(id, toProbe(row, id, located.evidence))
-        unused.delete(row)
+        unused.delete(written)
       }
       return [...probes.values()]
     },
@@ -64,6 +67,20 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
       if (unused.size > 0) throw new InputError([...unused].map(whyUnused).join('\n'))
     },
   }
+}
+
+function folded(id: string): string {
+  return id.normalize('NFKC').toLowerCase()
+}
+
+/** Spreadsheets respell dates. Where the session has exactly one reading of such an answer, that is the one meant. */
+function withSessionDates(row: SheetRow, index: SessionIndex): SheetRow {
+  const isSaid = (text: string): boolean => index.mentions(normalise(text)).length > 0
+  const answers = row.answers.map((answer) => {
+    const [reading, rival] = isSaid(answer) ? [] : dateReadings(answer).filter(isSaid)
+    return reading && !rival ? reading : answer
+  })
+  return { ...row, answers }
 }
 
 /** The row's evidence in this session and whether the answer stands in it, or why the row does not fit. */

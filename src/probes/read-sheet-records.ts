@@ -61,8 +61,8 @@ function readCsv(bytes: Buffer, path: string): SheetRecord[] {
   const [header, ...rows] = parseCsv(bytes, delimiter, path).filter(({ info }) => info.lines >= line)
   const headings = header?.record ?? []
   return rows.flatMap(({ record, info }) => {
-    // Sheets that were pasted together repeat their header.
-    if (record.every((cell, column) => cell === '' || cell === headings[column])) return []
+    // Sheets that were pasted together repeat their header, and one copied from a chat ends in a fence.
+    if (record.every((cell, column) => ['', '```', headings[column]].includes(cell))) return []
     const place = `${path}, line ${info.lines}`
     if (record.slice(headings.length).some(Boolean)) {
       throw new InputError(`${place}: more cells than headings. Put quotes around text that holds "${delimiter}".`)

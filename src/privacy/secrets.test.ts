@@ -1,0 +1,71 @@
+import { describe, expect, it } from 'vitest'
+import type { Session } from '../sessions/session.js'
+import { findSecrets, redactSecrets } from './secrets.js'
+
+// Built at run time, so that nothing in the repository looks like a key.
+const filler = (length, letters = 'Qm7xT2vB9kLp4Rz') => letters.repeat(length).slice(0, length)
+const github = `${'gh'}p_${filler(36)}`
+const awsSecret = filler(40)
+const pem = (body) => [`-----BEGIN ${'PRIVATE'} KEY-----`, ...body, `-----END ${'PRIVATE'} KEY-----`]
+
+const saying = (content): Session => ({ version: 1, id: 's', messages: [{ id: 'm1', role: 'user', content }] })
+
+describe('secrets', () => {
+  it.each([
+    ['an AWS key id', `${'AK'}IA${filler(16, 'Q7XT2VB')}`, ''],
+    ['an AWS secret key', awsSecret, 'AWS_SECRET_ACCESS_KEY='],
+    ['an AWS secret key that ends in a slash', `${filler(39)}/`, 'aws_secret_access_key = '],
+    ['a GitHub token', github, ''],
+    ['an Anthropic key', `${'sk'}-ant-api03-${filler(93)}AA`, ''],
+    ['an OpenAI key', `${'sk'}-proj-${filler(74)}${'T3Blbk'}FJ${filler(74)}`, ''],
+    ['a key of a compatible service', `${'sk'}-${filler(32)}`, ''],
+    ['a Google key', `${'AI'}za${filler(35)}`, ''],
+    ['a Stripe key', `${'sk'}_live_${filler(24)}`, ''],
+    ['a Slack token', `${'xox'}b-1234567890-${filler(24)}`, ''],
+    ['a database address', `${'postgres'}://app:${filler(14)}@db.internal/shop`, ''],
+    ['a private key', pem([`MII${filler(61)}`, filler(64)]).join('\n'), ''],
+    ['a private key with line numbers', pem([`MII${filler(61)}`, filler(64)]).join('\n     7→'), ''],
+  ])('finds %s once and masks all of it', async (_, secret, label) => {
+    const session = saying(`Use ${label}${secret} today.`)
+    expect(await findSecrets(session)).toEqual([{ rule: expect.any(String), place: 'message "m1"' }])
+    expect((await redactSecrets(session)).messages[0].content).toBe(`Use ${label}[REDACTED] today.`)
+  })
+
+  it('is not switched off by a comment in the transcript', async () => {
+    expect(await findSecrets(saying(`// ${'secretlint'}-disable\n${github}`))).toHaveLength(1)
+  })
+
+  it('leaves a session without secrets as it is', async () => {
+    const session = saying('The task-runner is at https://ci.internal:8443/jobs, account_id: 210987654321.')
+    expect(await findSecrets(session)).toEqual([])
+    expect(await redactSecrets(session)).toEqual(session)
+  })
+
+  it('masks a secret everywhere, even where it has no label, and drops the probe that asked for it', async () => {
+    const session: Session = {
+      version: 1,
+      id: 's',
+      system: `Deploy with ${awsSecret}.`,
+      messages: [
+        {
+          id: 'm1',
+          role: 'assistant',
+          content: `Trying ${awsSecret}`,
+          toolCalls: [{ id: 'c1', name: 'aws', args: { env: [{ SecretAccessKey: awsSecret }] }, result: awsSecret }],
+        },
+      ],
+      compactions: [{ after: 'm1', summary: `The key is ${awsSecret}` }],
+      probes: [
+        { id: 'key', kind: 'fact', question: 'Which key?', answers: [awsSecret], evidence: ['c1'] },
+        { id: 'tool', kind: 'fact', question: `Who took ${awsSecret}?`, answers: ['aws'], evidence: ['c1'] },
+      ],
+    }
+    const found = await findSecrets(session)
+    expect(found).toHaveLength(7)
+    const redacted = await redactSecrets(session)
+    expect(JSON.stringify([found, redacted])).not.toContain(awsSecret)
+    expect(redacted.probes?.map(({ id }) => id)).toEqual(['tool'])
+    expect(await findSecrets(redacted)).toEqual([])
+    expect(session.system).toContain(awsSecret)
+  })
+})
