@@ -10,7 +10,11 @@ const THINKING = new Set<unknown>(['thoughts', 'reasoning_recap'])
 export const chatGpt: Format = {
   name: 'ChatGPT export',
   unit: 'value',
-  recognises: (value) => Object.values(fieldsOf(fieldsOf(value).mapping)).some((node) => 'message' in fieldsOf(node)),
+  recognises(value) {
+    const chat = fieldsOf(value)
+    if ('mapping' in chat && 'current_node' in chat) return true
+    return Object.values(fieldsOf(chat.mapping)).some((node) => 'message' in fieldsOf(node))
+  },
   read(value, context) {
     const chat = fieldsOf(value)
     const conversation = new Conversation()

@@ -5,7 +5,12 @@ import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from './fields.j
 export const shareGpt: Format = {
   name: 'ShareGPT',
   unit: 'value',
-  recognises: (value) => turnsOf(value).some((turn) => 'from' in turn || 'role' in turn),
+  recognises(value) {
+    const { id, conversations, messages } = fieldsOf(value)
+    const isEmpty =
+      id !== undefined && messages === undefined && Array.isArray(conversations) && conversations.length === 0
+    return isEmpty || turnsOf(value).some((turn) => 'from' in turn || 'role' in turn)
+  },
   read(value, context) {
     const { id, system, system_prompt } = fieldsOf(value)
     const head = { id: stringOf(id), system: stringOf(system, system_prompt) }

@@ -1,0 +1,16 @@
+import type { Draft } from '../src/sessions/format.js'
+import { TRANSCRIPT_FORMATS } from '../src/sessions/transcripts/index.js'
+
+/** Imports the values of one file as the loader does, but leaves the drafts as the format wrote them. */
+export function importValues(values: unknown[]): { drafts: Draft[]; warnings: string[] } {
+  const warnings: string[] = []
+  const context = { file: 'test.jsonl', warn: (message: string) => void warnings.push(message) }
+  const [format] = values.flatMap((value) => TRANSCRIPT_FORMATS.filter(({ recognises }) => recognises(value)))
+  if (!format) return { drafts: [], warnings }
+  if (format.unit === 'file') return { drafts: [format.read(values, context)], warnings }
+  return { drafts: values.map((value) => format.read(value, context)), warnings }
+}
+
+export function spoken(draft: Draft): string[] {
+  return draft.messages.map(({ role, content }) => `${role}: ${content}`)
+}
