@@ -59,11 +59,9 @@ describe('OpenAI and Anthropic messages', () => {
     expect(spoken(read({ role: 'user', content }))).toEqual(['user: see [image]\n{"type":"novel","label":"chart"}'])
   })
 
-  it('keeps the reply logged beside a request, and probes added to a body', () => {
+  it('keeps the reply logged beside a request', () => {
     const response = { choices: [{ message: { role: 'assistant', content: 'hello' } }] }
     expect(spoken(read({ request: { messages: [hi] }, response }))).toEqual(['user: hi', 'assistant: hello'])
-    const probes = [{ question: 'What was sought?', answers: ['keys'] }]
-    expect(read({ messages: [calling('a', 'keys')], probes }).probes).toEqual(probes)
   })
 
   it('keeps every field of a bare array of our own messages', () => {
@@ -72,6 +70,15 @@ describe('OpenAI and Anthropic messages', () => {
       { role: 'assistant', content: '', speaker: 'Bot', toolCalls: [{ id: 'c', name: 'ls', result: 'a' }] },
     ]
     expect(read(...ours).messages).toEqual(ours)
+  })
+
+  it('refuses a mistyped role among our own messages', () => {
+    expect(() => read({ ...hi, id: 1 }, { role: 'asistant', content: 'hello' })).toThrow(/test\.jsonl.*asistant/)
+  })
+
+  it('keeps the ids and times of messages from a chat log', () => {
+    const { messages } = read({ ...hi, id: 7, timestamp: 1_700_000_000 })
+    expect(messages).toEqual([{ ...hi, id: '7', at: '2023-11-14T22:13:20.000Z' }])
   })
 
   it.each([

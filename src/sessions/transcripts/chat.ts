@@ -1,4 +1,5 @@
 import type { Draft, Format, ImportContext } from '../format.js'
+import { readOwnFormat } from '../own-format.js'
 import { readChatMessages } from './chat-messages.js'
 import { textOf } from './content.js'
 import { type Fields, fieldsOf, listOf, stringOf } from './fields.js'
@@ -21,10 +22,7 @@ export const chatRequest: Format = {
     const body = bodyOf(value)
     const reply = [listOf(fieldsOf(response).choices)[0]?.message ?? response].filter(isMessage)
     const head = { id: stringOf(id, custom_id), system: textOf(body.system) }
-    // Users add these to a body by hand. The loader checks them.
-    const { probes, compactions } = body as Pick<Draft, 'probes' | 'compactions'>
-    const draft = readChatMessages([body.messages, reply].flat(), context, head)
-    return { ...draft, ...(probes && { probes }), ...(compactions && { compactions }) }
+    return readChatMessages([body.messages, reply].flat(), context, head)
   },
 }
 
@@ -59,9 +57,9 @@ export const messageLines: Format = {
 function readBareMessages(records: unknown[], context: ImportContext): Draft {
   const messages = listOf(records)
   const has = (field: string) => messages.some((message) => field in message)
-  const areOurs = has('toolCalls') || ((has('id') || has('at')) && !messages.some(hasProviderMarks))
-  // Our own messages need no importing, only the loader's checks.
-  return areOurs ? { messages: records as Draft['messages'] } : readChatMessages(records, context)
+  const areForeign = has('timestamp') || has('created_at') || messages.some(hasProviderMarks)
+  const areOurs = has('toolCalls') || ((has('id') || has('at')) && !areForeign)
+  return areOurs ? readOwnFormat({ messages: records }, context.file, context.warn) : readChatMessages(records, context)
 }
 
 function bodyOf(value: unknown): Fields {
