@@ -10,7 +10,7 @@ const OTHER_NAMES = new Map(
     toolCalls: ['calls', 'tooluses', 'functioncall'],
     args: ['arguments', 'input', 'parameters', 'params'],
     result: ['output', 'response'],
-    probes: ['questions', 'qa'],
+    probes: ['questions'],
     kind: ['type', 'category'],
     answers: ['expected'],
   }),

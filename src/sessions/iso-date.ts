@@ -15,7 +15,7 @@ export function isoDate(written: string | number): DateReading {
   const text = String(written).trim()
   const unreadable = { problem: 'is not a date. Write it as 2026-03-02 or 2026-03-02T09:14:00Z' }
   if (text.length > LONGEST_SPELLING) return unreadable
-  if (CANONICAL.test(text)) return isRealDay(text.slice(0, 10)) ? { iso: text } : unreadable
+  if (CANONICAL.test(text)) return isRealDay(text.slice(0, 10)) ? { iso: withZ(text) } : unreadable
   if (/^(\d{9,10}|\d{12,13})(\.\d+)?$/.test(text)) return { iso: fromEpoch(Number(text)) }
 
   const spelling = text
@@ -27,7 +27,13 @@ export function isoDate(written: string | number): DateReading {
   const time = clock ? timeOf(clock) : ''
   const [day, otherDay] = new Set(possibleDays(spelling.replace(CLOCK, ' ')).filter(isRealDay))
   if (day === undefined || !CANONICAL.test(day + time)) return unreadable
-  return otherDay ? { problem: `could be ${day} or ${otherDay}. Write the year first, like that` } : { iso: day + time }
+  return otherDay
+    ? { problem: `could be ${day} or ${otherDay}. Write the year first, like that` }
+    : { iso: withZ(day + time) }
+}
+
+function withZ(iso: string): string {
+  return iso.replace(/[+-]00:00$/, 'Z')
 }
 
 function fromEpoch(count: number): string {

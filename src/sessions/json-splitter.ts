@@ -28,7 +28,7 @@ export class JsonSplitter {
 
   constructor() {
     const wholeValues = new TokenParser({ paths: ['$'], separator: '' })
-    const elements = new TokenParser({ paths: ['$.*'], separator: '' })
+    const elements = new TokenParser({ paths: ['$.*'], keepStack: false, separator: '' })
     wholeValues.onValue = ({ value }) => this.add(value)
     elements.onValue = ({ value, key }) => this.add(value, Number(key) + 1)
     let parser = wholeValues

@@ -9,20 +9,22 @@ import { quote } from './wording.js'
 
 const ADVERSARIAL = '5'
 
-const turns = z.array(z.object({ speaker: label, dia_id: label, text, blip_caption: optional(text) }))
+const turns = z.array(
+  z.object({ speaker: z.string(), dia_id: z.string(), text: z.string(), blip_caption: z.string().nullish() }),
+)
 const question = z
   .object({
-    question: text,
+    question: z.string(),
     answer: optional(text),
     adversarial_answer: optional(text),
-    evidence: optional(listOf(text)),
+    evidence: listOf(z.string()).nullish(),
     category: label,
   })
   .refine(({ category, answer }) => category === ADVERSARIAL || answer?.trim(), 'has no "answer". Add one')
 // The observations and summaries beside these fields give answers away, so they are never read.
 const sample = z.object({
   sample_id: optional(label),
-  conversation: z.looseObject({ speaker_a: label }),
+  conversation: z.looseObject({ speaker_a: z.string() }),
   qa: optional(z.array(question)),
 })
 

@@ -4,7 +4,7 @@ import type { Format } from './format.js'
 import { hasFields } from './has-fields.js'
 import { parseWith } from './parse-with.js'
 
-const turn = z.object({ role: z.enum(['user', 'assistant']), content: text, has_answer: z.boolean().nullish() })
+const turn = z.object({ role: z.enum(['user', 'assistant']), content: z.string(), has_answer: z.boolean().nullish() })
 const instance = z
   .object({
     question_id: label,

@@ -1,7 +1,8 @@
 import { InputError } from '../support/errors.js'
-import { fieldOf } from './field-names.js'
+import { fieldOf, intendedField } from './field-names.js'
 import type { Draft, ImportContext } from './format.js'
 import { parseWith } from './parse-with.js'
+import { NEEDED } from './session.js'
 import { sessionSchema, versionSchema } from './session-schema.js'
 import { UniqueIds } from './unique-ids.js'
 import { firstFew, quote } from './wording.js'
@@ -15,7 +16,10 @@ export function isMarkedAsOurs(value: unknown): boolean {
   const has = (name: string): boolean => fieldOf(value, name) !== undefined
   if (has('probes') || has('compactions') || (has('version') && has('messages'))) return true
   const messages = fieldOf(value, 'messages')
-  return Array.isArray(messages) && messages.some(hasFieldOfOurs)
+  if (!Array.isArray(messages)) return false
+  // An importer of chat messages would pass over a misspelt `probes` in silence.
+  const hasSlip = Object.keys(Object(value)).some((name) => intendedField(name, ['probes', 'compactions']))
+  return hasSlip || messages.some(hasFieldOfOurs)
 }
 
 function hasFieldOfOurs(message: unknown): boolean {
@@ -43,7 +47,7 @@ export function readOwnFormat(value: unknown, source: string, warn?: ImportConte
     probes: probes.map((probe, index) => ({
       ...probe,
       id: probe.id ?? probeIds.fresh(`p${index + 1}`),
-      kind: probe.kind ?? 'fact',
+      kind: probe.kind?.toLowerCase() === NEEDED ? NEEDED : (probe.kind ?? 'fact'),
       evidence: probe.evidence ?? [],
     })),
   }

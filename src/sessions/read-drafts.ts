@@ -11,7 +11,7 @@ import { firstFew, quote } from './wording.js'
 /** A transcript can open with a long run of bookkeeping. */
 const RECORDS_TO_RECOGNISE = 5000
 
-export type Reading =
+type Reading =
   | {
       draft: Draft
       format: Format

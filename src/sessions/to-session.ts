@@ -1,7 +1,8 @@
+import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { checkSession } from './check-session.js'
 import type { Draft } from './format.js'
-import { isoDate } from './iso-date.js'
+import { type DateReading, isoDate } from './iso-date.js'
 import { type Compaction, type Message, type Probe, SESSION_VERSION, type Session } from './session.js'
 import { UniqueIds } from './unique-ids.js'
 import { quote } from './wording.js'
@@ -42,13 +43,14 @@ function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settin
 
   // Messages choose first, since compactions cite them.
   const named = messages.map((message, index) => ({ message, id: idFor(message.id, `m${index + 1}`) }))
+  const readDate = memoize(isoDate)
   let calls = 0
   return named.map(({ id, message: { role, content, at, speaker, toolCalls = [] } }) =>
     defined<Message>({
       id,
       role,
       content,
-      at: at ? toIso(at, `${source}: the date of message ${quote(id)}`) : undefined,
+      at: at ? isoOf(readDate(at), at, id, source) : undefined,
       speaker: speaker || undefined,
       toolCalls: unlessEmpty(
         toolCalls.map(({ id, name, args, result }) =>
@@ -59,10 +61,9 @@ function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settin
   )
 }
 
-function toIso(written: string, place: string): string {
-  const reading = isoDate(written)
+function isoOf(reading: DateReading, written: string, id: string, source: string): string {
   if ('iso' in reading) return reading.iso
-  throw new InputError(`${place}, ${quote(written)}, ${reading.problem}.`)
+  throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
 }
 
 function toCompaction({ after, summary, keptFrom }: Compaction): Compaction {
