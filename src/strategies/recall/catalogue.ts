@@ -9,7 +9,7 @@ interface Block {
 }
 
 /** A run of items with one date, which needs one date line at most. */
-export interface Day extends Block {}
+export type Day = Block
 
 export interface Entry {
   readonly item: TurnMessage | TurnToolCall
@@ -25,6 +25,7 @@ export interface Entry {
 
 /** The unit of recall: a small item, or a part of a large one. */
 export interface Passage extends Block {
+  readonly index: number
   readonly entry: Entry
 }
 
@@ -56,7 +57,7 @@ export class Catalogue {
       tokensSoFar: (this.entries.at(-1)?.tokensSoFar ?? 0) + (newDay?.tokens ?? 0) + item.tokens,
     }
     this.entries.push(entry)
-    for (const { text, tokens } of parts) this.passages.push({ text, tokens, entry })
+    for (const { text, tokens } of parts) this.passages.push({ text, tokens, index: this.passages.length, entry })
     return this.passages.slice(entry.start)
   }
 

@@ -1,15 +1,26 @@
+/** Weights are relative to the best match for the query, which counts 1. */
 export const RECALL_DEFAULTS = {
   /** The size of the passages that a large item is cut into. */
-  passageTokens: 100,
+  passageTokens: 60,
   /** A message up to this size is kept whole or not at all. */
-  wholeMessageTokens: 300,
-  /** The share of a match that passes to the next passage on each side, and from there on. */
+  wholeMessageTokens: 200,
+  /** Until this share of the room is spent, a longer message is kept whole too. */
+  wholeShare: 0.25,
+  /** The share of the room that the user's standing instructions take without competing for it. */
+  instructionShare: 0.1,
+  /** How much of a match passes to the passages beside it. */
   neighbourWeight: 0.5,
-  /** The weight of how well the stretch of conversation around a passage matches. */
+  /** For how well the stretch of conversation around a passage matches. */
   episodeWeight: 0.5,
-  /** The weight of what is worth keeping whatever the query: names, values, and the user's instructions. */
-  salienceWeight: 0.1,
-  /** The weight of being recent. */
+  /** For taking up the subject of a best match later on, as a correction does. */
+  followUpWeight: 0.25,
+  /** For being from a date that the query names. */
+  dateWeight: 0.5,
+  /** For being said by a person, and for bringing new words into the session. */
+  salienceWeight: 0.3,
+  /** For holding paths and identifiers that recur. */
+  nameWeight: 1,
+  /** For being recent. */
   recencyWeight: 0.1,
 }
 

@@ -1,9 +1,11 @@
 import type { CountTokens } from '../../tokens/tokenizer.js'
-import type { Turn } from '../../turns/turn.js'
+import { isToolCall, type Turn } from '../../turns/turn.js'
 import { layOut } from '../lay-out.js'
 import type { Omission } from '../strategy.js'
 import { BestFirst } from './best-first.js'
-import { Catalogue, type Entry } from './catalogue.js'
+import { Catalogue } from './catalogue.js'
+import { isInstruction } from './instructions.js'
+import { omissionOf } from './omission-of.js'
 import type { RecallParameters } from './parameters.js'
 import { Scorer } from './scorer.js'
 import { Selection } from './selection.js'
@@ -25,20 +27,31 @@ export interface Recall {
 
 /** Once so many passages have not fitted, what room is left is not worth a walk through all of history. */
 const MOST_MISFITS = 64
+/** Older instructions than these compete for a place like any other passage. */
+const MOST_INSTRUCTIONS = 100
 
 /** Indexes turns as they arrive, and fills a budget with the parts of them that best serve a query. */
 export class RecallIndex {
   private readonly catalogue: Catalogue
   private readonly scorer: Scorer
+  private readonly instructions: number[] = []
   private readonly queue = new BestFirst()
 
-  constructor(countTokens: CountTokens, parameters: RecallParameters) {
+  constructor(
+    countTokens: CountTokens,
+    private readonly parameters: RecallParameters,
+  ) {
     this.catalogue = new Catalogue(countTokens, parameters)
     this.scorer = new Scorer(parameters)
   }
 
   add(turn: Turn): void {
-    for (const item of turn.items) this.scorer.add(this.catalogue.add(item))
+    for (const item of turn.items) {
+      for (const passage of this.catalogue.add(item)) {
+        this.scorer.add(passage)
+        if (isInstruction(passage)) this.instructions.push(passage.index)
+      }
+    }
   }
 
   recall(query: string, budget: number, { beforePosition = Infinity, recent }: RecallOptions = {}): Recall {
@@ -53,39 +66,43 @@ export class RecallIndex {
     const selection = new Selection(passages)
     if (recent) {
       const newest = entries.slice(this.catalogue.countBefore(recent.fromPosition), count)
-      const limit = budget * Math.min(1, recent.share)
+      const limit = selection.limitFor(recent.share, budget)
       for (const entry of newest.toReversed()) selection.takeWhole(entry, limit)
       this.fill(selection, scores, newest[0]?.start ?? last.end, limit)
     }
+    this.takeInstructions(selection, scores, selection.limitFor(this.parameters.instructionShare, budget))
     const bar = this.fill(selection, scores, 0, budget)
-    return {
-      blocks: selection.blocks(),
-      omissions: () => {
-        // Scored again, since a later query has reused the array.
-        const again = this.scorer.score(query, last.end)
-        return entries.slice(0, count).flatMap((entry) => omissionOf(entry, selection.missing(entry), again, bar))
-      },
+
+    const omissions = (): Omission[] => {
+      // Scored again, since a later query may have reused the array.
+      const again = this.scorer.score(query, last.end)
+      const lost = entries.slice(0, count).filter((entry) => !selection.hasWhole(entry))
+      return lost.map((entry) => omissionOf(entry, selection.missing(entry), again, bar))
     }
+    return { blocks: selection.blocks(), omissions }
   }
 
-  /** Takes the passages from `start` on, best first. Returns the lowest score that was taken. */
+  private takeInstructions(selection: Selection, scores: Float64Array, limit: number): void {
+    const bestFirst = this.instructions
+      .filter((index) => index < scores.length)
+      .slice(-MOST_INSTRUCTIONS)
+      .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0))
+    for (const index of bestFirst) selection.take(index, limit)
+  }
+
+  /** Takes the passages from `start` on, best first. Returns the lowest score that won a place. */
   private fill(selection: Selection, scores: Float64Array, start: number, limit: number): number {
+    const wholeLimit = selection.limitFor(this.parameters.wholeShare, limit)
     let bar = 0
     let misfits = 0
     this.queue.reset(scores, start)
     for (let index = this.queue.next(); index !== undefined && misfits < MOST_MISFITS; index = this.queue.next()) {
+      const usedBefore = selection.used
+      const entry = this.catalogue.passages[index]?.entry
+      if (entry?.heading && !isToolCall(entry.item)) selection.takeWhole(entry, wholeLimit)
       if (!selection.take(index, limit)) misfits++
-      else if (misfits === 0) bar = scores[index] ?? 0
+      if (selection.used !== usedBefore) bar = scores[index] ?? 0
     }
     return bar
   }
-}
-
-function omissionOf({ item, start, end }: Entry, missing: number[], scores: Float64Array, bar: number): Omission[] {
-  if (missing.length === 0) return []
-  const score = missing.reduce((best, index) => Math.max(best, scores[index] ?? 0), 0)
-  const kept = end - start - missing.length
-  const subject = kept > 0 ? `${kept} of its ${end - start} passages were kept; the best of the rest` : 'It'
-  if (score >= bar) return [{ items: [item], cause: 'shed', detail: `${subject} did not fit in the budget.` }]
-  return [{ items: [item], cause: 'not-selected', detail: `${subject} scored under the bar.`, score, bar }]
 }

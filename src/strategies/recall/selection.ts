@@ -16,6 +16,11 @@ export class Selection {
 
   constructor(private readonly passages: readonly Passage[]) {}
 
+  /** The total at which a share of the room that is left has been spent. */
+  limitFor(share: number, budget: number): number {
+    return Math.min(budget, this.used + (budget - this.used) * share)
+  }
+
   /** Keeps the whole item, if the total then stays within `limit`. */
   takeWhole(entry: Entry, limit: number): boolean {
     const { tokens } = entry.item
@@ -34,18 +39,21 @@ export class Selection {
     if (!excerpts || excerpts.includes(index)) return true
     const tokens = (charged || entry.heading.tokens) + passage.tokens
     const isLast = excerpts.length + 1 === entry.end - entry.start
-    if (isLast || tokens >= entry.item.tokens) return this.takeWhole(entry, limit)
+    if ((isLast || tokens >= entry.item.tokens) && this.takeWhole(entry, limit)) return true
     if (!this.charge(entry, tokens - charged, limit)) return false
     excerpts.push(index)
     this.kept.set(entry, { tokens, excerpts })
     return true
   }
 
-  /** The indices of the item's passages that were left out. */
-  missing(entry: Entry): number[] {
+  hasWhole(entry: Entry): boolean {
     const kept = this.kept.get(entry)
-    if (kept && !kept.excerpts) return []
-    const excerpts = new Set(kept?.excerpts)
+    return kept !== undefined && !kept.excerpts
+  }
+
+  /** For an item that is not there whole, the indices of the passages that were left out. */
+  missing(entry: Entry): number[] {
+    const excerpts = new Set(this.kept.get(entry)?.excerpts)
     const all = Array.from({ length: entry.end - entry.start }, (_, place) => entry.start + place)
     return all.filter((index) => !excerpts.has(index))
   }

@@ -19,23 +19,24 @@ export class TermIndex {
     }
   }
 
-  /** Near 0 for a term that is in every document. */
-  rarity(term: string): number {
-    const holders = (this.postings.get(term)?.length ?? 0) / 2
-    return Math.log(1 + (this.lengths.length - holders + 0.5) / (holders + 0.5))
+  /** How many documents hold the term. */
+  holders(term: string): number {
+    return (this.postings.get(term)?.length ?? 0) / 2
   }
 
-  /** Adds each document's score for the weighted terms to `scores`. */
-  score(query: ReadonlyMap<string, number>, scores: Float64Array): void {
+  /** Adds to `scores` what each document from `start` on scores for the weighted terms, as far as it has room. */
+  score(query: ReadonlyMap<string, number>, scores: Float64Array, start = 0): void {
     const { lengths } = this
     const base = SATURATION * (1 - LENGTH_DISCOUNT)
     const perTerm = (SATURATION * LENGTH_DISCOUNT * lengths.length) / this.totalLength
     for (const [term, weight] of query) {
       const list = this.postings.get(term)
       if (!list) continue
-      const worth = weight * this.rarity(term)
+      const holders = list.length / 2
+      const worth = weight * Math.log(1 + (lengths.length - holders + 0.5) / (holders + 0.5))
       for (let at = 0; at < list.length; at += 2) {
         const document = list[at] ?? 0
+        if (document < start || document >= scores.length) continue
         const count = list[at + 1] ?? 0
         const gain = (worth * count) / (count + base + perTerm * (lengths[document] ?? 0))
         scores[document] = (scores[document] ?? 0) + gain
