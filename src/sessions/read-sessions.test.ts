@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
+import { LIMITS } from './limits.js'
 import { readSessions } from './read-sessions.js'
 
 let folder
@@ -104,6 +105,12 @@ describe('a transcript', () => {
     },
   )
 
+  it('is skipped with a warning when it holds no messages', async () => {
+    const { ids, warnings } = await load({ 'new.jsonl': '{"type":"session","cwd":"."}', 'a.json': a })
+    expect(ids).toEqual(['a'])
+    expect(warnings).toEqual([expect.stringContaining('new.jsonl: skipped a session with no messages')])
+  })
+
   it('is recognised after much bookkeeping', async () => {
     const { sessions } = await load({ 't.jsonl': '{"type":"summary"}\n'.repeat(300) + record('1') })
     expect(sessions[0].messages).toMatchObject([said('Say 1')])
@@ -161,5 +168,28 @@ describe('a folder', () => {
     ['in UTF-16', Buffer.from(`\uFEFF${b}`, 'utf16le')],
   ])('does not skip a session that is %s', async (_name, text) => {
     await expect(load({ 'a.json': a, 'b.json': text }, ['.'])).rejects.toThrow(/b.json, line 1/)
+  })
+})
+
+describe('with small limits', () => {
+  const limits = { ...LIMITS }
+  beforeEach(() => void Object.assign(LIMITS, { sessionBytes: 2 ** 20 }))
+  afterEach(() => void Object.assign(LIMITS, limits))
+  const line = JSON.stringify(said('word '.repeat(200)))
+
+  it.each([
+    ['a transcript', `${line}\n`.repeat(2000), /session is larger than 1 MB/],
+    ['a session, before its end', `{"messages":[\n${`${line},\n`.repeat(2000)}`, /session is larger than 1 MB/],
+  ])('%s is refused when too large', async (_name, text, message) => {
+    await expect(load({ 'x.json': text })).rejects.toThrow(message)
+  })
+
+  it('a string is refused when too long, before its end', async () => {
+    Object.assign(LIMITS, { ...limits, stringBytes: 2 ** 20 })
+    await expect(load({ 'x.json': `{"system":"${'a'.repeat(17e6)}` })).rejects.toThrow(/string is longer than 1 MB/)
+  })
+
+  it('a file may be larger than a session', async () => {
+    expect((await load({ 'x.jsonl': `{"messages":[${line}]}\n`.repeat(1100) })).ids).toHaveLength(1100)
   })
 })
