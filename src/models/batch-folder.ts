@@ -29,7 +29,7 @@ export class BatchFolder {
   #spooling = false
 
   constructor(runDir: string) {
-    this.#folder = join(runDir, 'batches')
+    this.#folder = join(runDir, '.bothways-batches')
     this.#spool = join(this.#folder, 'spool.jsonl')
   }
 

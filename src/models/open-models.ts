@@ -25,7 +25,8 @@ import { StopSwitch } from './stop-switch.js'
 
 export { ASSUMED_REPLY_TOKENS } from './assumed-reply.js'
 
-const PRIVATE_REPLIES = 'replies'
+// It is deleted whole, so its name must be none that a user's own folder could have.
+const PRIVATE_REPLIES = '.bothways-replies'
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export interface ModelsOptions {
