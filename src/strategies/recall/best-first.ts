@@ -1,23 +1,45 @@
+/** Most budgets are full before so many passages have been tried. */
+const FIRST_BATCH = 1024
+const SAMPLE_SIZE = 256
+
 /** Hands out the indices of scores from the highest down, the later of two equals first, without sorting them all. */
 export class BestFirst {
   private heap = new Int32Array(0)
   private scores: Float64Array = new Float64Array(0)
   private size = 0
+  private start = 0
+  /** The indices that score no more than this are not in the heap yet. */
+  private floor = -Infinity
 
   /** Starts again with the indices from `start` on. */
   reset(scores: Float64Array, start: number): void {
     this.scores = scores
-    this.size = scores.length - start
-    if (this.size > this.heap.length) this.heap = new Int32Array(this.size * 2)
-    for (let place = 0; place < this.size; place++) this.heap[place] = scores.length - 1 - place
-    for (let place = (this.size >> 1) - 1; place >= 0; place--) this.sink(this.heap[place] ?? 0, place)
+    this.start = start
+    if (scores.length > this.heap.length) this.heap = new Int32Array(scores.length * 2)
+    this.floor = floorOfFirstBatch(scores, start)
+    this.load(this.floor, Infinity)
   }
 
   next(): number | undefined {
+    if (this.size === 0 && this.floor > -Infinity) {
+      this.load(-Infinity, this.floor)
+      this.floor = -Infinity
+    }
     if (this.size === 0) return undefined
     const best = this.heap[0]
     this.sink(this.heap[--this.size] ?? 0, 0)
     return best
+  }
+
+  private load(above: number, upTo: number): void {
+    const { scores, heap, start } = this
+    let size = 0
+    for (let index = scores.length - 1; index >= start; index--) {
+      const score = scores[index] ?? 0
+      if (score > above && score <= upTo) heap[size++] = index
+    }
+    this.size = size
+    for (let place = (size >> 1) - 1; place >= 0; place--) this.sink(heap[place] ?? 0, place)
   }
 
   private sink(index: number, from: number): void {
@@ -37,4 +59,13 @@ export class BestFirst {
     const lead = (this.scores[a] ?? 0) - (this.scores[b] ?? 0)
     return lead > 0 || (lead === 0 && a > b)
   }
+}
+
+/** A score that about `FIRST_BATCH` indices pass, judged from a sample. It changes the speed, never the order. */
+function floorOfFirstBatch(scores: Float64Array, start: number): number {
+  const count = scores.length - start
+  if (count <= 2 * FIRST_BATCH) return -Infinity
+  const step = count / SAMPLE_SIZE
+  const sample = new Float64Array(SAMPLE_SIZE).map((_, place) => scores[start + Math.floor(place * step)] ?? 0)
+  return sample.sort().at(-1 - Math.ceil(FIRST_BATCH / step)) ?? -Infinity
 }

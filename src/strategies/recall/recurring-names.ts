@@ -16,14 +16,13 @@ interface Name {
   holder: Holder
 }
 
+/** A passage that has been credited with a name. */
 interface Holder {
+  /** Its place in the columns. */
+  readonly row: number
   readonly tokens: number
   /** Names for each token. */
   readonly density: number
-  /** Of the names that it holds. */
-  worth: number
-  /** The last turn in which one of them came up. */
-  turn: number
 }
 
 /**
@@ -32,38 +31,47 @@ interface Holder {
  */
 export class RecurringNames {
   private readonly names = new Map<string, Name>()
-  private readonly holders: Holder[] = []
+  // Columns with a row for each holder: its passage, its names' worth for each token, and when one last came up.
+  private readonly passages: number[] = []
+  private readonly worths: number[] = []
+  private readonly turns: number[] = []
   /** The names in the call that the passages now arriving belong to. */
   private inCall = new Set<string>()
 
   /** Call it for every passage, in order. */
-  add({ text, tokens: ownTokens, index, entry }: Passage): void {
-    const { item, heading, start } = entry
-    const isFirst = index === start
-    if (isFirst && isToolCall(item)) this.inCall = new Set(namesIn(item.callText))
-    const found = new Set(namesIn(isFirst && heading ? heading.text + text : text))
+  add({ text, tokens: ownTokens, index, entry: { item, heading, start } }: Passage): void {
+    if (index === start && isToolCall(item)) this.inCall = new Set(namesIn(item.callText))
+    const found = new Set(namesIn(index === start && heading ? heading.text + text : text))
     const tokens = ownTokens + (heading?.tokens ?? 0)
-    const holder = { tokens, density: (found.size + 1) / tokens, worth: 0, turn: item.turn }
-    this.holders.push(holder)
+    const holder = { row: this.passages.length, tokens, density: (found.size + 1) / tokens }
     for (const spelling of found) {
       const name = this.names.get(spelling) ?? { mentions: 0, uses: 0, worth: 0, holder }
       this.names.set(spelling, name)
-      name.holder.worth -= name.worth
+      this.credit(name.holder, -name.worth)
       name.mentions++
       if (!isToolCall(item) || this.inCall.has(spelling)) name.uses++
       name.worth = 0.1 + Math.log(name.mentions) + 2 * Math.log(1 + name.uses)
       if (holder.density >= name.holder.density) name.holder = holder
-      name.holder.worth += name.worth
-      name.holder.turn = item.turn
+      if (name.holder === holder) this.passages[holder.row] = index
+      this.credit(name.holder, name.worth)
+      this.turns[name.holder.row] = item.turn
     }
   }
 
-  /** From 0 up to 1. `emphasis` scales the names' worth. */
-  score(passage: number, now: number, emphasis: number): number {
-    const holder = this.holders[passage]
-    if (!holder || holder.worth <= 0) return 0
-    const worth = (emphasis * holder.worth) / (holder.tokens * (1 + (now - holder.turn) / HALF_LIFE_TURNS))
-    return worth / (worth + HALF_SCORE)
+  /** Adds up to `weight` to each holder's score. `emphasis` scales the names' worth. */
+  score(scores: Float64Array, { now, weight, emphasis }: { now: number; weight: number; emphasis: number }): void {
+    const { passages, worths, turns } = this
+    for (let row = 0; row < passages.length; row++) {
+      const passage = passages[row] ?? 0
+      if (passage >= scores.length) break
+      const worth = emphasis * (worths[row] ?? 0)
+      const half = HALF_SCORE * (1 + (now - (turns[row] ?? 0)) / HALF_LIFE_TURNS)
+      if (worth > 0) scores[passage] = (scores[passage] ?? 0) + (weight * worth) / (worth + half)
+    }
+  }
+
+  private credit({ row, tokens }: Holder, worth: number): void {
+    this.worths[row] = (this.worths[row] ?? 0) + worth / tokens
   }
 }
 
