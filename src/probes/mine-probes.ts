@@ -15,6 +15,9 @@ export interface MineOptions {
 }
 
 const MOST_PROBES = 80
+const FEWEST_WANTED = 36
+/** How many turns are tried for a fact, since its answer may be in recent view at any one. */
+const MOST_DRAWS = 4
 const MOST_ELSEWHERE = 48
 const MOST_AT_ONE_COMPACTION = 18
 const MOST_AT_ALL_COMPACTIONS = 54
@@ -60,11 +63,21 @@ export function mineProbes(session: Session, { seed, countTokens }: MineOptions)
 
   const facts = topics.flatMap((topic) => {
     const earliest = (topic[0]?.item.turn ?? 0) + RECENT_TURNS
-    // The root leans toward late turns, where there has been time to forget.
-    const turn = earliest + Math.floor(Math.sqrt(random()) * (turns - earliest))
-    return earliest < turns ? (factCandidate(topic, turn, index) ?? []) : []
+    for (let draw = 0; draw < MOST_DRAWS && earliest < turns; draw++) {
+      // The root leans toward late turns, where there has been time to forget.
+      const fact = factCandidate(topic, earliest + Math.floor(Math.sqrt(random()) * (turns - earliest)), index)
+      if (fact) return [fact]
+    }
+    return []
   })
   pick(Math.min(MOST_ELSEWHERE, MOST_PROBES - picked.length), needed, facts)
+
+  // Where details are few, one that was needed again, at another moment, is asked for again.
+  let again = needed.filter((candidate) => !picked.includes(candidate))
+  while (picked.length < FEWEST_WANTED && again.length > 0) {
+    picked.push(...pickSpread(again, FEWEST_WANTED - picked.length, turns, random))
+    again = again.filter((candidate) => !picked.includes(candidate))
+  }
 
   const nextId = freeIds(session)
   return picked

@@ -2,9 +2,10 @@ import { literalDetail } from '../scoring/retention.js'
 import { NEEDED } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
 import { normalise, words } from '../text/normalise.js'
+import { STOP_WORDS } from '../text/stop-words.js'
 import { isToolCall, type Turn } from '../turns/turn.js'
 import { findValues, type Value } from './find-values.js'
-import { type OwnValues, proseOf } from './own-values.js'
+import { isTyped, type OwnValues, proseOf } from './own-values.js'
 import type { Candidate } from './pick-spread.js'
 import { RECENT_TURNS, type SessionIndex, type SessionItem } from './session-index.js'
 
@@ -15,6 +16,7 @@ interface Use extends Pick<Value, 'kind' | 'text'> {
 
 const QUOTED = /["`]([^"`\n]{15,100})["`]/g
 const ERROR_WORDS = /\b(?:error|failed|cannot|not found|undefined|denied|invalid|unexpected|refused|timed out)\b/i
+const SERIAL = /^\d{9,}$/
 const LONGEST_ARGUMENT = 400
 /** Older than this, a detail is out of any usual window, and more age says nothing new. */
 const OLD_TOKENS = 32_000
@@ -44,7 +46,14 @@ export function neededCandidates(index: SessionIndex, own: OwnValues, system: st
 
       const age = Math.log2(1 + Math.min(OLD_TOKENS, index.tokensSince(last, turn)))
       const worth = age + (own.isDiscussed(use) ? 2 : 0) + (use.place === 'payload' ? 0 : 1)
-      candidates.push({ probe, key, sort: use.kind, turn, lastSeen: last.position, worth })
+      candidates.push({
+        probe,
+        key: normalised(lastSegment(use)),
+        sort: use.kind,
+        turn,
+        lastSeen: last.position,
+        worth,
+      })
     }
   }
   return candidates
@@ -53,24 +62,48 @@ export function neededCandidates(index: SessionIndex, own: OwnValues, system: st
 function isWorthKeeping(use: Use, first: SessionItem, own: OwnValues): boolean {
   const { kind, text, place } = use
   // Another spelling of the same words, such as a phrase that reads like a path, is a coincidence.
-  if (!first.text.includes(kind === 'file' ? text.slice(text.lastIndexOf('/') + 1) : text)) return false
+  if (!first.text.includes(lastSegment(use))) return false
   const fromUser = !isToolCall(first) && first.role === 'user'
   switch (kind) {
     case 'name':
-      if (own.isDeclared(text)) return text.length >= 10
-      return place !== 'payload' && own.isDiscussed(use) && (fromUser || place === 'argument') && /[_-]/.test(text)
+      // In a patch or a command, the name of a test only marks a place.
+      if (place !== 'reply' && /^test/i.test(text)) return false
+      if (own.isDeclared(text))
+        return text.length >= 10 && (place !== 'payload' || own.isMadeHere(text) || own.isDiscussed(use))
+      // A phrase such as in_progress or end-to-end is English, not a name.
+      if (text.split(/[_-]/).some((part) => STOP_WORDS.has(part))) return false
+      return (
+        place !== 'payload' && own.isDiscussed(use) && (isTyped(first) || (place === 'argument' && /[_-]/.test(text)))
+      )
     case 'error':
       return isToolCall(first) && words(text).length >= 3
     case 'number':
       // A round or short number turns up again by chance, and one in an argument is mostly a line or a limit.
-      return place === 'reply' && text.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 4
+      return (
+        place === 'reply' &&
+        text.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 4 &&
+        (fromUser || !SERIAL.test(text))
+      )
     case 'amount':
       return place === 'reply' && /[1-9].*[1-9]/.test(text)
     case 'person':
       return place === 'reply' && fromUser
-    default:
+    case 'time':
+    case 'date':
+      // In a log or a table, every time and date turns up.
+      return place !== 'payload' && fromUser
+    case 'file':
+      return place !== 'payload' || (own.isDiscussed(use) && /[_-]/.test(text))
+    case 'module':
       return place !== 'payload' || own.isDiscussed(use)
+    default:
+      return place !== 'payload'
   }
+}
+
+/** A file is the same detail however much of its path is written. */
+function lastSegment({ kind, text }: Use): string {
+  return kind === 'file' ? text.slice(text.lastIndexOf('/') + 1) : text
 }
 
 function usesIn({ messages, toolCalls }: Turn): Use[] {

@@ -4,7 +4,7 @@ import type { Random } from '../support/random.js'
 /** A probe that could be asked. */
 export interface Candidate {
   probe: Omit<Probe, 'id'>
-  /** Its answer, normalised. No answer is asked for twice in one pick. */
+  /** Names the detail that it asks for. */
   key: string
   /** The sort of value, or of statement, that it asks for. */
   sort: string
