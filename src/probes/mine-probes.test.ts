@@ -103,9 +103,12 @@ describe('fact probes', () => {
   })
 
   it('ask what a function that the agent wrote is for', () => {
-    const content = '// settleBatch retries failed payouts overnight.\nfunc settleBatch() {}'
+    const content = '// settleBatch retries failed payouts overnight, oldest merchant first.\nfunc settleBatch() {}'
     expect(mine(sessionOf([user('Go.'), call({ content }), ...pause(4)]))).toMatchObject([
-      { question: 'Which piece of code retries failed payouts overnight?', answers: ['settleBatch'] },
+      {
+        question: 'Which piece of code retries failed payouts overnight, oldest merchant first?',
+        answers: ['settleBatch'],
+      },
     ])
   })
 
