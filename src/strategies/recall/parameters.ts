@@ -1,7 +1,7 @@
 /** Weights are relative to the best match for the query, which counts 1. */
 export const RECALL_DEFAULTS = {
   /** The size of the passages that a large item is cut into. */
-  passageTokens: 60,
+  passageTokens: 50,
   /** A message up to this size is kept whole or not at all. */
   wholeMessageTokens: 200,
   /** Until this share of the room is spent, a longer message is kept whole too. */
@@ -19,7 +19,7 @@ export const RECALL_DEFAULTS = {
   /** For being said by a person, and for bringing new words into the session. */
   salienceWeight: 0.3,
   /** For holding paths and identifiers that recur. */
-  nameWeight: 1,
+  nameWeight: 0.75,
   /** For being recent. */
   recencyWeight: 0.1,
 }
