@@ -4,9 +4,9 @@ import type { Item } from '../turns/turn.js'
 export type Piece = Pick<Item, 'text' | 'dateLine'>
 
 /** The blocks for pieces that are in order, with a date line wherever the day changes. */
-export function layOut(pieces: Iterable<Piece>): string[] {
+export function layOut(pieces: Iterable<Piece>, dateAbove?: string): string[] {
   const blocks: string[] = []
-  let shownDate: string | undefined
+  let shownDate = dateAbove
   for (const { text, dateLine } of pieces) {
     if (dateLine && dateLine !== shownDate) {
       blocks.push(dateLine)

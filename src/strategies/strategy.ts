@@ -1,4 +1,3 @@
-import type { SummarizeFn } from '../core/index.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
 
@@ -16,11 +15,17 @@ export interface Strategy {
   with?(parameters: Partial<StrategyParameters>): Strategy
 }
 
+/** A `SummarizeFn` that may also be told of an allowance below the usual one. */
+export type Summarize = (request: { system: string; text: string; maxTokens?: number }) => Promise<string>
+
+/** The most tokens that a summary may take, as in the original's recipe. */
+export const SUMMARY_TOKENS = 1200
+
 export interface Setting {
   /** The budget before any query is taken from it. */
   capacity: number
   countTokens: CountTokens
-  summarize: SummarizeFn
+  summarize: Summarize
   /** The compaction prompt under test; by default `COMPACTION_SYSTEM_PROMPT`. */
   prompt?: string
 }

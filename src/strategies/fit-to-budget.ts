@@ -1,0 +1,70 @@
+import { DEFAULT_SUMMARY_MESSAGE_ID, subtractToFit, type WorkingMessage, type WorkingSet } from '../core/index.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import type { Item, Turn } from '../turns/turn.js'
+import { layOut } from './lay-out.js'
+import type { Omission } from './strategy.js'
+
+export interface Fitted {
+  blocks: string[]
+  refused: boolean
+  shed(): Omission
+}
+
+const NO_TOOLS = { all: () => [], setHidden: () => {} }
+
+/** Puts turns through the published subtractive pass, which sheds tool calls before any message. */
+export function fitToBudget(
+  turns: readonly Turn[],
+  budget: number,
+  countTokens: CountTokens,
+  summary?: string,
+): Fitted {
+  const messages = weighedMessages(turns, countTokens)
+  if (summary) messages.unshift({ id: DEFAULT_SUMMARY_MESSAGE_ID, content: summary, createdAt: { toMillis: () => -1 } })
+  const toolCalls = turns
+    .flatMap((turn) => turn.toolCalls)
+    .map(({ position, tokens }) => ({ ref: position, tokenCost: tokens, createdAtMs: position }))
+  const set: WorkingSet = {
+    systemPrompt: '',
+    messages,
+    toolCalls,
+    thoughts: [],
+    memories: [],
+    retrievables: [],
+    tools: NO_TOOLS,
+  }
+  const { refused } = subtractToFit(set, budget, [], { estimateTokens: countTokens, outputReserve: 0 })
+
+  // Each kind is shed oldest first, so the oldest survivor marks off all that went.
+  const firstMessage = set.messages[summary ? 1 : 0]?.createdAt.toMillis() ?? Infinity
+  const firstCall = set.toolCalls?.[0]?.createdAtMs ?? Infinity
+  const kept: Item[] = []
+  const shed: Item[] = []
+  for (const turn of turns) {
+    for (const item of turn.items)
+      (item.position >= ('role' in item ? firstMessage : firstCall) ? kept : shed).push(item)
+  }
+  return {
+    blocks: summary ? [summary, ...layOut(kept)] : layOut(kept),
+    refused,
+    shed: () => ({ items: shed, cause: 'shed', detail: 'It went for the budget: tool calls first, then the oldest.' }),
+  }
+}
+
+/** A date line is charged to the last message under it, since it stays for as long as that one does. */
+function weighedMessages(turns: readonly Turn[], countTokens: CountTokens): WorkingMessage[] {
+  const weighed: WorkingMessage[] = []
+  let laterDate: string | undefined
+  for (const turn of turns.toReversed()) {
+    for (const { position, createdAt, text, tokens, dateLine } of turn.messages.toReversed()) {
+      const weight = dateLine && dateLine !== laterDate ? tokens + countTokens(dateLine) : tokens
+      laterDate = dateLine ?? laterDate
+      weighed.push({
+        id: createdAt,
+        content: { toString: () => text, estimateTokens: () => weight },
+        createdAt: { toMillis: () => position },
+      })
+    }
+  }
+  return weighed.reverse()
+}
