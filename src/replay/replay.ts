@@ -1,0 +1,97 @@
+import type { SummaryCall } from '../scoring/find-loss.js'
+import { type Findings, inspectContext } from '../scoring/inspect-context.js'
+import type { ProbeFacts } from '../scoring/probe-facts.js'
+import type { ReplayTotals } from '../store/records.js'
+import type { Context, Memory, Strategy, Summarize } from '../strategies/strategy.js'
+import { groupBy, unique } from '../support/collections.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import type { Timeline } from '../turns/timeline.js'
+import { ContextMeter } from './context-meter.js'
+import { ContextTally } from './context-tally.js'
+
+/** A query as the strategy gets it, and the budget that goes with it. */
+export interface Asked {
+  query: string
+  budget: number
+}
+
+export interface ReplayPlan {
+  timeline: Timeline
+  strategy: Strategy
+  capacity: number
+  /** Absent where there is a budget only at the probes. */
+  atTurn?(query: string): Asked
+  probes: readonly ProbeFacts[]
+  atProbe(facts: ProbeFacts): Asked
+  prompt?: string
+  summarize: Summarize
+  countTokens: CountTokens
+  normalised(text: string): string
+}
+
+export type ProbeOutcome =
+  | { status: 'ok'; blocks: readonly string[]; summary?: string; tokens: number; findings: Findings }
+  | { status: 'refused'; reason: string }
+  | { status: 'error'; error: unknown }
+
+/**
+ * Plays a session through a strategy, and reports each probe as its turn comes. If the strategy or its summarizer
+ * fails on a turn, this rejects, and the later probes go unreported.
+ */
+export async function replay(
+  plan: ReplayPlan,
+  report: (facts: ProbeFacts, outcome: ProbeOutcome) => void,
+): Promise<ReplayTotals> {
+  const { timeline, strategy, capacity, countTokens, prompt, atTurn } = plan
+  const calls: SummaryCall[] = []
+  let summarizerTokens = 0
+  let now = 0
+  const summarize: Summarize = async (request) => {
+    const reply = await plan.summarize(request)
+    calls.push({ turn: now, request: request.text, reply })
+    summarizerTokens += countTokens(`${request.system}\n\n`) + countTokens(request.text) + countTokens(reply)
+    return reply
+  }
+
+  const memory = strategy.start({ capacity, countTokens, summarize, prompt })
+  const probesAt = groupBy(plan.probes, ({ turn }) => turn)
+  const tally = new ContextTally(timeline.turns.length)
+  // Probes have a meter of their own: a side question must not disturb the prompt cache of the turns.
+  const [turnMeter, probeMeter] = [new ContextMeter(countTokens), new ContextMeter(countTokens)]
+
+  const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
+    const asked = plan.atProbe(facts)
+    const context = await assemble(memory, asked)
+    if (context.refused) return { status: 'refused', reason: `It could not fit ${asked.budget} tokens.` }
+    const { tokens } = probeMeter.measure(context.blocks)
+    if (tokens > asked.budget && !strategy.ignoresWindow) {
+      return { status: 'refused', reason: `It overran its budget: ${tokens} tokens of ${asked.budget}.` }
+    }
+    const findings = inspectContext(facts, context, calls, plan.normalised)
+    return { status: 'ok', blocks: context.blocks.slice(), summary: context.summary?.block, tokens, findings }
+  }
+
+  for (const turn of timeline.turns) {
+    now = turn.index
+    if (atTurn) {
+      const asked = atTurn(timeline.queries[now] ?? '')
+      const { blocks, refused } = await assemble(memory, asked)
+      const { tokens, unchanged } = turnMeter.measure(refused ? [] : blocks)
+      const overran = tokens > asked.budget && !strategy.ignoresWindow
+      if (refused || overran) tally.addRefused(asked.budget, overran)
+      else tally.add(tokens, unchanged)
+    }
+    await memory.observe(turn)
+    for (const facts of probesAt.get(now) ?? []) {
+      report(facts, await ask(facts).catch((error: unknown) => ({ status: 'error', error })))
+    }
+  }
+  const summarizedAt = unique(calls.map(({ turn }) => turn))
+  return { contexts: atTurn && tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt }
+}
+
+async function assemble(memory: Memory, { query, budget }: Asked): Promise<Context> {
+  const context = await memory.assemble(query, budget)
+  if (!Array.isArray(context?.blocks)) throw new TypeError('assemble() has to return { blocks: string[] }.')
+  return context
+}

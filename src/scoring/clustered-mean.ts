@@ -1,0 +1,52 @@
+import jStat from 'jstat'
+import { sum } from '../support/collections.js'
+
+/** A mean pooled over probes. With one session there is no telling how sessions vary, so there is no error. */
+export interface Estimate {
+  mean: number
+  probes: number
+  sessions: number
+  standardError?: number
+  degreesOfFreedom?: number
+}
+
+export interface Interval {
+  low: number
+  high: number
+}
+
+/**
+ * Probes of one session share its summaries, so their errors are not independent. This is the bias-reduced (CR2)
+ * clustered error with Bell and McCaffrey's degrees of freedom, which hold up for few sessions of unequal size.
+ * With equal sizes it is the t-test on the sessions' means.
+ */
+export function clusteredMean(valuesBySession: Iterable<readonly number[]>): Estimate | undefined {
+  const clusters = [...valuesBySession].filter((values) => values.length > 0)
+  const probes = sum(clusters.map((values) => values.length))
+  if (probes === 0) return undefined
+  const mean = sum(clusters.map(sum)) / probes
+  if (clusters.length < 2) return { mean, probes, sessions: 1 }
+
+  const variance = sum(
+    clusters.map((values) => ((sum(values) - mean * values.length) / probes) ** 2 / (1 - values.length / probes)),
+  )
+  const shares = clusters.map((values) => values.length / probes)
+  const cross = shares.map((share) => share ** 2 / (1 - share))
+  const degreesOfFreedom = 1 / (sum(shares.map(square)) + square(sum(cross)) - sum(cross.map(square)))
+  return { mean, probes, sessions: clusters.length, standardError: Math.sqrt(variance), degreesOfFreedom }
+}
+
+/** Each bound alone holds with probability `oneSided`; the default makes a two-sided 95% interval. */
+export function intervalOf(estimate: Estimate | undefined, oneSided = 0.975): Interval | undefined {
+  if (estimate?.standardError === undefined || estimate.degreesOfFreedom === undefined) return undefined
+  const reach = tQuantile(oneSided, estimate.degreesOfFreedom) * estimate.standardError
+  return { low: estimate.mean - reach, high: estimate.mean + reach }
+}
+
+export function tQuantile(probability: number, degreesOfFreedom: number): number {
+  return jStat.studentt.inv(probability, degreesOfFreedom)
+}
+
+function square(value: number): number {
+  return value * value
+}

@@ -1,0 +1,65 @@
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  writeFileSync,
+} from 'node:fs'
+import { createInterface } from 'node:readline'
+import { InputError } from '../support/errors.js'
+
+/** The values of an append-only file. A last line that a crash cut short is left out. */
+export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
+  if (!existsSync(file)) return
+  const descriptor = openSync(file, 'r')
+  const length = lengthOfWholeLines(descriptor)
+  closeSync(descriptor)
+  if (length === 0) return
+
+  let number = 0
+  for await (const line of linesOf(createReadStream(file, { end: length - 1 }))) {
+    number++
+    try {
+      yield JSON.parse(line)
+    } catch {
+      throw new InputError(`${file}: line ${number} is damaged. Restore the file, or run again into a new folder.`)
+    }
+  }
+}
+
+function linesOf(input: NodeJS.ReadableStream): AsyncIterable<string> {
+  return createInterface({ input, crlfDelay: Infinity })
+}
+
+/** Writes each value at once, so that killing the process loses none that it has reported. */
+export class JsonLinesAppender {
+  private readonly descriptor: number
+
+  constructor(file: string) {
+    this.descriptor = openSync(file, 'a+')
+    ftruncateSync(this.descriptor, lengthOfWholeLines(this.descriptor))
+  }
+
+  append(values: readonly unknown[]): void {
+    // Newer versions of readline end a line at these two separators as well.
+    const lines = values.map((value) => `${JSON.stringify(value)}\n`).join('')
+    if (lines) writeFileSync(this.descriptor, lines.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029'))
+  }
+
+  close(): void {
+    closeSync(this.descriptor)
+  }
+}
+
+function lengthOfWholeLines(descriptor: number): number {
+  const chunk = Buffer.alloc(1 << 16)
+  for (let end = fstatSync(descriptor).size; end > 0; end -= chunk.length) {
+    const start = Math.max(0, end - chunk.length)
+    const lastBreak = chunk.subarray(0, readSync(descriptor, chunk, 0, end - start, start)).lastIndexOf('\n')
+    if (lastBreak >= 0) return start + lastBreak + 1
+  }
+  return 0
+}

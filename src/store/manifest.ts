@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ModelSettings } from '../models/model.js'
+import type { StrategyParameters } from '../strategies/strategy.js'
+import { InputError, messageOf } from '../support/errors.js'
+import type { TokenizerOptions } from '../tokens/tokenizer.js'
+import type { Arm } from './records.js'
+
+export const RUN_VERSION = 1
+export const MANIFEST_FILE = 'run.json'
+
+export interface StrategySettings {
+  label: string
+  /** A built-in strategy's name, or a plugin's path. */
+  use: string
+  parameters: StrategyParameters
+  /** Of a plugin's file. */
+  sourceHash?: string
+}
+
+/** All that shapes a run's results, but for its data and its prompt. */
+export interface RunSettings extends Required<TokenizerOptions> {
+  strategies: StrategySettings[]
+  windows: number[]
+  outputReserve: number
+  summarizer: string
+  reader?: string
+  judges: string[]
+  probeWriter?: string
+  /** The model whose price is put on the replay's tokens. */
+  priceAs?: string
+  models: Record<string, ModelSettings>
+  repeats: number
+  seed: number
+  plant: number
+  limit?: number
+  redact: boolean
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number
+  count: number
+}
+
+export interface Manifest {
+  version: typeof RUN_VERSION
+  createdAt: string
+  settings: RunSettings
+  prompt: string
+  promptHash: string
+  dataHash: string
+  /** Every session of the data, in order, those of other shards included. */
+  sessions: { id: string; hash: string; probes: number }[]
+  arms: Arm[]
+  /** US dollars for a million of the agent's input tokens, as it stood when the run began. */
+  agentPrice?: { input: number; cacheRead: number; cacheWrite: number }
+  shard?: Shard
+}
+
+export function holdsRun(dir: string): boolean {
+  return existsSync(join(dir, MANIFEST_FILE))
+}
+
+export function readManifest(dir: string): Manifest {
+  const file = join(dir, MANIFEST_FILE)
+  if (!holdsRun(dir)) throw new InputError(`${dir}: there is no ${MANIFEST_FILE}. Name a folder that "bench" wrote.`)
+  let manifest: Partial<Manifest> | null
+  try {
+    manifest = JSON.parse(readFileSync(file, 'utf8'))
+  } catch (error) {
+    throw new InputError(`${file} is damaged (${messageOf(error)}). Run again into a new folder.`)
+  }
+  if (Number(manifest?.version) > RUN_VERSION) {
+    throw new InputError(
+      `${file} has format version ${manifest?.version}, which is newer than this bothways. Upgrade it.`,
+    )
+  }
+  if (manifest?.version !== RUN_VERSION || !manifest.settings || !manifest.sessions || !manifest.arms) {
+    throw new InputError(`${file} is not the manifest of a run. Name a folder that "bench" wrote.`)
+  }
+  return manifest as Manifest
+}
+
+export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {
+  return !shard || sessionIndex % shard.count === shard.index - 1
+}
+
+/** How two runs' settings, prompt and data differ, in words. Empty where they are the same. */
+export function changesBetween(before: Manifest, after: Manifest): string[] {
+  const changes = changedSettings(before.settings, after.settings)
+  if (before.promptHash !== after.promptHash) changes.push('the compaction prompt changed')
+  if (before.dataHash !== after.dataHash) changes.push(changedData(before.sessions, after.sessions))
+  return changes
+}
+
+export function changedSettings<T extends object>(before: T, after: T): string[] {
+  const names = new Set([...Object.keys(before), ...Object.keys(after)] as (keyof T & string)[])
+  return [...names].flatMap((name) => {
+    const [was, is] = [before[name], after[name]].map((value) => JSON.stringify(value) ?? 'not set')
+    return was === is ? [] : `${name} was ${was} and is now ${is}`
+  })
+}
+
+export function changedData(before: Manifest['sessions'], after: Manifest['sessions']): string {
+  const [was, is] = [before, after].map((sessions) => new Map(sessions.map(({ id, hash }) => [id, hash])))
+  const changed = before.find(({ id, hash }) => is?.get(id) !== hash)
+  const added = after.find(({ id }) => !was?.has(id))
+  if (changed) return `the data changed: session "${changed.id}" ${is?.has(changed.id) ? 'differs' : 'is gone'}`
+  return `the data changed: ${added ? `session "${added.id}" is new` : 'its sessions are in another order'}`
+}

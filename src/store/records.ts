@@ -1,0 +1,165 @@
+import type { Fault, Spend, Usage } from '../models/model.js'
+import type { Probe } from '../sessions/session.js'
+
+/** The line of a text in its session's file of texts, from 0. */
+export type TextId = number
+
+export type Status = 'ok' | 'refused' | 'error' | 'not-applicable'
+
+export const CAUSES = [
+  'never-summarized',
+  'dropped-by-summarizer',
+  'not-selected',
+  'shed',
+  'stale',
+  'misread',
+  'refused',
+  'unknown',
+] as const
+export type Cause = (typeof CAUSES)[number]
+
+/** A strategy at a window. There is no window for `recorded`, nor for the strategies held to its token count. */
+export interface Arm {
+  strategy: string
+  window?: number
+}
+
+export interface ReplayKey extends Arm {
+  session: string
+  /** From 1. */
+  repeat: number
+}
+
+/** A probe, with all about it that is the same for every strategy. */
+export interface ProbeInfo extends Pick<Probe, 'id' | 'kind' | 'question' | 'answers' | 'stale' | 'origin'> {
+  /** The turn after which it is asked, from 0. */
+  turn: number
+  /** For a probe with no question: what the strategy was told instead. */
+  query?: TextId
+  evidence: { id: string; turn: number; text: TextId }[]
+  age?: number
+  /** The question shares no content word with the evidence. */
+  reworded?: boolean
+}
+
+export interface SessionRecord {
+  type: 'session'
+  session: string
+  turns: number
+  tokens: number
+  /** Those that apply to it. */
+  arms: Arm[]
+  probes: ProbeInfo[]
+}
+
+/** What calls cost by the service's counts, whether they were sent or came from the cache. */
+export interface Charge {
+  calls: number
+  usage: Usage
+  usd?: number
+  /** Replies that ran into `max_tokens`. */
+  cut: number
+}
+
+export interface ReplayRecord extends ReplayKey {
+  type: 'replay'
+  status: Exclude<Status, 'refused'>
+  error?: string
+  fault?: Fault
+  totals?: ReplayTotals
+  /** Absent where no model wrote the summaries. */
+  summarizer?: Charge
+}
+
+export interface ReplayTotals {
+  /** Absent for a strategy held to `recorded`'s size, which has a budget only at the probes. */
+  contexts?: {
+    tokens: number
+    /** Of `tokens`, those that a prompt cache would have read, and written. */
+    cacheRead: number
+    cacheWrite: number
+    refused: number
+    /** Contexts that passed the budget without saying so. They are among the refused. */
+    overruns: number
+    /** The largest context in each run of `turnsPerSize` turns. */
+    sizes: number[]
+    turnsPerSize: number
+  }
+  summarizations: number
+  summarizerTokens: number
+  /** The turns after which the summarizer was called. */
+  summarizedAt: number[]
+}
+
+export interface Loss {
+  cause: Cause
+  detail: string
+}
+
+export interface ProbeRecord extends ReplayKey {
+  type: 'probe'
+  probe: string
+  status: Status
+  /** Why it is an error or not applicable. */
+  error?: string
+  fault?: Fault
+  retained?: boolean
+  evidenceKept?: boolean
+  /** The reply's score by match or by the benchmark's rule. */
+  match?: number
+  answer?: string
+  reader?: Charge
+  contextTokens?: number
+  /** The context's blocks, as ranges of text ids: "0-12,40". */
+  context?: string
+  summary?: TextId
+  /** Its evidence had been replaced by a summary. */
+  compacted?: boolean
+  /** Summarizer calls since its oldest evidence. */
+  summariesSince?: number
+  /** Why the detail is not in the context, where it is not. */
+  loss?: Loss
+}
+
+/** One judge's verdict on all the replies to one probe at one window. */
+export interface VerdictRecord extends Omit<ReplayKey, 'strategy'> {
+  type: 'verdict'
+  probe: string
+  judge: string
+  /** From 0 to 3, by strategy. Absent where the verdict was unreadable or failed. */
+  marks?: [strategy: string, mark: number][]
+  error?: string
+  fault?: Fault
+  charge?: Charge
+}
+
+export interface SpendRecord extends Spend {
+  type: 'spend'
+}
+
+export interface WarningRecord {
+  type: 'warning'
+  message: string
+}
+
+/** A line of a run's log. Of two with the same key, the later stands. */
+export type RunRecord = SessionRecord | ReplayRecord | ProbeRecord | VerdictRecord | SpendRecord | WarningRecord
+
+export function armKey({ strategy, window }: Arm): string {
+  return `${window ?? ''}\t${strategy}`
+}
+
+export function replayKey(key: ReplayKey): string {
+  return `${key.session.length}\t${key.session}\t${key.repeat}\t${armKey(key)}`
+}
+
+export function probeKey(key: ReplayKey & { probe: string }): string {
+  return `${replayKey(key)}\t${key.probe}`
+}
+
+export function verdictKey(key: Omit<VerdictRecord, 'type'>): string {
+  return probeKey({ ...key, strategy: key.judge })
+}
+
+/** The label of a strategy that is held to `recorded`'s token count ends in this. */
+export const AT_RECORDED = '@recorded'

@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { InputError } from '../support/errors.js'
+import { changedSettings, changesBetween, holdsRun, MANIFEST_FILE, type Manifest, readManifest } from './manifest.js'
+
+const WRITTEN_BY_A_RUN =
+  /^(?:(?:summary|sessions|probes|breakdown|differences|usage|judges)\.csv|results\.jsonl|report\.html|texts)$/
+
+/** Makes a folder under runs/ that is named after the time. */
+export function newRunFolder(prefix = ''): string {
+  const stamp = new Date().toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '')
+  for (let attempt = 1; ; attempt++) {
+    const dir = join('runs', `${prefix}${stamp}${attempt > 1 ? `-${attempt}` : ''}`)
+    // It returns nothing where the folder was there already.
+    if (mkdirSync(dir, { recursive: true })) return dir
+  }
+}
+
+/** Throws unless a run may begin in the folder, or go on there. */
+export function checkRunFolder(dir: string, resume: boolean | undefined): void {
+  if (holdsRun(dir)) {
+    if (!resume)
+      throw new InputError(`${dir} already holds a run. Add --resume to go on with it, or choose another --out.`)
+    return
+  }
+  const inTheWay = existsSync(dir) && readdirSync(dir).find((name) => WRITTEN_BY_A_RUN.test(name))
+  if (inTheWay) throw new InputError(`${join(dir, inTheWay)} would be overwritten. Choose another --out.`)
+}
+
+/** Begins a run in the folder, or makes sure that the one there is the same. Returns the manifest that stands. */
+export function openRunFolder(dir: string, manifest: Manifest): Manifest {
+  if (!holdsRun(dir)) {
+    mkdirSync(dir, { recursive: true })
+    writeFileAtomic.sync(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`)
+    return manifest
+  }
+  const stored = readManifest(dir)
+  const changes = [
+    ...changesBetween(stored, manifest),
+    ...changedSettings({ shard: stored.shard }, { shard: manifest.shard }),
+  ]
+  if (changes.length === 0) return stored
+  throw new InputError(
+    `${dir} cannot be resumed: ${changes.join('; ')}. Give the same flags and data as before, or choose another --out.`,
+  )
+}

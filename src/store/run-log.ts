@@ -1,0 +1,61 @@
+import { join } from 'node:path'
+import { JsonLinesAppender, readJsonLines } from './json-lines.js'
+import {
+  type ProbeRecord,
+  probeKey,
+  type ReplayRecord,
+  type RunRecord,
+  replayKey,
+  type SessionRecord,
+  type SpendRecord,
+  type VerdictRecord,
+  verdictKey,
+} from './records.js'
+
+export const LOG_FILE = 'results.jsonl'
+
+/** The standing record for each key of a run's log. */
+export class Results {
+  readonly sessions = new Map<string, SessionRecord>()
+  readonly replays = new Map<string, ReplayRecord>()
+  readonly probes = new Map<string, ProbeRecord>()
+  readonly verdicts = new Map<string, VerdictRecord>()
+  readonly spend: SpendRecord[] = []
+  readonly warnings = new Set<string>()
+
+  static async read(dir: string): Promise<Results> {
+    const results = new Results()
+    for await (const record of readJsonLines<RunRecord>(join(dir, LOG_FILE))) results.add(record)
+    return results
+  }
+
+  add(record: RunRecord): void {
+    if (record.type === 'session') this.sessions.set(record.session, record)
+    else if (record.type === 'replay') this.replays.set(replayKey(record), record)
+    else if (record.type === 'probe') this.probes.set(probeKey(record), record)
+    else if (record.type === 'verdict') this.verdicts.set(verdictKey(record), record)
+    else if (record.type === 'spend') this.spend.push(record)
+    else this.warnings.add(record.message)
+  }
+}
+
+/** A run's log, open for more results. */
+export class RunLog {
+  private constructor(
+    readonly results: Results,
+    private readonly file: JsonLinesAppender,
+  ) {}
+
+  static async open(dir: string): Promise<RunLog> {
+    return new RunLog(await Results.read(dir), new JsonLinesAppender(join(dir, LOG_FILE)))
+  }
+
+  append(record: RunRecord): void {
+    this.file.append([record])
+    this.results.add(record)
+  }
+
+  close(): void {
+    this.file.close()
+  }
+}

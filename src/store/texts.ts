@@ -1,0 +1,81 @@
+import { mkdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { sha256 } from '../support/hash.js'
+import { JsonLinesAppender, readJsonLines } from './json-lines.js'
+import type { TextId } from './records.js'
+
+export function textsFile(dir: string, session: string): string {
+  return join(dir, 'texts', `${sha256(session).slice(0, 16)}.jsonl`)
+}
+
+/** The texts that a session's rows refer to, by `TextId`. */
+export async function readTexts(dir: string, session: string): Promise<string[]> {
+  const texts: string[] = []
+  for await (const text of readJsonLines<string>(textsFile(dir, session))) texts.push(text)
+  return texts
+}
+
+/** The exact text of a row's `context`. */
+export function contextText(ranges: string, texts: readonly string[]): string {
+  return ranges
+    .split(',')
+    .filter(Boolean)
+    .flatMap((range) => {
+      const [first = 0, last = first] = range.split('-').map(Number)
+      return texts.slice(first, last + 1)
+    })
+    .join('')
+}
+
+/** Stores each text of a session once, however many contexts it is in. */
+export class TextTable {
+  private readonly ids = new Map<string, TextId>()
+  private unsaved: string[] = []
+  private size: number
+
+  private constructor(
+    private readonly file: JsonLinesAppender,
+    stored: readonly string[],
+  ) {
+    for (const [id, text] of stored.entries()) this.ids.set(text, id)
+    this.size = stored.length
+  }
+
+  static async open(dir: string, session: string): Promise<TextTable> {
+    const file = textsFile(dir, session)
+    mkdirSync(dirname(file), { recursive: true })
+    const stored = await readTexts(dir, session)
+    return new TextTable(new JsonLinesAppender(file), stored)
+  }
+
+  idOf(text: string): TextId {
+    let id = this.ids.get(text)
+    if (id === undefined) {
+      id = this.size++
+      this.ids.set(text, id)
+      this.unsaved.push(text)
+    }
+    return id
+  }
+
+  rangesOf(blocks: readonly string[]): string {
+    const ranges: [number, number][] = []
+    for (const block of blocks) {
+      const id = this.idOf(block)
+      const open = ranges.at(-1)
+      if (open?.[1] === id - 1) open[1] = id
+      else ranges.push([id, id])
+    }
+    return ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(',')
+  }
+
+  /** Call before logging a row that refers to new texts. */
+  save(): void {
+    this.file.append(this.unsaved)
+    this.unsaved = []
+  }
+
+  close(): void {
+    this.file.close()
+  }
+}
