@@ -1,0 +1,163 @@
+import { breakDown, type Dimension } from '../scoring/breakdown.js'
+import { frontier, pairings } from '../scoring/compare-arms.js'
+import { judgeSummaries } from '../scoring/judge-agreement.js'
+import { measure } from '../scoring/measure.js'
+import { modelUsage } from '../scoring/model-usage.js'
+import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
+import type { Run } from '../store/load-run.js'
+import { armKey, CAUSES } from '../store/records.js'
+import { groupBy, sum } from '../support/collections.js'
+import { armName, count, dollars, plural, share, tokens, withInterval } from './figures.js'
+import { basisName, caveats, headlines } from './findings.js'
+import { plainText, textTable } from './terminal-text.js'
+
+const MOST_GROUPS_SHOWN = 14
+
+/** A run for the terminal: the tables, the finding, and what was not measured. */
+export function runText(run: Run): string {
+  const summaries = summarizeRun(run)
+  const pairs = pairings(run)
+  const { windows, repeats, judges } = run.manifest.settings
+  const size = [plural(run.sessions.length, 'session'), plural(sum(run.sessions.map(({ turns }) => turns)), 'turn')]
+  const probes = plural(sum(run.sessions.map((session) => session.probes.length)), 'probe')
+  const unbeaten = frontier(run, summaries)
+  // Breakdowns at every window would bury the rest; breakdown.csv has them all.
+  const detailed = rowsByArm(run).filter(({ window, strategy }) => window === windows[0] || strategy === 'recorded')
+
+  const sections = [
+    `${[...size, probes].join(', ')}${repeats > 1 ? `, ${repeats} repeats` : ''}. Fidelity is ${basisName(run)}, with its 95% interval.`,
+    ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
+    breakdownTable(detailed, 'kind', `By kind${windows.length > 1 ? `, at ${count(windows[0])}` : ''}`),
+    breakdownTable(detailed, 'age', 'By age in turns'),
+    causesTable(detailed),
+    judges.length > 0 && judgesTable(run),
+    judges.length > 0 &&
+      textTable(
+        ['Judged', 'against', 'wins', 'ties', 'losses'],
+        pairs.map((pair) => [armName(pair), pair.against, ...[pair.wins, pair.ties, pair.losses].map(count)]),
+        2,
+      ),
+    usageTable(run),
+    [
+      ...headlines(run, summaries, pairs),
+      ...(unbeaten.length > 0 && summaries.length > 1
+        ? [
+            `Not clearly beaten on both fidelity and tokens: ${unbeaten.map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy)).join(', ')}.`,
+          ]
+        : []),
+    ].join('\n'),
+    caveats(run, summaries)
+      .map((note) => `Note: ${note}`)
+      .join('\n'),
+  ]
+  return plainText(sections.filter(Boolean).join('\n\n'))
+}
+
+function summaryTable(window: number | undefined, arms: readonly ArmSummary[]): string {
+  const counted = (
+    name: string,
+    of: (arm: ArmSummary) => ArmSummary['fidelity'],
+    show = (arm: ArmSummary) => share(of(arm)?.mean),
+  ) => {
+    const sizes = new Set(arms.flatMap((arm) => of(arm)?.probes ?? []))
+    const cell = (arm: ArmSummary): string =>
+      show(arm) + (sizes.size > 1 && of(arm) ? ` (${count(of(arm)?.probes)})` : '')
+    return { head: `${name}\n${sizes.size === 1 ? `n=${count([...sizes][0])}` : '(n)'}`, cell, shown: sizes.size > 0 }
+  }
+  const plain = (head: string, of: (arm: ArmSummary) => number | undefined, format: typeof count, always = false) => ({
+    head,
+    cell: (arm: ArmSummary) => format(of(arm)),
+    shown: arms.some((arm) => (always ? of(arm) !== undefined : of(arm))),
+  })
+  const columns = [
+    counted(
+      'fidelity',
+      (arm) => arm.fidelity,
+      (arm) => withInterval(arm.fidelity),
+    ),
+    counted('reworded', (arm) => arm.reworded),
+    counted('evidence', (arm) => arm.evidenceKept),
+    counted('needed', (arm) => arm.needed),
+    counted('abstained', (arm) => arm.abstention),
+    plain('context\ntokens', (arm) => arm.contextTokens, count, true),
+    plain('total\ntokens', (arm) => arm.totalTokens, tokens, true),
+    plain(
+      'with\ncaching',
+      (arm) => arm.cachedReplayTokens && arm.cachedReplayTokens + (arm.summarizerTokens ?? 0),
+      tokens,
+      true,
+    ),
+    plain('summari-\nzations', (arm) => arm.summarizations, count, true),
+    plain('cost', (arm) => arm.costUsd, dollars),
+    plain('cost with\ncaching', (arm) => arm.cachedCostUsd, dollars),
+    plain('refused', (arm) => arm.refused, count),
+    plain('errors', (arm) => arm.errors, count),
+  ].filter(({ shown }) => shown)
+  return textTable(
+    [
+      window === undefined ? 'After real compactions,\nat the same size' : `Window ${count(window)}`,
+      ...columns.map(({ head }) => head),
+    ],
+    arms.map((arm) => [arm.strategy, ...columns.map(({ cell }) => cell(arm))]),
+  )
+}
+
+function breakdownTable(arms: readonly ArmRows[], dimension: Dimension, title: string): string | false {
+  const lines = [
+    ...breakDown(
+      arms.flatMap(({ rows }) => rows),
+      dimension,
+    ),
+  ].flatMap(([group, rows]) => {
+    const byArm = groupBy(rows, armKey)
+    const measures = arms.map((arm) => measure(byArm.get(armKey(arm)) ?? []))
+    const most = Math.max(...measures.map((one) => one?.probes ?? 0))
+    return most > 0 ? [[group, count(most), ...measures.map((one) => share(one?.mean))]] : []
+  })
+  return (
+    lines.length > 0 &&
+    textTable([title, 'n', ...arms.map(({ strategy }) => strategy)], lines.slice(0, MOST_GROUPS_SHOWN))
+  )
+}
+
+function causesTable(arms: readonly ArmRows[]): string | false {
+  const lines = CAUSES.map((cause) => ({
+    cause,
+    counts: arms.map(({ rows }) => rows.filter(({ miss }) => miss?.cause === cause).length),
+  }))
+    .filter(({ counts }) => sum(counts) > 0)
+    .map(({ cause, counts }) => [cause, ...counts.map((misses) => (misses > 0 ? count(misses) : '·'))])
+  return lines.length > 0 && textTable(['Why details were lost', ...arms.map(({ strategy }) => strategy)], lines)
+}
+
+function judgesTable(run: Run): string {
+  return textTable(
+    ['Judge', 'verdicts', 'unreadable', 'mean mark', 'agreement', 'within one'],
+    judgeSummaries(run).map((one) => [
+      one.judge,
+      count(one.verdicts),
+      count(one.unreadable),
+      ...[one.meanMark, one.agreement, one.withinOne].map(share),
+    ]),
+  )
+}
+
+function usageTable(run: Run): string | false {
+  const lines = modelUsage(run).map(({ role, model, used, paid }) => {
+    const { input, cacheRead, cacheWrite, output } = used.usage
+    return [
+      role,
+      model,
+      count(used.calls),
+      tokens(input + cacheRead + cacheWrite),
+      tokens(output),
+      dollars(used.usd),
+      count(paid.calls),
+      dollars(paid.usd),
+    ]
+  })
+  return (
+    lines.length > 0 &&
+    textTable(['Price of this run', 'model', 'calls', 'in', 'out', 'cost', 'calls sent', 'paid'], lines, 2)
+  )
+}

@@ -1,0 +1,9 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Run } from '../store/load-run.js'
+import { runCsvs } from './run-csvs.js'
+
+/** Writes every report into the run's folder, from its stored rows alone. */
+export async function writeReports(run: Run): Promise<void> {
+  for (const [name, text] of Object.entries(runCsvs(run))) writeFileSync(join(run.dir, name), text)
+}

@@ -1,0 +1,41 @@
+import { openModels } from '../models/open-models.js'
+import { writeReports } from '../reports/write-reports.js'
+import { checkRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
+import { unique } from '../support/collections.js'
+import { checkForSecrets } from './check-for-secrets.js'
+import { executeRun, type FinishedRun } from './execute-run.js'
+import { modelsOptions } from './models-options.js'
+import type { BenchOptions } from './options.js'
+import { modelsOf, planRun } from './plan-run.js'
+import { SessionSpool } from './session-spool.js'
+
+/**
+ * Replays sessions through strategies, and writes the results and reports to a folder. Bad options or input reject
+ * with an `InputError` before any model is called. A run with errors, or one that was stopped, is not `complete`.
+ */
+export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
+  if (options.out) checkRunFolder(options.out, options.resume)
+  const earlierWarnings: string[] = []
+  const onWarning = (message: string): void => {
+    earlierWarnings.push(message)
+    options.onWarning?.(message)
+  }
+
+  const sessions = new SessionSpool()
+  try {
+    const plan = await planRun({ ...options, onWarning }, sessions)
+    const named = modelsOf(plan.manifest.settings)
+    // A missing key or price should show before there is a folder to clear away.
+    const models = openModels({ ...modelsOptions(options), runDir: options.out ?? 'runs' })
+    for (const [spec, role] of named) models.ask(spec, role)
+    await checkForSecrets(sessions, unique(named.map(([spec]) => spec)), { ...options, onWarning })
+
+    const dir = options.out ?? newRunFolder()
+    const manifest = openRunFolder(dir, plan.manifest)
+    const run = await executeRun({ ...plan, manifest }, dir, { ...options, earlierWarnings })
+    await writeReports(run)
+    return run
+  } finally {
+    sessions.close()
+  }
+}
