@@ -31,7 +31,13 @@ export function runCsvs(run: Run): Record<string, string> {
   return files
 }
 
-export function summaryColumns({ basis, manifest }: Pick<Run, 'basis' | 'manifest'>): Columns<ArmSummary> {
+/** The summaries of several runs in one table, told apart by their `summarizer` and `reader` columns. */
+export function matrixCsv(runs: readonly Run[]): string {
+  const tables = runs.map((run) => toCsv(summarizeRun(run), summaryColumns(run)))
+  return tables.map((table, index) => (index === 0 ? table : table.slice(table.indexOf('\n') + 1))).join('')
+}
+
+function summaryColumns({ basis, manifest }: Run): Columns<ArmSummary> {
   return {
     ...ARM,
     sessions: (row) => row.sessions,

@@ -9,7 +9,8 @@ import { armKey, CAUSES } from '../store/records.js'
 import { groupBy, sum } from '../support/collections.js'
 import { armName, count, dollars, plural, share, tokens, withInterval } from './figures.js'
 import { basisName, caveats, headlines } from './findings.js'
-import { plainText, textTable } from './terminal-text.js'
+import { plainText } from './plain-text.js'
+import { textTable } from './text-table.js'
 
 const MOST_GROUPS_SHOWN = 14
 

@@ -4,6 +4,6 @@ import type { Run } from '../store/load-run.js'
 import { runCsvs } from './run-csvs.js'
 
 /** Writes every report into the run's folder, from its stored rows alone. */
-export async function writeReports(run: Run): Promise<void> {
-  for (const [name, text] of Object.entries(runCsvs(run))) writeFileSync(join(run.dir, name), text)
+export async function writeReports(run: Run, dir = run.dir): Promise<void> {
+  for (const [name, text] of Object.entries(runCsvs(run))) writeFileSync(join(dir, name), text)
 }

@@ -1,12 +1,11 @@
-import { openModels } from '../models/open-models.js'
 import { writeReports } from '../reports/write-reports.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
 import { unique } from '../support/collections.js'
 import { checkForSecrets } from './check-for-secrets.js'
 import { executeRun, type FinishedRun } from './execute-run.js'
-import { modelsOptions } from './models-options.js'
+import { checkModels, modelsOf } from './named-models.js'
 import type { BenchOptions } from './options.js'
-import { modelsOf, planRun } from './plan-run.js'
+import { planRun } from './plan-run.js'
 import { SessionSpool } from './session-spool.js'
 
 /**
@@ -25,9 +24,7 @@ export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
   try {
     const plan = await planRun({ ...options, onWarning }, sessions)
     const named = modelsOf(plan.manifest.settings)
-    // A missing key or price should show before there is a folder to clear away.
-    const models = openModels({ ...modelsOptions(options), runDir: options.out ?? 'runs' })
-    for (const [spec, role] of named) models.ask(spec, role)
+    checkModels(options)
     await checkForSecrets(sessions, unique(named.map(([spec]) => spec)), { ...options, onWarning })
 
     const dir = options.out ?? newRunFolder()

@@ -1,15 +1,16 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { ModelRole, Spend } from '../models/model.js'
+import type { Spend } from '../models/model.js'
 import { ASSUMED_REPLY_TOKENS } from '../models/open-models.js'
 import { addCharges } from '../store/add-charges.js'
 import { holdsRun } from '../store/manifest.js'
 import { openRunFolder } from '../store/run-folder.js'
 import { LOG_FILE, Results } from '../store/run-log.js'
 import { executeRun } from './execute-run.js'
+import { modelsOf } from './named-models.js'
 import type { BenchOptions } from './options.js'
-import { modelsOf, planRun } from './plan-run.js'
+import { planRun } from './plan-run.js'
 import { SessionSpool } from './session-spool.js'
 
 export interface RoleEstimate extends Spend {
@@ -41,7 +42,7 @@ export async function estimate(options: BenchOptions = {}): Promise<RoleEstimate
       onWarning: undefined,
     })
     const spend = run.spend.slice(paidBefore)
-    return named.map(([model, role]: [string, ModelRole]) => {
+    return named.map(([model, role]) => {
       const { calls, usage, usd } = addCharges(spend.filter((one) => one.role === role && one.model === model))
       return { role, model, calls, usage, usd, assumedReplyTokens: ASSUMED_REPLY_TOKENS[role] }
     })

@@ -1,6 +1,5 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../core/index.js'
 import { EXTRACTIVE } from '../models/extractive.js'
-import type { ModelRole } from '../models/model.js'
 import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR, priceOf } from '../models/prices.js'
 import { parseSpec } from '../models/spec.js'
 import { isInShard, type Manifest, RUN_VERSION, type RunSettings } from '../store/manifest.js'
@@ -14,6 +13,7 @@ import { type CountTokens, loadTokenizer } from '../tokens/tokenizer.js'
 import { checkOptions } from './check-options.js'
 import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
 import { DEFAULTS } from './defaults.js'
+import { modelsOf } from './named-models.js'
 import type { BenchOptions } from './options.js'
 import { prepareSessions } from './prepare-sessions.js'
 import type { SessionSpool } from './session-spool.js'
@@ -72,19 +72,6 @@ export function tidyPrompt(prompt: string): string {
 
 export function hasReadableCompaction({ compactions }: { compactions?: { summary?: string }[] }): boolean {
   return compactions?.some(({ summary }) => summary?.trim()) ?? false
-}
-
-export function modelsOf(
-  settings: Pick<RunSettings, 'summarizer' | 'reader' | 'judges' | 'probeWriter'>,
-): [string, ModelRole][] {
-  const { summarizer, reader, judges, probeWriter } = settings
-  const named: [string | undefined, ModelRole][] = [
-    [summarizer === EXTRACTIVE ? undefined : summarizer, 'summarizer'],
-    [reader, 'reader'],
-    ...judges.map((judge): [string, ModelRole] => [judge, 'judge']),
-    [probeWriter, 'probe-writer'],
-  ]
-  return named.filter((entry): entry is [string, ModelRole] => entry[0] !== undefined)
 }
 
 function settingsOf(options: BenchOptions, chosen: readonly ChosenStrategy[]): RunSettings {

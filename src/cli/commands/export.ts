@@ -1,0 +1,37 @@
+import { Command } from 'commander'
+import { addCallFlags, addProbeFlags, addSessionFlags, type Flags } from '../flags.js'
+
+export function importCommand(): Command {
+  return addSessionFlags(exporting('import', 'importSessions'))
+    .summary('convert transcripts to our session format')
+    .description('Writes sessions of any known format in ours, one a line.')
+}
+
+export function probesCommand(): Command {
+  return addCallFlags(addProbeFlags(exporting('probes', 'addProbes')))
+    .summary('the same, with probes added')
+    .description('Writes sessions in our format with the probes that "bench" would add, to read and edit.')
+}
+
+function exporting(name: string, work: 'importSessions' | 'addProbes'): Command {
+  return new Command(name)
+    .argument('<paths...>', 'files or folders in any known format')
+    .requiredOption('--out <file>', 'the JSON Lines file to write')
+    .action(async (paths: string[], flags: Flags & { out: string }) => {
+      const { matrixOptions, singleRun } = await import('../options-from-flags.js')
+      const { print, withTerminal } = await import('../terminal.js')
+      const { plural } = await import('../../reports/figures.js')
+      const library = await import('../../run/export-sessions.js')
+      const options = { ...singleRun(await matrixOptions(paths, flags)), out: flags.out }
+      const { sessions, messages, toolCalls, compactions, probes } = await withTerminal((hooks) =>
+        library[work]({ ...options, ...hooks }),
+      )
+      const parts = [
+        plural(messages, 'message'),
+        plural(toolCalls, 'tool call'),
+        plural(compactions, 'compaction'),
+        plural(probes, 'probe'),
+      ]
+      print(`Wrote ${plural(sessions, 'session')} to ${flags.out}: ${parts.join(', ')}.`)
+    })
+}

@@ -1,0 +1,15 @@
+import { Command } from 'commander'
+
+export function reportCommand(): Command {
+  return new Command('report')
+    .summary('write the reports again; merge shards')
+    .description("Writes a run's reports again from its stored rows. Given all the shards of a run, it merges them.")
+    .argument('<runs...>', "a run's folder, or those of its shards")
+    .option('--out <dir>', "where to write (default: the run's own folder, or a new one under runs/ for shards)")
+    .action(async (dirs: string[], flags: { out?: string }) => {
+      const { report } = await import('../../reports/report.js')
+      const { printRuns } = await import('../print-run.js')
+      const run = await report(dirs, flags)
+      process.exitCode = printRuns([run])
+    })
+}

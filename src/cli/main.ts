@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+// Each command loads the library only when it runs, so that `--help` stays quick.
+import { readFileSync } from 'node:fs'
+import { Command, CommanderError } from 'commander'
+import { plainText } from '../reports/plain-text.js'
+import { benchCommand } from './commands/bench.js'
+import { explainCommand } from './commands/explain.js'
+import { importCommand, probesCommand } from './commands/export.js'
+import { reportCommand } from './commands/report.js'
+import { EXIT } from './exit-codes.js'
+
+const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
+  version: string
+  description: string
+}
+const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()
+const commands = [benchCommand, importCommand, probesCommand, explainCommand, reportCommand]
+for (const command of commands) program.addCommand(command().exitOverride())
+
+// A pager that closes early is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  process.exitCode = exitCodeFor(error)
+}
+
+/** Never 1, which would tell CI of a regression. */
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput
+  const { name, message, stack, syscall, code, reason } = error as NodeJS.ErrnoException & { reason?: string }
+  const badPath = syscall !== undefined && code !== 'ENOSPC'
+  const expected = syscall !== undefined || ['InputError', 'RunStopped', 'CallFailed'].includes(name)
+  const text = expected
+    ? `${message}${badPath ? '. Check the path and its permissions.' : ''}`
+    : (stack ?? String(error))
+  process.stderr.write(`Error: ${plainText(text)}\n`)
+  return name === 'InputError' || reason === 'bad-setup' || badPath ? EXIT.badInput : EXIT.incomplete
+}

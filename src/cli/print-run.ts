@@ -1,0 +1,31 @@
+import { join } from 'node:path'
+import { plainText } from '../reports/plain-text.js'
+import { runText } from '../reports/run-text.js'
+import type { FinishedRun } from '../run/execute-run.js'
+import { EXIT } from './exit-codes.js'
+import { commandLine, print } from './terminal.js'
+
+/** Prints runs with what to try next, and returns the exit code that they call for. */
+export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''): number {
+  for (const run of runs) {
+    const { summarizer, reader, windows } = run.manifest.settings
+    if (runs.length > 1) print(`\n== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==\n`)
+    if (run.stopped?.reason === 'bad-setup') continue
+    const miss = run.rows.find((row) => row.miss)
+    print(`${runText(run)}\n\nResults: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
+    print(`Next:    open ${join(run.dir, 'report.html')}`)
+    if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)
+    if (run.complete && windows.length === 1)
+      print('         add --window 2048,8192,32768 to see how the window matters')
+  }
+  return reportIncomplete(runs, out)
+}
+
+/** Says why runs are incomplete, if they are, and how to go on. Returns the exit code. */
+export function reportIncomplete(runs: readonly FinishedRun[], out: string): number {
+  if (runs.every(({ complete }) => complete)) return EXIT.done
+  const stop = runs.find(({ stopped }) => stopped)?.stopped
+  const cure = `To go on, give the same command with: --resume --out ${out}`
+  process.stderr.write(`${plainText(`${stop?.message ?? 'The run has errors.'}\n${cure}`)}\n`)
+  return stop?.reason === 'bad-setup' ? EXIT.badInput : EXIT.incomplete
+}

@@ -1,0 +1,62 @@
+import { loadRun, type ProbeRow } from '../store/load-run.js'
+import type { ProbeInfo } from '../store/records.js'
+import { contextText, readTexts } from '../store/texts.js'
+import { unique } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+
+export interface Explanation {
+  session: string
+  probe: ProbeInfo
+  /** The question or, for a `needed` probe, what the strategies were told. */
+  query: string
+  evidence: { id: string; turn: number; text: string }[]
+  /** One for each strategy, window and repeat, with the exact text of its context. */
+  results: { row: ProbeRow; context?: string; summary?: string }[]
+}
+
+/** Where and why each strategy of a stored run kept or lost one detail. */
+export async function explain(
+  dir: string,
+  session: string,
+  probeId: string,
+  { strategy }: { strategy?: string } = {},
+): Promise<Explanation> {
+  const run = await loadRun(dir)
+  const probes = run.sessions.find((one) => one.session === session)?.probes
+  if (!probes)
+    throw notFound(
+      `${dir} has no session "${session}"`,
+      run.sessions.map((one) => one.session),
+    )
+  const probe = probes.find(({ id }) => id === probeId)
+  if (!probe)
+    throw notFound(
+      `The session "${session}" has no probe "${probeId}"`,
+      probes.map(({ id }) => id),
+    )
+  const labels = unique(run.manifest.arms.map((arm) => arm.strategy))
+  if (strategy !== undefined && !labels.includes(strategy))
+    throw notFound(`${dir} has no strategy "${strategy}"`, labels)
+
+  const texts = await readTexts(dir, session)
+  const textOf = (id: number | undefined): string | undefined => (id === undefined ? undefined : texts[id])
+  return {
+    session,
+    probe,
+    query: probe.question ?? textOf(probe.query) ?? '',
+    evidence: probe.evidence.map((item) => ({ ...item, text: textOf(item.text) ?? '' })),
+    results: run.rows
+      .filter((row) => row.info === probe && row.strategy === (strategy ?? row.strategy))
+      .map((row) => ({
+        row,
+        context: row.context === undefined ? undefined : contextText(row.context, texts),
+        summary: textOf(row.summary),
+      })),
+  }
+}
+
+function notFound(what: string, known: readonly string[]): InputError {
+  return new InputError(
+    `${what}. It has ${known.slice(0, 8).join(', ') || 'none'}${known.length > 8 ? ' and more: see probes.csv' : ''}.`,
+  )
+}

@@ -1,0 +1,74 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { EXTRACTIVE } from '../models/extractive.js'
+import { matrixCsv } from '../reports/run-csvs.js'
+import { holdsRun } from '../store/manifest.js'
+import { checkRunFolder, newRunFolder } from '../store/run-folder.js'
+import { Results } from '../store/run-log.js'
+import { sum, unique } from '../support/collections.js'
+import { bench } from './bench.js'
+import type { FinishedRun } from './execute-run.js'
+import { checkModels } from './named-models.js'
+import type { BenchOptions } from './options.js'
+
+type OneOrMore = string | readonly string[]
+
+export interface MatrixOptions extends Omit<BenchOptions, 'summarizer' | 'reader'> {
+  /** Both summarizer and reader, where those are not given. */
+  model?: OneOrMore
+  summarizer?: OneOrMore
+  reader?: OneOrMore
+}
+
+/** The options of one run for each summarizer with each reader. Several runs get a folder each under `out`. */
+export function expandMatrix({ model, summarizer, reader, ...shared }: MatrixOptions): BenchOptions[] {
+  const each = (specs: OneOrMore | undefined): (string | undefined)[] => [specs].flat()
+  const cells = new Map<string, Pick<BenchOptions, 'summarizer' | 'reader'>>()
+  for (const both of each(model)) {
+    for (const writes of each(summarizer ?? both)) {
+      for (const reads of each(reader ?? both)) cells.set(`${writes}\t${reads}`, { summarizer: writes, reader: reads })
+    }
+  }
+  return [...cells.values()].map((cell, index) => {
+    const name = unique([index + 1, cell.summarizer ?? EXTRACTIVE, cell.reader ?? []].flat()).join('-')
+    const out = shared.out && cells.size > 1 ? join(shared.out, name.replace(/[^\w.-]+/g, '-')) : shared.out
+    return { ...shared, ...cell, out }
+  })
+}
+
+/** Runs every cell of a matrix of models. Where there are several, matrix.csv in `out` has all their summaries. */
+export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
+  const cells = expandMatrix(options)
+  if (cells.length === 1) return [await bench(cells[0])]
+  const out = options.out ?? newRunFolder()
+  const runs = await benchEach(expandMatrix({ ...options, out }))
+  writeFileSync(join(out, 'matrix.csv'), matrixCsv(runs))
+  return runs
+}
+
+/**
+ * Runs one bench after another, each into its own `out`, under one `maxCost` for them all. Every folder and model is
+ * checked before the first call. It ends at the first run that is stopped.
+ */
+export async function benchEach(all: readonly BenchOptions[]): Promise<FinishedRun[]> {
+  for (const options of all) {
+    if (options.out) checkRunFolder(options.out, options.resume)
+    checkModels(options)
+  }
+  const spent = await Promise.all(
+    all.map(async ({ out }) => (out && holdsRun(out) ? dollarsOf(await Results.read(out)) : 0)),
+  )
+  const runs: FinishedRun[] = []
+  for (const [index, options] of all.entries()) {
+    const byOthers = sum(spent) - (spent[index] ?? 0)
+    const run = await bench({ ...options, maxCost: options.maxCost && Math.max(0, options.maxCost - byOthers) })
+    spent[index] = dollarsOf(run)
+    runs.push(run)
+    if (run.stopped) break
+  }
+  return runs
+}
+
+function dollarsOf({ spend }: Pick<Results, 'spend'>): number {
+  return sum(spend.map(({ usd }) => usd ?? 0))
+}
