@@ -7,6 +7,7 @@ import { benchCommand } from './commands/bench.js'
 import { explainCommand } from './commands/explain.js'
 import { importCommand, probesCommand } from './commands/export.js'
 import { reportCommand } from './commands/report.js'
+import { reproduceCommand } from './commands/reproduce.js'
 import { EXIT } from './exit-codes.js'
 
 const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
@@ -14,7 +15,7 @@ const { version, description } = JSON.parse(readFileSync(new URL('../../package.
   description: string
 }
 const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()
-const commands = [benchCommand, importCommand, probesCommand, explainCommand, reportCommand]
+const commands = [benchCommand, reproduceCommand, importCommand, probesCommand, explainCommand, reportCommand]
 for (const command of commands) program.addCommand(command().exitOverride())
 
 // A pager that closes early is no fault.

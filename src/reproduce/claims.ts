@@ -3,6 +3,8 @@ import type { Corpus } from './corpora.js'
 export const ARMS = ['thrift', 'compact', 'naive'] as const
 export type ArmName = (typeof ARMS)[number]
 
+export const TOP_MARK = 3
+
 export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not measured'
 
 /** A cell counts for a claim only under its published name, window and output reserve. */
