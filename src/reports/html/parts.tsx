@@ -1,0 +1,127 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import type { ComponentChildren, VNode } from 'preact'
+import type { Measure } from '../../scoring/measure.js'
+import { share } from '../figures.js'
+import { excerpt } from './excerpt.js'
+import type { LookOf } from './looks.js'
+
+const MOST_NOTES = 20
+
+export function Section({
+  title,
+  caption,
+  children,
+}: {
+  title: string
+  caption: string
+  children?: ComponentChildren
+}): VNode {
+  return (
+    <section>
+      <h2>{title}</h2>
+      <p class="caption">{caption}</p>
+      {children}
+    </section>
+  )
+}
+
+export function Notes({ title, notes }: { title: string; notes: readonly string[] }): VNode | null {
+  if (notes.length === 0) return null
+  return (
+    <aside class="notes">
+      <h2>{title}</h2>
+      <ul>
+        {notes.slice(0, MOST_NOTES).map((note) => (
+          <li>{excerpt(note, 1000)}</li>
+        ))}
+        {notes.length > MOST_NOTES && <li>And {notes.length - MOST_NOTES} more.</li>}
+      </ul>
+    </aside>
+  )
+}
+
+export function Name({ strategy, lookOf }: { strategy: string; lookOf: LookOf }): VNode {
+  const { colour, marker } = lookOf(strategy)
+  return (
+    <span class="name">
+      <svg class={`key ${colour}`} viewBox="-7 -7 14 14" aria-hidden="true">
+        <path d={marker} />
+      </svg>
+      {excerpt(strategy, 60)}
+    </span>
+  )
+}
+
+interface TableProps {
+  head: ComponentChildren[]
+  /** The cells are `td` elements. */
+  rows: { head: ComponentChildren; cells: ComponentChildren }[]
+}
+
+export function Table({ head, rows }: TableProps): VNode {
+  return (
+    <div class="scroll">
+      <table>
+        <thead>
+          <tr>
+            {head.map((title) => (
+              <th scope="col">{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>
+              <th scope="row">{row.head}</th>
+              {row.cells}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
+
+/** An estimate, with its interval in small type. */
+export function Estimate({ measure, format = share }: { measure?: Measure; format?: typeof share }): VNode {
+  return (
+    <span>
+      {format(measure?.mean)}
+      {measure?.low !== undefined && <small>{` [${format(measure.low)}, ${format(measure.high)}]`}</small>}
+    </span>
+  )
+}
+
+/** A share and its interval on a line from 0 to 1. */
+export function Range({ measure, colour }: { measure?: Measure; colour: string }): VNode | null {
+  if (!measure) return null
+  const { mean, low = mean, high = mean } = measure
+  const at = (value: number): string => `${(value * 100).toFixed(1)}%`
+  return (
+    <svg class={`range ${colour}`} aria-hidden="true">
+      <path class="rule" d="M0 3v8m0-4h144m0-4v8" />
+      <line class="line" x1={at(low)} x2={at(high)} y1={7} y2={7} />
+      <circle class="marker" cx={at(mean)} cy={7} r={3.5} />
+    </svg>
+  )
+}
+
+/** Shows the parts of the page that belong to one view: a window, say. */
+export function ViewPicker({ label, names }: { label: string; names: readonly string[] }): VNode | null {
+  if (names.length < 2) return null
+  return (
+    <div class="views controls" role="radiogroup" aria-label={label}>
+      <strong>{label}</strong>
+      {names.map((name, view) => (
+        <label>
+          <input type="radio" name="view" value={view} checked={view === 0} autocomplete="off" /> {name}
+        </label>
+      ))}
+    </div>
+  )
+}
+
+/** The attributes of an element that belongs to one view. */
+export function inView(view: number): { 'data-view': number; hidden: boolean } {
+  return { 'data-view': view, hidden: view > 0 }
+}

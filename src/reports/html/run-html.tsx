@@ -1,0 +1,83 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import { frontier, pairings } from '../../scoring/compare-arms.js'
+import { rowsByArm, summarizeRun } from '../../scoring/summarize-run.js'
+import type { Run } from '../../store/load-run.js'
+import { groupBy, sum } from '../../support/collections.js'
+import { armName, count, plural } from '../figures.js'
+import { basisName, caveats, headlines } from '../findings.js'
+import { looksFor } from './looks.js'
+import { page } from './page.js'
+import { inView, Name, Notes, ViewPicker } from './parts.js'
+import { Kinds, Recall } from './sections/breakdowns.js'
+import { Causes } from './sections/causes.js'
+import { ContextSizes } from './sections/context-sizes.js'
+import { ProbeGrid } from './sections/probe-grid.js'
+import { Differences, Results, Tradeoff } from './sections/results.js'
+import { Settings } from './sections/settings.js'
+import type { View } from './view.js'
+
+/** A run as one page that opens from disk. */
+export async function runHtml(run: Run): Promise<string> {
+  const [summaries, pairs] = [summarizeRun(run), pairings(run)]
+  const lookOf = looksFor(summaries.map(({ strategy }) => strategy))
+  const basis = basisName(run).replace(/^./, (initial) => initial.toUpperCase())
+  const views = [...groupBy(rowsByArm(run), ({ window }) => window)].map(([window, arms]): View => {
+    const here = <T extends { window?: number }>(items: T[]): T[] => items.filter((item) => item.window === window)
+    return { window, arms, summaries: here(summaries), pairs: here(pairs), basis, lookOf }
+  })
+  const columns = views.flatMap(({ arms }, view) =>
+    arms.map(({ strategy, rows }) => ({ name: strategy, view, dir: run.dir, rows })),
+  )
+  const unbeaten = summaries.length > 1 ? frontier(run, summaries) : []
+  const several = run.manifest.settings.windows.length > 1
+  const size = [
+    plural(run.sessions.length, 'session'),
+    plural(sum(run.sessions.map(({ turns }) => turns)), 'turn'),
+    plural(sum(run.sessions.map(({ probes }) => probes.length)), 'probe'),
+  ]
+
+  const content = (
+    <>
+      <header>
+        <p class="soft">
+          <strong>bothways</strong> · {size.join(' · ')}
+        </p>
+        {views.map((view, index) => (
+          <h1 {...inView(index)}>{headlines(run, view.summaries, view.pairs)}</h1>
+        ))}
+        {unbeaten.length > 0 && (
+          <p>
+            Not clearly beaten on both fidelity and total tokens:{' '}
+            {unbeaten.map((arm) => (several ? armName(arm) : arm.strategy)).join('; ')}.
+          </p>
+        )}
+        <Notes title="What was not measured" notes={caveats(run, summaries)} />
+      </header>
+      <ViewPicker
+        label="Window"
+        names={views.map(({ window }) => (window === undefined ? 'As recorded' : count(window)))}
+      />
+      {views.map((view, index) => (
+        <div {...inView(index)}>
+          <Tradeoff {...view} />
+          <Results {...view} />
+          <Differences {...view} />
+          <Recall {...view} />
+        </div>
+      ))}
+      <ContextSizes run={run} views={views} />
+      {views.map((view, index) => (
+        <div {...inView(index)}>
+          <Causes {...view} />
+          <Kinds {...view} />
+        </div>
+      ))}
+      <ProbeGrid
+        heads={columns.map(({ name, view }) => ({ view, head: <Name strategy={name} lookOf={lookOf} /> }))}
+        disputed="Only where strategies disagree"
+      />
+      <Settings run={run} />
+    </>
+  )
+  return page(`bothways: ${size.join(', ')}`, content, { run, columns })
+}

@@ -1,0 +1,106 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import type { VNode } from 'preact'
+import type { ArmComparison, BeforeAndAfter, Change, Comparison } from '../../../gate/comparison.js'
+import { armName, count, dollars, share, signed, tokens, UNKNOWN } from '../../figures.js'
+import { excerpt } from '../excerpt.js'
+import { Estimate, Section, Table } from '../parts.js'
+
+export const VERDICTS: Record<Comparison['verdict'] | ArmComparison['verdict'], { text: string; tone: string }> = {
+  regression: { text: '✗ Regression', tone: 'bad' },
+  inconclusive: { text: '? Inconclusive', tone: 'soft' },
+  incomplete: { text: '! Incomplete', tone: 'bad' },
+  pass: { text: '✓ Pass', tone: 'good' },
+  'not-compared': { text: 'Not compared', tone: 'soft' },
+}
+
+const MOST_KINDS = 30
+const CHANGE_HEAD = ['n', 'Before', 'After', 'Change']
+const percent = new Intl.NumberFormat('en-US', { style: 'percent', signDisplay: 'exceptZero' })
+
+export function Verdicts({ arms, limits }: Comparison): VNode | null {
+  if (arms.length === 0) return null
+  const priced = arms.some(({ costUsd }) => costUsd.after !== undefined)
+  return (
+    <Section
+      title="Before and after"
+      caption={`The change in fidelity on the n probes that both sides have, with one-sided 95% bounds. The solid line is no change, and the dashed one the margin of ${signed(-limits.margin)}.`}
+    >
+      <Table
+        head={['Strategy', 'Verdict', ...CHANGE_HEAD, 'Total tokens', 'Summaries', ...(priced ? ['Cost'] : [])]}
+        rows={arms.map((arm) => ({
+          head: excerpt(armName(arm), 60),
+          cells: [
+            <td class={VERDICTS[arm.verdict].tone}>{VERDICTS[arm.verdict].text}</td>,
+            <ChangeCells
+              change={arm.difference}
+              margin={limits.margin}
+              reach={reachOf(
+                arms.map((one) => one.difference),
+                limits.margin,
+              )}
+            />,
+            <td>
+              {fromTo(arm.tokens ?? {}, tokens)}
+              {arm.tokens && <small> {percent.format(arm.tokens.growth)}</small>}
+            </td>,
+            <td>{fromTo(arm.summarizations, count)}</td>,
+            priced && <td>{fromTo(arm.costUsd, dollars)}</td>,
+          ],
+        }))}
+      />
+    </Section>
+  )
+}
+
+export function KindChanges({ arm: { byKind, needed }, margin }: { arm: ArmComparison; margin: number }): VNode | null {
+  const worstFirst = byKind.toSorted((a, b) => a.mean - b.mean).slice(0, MOST_KINDS)
+  const changes = needed ? [...worstFirst, { ...needed, kind: 'needed (not judged)' }] : worstFirst
+  if (changes.length === 0) return null
+  const rest = byKind.length > MOST_KINDS ? ` These are the worst ${MOST_KINDS}.` : ''
+  return (
+    <Section
+      title="By kind of probe"
+      caption={`The largest fall comes first. Small kinds swing widely by chance.${rest}`}
+    >
+      <Table
+        head={['Kind', ...CHANGE_HEAD]}
+        rows={changes.map((change) => ({
+          head: excerpt(change.kind, 40),
+          cells: <ChangeCells {...{ change, margin }} reach={reachOf(changes, margin)} />,
+        }))}
+      />
+    </Section>
+  )
+}
+
+function ChangeCells({ change, margin, reach }: { change?: Change; margin: number; reach: number }): VNode {
+  const at = (value: number): string => `${(50 + 50 * Math.max(-1, Math.min(1, value / reach))).toFixed(1)}%`
+  return (
+    <>
+      <td class="soft">{count(change?.probes)}</td>
+      <td>{share(change?.before)}</td>
+      <td>{share(change?.after)}</td>
+      <td>
+        <Estimate measure={change} format={signed} />
+        {change && (
+          <svg class="range change" aria-hidden="true">
+            <line class="whisker" x1="50%" x2="50%" y1={-4} y2={18} />
+            <line class="whisker" stroke-dasharray="2 2" x1={at(-margin)} x2={at(-margin)} y1={-4} y2={18} />
+            <line class="line" x1={at(change.low ?? change.mean)} x2={at(change.high ?? change.mean)} y1={7} y2={7} />
+            <circle class="marker" cx={at(change.mean)} cy={7} r={3.5} />
+          </svg>
+        )}
+      </td>
+    </>
+  )
+}
+
+/** How far a scale has to reach on each side of zero. */
+function reachOf(changes: readonly (Change | undefined)[], margin: number): number {
+  const ends = changes.flatMap((change) => [change?.mean, change?.low, change?.high])
+  return Math.min(1, Math.max(0.1, 2 * margin, ...ends.map((end = 0) => Math.abs(end))))
+}
+
+function fromTo({ before, after }: BeforeAndAfter, format: typeof count): string {
+  return before === undefined && after === undefined ? UNKNOWN : `${format(before)} → ${format(after)}`
+}

@@ -1,0 +1,87 @@
+import { THEME } from './theme.js'
+
+export const HEAT_STEPS = 10
+
+const heat = Array.from(
+  { length: HEAT_STEPS + 1 },
+  (_, step) => `.heat${step}{background:color-mix(in srgb,var(--accent) ${step * 3.5}%,transparent)}`,
+)
+
+export const STYLES = `${THEME}${heat.join('')}
+* { box-sizing: border-box }
+[hidden] { display: none !important }
+html { scroll-padding-top: 4.5rem }
+body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, -apple-system, "Segoe UI", sans-serif }
+main { max-width: 70rem; margin: auto; padding: 2.5rem 1.5rem 4rem }
+h1 { font-size: 1.75rem; line-height: 1.25; letter-spacing: -.01em; margin: .5rem 0 1rem; max-width: 54rem }
+h2 { font-size: 1.15rem; margin: 0 }
+h3 { font-size: .95rem; margin: 1rem 0 .35rem }
+h1, h2, h3, p, li, dd { overflow-wrap: anywhere }
+p { margin: .25rem 0 }
+a { color: var(--accent) }
+section { margin-top: 2.75rem; min-width: 0 }
+small, .soft, .caption { color: var(--soft) }
+small { font-size: .75rem; font-weight: 400 }
+.caption { font-size: .875rem; margin-bottom: .9rem }
+.good { color: var(--good) } .bad { color: var(--bad) }
+.notes { background: var(--panel); border-radius: 8px; padding: .85rem 1.1rem; margin-top: 1.25rem; font-size: .875rem }
+.notes h2 { font-size: inherit }
+.notes ul { margin: .25rem 0 0; padding-left: 1.1rem }
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2.5rem }
+.pair > * { min-width: 0 }
+.chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
+.narrow { display: none }
+.key { width: 14px; height: 14px; margin-right: .4rem; vertical-align: -2px; fill: currentColor }
+.name { white-space: nowrap }
+.scroll { overflow-x: auto; position: relative }
+table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
+th, td { padding: .42rem .6rem; text-align: right; border-bottom: 1px solid var(--rule); white-space: nowrap }
+th { font-weight: 600 }
+thead th { vertical-align: bottom; font-size: .8rem; border-color: var(--soft) }
+th:first-child { text-align: left; padding-left: 0 }
+th small { display: block }
+td small { color: inherit; opacity: .8 }
+.range { width: 9rem; height: 14px; overflow: visible; vertical-align: -2px; margin-right: .75rem }
+.change { width: 7rem; margin: 0 0 0 .75rem }
+.lead { font-size: 1.15rem; max-width: 54rem }
+.bar { width: 3.5rem; height: 10px; fill: currentColor; margin-left: .5rem }
+.strip { display: grid; grid-template-columns: 14rem 1fr; gap: 0 1rem; align-items: end; margin-top: .6rem; font-size: .875rem }
+.strip small { display: block }
+.strip > svg { width: 100%; height: 52px; overflow: visible }
+.strip path { vector-effect: non-scaling-stroke; stroke-width: 1.5 }
+.strip > .turns { height: 18px; grid-column: -2 }
+.area { fill: currentColor; opacity: .14 }
+.ticks { stroke: var(--ink) }
+details { margin-top: .5rem } summary { cursor: pointer; color: var(--soft); font-size: .875rem }
+.views { position: sticky; top: 0; z-index: 2; background: var(--page); border-bottom: 1px solid var(--rule); margin-top: 1.5rem; padding: .6rem 0 }
+.controls { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; font-size: .875rem }
+.controls + * { margin-top: .75rem }
+.controls label { max-width: 100% }
+button, select, input { font: inherit; color: inherit; accent-color: var(--accent) }
+button, select, [type=search] { background: var(--page); border: 1px solid var(--soft); border-radius: 6px; padding: .3rem .6rem; max-width: 100% }
+[type=search] { flex: 1 1 14rem }
+button { cursor: pointer } button:disabled { opacity: .4; cursor: default }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
+#grid th, #grid td { text-align: left; vertical-align: top; font-size: .8rem }
+#grid tbody th { white-space: normal; min-width: 15rem; width: 36%; font-weight: 400; overflow-wrap: anywhere }
+#grid td { white-space: normal; min-width: 5.5rem }
+#grid tbody tr { cursor: pointer } #grid tbody tr:hover { background: var(--panel) }
+#grid button { border: 0; padding: 0; background: none; text-align: left; color: var(--accent); font-size: .875rem }
+.pager { margin-top: .75rem; justify-content: end }
+dialog { width: min(70rem, 100vw - 1.5rem); max-width: none; max-height: 92vh; padding: 1.5rem; border: 1px solid var(--rule); border-radius: 10px; background: var(--page); color: inherit }
+dialog::backdrop { background: #000a }
+dialog form { float: right; position: sticky; top: 0; margin-left: 1rem }
+.result { border-top: 1px solid var(--rule); margin-top: 1rem; padding-bottom: .25rem; font-size: .875rem }
+pre { background: var(--panel); border-radius: 6px; padding: .65rem .8rem; margin: .25rem 0 .5rem; max-height: 18rem; overflow: auto;
+  white-space: pre-wrap; overflow-wrap: anywhere; font: .8rem/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
+.command { user-select: all }
+mark { background: var(--mark); color: inherit; font-weight: 700 }
+dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-size: .875rem } dt { color: var(--soft) } dd { margin: 0 }
+@media (max-width: 36rem) {
+  main { padding: 1.5rem 1rem 3rem } h1 { font-size: 1.3rem } dialog { padding: 1rem }
+  .wide, .range { display: none } .narrow { display: block }
+  .strip { grid-template-columns: 1fr }
+  table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page) }
+  #grid tbody th { min-width: 12rem }
+}
+`

@@ -1,0 +1,73 @@
+import type { ProbeRow } from '../../store/load-run.js'
+import type { ProbeInfo } from '../../store/records.js'
+import type { Entry, Result } from './browser/table-data.js'
+import { excerpt } from './excerpt.js'
+import type { TextPool } from './text-pool.js'
+
+/** A baseline knows no more of a row than its place and its value. */
+export type GridRow = Pick<ProbeRow, 'session' | 'probe'> & Partial<ProbeRow>
+
+interface ProbeResults {
+  session: string
+  info: ProbeInfo
+  /** For each column, one for each repeat. */
+  rows: GridRow[][]
+  disputed: number[]
+}
+
+const LONGEST_TEXT = 900
+const LONGEST_NAME = 200
+
+/** A probe as the page shows it, with its summaries still to come. */
+export function toEntry(
+  { session, info, rows, disputed }: ProbeResults,
+  texts: readonly string[],
+  pool: TextPool,
+): Entry {
+  const { id, kind, question, query, answers, stale, turn, age, evidence } = info
+  const short = (text: string): string => excerpt(text, LONGEST_NAME)
+  const pooled = (text = '', around?: string[]): number => pool.add(excerpt(text, LONGEST_TEXT, around))
+  const toResult = (row: GridRow): Result => {
+    const detail = detailOf(row)
+    return {
+      value: row.value === undefined ? undefined : Number(row.value.toFixed(3)),
+      word: pool.add(wordFor(row)),
+      detail: detail === undefined ? undefined : pooled(detail),
+      reply: row.answer === undefined ? undefined : pooled(row.answer),
+      summary: row.summary === undefined ? undefined : null,
+      tokens: row.contextTokens,
+    }
+  }
+  return {
+    session,
+    id,
+    kind: short(kind),
+    question: pooled(question ?? (query === undefined ? '' : texts[query])),
+    answers: answers.map(short),
+    stale: stale?.map(short),
+    turn,
+    age,
+    evidence: evidence.map((item) => ({
+      id: short(item.id),
+      turn: item.turn,
+      text: pooled(texts[item.text], answers),
+    })),
+    results: rows.map((repeats) => repeats.map(toResult)),
+    disputed,
+  }
+}
+
+function wordFor({ status, value, miss, score, evidenceKept }: GridRow): string {
+  if (status === 'error' || status === 'not-applicable') return status
+  if (value === undefined) return evidenceKept === undefined ? 'unscored' : `evidence ${evidenceKept ? 'kept' : 'lost'}`
+  if (status === undefined) return value < 0.5 ? 'missed' : 'passed'
+  if (value < 0.5) return miss?.cause ?? 'missed'
+  return score === undefined ? 'kept' : 'answered'
+}
+
+function detailOf({ error, miss, loss, evidenceKept, retained }: GridRow): string | undefined {
+  const trouble = error ?? miss?.detail ?? loss?.detail
+  if (trouble !== undefined) return trouble
+  if (evidenceKept) return 'The evidence is in the context word for word.'
+  return retained ? 'The evidence is not there whole, but the answer is still in the context.' : undefined
+}
