@@ -72,7 +72,10 @@ function price(cells: readonly CellRun[], calls: Range, tokens: Range): Outcome 
 
 function better(cells: readonly CellRun[], { winner, rivals }: Extract<Rule, { test: 'better' }>): Outcome {
   const unread = cells.find(({ run }) => !run.manifest.settings.reader)
-  if (unread) return unmeasured(`No model answers in the cell ${unread.cell.name}. Literal retention cannot tell who answers better.`)
+  if (unread)
+    return unmeasured(
+      `No model answers in the cell ${unread.cell.name}. Literal retention cannot tell who answers better.`,
+    )
   const doubts = modelDoubts(cells, ['summarizer', 'reader'])
   if (cells.some(({ run }) => run.manifest.settings.judges.length === 0)) {
     doubts.push('With no judges, replies are scored by match from 0 to 1, not on the published scale.')
