@@ -13,6 +13,7 @@ export interface ClaimResult extends Pick<Claim, 'id' | 'claim' | 'published'> {
   figures: Figure[]
 }
 
+type Comparison = Extract<Rule, { winner: unknown }>
 type Outcome = Omit<ClaimResult, keyof Claim>
 
 /** Applies each claim's rule to a run of all the cells. */
@@ -37,7 +38,7 @@ function apply(rule: Rule, cells: readonly CellRun[]): Outcome {
     case 'price':
       return price(cells, rule.calls, rule.tokens)
     case 'cheaper':
-      return compare(tokenRatios(cells, rule.winner, rule.rivals), modelDoubts(cells, ['summarizer']))
+      return compare(rule, tokenRatios(cells, rule.winner, rule.rivals), modelDoubts(cells, ['summarizer']))
     case 'better':
       return better(cells, rule)
     case 'silent':
@@ -70,7 +71,7 @@ function price(cells: readonly CellRun[], calls: Range, tokens: Range): Outcome 
   return { verdict: misses.length === 0 ? 'holds' : 'inconclusive', note, ours, figures }
 }
 
-function better(cells: readonly CellRun[], { winner, rivals }: Extract<Rule, { test: 'better' }>): Outcome {
+function better(cells: readonly CellRun[], rule: Comparison): Outcome {
   const unread = cells.find(({ run }) => !run.manifest.settings.reader)
   if (unread)
     return unmeasured(
@@ -80,18 +81,18 @@ function better(cells: readonly CellRun[], { winner, rivals }: Extract<Rule, { t
   if (cells.some(({ run }) => run.manifest.settings.judges.length === 0)) {
     doubts.push('With no judges, replies are scored by match from 0 to 1, not on the published scale.')
   }
-  const figures = cells.flatMap((cell) => scoreDifferences(cell, winner, rivals))
-  const outcome = compare(figures, doubts, rivals.length)
+  const figures = cells.flatMap((cell) => scoreDifferences(cell, rule.winner, rule.rivals))
+  const outcome = compare(rule, figures, doubts)
   // Answers from summaries that no model wrote say nothing of Compact, for or against.
   return outcome.verdict === 'holds' && cells.some(usesStandIn) ? { ...outcome, verdict: 'inconclusive' } : outcome
 }
 
-function compare(figures: Figure[], doubts: readonly string[], rivals = 0): Outcome {
+function compare({ winner, rivals }: Comparison, figures: Figure[], doubts: readonly string[]): Outcome {
   const on = (corpus: Corpus): Figure[] => figures.filter((figure) => figure.corpus === corpus)
   // A rival with no probe in common has not been beaten.
   const leansOn = (corpus: Corpus): Lean[] => {
     const leans = on(corpus).map(({ lean = 'neither' }) => lean)
-    return leans.length > 0 && leans.length < rivals ? [...leans, 'neither'] : leans
+    return leans.length > 0 && leans.length < rivals.length ? [...leans, 'neither'] : leans
   }
   const leans = { whole: leansOn('whole'), cut: leansOn('cut'), others: leansOn('others') }
   const verdict = verdictOnComparison(leans, doubts.length > 0)
@@ -99,13 +100,14 @@ function compare(figures: Figure[], doubts: readonly string[], rivals = 0): Outc
   const [ours] = on(leans.cut.length > 0 ? 'cut' : 'others').sort((a, b) => margin(a) - margin(b))
   if (!ours) return { ...unmeasured('The arms have no results in common.'), figures }
 
-  let finding = 'The intervals do not put it ahead of every other arm.'
-  if (verdict === 'holds') finding = 'It is ahead of both other arms. The direction is tested, not the published size.'
-  else if (verdict === 'does not hold') finding = "It is behind on both of our corpora, which are not the original's."
-  else if ([...leans.cut, ...leans.others].includes('against')) {
-    const where = (['cut', 'others'] as const).filter((corpus) => leans[corpus].includes('against'))
-    finding = `It is behind another arm on: ${where.join(', ')}. That may come from our data, wiring or models.`
-  } else if (ours.low === undefined) finding = 'One session gives no interval.'
+  const lostOn = (['cut', 'others'] as const).filter((corpus) => leans[corpus].includes('against')).join(' and ')
+  let finding = `The intervals do not show that ${winner} beats both other arms.`
+  if (ours.low === undefined) finding = 'One session gives no interval.'
+  if (lostOn) finding = `Another arm beats ${winner} on ${lostOn}. That may come from our data, wiring or models.`
+  if (verdict === 'holds') finding = `Both other arms lose to ${winner}. The direction is tested, not the size.`
+  if (verdict === 'does not hold') {
+    finding = `Another arm beats ${winner} on both of our corpora. That is no verdict on the original's own data.`
+  }
   return { verdict, note: [finding, ...doubts].join(' '), ours, figures }
 }
 
