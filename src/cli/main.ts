@@ -4,8 +4,10 @@ import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { plainText } from '../reports/plain-text.js'
 import { benchCommand } from './commands/bench.js'
+import { compareCommand } from './commands/compare.js'
 import { explainCommand } from './commands/explain.js'
 import { importCommand, probesCommand } from './commands/export.js'
+import { gateCommand } from './commands/gate.js'
 import { reportCommand } from './commands/report.js'
 import { reproduceCommand } from './commands/reproduce.js'
 import { EXIT } from './exit-codes.js'
@@ -15,7 +17,16 @@ const { version, description } = JSON.parse(readFileSync(new URL('../../package.
   description: string
 }
 const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()
-const commands = [benchCommand, reproduceCommand, importCommand, probesCommand, explainCommand, reportCommand]
+const commands = [
+  benchCommand,
+  gateCommand,
+  compareCommand,
+  reproduceCommand,
+  importCommand,
+  probesCommand,
+  explainCommand,
+  reportCommand,
+]
 for (const command of commands) program.addCommand(command().exitOverride())
 
 // A pager that closes early is no fault.

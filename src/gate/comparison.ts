@@ -69,6 +69,8 @@ export interface ArmComparison extends Arm {
   /** The largest change first. */
   lost: ProbeChange[]
   gained: ProbeChange[]
+  /** Probes that are left out because only one side has a score for them. */
+  unpaired: number
   toSettle?: Shortfall
 }
 
@@ -93,8 +95,9 @@ export interface Comparison {
   basis: 'score' | 'retained'
   /** `needed` only where the runs have no scored question. */
   judgedOn: 'question' | 'needed'
-  /** If so, only probes whose evidence was compacted on either side are judged. */
   promptChanged: boolean
+  /** A prompt is on trial, so only probes whose evidence was compacted on either side are judged. */
+  compactedOnly: boolean
   before: ComparedSide
   after: ComparedSide
   /** One for each strategy and window. */

@@ -1,0 +1,81 @@
+import { join } from 'node:path'
+import { Command } from 'commander'
+import { GATE_DEFAULTS } from '../../gate/defaults.js'
+import type { GateOptions, UpdateOptions } from '../../gate/options.js'
+import { InputError } from '../../support/errors.js'
+import { EXIT } from '../exit-codes.js'
+import { addCallFlags, addModelFlags, addOutputFlags, addProbeFlags, addReplayFlags, type Flags } from '../flags.js'
+import { addVerdictFlags, printComparison } from './compare.js'
+
+interface GateFlags extends Flags, Pick<UpdateOptions, 'baseline' | 'acceptUnmeasured' | 'margin' | 'maxCostIncrease'> {
+  against?: string
+  updateBaseline?: boolean
+  estimate?: boolean
+}
+
+export function gateCommand(): Command {
+  const command = new Command('gate')
+    .summary('tell whether a change made the agent forget more')
+    .description('Compares --prompt with --against, or the present settings with a baseline, on the same probes.')
+    .argument('[paths...]', "files or folders in any known format (default: the baseline's, or the bundled dataset)")
+    .optionsGroup('What to compare with:')
+    .option('--against <file>', 'the old prompt: a file, git:REF or git:REF:path (default: the built-in one)')
+    .option('--baseline <dir>', `a baseline or a full run (default without --prompt: ${GATE_DEFAULTS.baseline})`)
+    .option('--update-baseline', 'write the baseline; a changed prompt first has to pass on a model')
+    .option('--accept-unmeasured', 'take a changed prompt into the baseline without that, and record it')
+  addReplayFlags(addVerdictFlags(command), {
+    strategies: `the baseline's; ${GATE_DEFAULTS.strategy} for a prompt`,
+    repeats: `the baseline's; ${GATE_DEFAULTS.repeats} with a model, else 1`,
+  })
+  return addOutputFlags(addCallFlags(addModelFlags(addProbeFlags(command))))
+    .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
+    .action(run)
+}
+
+async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
+  if (flags.acceptUnmeasured && !updateBaseline) {
+    throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
+  }
+  const { matrixOptions, singleRun } = await import('../options-from-flags.js')
+  const options = { ...singleRun(await matrixOptions(paths, flags)), promptFile: flags.prompt, againstFile: against }
+  if (estimate) await printGateEstimate(options, updateBaseline)
+  else process.exitCode = await (updateBaseline ? update(options) : judge(options))
+}
+
+async function judge(options: GateOptions): Promise<number> {
+  const { gate } = await import('../../gate/gate.js')
+  const { print, withTerminal } = await import('../terminal.js')
+  const comparison = await withTerminal((hooks) => gate({ ...options, ...hooks }))
+  const code = await printComparison(comparison)
+  const { dir, before, after } = comparison
+  if (code === EXIT.incomplete && (after.dir || before.dir === join(dir, 'before'))) print(howToResume(dir))
+  return code
+}
+
+async function update(options: UpdateOptions): Promise<number> {
+  const { updateBaseline } = await import('../../gate/update-baseline.js')
+  const { print, withTerminal } = await import('../terminal.js')
+  const { file, written, dir, comparison, unfinished } = await withTerminal((hooks) =>
+    updateBaseline({ ...options, ...hooks }),
+  )
+  const verdictCode = comparison && (await printComparison(comparison))
+  const code = written ? EXIT.done : verdictCode || EXIT.incomplete
+  if (unfinished) print(unfinished)
+  print(
+    written
+      ? `Wrote ${file}. Commit it. The full results are in ${join(dir, 'baseline')}.`
+      : `${file} was not written.`,
+  )
+  if (code === EXIT.incomplete) print(howToResume(dir))
+  return code
+}
+
+async function printGateEstimate(options: UpdateOptions, updating: boolean | undefined): Promise<void> {
+  const { gateRuns } = await import('../../gate/gate-runs.js')
+  const { printEstimate } = await import('../print-estimate.js')
+  await printEstimate(await gateRuns(options, updating))
+}
+
+function howToResume(dir: string): string {
+  return `To go on, give the same command with: --resume --out ${dir}`
+}

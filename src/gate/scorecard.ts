@@ -1,0 +1,98 @@
+import { plural } from '../reports/figures.js'
+import { caveats } from '../reports/findings.js'
+import type { FinishedRun } from '../run/execute-run.js'
+import { rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
+import type { ProbeRow } from '../store/load-run.js'
+import type { Manifest } from '../store/manifest.js'
+import type { Arm, ReplayRecord } from '../store/records.js'
+import { groupBy, mean } from '../support/collections.js'
+import { sha256 } from '../support/hash.js'
+import type { ProbeChange } from './comparison.js'
+
+export interface ProbeScore extends Pick<ProbeChange, 'probe' | 'kind' | 'question' | 'expected' | 'cause'> {
+  /** One for each repeat. */
+  values: (number | undefined)[]
+  /** In any repeat. */
+  compacted: boolean
+}
+
+export interface SessionScores {
+  session: string
+  /** Replay and summarizer tokens, averaged over repeats. */
+  tokens?: number
+  probes: ProbeScore[]
+}
+
+export interface ArmScores extends Arm {
+  summarizations?: number
+  costUsd?: number
+  sessions: SessionScores[]
+}
+
+/** What a run was made with. It is known before the run begins. */
+export interface Conditions extends Pick<Manifest, 'settings' | 'prompt' | 'sessions'> {
+  name: string
+}
+
+/** All that a comparison needs of one side, whether that is a full run or a baseline. */
+export interface Scorecard extends Conditions {
+  dir?: string
+  /** Covers the probes that a model wrote, which the sessions' hashes do not. */
+  probesHash: string
+  arms: ArmScores[]
+  /** Why it is incomplete, if it is. */
+  unfinished?: string
+  caveats: string[]
+}
+
+export function scorecardOf(run: FinishedRun, name: string): Scorecard {
+  const { settings, prompt, sessions } = run.manifest
+  const asked = run.sessions.map(({ probes }) => probes.map(({ id, question, answers }) => [id, question, answers]))
+  const summaries = summarizeRun(run)
+  const arms = rowsByArm(run).map(({ rows, replays, ...arm }, index): ArmScores => {
+    const { summarizations, costUsd } = summaries[index] ?? {}
+    // An empty context gets every abstention probe right, so forgetting would count as a gain.
+    const rowsOf = groupBy(
+      rows.filter(({ group }) => group !== 'abstention'),
+      ({ session }) => session,
+    )
+    const played = groupBy(replays, ({ session }) => session)
+    const scores = [...played].map(([session, repeats]) => ({
+      session,
+      tokens: mean(repeats.map(tokensOf)),
+      probes: [...groupBy(rowsOf.get(session) ?? [], ({ info }) => info)].map(([info, results]) => ({
+        ...{ probe: info.id, kind: info.kind, question: info.question, expected: info.answers },
+        ...outcomeOf(results),
+      })),
+    }))
+    return { ...arm, summarizations, costUsd, sessions: scores }
+  })
+  return {
+    ...{ name, dir: run.dir, settings, prompt, sessions, arms },
+    probesHash: sha256(JSON.stringify(asked)).slice(0, 16),
+    unfinished: run.complete ? undefined : whyUnfinished(run),
+    caveats: run.complete ? caveats(run, summaries) : [],
+  }
+}
+
+function outcomeOf(repeats: readonly ProbeRow[]): Pick<ProbeScore, 'values' | 'compacted' | 'cause'> {
+  return {
+    values: repeats.map(({ value }) => value),
+    compacted: repeats.some(({ compacted }) => compacted),
+    cause: repeats.find(({ miss }) => miss)?.miss?.cause,
+  }
+}
+
+function tokensOf({ totals }: ReplayRecord): number | undefined {
+  return totals?.contexts && totals.contexts.tokens + totals.summarizerTokens
+}
+
+function whyUnfinished({ dir, rows, replays, unstarted, stopped }: FinishedRun): string {
+  const failed = [...rows, ...replays].filter(({ status }) => status === 'error')
+  const cause = stopped?.message ?? (failed.find(({ fault }) => fault) ?? failed[0])?.error
+  const gaps = [
+    failed.length > 0 && `${plural(failed.length, 'result')} failed or missing`,
+    unstarted.length > 0 && `${plural(unstarted.length, 'session')} not begun`,
+  ]
+  return `The run in ${dir} is incomplete: ${gaps.filter(Boolean).join(', ')}. ${cause ?? ''}`.trim()
+}
