@@ -51,7 +51,8 @@ function repeatedFlag(text: string, earlier: string[] = []): string[] {
 }
 
 function windowsFlag(text: string, earlier: number[] = []): number[] {
-  if (/^\d{1,3}(,\d{3})+$/.test(text)) throw new InvalidArgumentError('Commas part windows: write 8192, not 8,192.')
+  if (/^\d{1,2}(,\d{3})+$|,0\d\d$/.test(text))
+    throw new InvalidArgumentError('Commas part windows: write 8192, not 8,192.')
   return [...earlier, ...listFlag(text).map(numberFlag)]
 }
 

@@ -31,5 +31,6 @@ export function configOptions(config: z.output<typeof configSchema>, path: strin
 }
 
 function asList<T>(value: T | T[] | undefined): T[] | undefined {
-  return value === undefined || Array.isArray(value) ? value : [value]
+  if (value === undefined) return undefined
+  return Array.isArray(value) ? value : [value]
 }

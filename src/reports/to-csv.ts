@@ -8,12 +8,11 @@ export type Columns<Row> = Record<string, (row: Row) => Cell>
 /** What is unknown is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function toCsv<Row>(rows: readonly Row[], columns: Columns<Row>): string {
   const cells = Object.values(columns)
-  return stringify([Object.keys(columns), ...rows.map((row) => cells.map((cell) => cell(row)))], {
-    escape_formulas: true,
-    quoted_match: /[\r;\t]/,
-    cast: {
-      boolean: (value) => (value ? '1' : '0'),
-      number: (value) => ({ value: String(Number(value.toFixed(6))), escape_formulas: false }),
-    },
-  })
+  const records = rows.map((row) => cells.map((cell) => tidy(cell(row))))
+  // Some spreadsheets also part cells at semicolons and tabs, after which a formula could start.
+  return stringify([Object.keys(columns), ...records], { escape_formulas: true, quoted_match: /[\r;\t]/ })
+}
+
+function tidy(cell: Cell): string | number | undefined {
+  return typeof cell === 'number' || typeof cell === 'boolean' ? Number(Number(cell).toFixed(6)) : cell
 }

@@ -26,11 +26,10 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
   const evidence = probe.evidence.flatMap((id) => timeline.byId.get(id) ?? [])
   if (evidence.length === 0 || probe.answers.length === 0) return { probe, turn, query, evidence: [] }
 
-  const elsewhere = (): string =>
-    timeline.items
-      .filter((item) => item.turn <= turn && !evidence.includes(item))
-      .map(({ text }) => normalised(text))
-      .join('')
+  const elsewhere = (spelling: string): boolean =>
+    timeline.items.some(
+      (item) => item.turn <= turn && !evidence.includes(item) && normalised(item.text).includes(spelling),
+    )
   const said = evidence.flatMap(wordsOfItem).join('\n')
   const tools = evidence.filter(isToolCall).map(({ tool }) => tool)
   // A needed detail is reused by definition, so finding it elsewhere is no chance match.
@@ -41,7 +40,7 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
     query,
     evidence,
     age: turn - Math.min(...evidence.map((item) => item.turn)),
-    detail: literalDetail(probe, normalise(said), needed ? () => '' : elsewhere),
+    detail: literalDetail(probe, normalise(said), needed ? () => false : elsewhere),
     reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
   }
 }

@@ -34,9 +34,13 @@ function isNear(text: string, start: number, end: number, cue: string): boolean 
 
 /**
  * What `retained` looks for, or nothing where it cannot judge the probe: the answer has to stand in the evidence and,
- * without cues, be unlikely to match by chance. Both texts are normalised; `elsewhere` is the rest of the history.
+ * without cues, be unlikely to match by chance. `evidence` is normalised; `elsewhere` searches the rest of the history.
  */
-export function literalDetail(probe: Probe, evidence: string, elsewhere: () => string): Detail | undefined {
+export function literalDetail(
+  probe: Probe,
+  evidence: string,
+  elsewhere: (spelling: string) => boolean,
+): Detail | undefined {
   const detail = toDetail(probe.answers, probe.cues)
   if (detail.cues.length === 0) detail.spellings = detail.spellings.filter((one) => !matchesByChance(one, elsewhere))
   return holds(evidence, detail) ? detail : undefined
@@ -45,11 +49,11 @@ export function literalDetail(probe: Probe, evidence: string, elsewhere: () => s
 const SMALL_NUMBER = /^(?:\d{1,2}|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|true|false|none|ok)$/
 const PLAIN_WORD_OR_NUMBER = /^(?:\p{L}+|\d{3}|\d\.\d|(?:19|20)\d\d)$/u
 
-function matchesByChance(spelling: string, elsewhere: () => string): boolean {
+function matchesByChance(spelling: string, elsewhere: (spelling: string) => boolean): boolean {
   const telling = words(spelling).filter((word) => !STOP_WORDS.has(word))
   const [only = ''] = telling
   if (telling.length !== 1) return telling.length === 0
   if (only.length < 2 || SMALL_NUMBER.test(only)) return true
   // A lone word or a short number is evidence only in a session that has no other use for it.
-  return PLAIN_WORD_OR_NUMBER.test(only) && elsewhere().includes(spelling)
+  return PLAIN_WORD_OR_NUMBER.test(only) && elsewhere(spelling)
 }

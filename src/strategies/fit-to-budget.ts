@@ -1,4 +1,10 @@
-import { DEFAULT_SUMMARY_MESSAGE_ID, subtractToFit, type WorkingMessage, type WorkingSet } from '../core/index.js'
+import {
+  DEFAULT_SUMMARY_MESSAGE_ID,
+  subtractToFit,
+  type WorkingMessage,
+  type WorkingSet,
+  type WorkingToolCall,
+} from '../core/index.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
 import { layOut } from './lay-out.js'
@@ -21,9 +27,11 @@ export function fitToBudget(
 ): Fitted {
   const messages = weighedMessages(turns, countTokens)
   if (summary) messages.unshift({ id: DEFAULT_SUMMARY_MESSAGE_ID, content: summary, createdAt: { toMillis: () => -1 } })
-  const toolCalls = turns
-    .flatMap((turn) => turn.toolCalls)
-    .map(({ position, tokens }) => ({ ref: position, tokenCost: tokens, createdAtMs: position }))
+  const toolCalls: WorkingToolCall[] = []
+  for (const turn of turns) {
+    for (const { position, tokens } of turn.toolCalls)
+      toolCalls.push({ ref: position, tokenCost: tokens, createdAtMs: position })
+  }
   const set: WorkingSet = {
     systemPrompt: '',
     messages,
@@ -53,18 +61,45 @@ export function fitToBudget(
 
 /** A date line is charged to the last message under it, since it stays for as long as that one does. */
 function weighedMessages(turns: readonly Turn[], countTokens: CountTokens): WorkingMessage[] {
-  const weighed: WorkingMessage[] = []
-  let laterDate: string | undefined
-  for (const turn of turns.toReversed()) {
-    for (const { position, createdAt, text, tokens, dateLine } of turn.messages.toReversed()) {
-      const weight = dateLine && dateLine !== laterDate ? tokens + countTokens(dateLine) : tokens
-      laterDate = dateLine ?? laterDate
-      weighed.push({
-        id: createdAt,
-        content: { toString: () => text, estimateTokens: () => weight },
-        createdAt: { toMillis: () => position },
-      })
+  const weighed: CountedMessage[] = []
+  let lastDated: CountedMessage | undefined
+  const chargeDate = (): void => {
+    if (lastDated) lastDated.tokens += countTokens(lastDated.item.dateLine ?? '')
+  }
+  for (const turn of turns) {
+    for (const item of turn.messages) {
+      const message = new CountedMessage(item)
+      weighed.push(message)
+      if (!item.dateLine) continue
+      if (item.dateLine !== lastDated?.item.dateLine) chargeDate()
+      lastDated = message
     }
   }
-  return weighed.reverse()
+  chargeDate()
+  return weighed
+}
+
+/** It is its own content and time, since thousands are made on every turn. */
+class CountedMessage implements WorkingMessage {
+  readonly id: string
+  readonly content = this
+  readonly createdAt = this
+  tokens: number
+
+  constructor(readonly item: Item) {
+    this.id = item.createdAt
+    this.tokens = item.tokens
+  }
+
+  estimateTokens(): number {
+    return this.tokens
+  }
+
+  toMillis(): number {
+    return this.item.position
+  }
+
+  toString(): string {
+    return this.item.text
+  }
 }

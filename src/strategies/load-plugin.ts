@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
 import type { Strategy } from './strategy.js'
@@ -15,10 +14,10 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
   if (!existsSync(file)) throw new InputError(`${path}: there is no such plugin file. Check the path in --strategies.`)
   const { createJiti } = await import('jiti')
   // A plugin can then import "bothways" from anywhere, installed beside it or not.
-  const [index = ''] = ['../index.js', '../index.ts']
-    .map((name) => fileURLToPath(new URL(name, import.meta.url)))
-    .filter(existsSync)
-  const jiti = createJiti(import.meta.url, { alias: { bothways: index }, interopDefault: false })
+  const jiti = createJiti(import.meta.url, {
+    virtualModules: { bothways: await import('./kit.js') },
+    interopDefault: false,
+  })
   const exports = await jiti.import<Record<string, unknown>>(file).catch((error: unknown) => {
     throw new InputError(`${path} could not be loaded: ${messageOf(error)}`)
   })

@@ -1,5 +1,3 @@
-import type { TiktokenBPE } from 'js-tiktoken/lite'
-
 export const TOKENIZERS = ['gpt-tokenizer', 'js-tiktoken'] as const
 export const ENCODINGS = ['cl100k_base', 'o200k_base'] as const
 
@@ -26,11 +24,15 @@ async function loadEncoder({
 }: TokenizerOptions): Promise<CountTokens> {
   if (tokenizer === 'js-tiktoken') {
     const { Tiktoken } = await import('js-tiktoken/lite')
-    const ranks: { default: TiktokenBPE } = await import(`js-tiktoken/ranks/${encoding}`)
+    const ranks = await (encoding === 'o200k_base'
+      ? import('js-tiktoken/ranks/o200k_base')
+      : import('js-tiktoken/ranks/cl100k_base'))
     const encoder = new Tiktoken(ranks.default)
     return (text) => encoder.encode(text, [], []).length
   }
-  const { countTokens }: typeof import('gpt-tokenizer') = await import(`gpt-tokenizer/encoding/${encoding}`)
+  const { countTokens } = await (encoding === 'o200k_base'
+    ? import('gpt-tokenizer/encoding/o200k_base')
+    : import('gpt-tokenizer/encoding/cl100k_base'))
   const asText = { disallowedSpecial: new Set<string>() }
   return (text) => countTokens(text, asText)
 }
