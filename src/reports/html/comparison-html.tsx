@@ -20,7 +20,7 @@ const WORST_FIRST = Object.keys(VERDICTS)
 
 /** A comparison as one page. There is no `before` where the old side is a baseline, which holds no texts. */
 export async function comparisonHtml(comparison: Comparison, before: Run | undefined, after: Run): Promise<string> {
-  const { verdict, reason, limits, changes, caveats, promptChanged } = comparison
+  const { verdict, reason, limits, changes, caveats, promptChanged, compactedOnly } = comparison
   const arms = comparison.arms.toSorted((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict))
   const lookOf = looksFor(after.manifest.arms.map(({ strategy }) => strategy))
   const [oldRows, newRows] = [before, after].map((run) => run && groupBy(run.rows, armKey))
@@ -31,7 +31,7 @@ export async function comparisonHtml(comparison: Comparison, before: Run | undef
   ])
   const notes = [
     ...caveats,
-    ...(promptChanged
+    ...(compactedOnly
       ? ['The verdict rests only on probes whose evidence was compacted. The causes and the grid cover all probes.']
       : []),
     ...(before
@@ -54,10 +54,10 @@ export async function comparisonHtml(comparison: Comparison, before: Run | undef
       <ViewPicker label="Strategy" names={arms.map((arm) => excerpt(armName(arm), 60))} />
       {arms.map((arm, view) => (
         <div {...inView(view)}>
-          <Section
-            title={`${armName(arm)}: ${plural(arm.lost.length, 'probe')} lost, ${arm.gained.length} gained`}
-            caption={arm.reason}
-          />
+          <p class="lead">
+            <strong>{`${armName(arm)}: ${plural(arm.lost.length, 'probe')} lost, ${arm.gained.length} gained.`}</strong>{' '}
+            {arm.reason}
+          </p>
           <div class="pair">
             <KindChanges arm={arm} margin={limits.margin} />
             <Causes

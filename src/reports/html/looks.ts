@@ -42,9 +42,13 @@ export function colourRules(scheme: 'light' | 'dark'): string {
   return SLOTS.map((slot, index) => `.c${index}{color:${slot[scheme]}}`).join('')
 }
 
+/** Strategies held to the recorded size have a view to themselves, so their names need not say so. */
+export function baseName(strategy: string): string {
+  return strategy.replace(AT_RECORDED, '')
+}
+
 /** A built-in strategy looks the same in every report. Others take the looks that are left. */
 export function looksFor(strategies: readonly string[]): LookOf {
-  const baseName = (strategy: string): string => strategy.replace(AT_RECORDED, '')
   const names = unique(strategies.map(baseName))
   const taken = SLOTS.map(({ owner }) => (names.includes(owner) ? owner : undefined))
   for (const name of names.filter((one) => !taken.includes(one))) {

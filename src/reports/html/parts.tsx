@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import type { Measure } from '../../scoring/measure.js'
 import { share } from '../figures.js'
 import { excerpt } from './excerpt.js'
-import type { LookOf } from './looks.js'
+import { baseName, type LookOf } from './looks.js'
 
 const MOST_NOTES = 20
 
@@ -32,7 +32,11 @@ export function Notes({ title, notes }: { title: string; notes: readonly string[
       <h2>{title}</h2>
       <ul>
         {notes.slice(0, MOST_NOTES).map((note) => (
-          <li>{excerpt(note, 1000)}</li>
+          <li>
+            {excerpt(note, 1000)
+              .split(/(?<= )(--[a-z-]+)/)
+              .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
+          </li>
         ))}
         {notes.length > MOST_NOTES && <li>And {notes.length - MOST_NOTES} more.</li>}
       </ul>
@@ -47,21 +51,23 @@ export function Name({ strategy, lookOf }: { strategy: string; lookOf: LookOf })
       <svg class={`key ${colour}`} viewBox="-7 -7 14 14" aria-hidden="true">
         <path d={marker} />
       </svg>
-      {excerpt(strategy, 60)}
+      {excerpt(baseName(strategy), 60)}
     </span>
   )
 }
 
 interface TableProps {
+  /** Makes the columns equally wide, with small type on a line of its own. */
+  matrix?: boolean
   head: ComponentChildren[]
   /** The cells are `td` elements. */
   rows: { head: ComponentChildren; cells: ComponentChildren }[]
 }
 
-export function Table({ head, rows }: TableProps): VNode {
+export function Table({ matrix, head, rows }: TableProps): VNode {
   return (
     <div class="scroll">
-      <table>
+      <table class={matrix ? 'matrix' : undefined}>
         <thead>
           <tr>
             {head.map((title) => (

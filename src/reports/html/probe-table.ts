@@ -32,9 +32,10 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
   const pool = new TextPool()
   const rowsBySession = columns.map(({ rows }) => groupBy(rows, ({ session }) => session))
   const dirs = unique([run.dir, ...columns.flatMap(({ dir }) => dir ?? [])])
-  const sessions = run.sessions.filter(({ probes }) => probes.length > 0)
-  const probes: Entry[] = []
-  const missing = { probes: 0, summaries: 0 }
+  // Small sessions go first, so that the room they leave passes to the large ones.
+  const sessions = run.sessions.toSorted((a, b) => a.probes.length - b.probes.length)
+  const entries = new Map<ProbeInfo, Entry>()
+  let summariesLeftOut = 0
 
   for (const [index, { session, probes: infos }] of sessions.entries()) {
     const limit = pool.bytes + (bytes - pool.bytes) / (sessions.length - index)
@@ -46,7 +47,6 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
       return { session, info, rows, disputed: disputedViews(columns, rows) }
     })
 
-    const entries = new Map<ProbeInfo, Entry>()
     const summarized: { result: Result; text: string }[] = []
     for (const candidate of candidates.toSorted((a, b) => b.disputed.length - a.disputed.length)) {
       const entry = pool.within(limit, () => toEntry(candidate, texts.get(run.dir) ?? [], pool))
@@ -61,20 +61,15 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
       }
     }
     for (const [text, users] of groupBy(summarized, (one) => one.text)) {
-      const places = pool.within(limit, () =>
-        Array<number>(users.length).fill(pool.add(excerpt(text, LONGEST_SUMMARY))),
-      )
-      if (!places) missing.summaries++
-      for (const { result } of users) result.summary = places?.[0] ?? null
-    }
-    missing.probes += infos.length - entries.size
-    for (const info of infos) {
-      const entry = entries.get(info)
-      if (entry) probes.push(entry)
+      const place = pool.within(limit, () => pool.add(excerpt(text, LONGEST_SUMMARY)))
+      if (place === undefined) summariesLeftOut++
+      else for (const { result } of users) result.summary = place
     }
   }
+  const all = run.sessions.flatMap((session) => session.probes)
+  const probes = all.flatMap((info) => entries.get(info) ?? [])
   const heads = columns.map(({ name, view, dir }) => ({ name, view, dir }))
-  return { texts: pool.texts, columns: heads, probes, leftOut: admission(missing) }
+  return { texts: pool.texts, columns: heads, probes, leftOut: admission(all.length - probes.length, summariesLeftOut) }
 }
 
 function disputedViews(columns: readonly GridColumn[], rows: readonly GridRow[][]): number[] {
@@ -87,7 +82,7 @@ function disputedViews(columns: readonly GridColumn[], rows: readonly GridRow[][
     .map(([view]) => view)
 }
 
-function admission({ probes, summaries }: { probes: number; summaries: number }): string | undefined {
+function admission(probes: number, summaries: number): string | undefined {
   const parts = [probes && plural(probes, 'probe'), summaries && plural(summaries, 'summary', 'summaries')]
   const what = parts.filter(Boolean).join(' and ')
   if (!what) return undefined

@@ -3,7 +3,7 @@ import { frontier, pairings } from '../../scoring/compare-arms.js'
 import { rowsByArm, summarizeRun } from '../../scoring/summarize-run.js'
 import type { Run } from '../../store/load-run.js'
 import { groupBy, sum } from '../../support/collections.js'
-import { armName, count, plural } from '../figures.js'
+import { count, plural } from '../figures.js'
 import { basisName, caveats, headlines } from '../findings.js'
 import { looksFor } from './looks.js'
 import { page } from './page.js'
@@ -42,15 +42,20 @@ export async function runHtml(run: Run): Promise<string> {
         <p class="soft">
           <strong>bothways</strong> · {size.join(' · ')}
         </p>
-        {views.map((view, index) => (
-          <h1 {...inView(index)}>{headlines(run, view.summaries, view.pairs)}</h1>
-        ))}
-        {unbeaten.length > 0 && (
-          <p>
-            Not clearly beaten on both fidelity and total tokens:{' '}
-            {unbeaten.map((arm) => (several ? armName(arm) : arm.strategy)).join('; ')}.
-          </p>
-        )}
+        {views.map((view, index) => {
+          const names = unbeaten.filter(({ window }) => window === view.window).map(({ strategy }) => strategy)
+          return (
+            <div {...inView(index)}>
+              <h1>{headlines(run, view.summaries, view.pairs)}</h1>
+              {names.length > 0 && (
+                <p>
+                  Not clearly beaten on both fidelity and total tokens{several && ', from any window'}:{' '}
+                  {names.join(', ')}.
+                </p>
+              )}
+            </div>
+          )
+        })}
         <Notes title="What was not measured" notes={caveats(run, summaries)} />
       </header>
       <ViewPicker

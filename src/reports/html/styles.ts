@@ -29,11 +29,13 @@ small { font-size: .75rem; font-weight: 400 }
 .notes ul { margin: .25rem 0 0; padding-left: 1.1rem }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2.5rem }
 .pair > * { min-width: 0 }
+.lead + .pair section { margin-top: 1.5rem }
 .chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
 .narrow { display: none }
 .key { width: 14px; height: 14px; margin-right: .4rem; vertical-align: -2px; fill: currentColor }
 .name { white-space: nowrap }
-.scroll { overflow-x: auto; position: relative }
+.scroll { overflow-x: auto; background: linear-gradient(var(--page) 0 0) right / 1.5rem 100% no-repeat local,
+  linear-gradient(to left, #8886, transparent) right / 1rem 100% no-repeat scroll }
 table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
 th, td { padding: .42rem .6rem; text-align: right; border-bottom: 1px solid var(--rule); white-space: nowrap }
 th { font-weight: 600 }
@@ -41,11 +43,13 @@ thead th { vertical-align: bottom; font-size: .8rem; border-color: var(--soft) }
 th:first-child { text-align: left; padding-left: 0 }
 th small { display: block }
 td small { color: inherit; opacity: .8 }
+.matrix td { width: 7.5rem } .matrix td small { display: block } .matrix .size { width: 3rem }
+code { white-space: nowrap; font-size: .95em }
 .range { width: 9rem; height: 14px; overflow: visible; vertical-align: -2px; margin-right: .75rem }
 .change { width: 7rem; margin: 0 0 0 .75rem }
-.lead { font-size: 1.15rem; max-width: 54rem }
+.lead { font-size: 1.1rem; max-width: 54rem } [data-view] > .lead { margin-top: 1.75rem }
 .bar { width: 3.5rem; height: 10px; fill: currentColor; margin-left: .5rem }
-.strip { display: grid; grid-template-columns: 14rem 1fr; gap: 0 1rem; align-items: end; margin-top: .6rem; font-size: .875rem }
+.strip { display: grid; grid-template-columns: 14rem 1fr; gap: 0 1rem; align-items: start; margin-top: .9rem; font-size: .875rem }
 .strip small { display: block }
 .strip > svg { width: 100%; height: 52px; overflow: visible }
 .strip path { vector-effect: non-scaling-stroke; stroke-width: 1.5 }
@@ -55,16 +59,18 @@ td small { color: inherit; opacity: .8 }
 details { margin-top: .5rem } summary { cursor: pointer; color: var(--soft); font-size: .875rem }
 .views { position: sticky; top: 0; z-index: 2; background: var(--page); border-bottom: 1px solid var(--rule); margin-top: 1.5rem; padding: .6rem 0 }
 .controls { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; font-size: .875rem }
+.views.controls { flex-wrap: nowrap; overflow-x: auto; white-space: nowrap }
 .controls + * { margin-top: .75rem }
-.controls label { max-width: 100% }
+.controls label { max-width: 100%; flex: none }
 button, select, input { font: inherit; color: inherit; accent-color: var(--accent) }
 button, select, [type=search] { background: var(--page); border: 1px solid var(--soft); border-radius: 6px; padding: .3rem .6rem; max-width: 100% }
 [type=search] { flex: 1 1 14rem }
 button { cursor: pointer } button:disabled { opacity: .4; cursor: default }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 #grid th, #grid td { text-align: left; vertical-align: top; font-size: .8rem }
-#grid tbody th { white-space: normal; min-width: 15rem; width: 36%; font-weight: 400; overflow-wrap: anywhere }
+#grid tbody th { white-space: normal; min-width: 15rem; font-weight: 400; overflow-wrap: anywhere }
 #grid td { white-space: normal; min-width: 5.5rem }
+#grid td:nth-child(2):nth-last-child(2), #grid td:nth-child(3):last-child { width: 22% }
 #grid tbody tr { cursor: pointer } #grid tbody tr:hover { background: var(--panel) }
 #grid button { border: 0; padding: 0; background: none; text-align: left; color: var(--accent); font-size: .875rem }
 .pager { margin-top: .75rem; justify-content: end }
@@ -72,16 +78,18 @@ dialog { width: min(70rem, 100vw - 1.5rem); max-width: none; max-height: 92vh; p
 dialog::backdrop { background: #000a }
 dialog form { float: right; position: sticky; top: 0; margin-left: 1rem }
 .result { border-top: 1px solid var(--rule); margin-top: 1rem; padding-bottom: .25rem; font-size: .875rem }
-pre { background: var(--panel); border-radius: 6px; padding: .65rem .8rem; margin: .25rem 0 .5rem; max-height: 18rem; overflow: auto;
+pre { position: relative; background: var(--panel); border-radius: 6px; padding: .65rem .8rem; margin: .25rem 0 .5rem; max-height: 18rem; overflow: auto;
   white-space: pre-wrap; overflow-wrap: anywhere; font: .8rem/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
 .command { user-select: all }
 mark { background: var(--mark); color: inherit; font-weight: 700 }
 dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-size: .875rem } dt { color: var(--soft) } dd { margin: 0 }
 @media (max-width: 36rem) {
   main { padding: 1.5rem 1rem 3rem } h1 { font-size: 1.3rem } dialog { padding: 1rem }
-  .wide, .range { display: none } .narrow { display: block }
-  .strip { grid-template-columns: 1fr }
-  table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page) }
+  .wide, th .wide, .range { display: none } .narrow { display: block; margin-bottom: 1rem }
+  .strip { grid-template-columns: 1fr; gap: .3rem } .bar { width: 1.5rem }
+  th, td { padding-inline: .4rem } [type=search] { flex-basis: 100% }
+  table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page); white-space: normal }
+  td small { display: block }
   #grid tbody th { min-width: 12rem }
 }
 `

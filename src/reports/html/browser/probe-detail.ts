@@ -45,7 +45,7 @@ export function probeDetail(el: typeof element, { texts, columns }: ProbeTable, 
     const flagsEnd = words.some((word) => word.startsWith('-')) ? '-- ' : ''
     return el('pre', 'command', `bothways explain --context ${flagsEnd}${quoted.join(' ')}`)
   }
-  const age = probe.age === undefined ? '' : `, ${probe.age} after its evidence`
+  const age = probe.age === undefined ? '' : ` · evidence ${probe.age} ${probe.age === 1 ? 'turn' : 'turns'} old`
   return el(
     'div',
     '',

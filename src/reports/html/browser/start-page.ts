@@ -4,7 +4,7 @@ import type { Entry, ProbeTable, Result } from './table-data.js'
 
 /** Wires up the controls, and draws the grid a page at a time. */
 export function startPage(el: typeof element, detailOf: typeof probeDetail): void {
-  const PAGE_SIZE = 25
+  const PAGE_SIZE = 20
   const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T
   const table: ProbeTable = JSON.parse(byId('probe-table').textContent ?? '')
   const { texts, columns, probes } = table
@@ -52,6 +52,8 @@ export function startPage(el: typeof element, detailOf: typeof probeDetail): voi
       byId('detail').replaceChildren(detailOf(el, table, probe, view))
       dialog.showModal()
       dialog.scrollTop = 0
+      for (const text of dialog.querySelectorAll('pre'))
+        text.scrollTop = (text.querySelector('mark')?.offsetTop ?? 0) - text.clientHeight / 2
     })
     return node
   }

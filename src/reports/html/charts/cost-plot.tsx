@@ -5,7 +5,7 @@ import type { ArmSummary } from '../../../scoring/summarize-run.js'
 import { groupBy } from '../../../support/collections.js'
 import { armName, tokens, withInterval } from '../../figures.js'
 import { excerpt } from '../excerpt.js'
-import type { LookOf } from '../looks.js'
+import { baseName, type LookOf } from '../looks.js'
 import { Frame, Marker, plotBox, type Size } from './frame.js'
 import { LABEL_HEIGHT, placeLabel } from './place-labels.js'
 import { type Box, logAxis, shareAxis, tenths } from './scales.js'
@@ -15,6 +15,7 @@ export interface Cost {
   of(arm: ArmSummary): number | undefined
 }
 
+export const CONTEXT_TOKENS: Cost = { title: 'Mean context tokens', of: (arm) => arm.contextTokens }
 export const TOTAL_TOKENS: Cost = { title: 'Total tokens', of: (arm) => arm.totalTokens }
 export const CACHED_TOKENS: Cost = {
   title: 'With prompt caching',
@@ -24,6 +25,8 @@ export const CACHED_TOKENS: Cost = {
 interface CostPlotProps extends Size {
   arms: readonly ArmSummary[]
   cost: Cost
+  /** The costs whose charts stand together, and so share a scale. */
+  costs: readonly Cost[]
   basis: string
   lookOf: LookOf
 }
@@ -37,11 +40,10 @@ interface Point {
 }
 
 /** Fidelity against cost. A strategy's windows, in the order given, are joined by a line and grow in size. */
-export function CostPlot({ arms, cost, basis, lookOf, ...size }: CostPlotProps): VNode {
+export function CostPlot({ arms, cost, costs, basis, lookOf, ...size }: CostPlotProps): VNode {
   const box = plotBox(size, 8)
-  const costs = [TOTAL_TOKENS, CACHED_TOKENS].flatMap(({ of }) => arms.flatMap((arm) => of(arm) || []))
-  // Both costs share one scale, so that their charts can be compared.
-  const [x, y] = [logAxis(costs, box), shareAxis(box)]
+  const amounts = costs.flatMap(({ of }) => arms.flatMap((arm) => of(arm) || []))
+  const [x, y] = [logAxis(amounts, box), shareAxis(box)]
   const toPoint = (arm: ArmSummary, spent: number, { mean, low = mean, high = mean }: Measure): Point => ({
     arm,
     x: x.place(spent),
@@ -70,7 +72,7 @@ export function CostPlot({ arms, cost, basis, lookOf, ...size }: CostPlotProps):
       />
       {series.map(([strategy, line]) => {
         const look = lookOf(strategy)
-        const end = { x: 0, y: 0, ...line.at(-1), text: excerpt(strategy, 22) }
+        const end = { x: 0, y: 0, ...line.at(-1), text: excerpt(baseName(strategy), 22) }
         const label = placeLabel(end, room)
         room.labels.push(label)
         const near = { x: clamp(end.x, label.left, label.right), y: clamp(end.y, label.top, label.bottom) }

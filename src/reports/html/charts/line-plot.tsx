@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import type { Measure } from '../../../scoring/measure.js'
 import { plural, withInterval } from '../../figures.js'
 import { excerpt } from '../excerpt.js'
-import type { LookOf } from '../looks.js'
+import { baseName, type LookOf } from '../looks.js'
 import { Frame, Marker, plotBox, type Size } from './frame.js'
 import { labelWidth, spreadLabels } from './place-labels.js'
 import { shareAxis, tenths } from './scales.js'
@@ -24,7 +24,7 @@ interface LinePlotProps extends Size, Breakdown {
 }
 
 export function LinePlot({ groups, series, xTitle, basis, lookOf, ...size }: LinePlotProps): VNode {
-  const labelOf = (strategy: string): string => excerpt(strategy, Math.floor(size.width / 23))
+  const labelOf = (strategy: string): string => excerpt(baseName(strategy), Math.floor(size.width / 23))
   const box = plotBox(size, 14 + Math.max(...series.map(({ strategy }) => labelWidth(labelOf(strategy)))))
   const step = (box.right - box.left) / groups.length
   const xOf = (group: number): number => tenths(box.left + step * (group + 0.5))
@@ -41,7 +41,7 @@ export function LinePlot({ groups, series, xTitle, basis, lookOf, ...size }: Lin
   )
   // Where the bands' names would touch, each is named by its start.
   const crowded = groups.some((group) => labelWidth(group) > step + 6)
-  const ticks = groups.map((group, index) => ({ x: xOf(index), text: crowded ? group.replace(/-.*/, '') : group }))
+  const ticks = groups.map((group, index) => ({ x: xOf(index), text: crowded ? group.replace(/[-+].*/, '') : group }))
 
   return (
     <g>

@@ -4,7 +4,7 @@ export const LABEL_HEIGHT = 15
 
 /** No font can be measured here, so this errs on the wide side. */
 export function labelWidth(text: string): number {
-  return text.length * 7 + 2
+  return text.length * 7.5 + 2
 }
 
 /** Moves labels of one column apart, as little as it can and in their order. */

@@ -132,7 +132,16 @@ function HeatTable({ title, groups, series, lookOf }: Breakdown & { title: strin
         <td>{UNKNOWN}</td>
       ),
     )
-    return { head: excerpt(group, 40), cells: [<td class="soft">{sizes.length === 1 && count(sizes[0])}</td>, cells] }
+    return {
+      head: excerpt(group, 40),
+      cells: [<td class="soft size">{sizes.length === 1 && count(sizes[0])}</td>, cells],
+    }
   })
-  return <Table head={[title, 'n', ...series.map(({ strategy }) => <Name {...{ strategy, lookOf }} />)]} rows={rows} />
+  return (
+    <Table
+      matrix
+      head={[title, 'n', ...series.map(({ strategy }) => <Name {...{ strategy, lookOf }} />)]}
+      rows={rows}
+    />
+  )
 }

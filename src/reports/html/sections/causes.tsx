@@ -38,6 +38,7 @@ export function Causes({ arms, lookOf }: CausesProps): VNode | null {
       caption="Misses by cause, out of each strategy’s n scored results. The longest bar in a column is what to fix first."
     >
       <Table
+        matrix
         head={[
           'Cause',
           ...tallies.map(({ strategy, scored }) => (

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
 import type { ArmComparison, BeforeAndAfter, Change, Comparison } from '../../../gate/comparison.js'
-import { armName, count, dollars, share, signed, tokens, UNKNOWN } from '../../figures.js'
+import { armName, count, dollars, share, tokens, UNKNOWN } from '../../figures.js'
 import { excerpt } from '../excerpt.js'
 import { Estimate, Section, Table } from '../parts.js'
 
@@ -14,7 +14,12 @@ export const VERDICTS: Record<Comparison['verdict'] | ArmComparison['verdict'], 
 }
 
 const MOST_KINDS = 30
-const CHANGE_HEAD = ['n', 'Before', 'After', 'Change']
+const CHANGE_HEAD = ['n', 'Before', 'After', 'Change in points']
+const oneDecimal = new Intl.NumberFormat('en-US', {
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+  signDisplay: 'exceptZero',
+})
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', signDisplay: 'exceptZero' })
 
 export function Verdicts({ arms, limits }: Comparison): VNode | null {
@@ -23,7 +28,7 @@ export function Verdicts({ arms, limits }: Comparison): VNode | null {
   return (
     <Section
       title="Before and after"
-      caption={`The change in fidelity on the n probes that both sides have, with one-sided 95% bounds. The solid line is no change, and the dashed one the margin of ${signed(-limits.margin)}.`}
+      caption={`Fidelity on the n probes that both sides have, with one-sided 95% bounds. The dashed line is the margin, at ${points(-limits.margin)} points.`}
     >
       <Table
         head={['Strategy', 'Verdict', ...CHANGE_HEAD, 'Total tokens', 'Summaries', ...(priced ? ['Cost'] : [])]}
@@ -81,7 +86,7 @@ function ChangeCells({ change, margin, reach }: { change?: Change; margin: numbe
       <td>{share(change?.before)}</td>
       <td>{share(change?.after)}</td>
       <td>
-        <Estimate measure={change} format={signed} />
+        <Estimate measure={change} format={points} />
         {change && (
           <svg class="range change" aria-hidden="true">
             <line class="whisker" x1="50%" x2="50%" y1={-4} y2={18} />
@@ -103,4 +108,8 @@ function reachOf(changes: readonly (Change | undefined)[], margin: number): numb
 
 function fromTo({ before, after }: BeforeAndAfter, format: typeof count): string {
   return before === undefined && after === undefined ? UNKNOWN : `${format(before)} → ${format(after)}`
+}
+
+function points(difference: number | undefined): string {
+  return difference === undefined ? UNKNOWN : oneDecimal.format(difference * 100)
 }

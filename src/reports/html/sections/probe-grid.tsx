@@ -12,11 +12,14 @@ interface ProbeGridProps {
 /** The page's script fills it in. */
 export function ProbeGrid({ heads, disputed, startDisputed }: ProbeGridProps): VNode {
   return (
-    <Section title="Probes" caption="Open one to see its evidence, the summaries and the replies.">
+    <Section
+      title="Probes"
+      caption="Open one to see its evidence, the summaries and the replies. Cells with no ✓ or ✗ do not count toward fidelity."
+    >
       <noscript>The grid needs JavaScript. probes.csv has the same rows.</noscript>
       <p id="left-out" class="notes" hidden />
       <div id="filters" class="controls">
-        <input id="search" type="search" aria-label="Search" placeholder="Search questions, answers and evidence" />
+        <input id="search" type="search" aria-label="Search" placeholder="Search questions and evidence" />
         <select id="kind" aria-label="Kind">
           <option>Any kind</option>
         </select>

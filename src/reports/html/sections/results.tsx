@@ -4,7 +4,7 @@ import type { Measure } from '../../../scoring/measure.js'
 import type { ArmSummary } from '../../../scoring/summarize-run.js'
 import { unique } from '../../../support/collections.js'
 import { count, dollars, share, signed, tokens, UNKNOWN } from '../../figures.js'
-import { CACHED_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
+import { CACHED_TOKENS, CONTEXT_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
 import { Chart } from '../charts/frame.js'
 import { Estimate, Name, Range, Section, Table } from '../parts.js'
 import type { View } from '../view.js'
@@ -14,19 +14,21 @@ interface Column {
   cell(arm: ArmSummary): VNode | string
 }
 
-export function Tradeoff({ summaries, basis, lookOf }: View): VNode | null {
-  if (!summaries.some((arm) => arm.fidelity && arm.totalTokens)) return null
+export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | null {
+  // A strategy held to the recorded size has a budget only at the probes, and so no total.
+  const [costs, note] =
+    window === undefined
+      ? [[CONTEXT_TOKENS], 'Each strategy may use as many tokens as the real agent had at that point.']
+      : [[TOTAL_TOKENS, CACHED_TOKENS], 'The second chart weighs each token by what a prompt cache charges for it.']
+  if (!summaries.some((arm) => arm.fidelity && costs.some(({ of }) => of(arm)))) return null
   return (
-    <Section
-      title="Fidelity against tokens"
-      caption="Higher and further left is better; bars are 95% intervals. The second chart weighs each token by what a prompt cache charges for it."
-    >
+    <Section title="Fidelity against tokens" caption={`Up and left is better; bars are 95% intervals. ${note}`}>
       <div class="pair">
-        {[TOTAL_TOKENS, CACHED_TOKENS].map((cost) => (
+        {costs.map((cost) => (
           <Chart
             label={`${basis} against ${cost.title.toLowerCase()}. The next table has the figures.`}
             series={summaries.length}
-            draw={(size) => <CostPlot {...size} {...{ cost, basis, lookOf }} arms={summaries} />}
+            draw={(size) => <CostPlot {...size} {...{ cost, costs, basis, lookOf }} arms={summaries} />}
           />
         ))}
       </div>
@@ -97,7 +99,7 @@ export function Results({ summaries, basis, lookOf }: View): VNode {
     measured('Abstained', (arm) => arm.abstention),
     counted('Context', 'mean tokens', (arm) => arm.contextTokens),
     counted('Total', 'tokens', TOTAL_TOKENS.of, tokens),
-    counted('Cached', 'tokens', CACHED_TOKENS.of, tokens),
+    counted('Total', 'with caching', CACHED_TOKENS.of, tokens),
     counted('Cost', 'no caching', (arm) => arm.costUsd, dollars),
     counted('Cost', 'with caching', (arm) => arm.cachedCostUsd, dollars),
     counted('Summaries', 'written', (arm) => arm.summarizations),
@@ -126,6 +128,7 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
     .filter(({ fidelity }) => fidelity)
     .sort((a, b) => (b.fidelity?.mean ?? 0) - (a.fidelity?.mean ?? 0))
     .map(({ strategy }) => strategy)
+  const lowestFirst = ranking.slice(1).reverse()
   const sizes = unique(pairs.map(({ difference }) => difference.probes))
   const cell = (row: string, column: string): VNode => {
     const pair = pairs.find(({ strategy, against }) =>
@@ -147,10 +150,11 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
       caption={`The row’s fidelity less the column’s, on the probes that both have${sizes.length === 1 ? ` (n=${count(sizes[0])})` : ''}. ≈ marks a difference that cannot be told from noise.`}
     >
       <Table
-        head={['Strategy', ...ranking.slice(1).map((strategy) => <Name {...{ strategy, lookOf }} />)]}
+        matrix
+        head={['Strategy', ...lowestFirst.map((strategy) => <Name {...{ strategy, lookOf }} />)]}
         rows={ranking.slice(0, -1).map((strategy, row) => ({
           head: <Name {...{ strategy, lookOf }} />,
-          cells: ranking.slice(1).map((other, column) => (column < row ? <td /> : cell(strategy, other))),
+          cells: lowestFirst.map((other) => (ranking.indexOf(other) > row ? cell(strategy, other) : <td />)),
         }))}
       />
     </Section>
