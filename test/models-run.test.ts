@@ -32,7 +32,7 @@ describe.each(['anthropic:m', 'openai:m'])('a run on %s', (spec) => {
       fidelity_basis: 'score',
       cost_usd: '',
     })
-    expect(server.load.peak).toBe(2)
+    expect(server.load.mostAtOnce).toBe(2)
   })
 
   it.each([

@@ -6,7 +6,7 @@ const MOST_SIZES_KEPT = 200
 
 /** Adds up the contexts that a strategy assembles before each turn. */
 export class ContextTally {
-  readonly totals: NonNullable<ReplayTotals['contexts']>
+  readonly totals: ReplayTotals['contexts']
   private turn = 0
 
   constructor(turns: number) {

@@ -19,7 +19,7 @@ export interface ReplayPlan {
   timeline: Timeline
   strategy: Strategy
   capacity: number
-  /** Absent where there is a budget only at the probes. */
+  /** Absent where there is a budget only at the probes. The replay then ends at the last of them, with no totals. */
   atTurn?(query: string): Asked
   probes: readonly ProbeFacts[]
   atProbe(facts: ProbeFacts): Asked
@@ -41,7 +41,7 @@ export type ProbeOutcome =
 export async function replay(
   plan: ReplayPlan,
   report: (facts: ProbeFacts, outcome: ProbeOutcome) => void,
-): Promise<ReplayTotals> {
+): Promise<ReplayTotals | undefined> {
   const { timeline, strategy, capacity, countTokens, prompt, atTurn } = plan
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
@@ -71,7 +71,7 @@ export async function replay(
     return { status: 'ok', blocks: context.blocks.slice(), summary: context.summary?.block, tokens, findings }
   }
 
-  for (const turn of timeline.turns) {
+  for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {
     now = turn.index
     if (atTurn) {
       const asked = atTurn(timeline.queries[now] ?? '')
@@ -87,7 +87,7 @@ export async function replay(
     }
   }
   const summarizedAt = unique(calls.map(({ turn }) => turn))
-  return { contexts: atTurn && tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt }
+  return atTurn && { contexts: tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt }
 }
 
 async function assemble(memory: Memory, { query, budget }: Asked): Promise<Context> {

@@ -58,7 +58,7 @@ export function caveats(run: Run, summaries: readonly ArmSummary[]): string[] {
   const { summarizer, reader } = run.manifest.settings
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
-      summaries.some(({ strategy, summarizations }) => strategy !== 'recorded' && summarizations !== 0) &&
+      summaries.some(({ window, summarizations }) => window !== undefined && summarizations !== 0) &&
       'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
     !reader &&
       'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.',
@@ -95,7 +95,7 @@ function troubles(run: Run): string[] {
     },
   )
   const overruns = groupBy(
-    run.replays.filter(({ totals }) => totals?.contexts?.overruns),
+    run.replays.filter(({ totals }) => totals?.contexts.overruns),
     ({ strategy }) => strategy,
   )
   return [
@@ -104,7 +104,7 @@ function troubles(run: Run): string[] {
     ...failures.slice(0, 6),
     ...(failures.length > 6 ? ['probes.csv has the other errors.'] : []),
     ...[...overruns].map(([strategy, replays]) => {
-      const turns = sum(replays.map(({ totals }) => totals?.contexts?.overruns ?? 0))
+      const turns = sum(replays.map(({ totals }) => totals?.contexts.overruns ?? 0))
       return `${strategy} overran its budget on ${plural(turns, 'turn')}. An overrun counts as refused.`
     }),
     ...modelUsage(run)

@@ -7,12 +7,14 @@ import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../scori
 import type { Run } from '../store/load-run.js'
 import { armKey, CAUSES } from '../store/records.js'
 import { groupBy, sum } from '../support/collections.js'
+import { cutToLength } from '../tokens/cut-to-tokens.js'
 import { armName, count, dollars, plural, share, tokens, withInterval } from './figures.js'
 import { basisName, caveats, headlines } from './findings.js'
 import { plainText } from './plain-text.js'
 import { textTable } from './text-table.js'
 
 const MOST_GROUPS_SHOWN = 14
+const MOST_LOSSES_SHOWN = 6
 
 /** A run for the terminal: the tables, the finding, and what was not measured. */
 export function runText(run: Run): string {
@@ -23,11 +25,12 @@ export function runText(run: Run): string {
   const probes = plural(sum(run.sessions.map((session) => session.probes.length)), 'probe')
   const unbeaten = frontier(run, summaries)
   // Breakdowns at every window would bury the rest; breakdown.csv has them all.
-  const detailed = rowsByArm(run).filter(({ window, strategy }) => window === windows[0] || strategy === 'recorded')
+  const detailed = rowsByArm(run).filter(({ window }) => window === windows[0])
 
   const sections = [
     `${[...size, probes].join(', ')}${repeats > 1 ? `, ${repeats} repeats` : ''}. Fidelity is ${basisName(run)}, with its 95% interval.`,
     ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
+    lostInRecording(run),
     breakdownTable(detailed, 'kind', `By kind${windows.length > 1 ? `, at ${count(windows[0])}` : ''}`),
     breakdownTable(detailed, 'age', 'By age in turns'),
     causesTable(detailed),
@@ -129,6 +132,28 @@ function causesTable(arms: readonly ArmRows[]): string | false {
     .filter(({ counts }) => sum(counts) > 0)
     .map(({ cause, counts }) => [cause, ...counts.map((misses) => (misses > 0 ? count(misses) : '·'))])
   return lines.length > 0 && textTable(['Why details were lost', ...arms.map(({ strategy }) => strategy)], lines)
+}
+
+/** A few of the details that the agent's own compactions lost, one from each session in turn. */
+function lostInRecording({ rows }: Run): string | false {
+  const scored = rows.filter(
+    ({ strategy, repeat, value }) => strategy === 'recorded' && repeat === 1 && value !== undefined,
+  )
+  const lost = scored.filter(({ miss }) => miss?.cause === 'dropped-by-summarizer' || miss?.cause === 'stale')
+  const inTurn = [...groupBy(lost, ({ session }) => session).values()]
+    .flatMap((ofSession) => ofSession.map((row, place) => ({ row, place })))
+    .sort((a, b) => a.place - b.place)
+  const lines = inTurn
+    .slice(0, MOST_LOSSES_SHOWN)
+    .map(({ row }) => [cutToLength(row.info.answers[0] ?? '', 60), row.session, row.probe])
+  return (
+    lost.length > 0 &&
+    textTable(
+      [`Real compactions lost ${lost.length} of ${scored.length} details, such as`, 'session', 'probe'],
+      lines,
+      3,
+    )
+  )
 }
 
 function judgesTable(run: Run): string {

@@ -3,18 +3,25 @@ import { windowBudget } from '../replay/window-budget.js'
 import type { ProbeFacts } from '../scoring/probe-facts.js'
 import { type Arm, AT_RECORDED } from '../store/records.js'
 import { placeCompactions, RECORDED, recorded } from '../strategies/recorded.js'
+import type { Strategy } from '../strategies/strategy.js'
+import { groupBy } from '../support/collections.js'
 import type { SessionContext } from './contexts.js'
 
-/** How one strategy meets one session: with what budgets, and on which probes. */
-export interface ArmSetup extends Pick<ReplayPlan, 'strategy' | 'capacity' | 'atTurn' | 'atProbe' | 'probes'> {
-  /** In place of the run's summarizer. */
-  summarize?: ReplayPlan['summarize']
-  /** Why the session's other probes do not apply. */
+/** `summarize` stands in place of the run's summarizer. */
+type Pass = Pick<ReplayPlan, 'strategy' | 'capacity' | 'atTurn' | 'atProbe' | 'probes'> &
+  Partial<Pick<ReplayPlan, 'summarize'>>
+
+/** How one strategy meets one session: in which replays, with what budgets, and on which probes. */
+export interface ArmSetup {
+  /** None where the arm does not apply to the session. */
+  passes: Pass[]
+  /** Why the probes that are in no pass do not apply. */
   reason?: string
 }
 
-/** Returns a function that gives an arm's setup, or the reason why it does not apply to the session at all. */
-export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSetup | string> {
+const NOT_RECORDED = 'It is planted, or no readable compaction came before it.'
+
+export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSetup> {
   const { session, manifest, countTokens, strategies, probes } = context
   const reserved = manifest.settings.outputReserve + countTokens(session.system ?? '')
   // An arm with no window still needs one to cut its queries by.
@@ -22,37 +29,25 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
   let recordedSizes: Promise<Map<ProbeFacts, number>> | undefined
 
   return async ({ strategy: label, window }) => {
-    if (label === RECORDED) return recordedSetup(context, widest.ask)
+    if (label === RECORDED) return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
     const strategy = strategies.get(window === undefined ? label.slice(0, -AT_RECORDED.length) : label)
     if (!strategy) throw new Error(`The run has no strategy "${label}".`)
-
     if (window === undefined) {
-      const real = recordedSetup(context, widest.ask)
-      recordedSizes ??= contextSizes(context, real)
-      const sizes = await recordedSizes
-      if (sizes.size === 0) return real.reason
-      const atProbe = (facts: ProbeFacts): Asked => ({
-        query: widest.ask(facts.query).query,
-        budget: sizes.get(facts) ?? 0,
-      })
-      // A strategy that keeps a summary must have room enough for the smallest of the budgets.
-      return { strategy, capacity: Math.min(...sizes.values()), probes: real.probes, atProbe, reason: real.reason }
+      recordedSizes ??= contextSizes(context, recordedPass(context, widest.ask))
+      return { passes: heldToSizes(strategy, await recordedSizes, widest.ask), reason: NOT_RECORDED }
     }
 
     const { capacity, ask } = windowBudget(window, reserved, countTokens)
-    if (capacity > 0) return { strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }
-    const reason = `The system prompt and the output reserve leave no room in a window of ${window}.`
+    if (capacity > 0)
+      return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }] }
     context.warn(
       `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`,
     )
-    return reason
+    return { passes: [], reason: `The system prompt and the output reserve leave no room in a window of ${window}.` }
   }
 }
 
-function recordedSetup(
-  { session, timeline, probes }: SessionContext,
-  ask: (query: string) => Asked,
-): Required<ArmSetup> {
+function recordedPass({ session, timeline, probes }: SessionContext, ask: (query: string) => Asked): Required<Pass> {
   const compactions = placeCompactions(session.compactions ?? [], timeline)
   const summaries = compactions.map(({ summary }) => summary ?? '')
   return {
@@ -64,14 +59,31 @@ function recordedSetup(
     atTurn: ask,
     atProbe: ({ query }) => ask(query),
     summarize: async () => summaries.shift() ?? '',
-    reason: 'It is planted, or no readable compaction came before it.',
   }
 }
 
-async function contextSizes(context: SessionContext, setup: Required<ArmSetup>): Promise<Map<ProbeFacts, number>> {
+async function contextSizes(context: SessionContext, pass: Required<Pass>): Promise<Map<ProbeFacts, number>> {
   const sizes = new Map<ProbeFacts, number>()
-  await replay({ ...context, ...setup, atTurn: undefined }, (facts, outcome) => {
+  await replay({ ...context, ...pass, atTurn: undefined }, (facts, outcome) => {
     if (outcome.status === 'ok') sizes.set(facts, outcome.tokens)
   })
   return sizes
+}
+
+/**
+ * A strategy that summarises plans for one capacity, yet `recorded` grows tenfold between compactions. So probes whose
+ * budgets are within a factor of two share a replay, at the smallest of them.
+ */
+function heldToSizes(
+  strategy: Strategy,
+  sizes: ReadonlyMap<ProbeFacts, number>,
+  ask: (query: string) => Asked,
+): Pass[] {
+  const smallest = Math.max(1, Math.min(...sizes.values()))
+  return [...groupBy(sizes, ([, size]) => Math.floor(Math.log2(size / smallest))).values()].map((band) => ({
+    strategy,
+    capacity: Math.min(...band.map(([, size]) => size)),
+    probes: band.map(([facts]) => facts),
+    atProbe: (facts) => ({ query: ask(facts.query).query, budget: sizes.get(facts) ?? 0 }),
+  }))
 }

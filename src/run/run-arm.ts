@@ -2,18 +2,14 @@ import { EXTRACTIVE } from '../models/extractive.js'
 import { replay } from '../replay/replay.js'
 import type { ProbeFacts } from '../scoring/probe-facts.js'
 import { addCharges } from '../store/add-charges.js'
-import { type Charge, probeKey, type ReplayKey, replayKey } from '../store/records.js'
+import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../store/records.js'
 import { SUMMARY_TOKENS, type Summarize } from '../strategies/strategy.js'
 import type { ArmSetup } from './arm-setup.js'
 import { failureOf, type SessionContext } from './contexts.js'
 import { type ProbeResult, probeResult } from './probe-result.js'
 
 /** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
-export async function runArm(
-  context: SessionContext,
-  key: ReplayKey,
-  setUp: () => Promise<ArmSetup | string>,
-): Promise<void> {
+export async function runArm(context: SessionContext, key: ReplayKey, setUp: () => Promise<ArmSetup>): Promise<void> {
   const { results, log, manifest } = context
   const isDone = (record: { status: string } | undefined): boolean => record !== undefined && record.status !== 'error'
   const open = new Set(
@@ -25,26 +21,24 @@ export async function runArm(
   const logProbe = ({ probe }: ProbeFacts, result: ProbeResult | undefined): void => {
     if (result) log({ type: 'probe', ...key, probe: probe.id, ...result })
   }
-  const setup = await setUp()
-  if (typeof setup === 'string') {
-    for (const facts of open) logProbe(facts, { status: 'not-applicable', error: setup })
-    log({ type: 'replay', ...key, status: 'not-applicable', error: setup })
-    return
-  }
-  const applicable = new Set(setup.probes)
-  for (const facts of open)
-    if (!applicable.has(facts)) logProbe(facts, { status: 'not-applicable', error: setup.reason })
+  const { passes, reason } = await setUp()
+  const unasked = new Set(passes.flatMap(({ probes }) => probes).filter((facts) => open.has(facts)))
+  for (const facts of open) if (!unasked.has(facts)) logProbe(facts, { status: 'not-applicable', error: reason })
+  if (passes.length === 0) return log({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
-  const unasked = new Set(setup.probes.filter((facts) => open.has(facts)))
   const charges: Charge[] = []
-  const summarize = setup.summarize ?? summarizerOf(context, key.repeat, charges)
+  const shared = { ...context, prompt: manifest.prompt, summarize: summarizerOf(context, key.repeat, charges) }
   const answers: Promise<void>[] = []
   try {
-    const plan = { ...context, ...setup, probes: [...unasked], summarize, prompt: manifest.prompt }
-    const totals = await replay(plan, (facts, outcome) => {
-      unasked.delete(facts)
-      answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
-    })
+    let totals: ReplayTotals | undefined
+    for (const pass of passes) {
+      // Every probe is asked until the replay itself is logged, as its length may depend on them.
+      const probes = replayed ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
+      totals = await replay({ ...shared, ...pass, probes }, (facts, outcome) => {
+        if (!unasked.delete(facts)) return
+        answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
+      })
+    }
     const summarizer = charges.length > 0 ? addCharges(charges) : undefined
     if (!replayed) log({ type: 'replay', ...key, status: 'ok', totals, summarizer })
   } catch (error) {

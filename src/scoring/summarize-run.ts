@@ -89,21 +89,21 @@ function costsOf({ manifest }: Run, replays: readonly ReplayRecord[]): Partial<M
     const known = parts.filter((value) => value !== undefined)
     return known.length > 0 && known.length === parts.length ? sum(known) / manifest.settings.repeats : undefined
   }
-  const weighed = ({ contexts }: ReplayTotals, input: number, read: number, write: number): number | undefined =>
-    contexts && contexts.tokens * input + contexts.cacheRead * (read - input) + contexts.cacheWrite * (write - input)
-  const dollars = (tokenCost: number | undefined, { totals, summarizer }: ReplayRecord): number | undefined => {
+  const weighed = ({ contexts }: ReplayTotals, input: number, read: number, write: number): number =>
+    contexts.tokens * input + contexts.cacheRead * (read - input) + contexts.cacheWrite * (write - input)
+  const dollars = (tokenCost: number, { totals, summarizer }: ReplayRecord): number | undefined => {
     // Summaries that no model wrote have no price, and leaving them out would flatter the strategy.
     const summaries = totals?.summarizations === 0 ? 0 : summarizer?.usd
-    return tokenCost === undefined || summaries === undefined ? undefined : tokenCost / 1e6 + summaries
+    return summaries === undefined ? undefined : tokenCost / 1e6 + summaries
   }
   const price = manifest.agentPrice
   return {
-    replayTokens: total(({ contexts }) => contexts?.tokens),
+    replayTokens: total(({ contexts }) => contexts.tokens),
     cachedReplayTokens: total((totals) => weighed(totals, 1, CACHE_READ_FACTOR, CACHE_WRITE_FACTOR)),
-    refusedTurns: total(({ contexts }) => contexts?.refused),
+    refusedTurns: total(({ contexts }) => contexts.refused),
     summarizations: total(({ summarizations }) => summarizations),
     summarizerTokens: total(({ summarizerTokens }) => summarizerTokens),
-    totalTokens: total(({ contexts, summarizerTokens }) => contexts && contexts.tokens + summarizerTokens),
+    totalTokens: total(({ contexts, summarizerTokens }) => contexts.tokens + summarizerTokens),
     costUsd:
       price && total((totals, replay) => dollars(weighed(totals, price.input, price.input, price.input), replay)),
     cachedCostUsd:

@@ -66,14 +66,14 @@ export interface ReplayRecord extends ReplayKey {
   status: Exclude<Status, 'refused'>
   error?: string
   fault?: Fault
+  /** Absent for a strategy held to `recorded`'s size, which has a budget only at the probes. */
   totals?: ReplayTotals
   /** Absent where no model wrote the summaries. */
   summarizer?: Charge
 }
 
 export interface ReplayTotals {
-  /** Absent for a strategy held to `recorded`'s size, which has a budget only at the probes. */
-  contexts?: {
+  contexts: {
     tokens: number
     /** Of `tokens`, those that a prompt cache would have read, and written. */
     cacheRead: number

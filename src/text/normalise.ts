@@ -6,12 +6,16 @@ const LETTER = `[[\\p{L}\\p{N}\\p{M}_]--[${UNSPACED}]]`
 // A point between digits stays inside the word, so that "5" is not found in "3.5". So do the signs of C++ and C#.
 const ANY_WORD = new RegExp(`[${UNSPACED}]|${LETTER}+(?:(?<=\\d)\\.\\d${LETTER}*)*(?:\\+\\+|#(?!\\w))?`, 'gv')
 const ASCII_WORD = /\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
-const THOUSANDS_MARK = /(?<=\d),(?=\d{3}(?!\d))/g
+const THOUSANDS_MARK = /,(?<=\d,)(?=\d{3}(?!\d))/g
+
+/** Unicode classes cost several times as much as plain ones, and most text needs none. */
+export function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length
+}
 
 /** The text's words, without case, punctuation or thousands marks. */
 export function words(text: string): string[] {
-  // Unicode classes cost several times as much, and most text needs none.
-  const ascii = Buffer.byteLength(text) === text.length
+  const ascii = isAscii(text)
   const folded = (ascii ? text : text.normalize('NFKC')).toLowerCase().replace(THOUSANDS_MARK, '')
   return folded.match(ascii ? ASCII_WORD : ANY_WORD) ?? []
 }

@@ -1,13 +1,14 @@
-import { memoize } from '../support/collections.js'
 import type { CountTokens } from './tokenizer.js'
 
-// In both encodings no token runs from a line break into a character that is neither white space nor a slash.
-const CLEAN_BREAK = /(?<=\n)(?=[^\s/])/
-const CLEAN_START = /^[^\s/]/
+/** In both encodings no token runs from a line break into a character that is neither white space nor a slash. */
+function startsCleanly(text: string, at: number): boolean {
+  const code = text.charCodeAt(at)
+  return code < 0x80 ? code > 0x20 && code !== 0x2f : /\S/.test(text.charAt(at))
+}
 
 /** Whether the count of the two texts joined is sure to be the sum of their counts. */
 export function countsAddUp(first: string, second: string): boolean {
-  return first.endsWith('\n') && CLEAN_START.test(second)
+  return first.charCodeAt(first.length - 1) === 0x0a && startsCleanly(second, 0)
 }
 
 /**
@@ -15,10 +16,24 @@ export function countsAddUp(first: string, second: string): boolean {
  * a request to the summarizer. Make one for each session, so that its memory goes with the session.
  */
 export function rememberCounts(count: CountTokens): CountTokens {
-  const countLine = memoize(count)
-  return memoize((text: string) => {
+  const known = new Map<string, number>()
+  const countLines = (text: string): number => {
     let total = 0
-    for (const line of text.split(CLEAN_BREAK)) total += countLine(line)
-    return total
-  })
+    let start = 0
+    for (let end = text.indexOf('\n') + 1; end > 0; end = text.indexOf('\n', end) + 1) {
+      if (!startsCleanly(text, end)) continue
+      total += remembering(text.slice(start, end))
+      start = end
+    }
+    return start === 0 ? count(text) : total + remembering(text.slice(start))
+  }
+  const remembering = (text: string): number => {
+    let tokens = known.get(text)
+    if (tokens === undefined) {
+      tokens = countLines(text)
+      known.set(text, tokens)
+    }
+    return tokens
+  }
+  return remembering
 }

@@ -9,13 +9,13 @@ export interface TokenizerOptions {
 }
 
 // Byte-pair encoding is quadratic in the length of an unbroken run, so runs longer than any word are counted in pieces.
-const LONG_RUN = /(?<![\p{L}\p{M}])[\p{L}\p{M}]{512}|(?<![^\s\p{L}\p{N}])[^\s\p{L}\p{N}]{512}|(?<!\s)\s{512}/u
 const PIECE = /[\p{L}\p{M}]{512}|[^\s\p{L}\p{N}]{512}|\s{512}/gu
+const HALF_A_PIECE = /\S{256}|\s{256}/y
 
 /** Loads a tokenizer. Special tokens such as `<|endoftext|>` count as the ordinary text that they are in a session. */
 export async function loadTokenizer(options: TokenizerOptions = {}): Promise<CountTokens> {
   const count = await loadEncoder(options)
-  return (text) => (text.length >= 512 && LONG_RUN.test(text) ? countInPieces(text, count) : count(text))
+  return (text) => (mayHaveLongRun(text) ? countInPieces(text, count) : count(text))
 }
 
 async function loadEncoder({
@@ -35,6 +35,15 @@ async function loadEncoder({
     : import('gpt-tokenizer/encoding/cl100k_base'))
   const asText = { disallowedSpecial: new Set<string>() }
   return (text) => countTokens(text, asText)
+}
+
+/** A whole piece must cover one of these halves, and looking only there is far quicker than searching for it. */
+function mayHaveLongRun(text: string): boolean {
+  for (let at = 0; at + 256 <= text.length; at += 256) {
+    HALF_A_PIECE.lastIndex = at
+    if (HALF_A_PIECE.test(text)) return true
+  }
+  return false
 }
 
 function countInPieces(text: string, count: CountTokens): number {
