@@ -89,7 +89,7 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-siz
   .strip { grid-template-columns: 1fr; gap: .3rem } .bar { width: 1.5rem }
   th, td { padding-inline: .4rem } [type=search] { flex-basis: 100% }
   table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page); white-space: normal }
-  td small { display: block }
+  td small { display: block } .views.controls { gap: .5rem }
   #grid tbody th { min-width: 12rem }
 }
 `

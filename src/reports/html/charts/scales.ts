@@ -19,7 +19,7 @@ export function shareAxis({ top, bottom }: Box): Axis {
 export function logAxis(values: readonly number[], { left, right }: Box): Axis {
   const [least, most] = [Math.min(...values) / 1.4, Math.max(...values) * 1.4]
   const span = Math.log10(most / least)
-  const steps = span > 2.2 ? [1] : span > 0.8 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7]
+  const steps = span > 3 ? [1] : span > 1.9 ? [1, 3] : span > 0.8 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7]
   const ticks: number[] = []
   for (let power = 10 ** Math.floor(Math.log10(least)); power <= most; power *= 10) {
     ticks.push(...steps.map((step) => step * power).filter((tick) => tick >= least && tick <= most))
