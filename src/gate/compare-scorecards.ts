@@ -41,22 +41,26 @@ export function compareScorecards(
   const arms: ArmComparison[] = []
   const leftOut: string[] = []
   const caveats = [...after.caveats, ...before.caveats]
-  for (const key of unique([...before.arms, ...after.arms].map(armKey))) {
+  const all = [...before.arms, ...after.arms]
+  const summarizing = new Set(
+    all.filter((arm) => arm.summarizations && arm.strategy !== RECORDED).map(({ strategy }) => strategy),
+  )
+  for (const key of unique(all.map(armKey))) {
     const [was, is] = [before, after].map((side) => side.arms.find((arm) => armKey(arm) === key))
-    const [one] = [was, is].filter((arm) => arm !== undefined)
-    const summarizes = [was, is].some((arm) => arm?.summarizations && arm.strategy !== RECORDED)
+    const one = was ?? is
+    const summarizes = one !== undefined && summarizing.has(one.strategy)
     if (was && is && (summarizes || !compactedOnly)) {
       const deterministic = (!reader || judgedOn === 'needed') && (summarizer === EXTRACTIVE || !summarizes)
       const arm = compareArm(was, is, { limits, judgedOn, compactedOnly, deterministic })
       arms.push(arm)
       caveats.push(...armCaveats(arm, limits, repeats, deterministic))
-    } else if (was && is) leftOut.push(armName(is))
+    } else if (was && is) leftOut.push(is.strategy)
     else if (one) arms.push(onOneSide(one, was ? before : after))
   }
 
   const verdict = WORST_FIRST.find((worst) => arms.some((arm) => arm.verdict === worst))
-  if (!verdict) throw new InputError(nothingToJudge(after, compactedOnly, compactedOnly && !arms.some(hasSummarized)))
-  if (leftOut.length > 0) caveats.push(`Left out, since they never used the prompt: ${leftOut.join(', ')}.`)
+  if (!verdict) throw new InputError(nothingToJudge(after, compactedOnly, compactedOnly && summarizing.size === 0))
+  if (leftOut.length > 0) caveats.push(`Left out, since they never used the prompt: ${unique(leftOut).join(', ')}.`)
   if (judgedOn === 'needed') caveats.push('No question is scored, so the verdict rests on the "needed" probes.')
   const reason = overallReason(arms, verdict)
   return { ...heading(before, after, limits, verdict, reason), judgedOn, compactedOnly, arms, caveats: unique(caveats) }
@@ -96,10 +100,6 @@ function hasScoredQuestion({ arms }: Scorecard): boolean {
   return arms
     .flatMap(({ sessions }) => sessions.flatMap(({ probes }) => probes))
     .some(({ kind, values }) => kind !== NEEDED && values.some((value) => value !== undefined))
-}
-
-function hasSummarized({ summarizations }: ArmComparison): boolean {
-  return Boolean(summarizations.before || summarizations.after)
 }
 
 function onOneSide({ strategy, window }: ArmScores, { name }: Scorecard): ArmComparison {

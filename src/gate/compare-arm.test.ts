@@ -1,0 +1,121 @@
+import { describe, expect, it } from 'vitest'
+import { compareArm } from './compare-arm.js'
+
+/** Sessions as lists of probes. A probe is its value, the values of its repeats, or an object with more fields. */
+function arm(sessions, tokens = []) {
+  return {
+    strategy: 'rolling',
+    sessions: sessions.map((probes, session) => ({
+      session: `s${session}`,
+      tokens: tokens[session] ?? 1000,
+      probes: probes.map((one, probe) => ({
+        ...{ probe: `p${probe}`, kind: 'fact', compacted: true, values: [one].flat() },
+        ...(one?.constructor === Object && one),
+      })),
+    })),
+  }
+}
+
+const LIMITS = { margin: 0.05, maxCostIncrease: 0.25 }
+const judge = (before, after, rules = {}) =>
+  compareArm(before, after, {
+    limits: LIMITS,
+    judgedOn: 'question',
+    compactedOnly: true,
+    deterministic: false,
+    ...rules,
+  })
+const times = (length, value) => Array.from({ length }, () => value)
+/** Sessions of 100 probes, with so many lost in each. */
+const losing = (...losses) => arm(losses.map((lost) => [...times(lost, 0), ...times(100 - lost, 1)]))
+
+describe('the verdict', () => {
+  it('bounds the paired difference as SciPy does, and names what was lost and gained', () => {
+    const before = arm([
+      [1, 1, 0, 1],
+      [1, 1, 1],
+      [0, 1, 1, 0, 1, 1],
+      [0, 1],
+    ])
+    const after = arm([
+      [0, 1, 0, 1],
+      [1, 0, 0],
+      [0, 1, 1, 1, 0, 0],
+      [0, 0],
+    ])
+    const { verdict, difference, lost, gained } = judge(before, after)
+    expect(difference.low).toBeCloseTo(-0.6358936704, 6)
+    expect(difference.high).toBeCloseTo(-0.0307729963, 6)
+    expect(verdict).toBe('regression')
+    expect(lost.map(({ session, probe }) => session + probe)).toEqual(['s0p0', 's1p1', 's1p2', 's2p4', 's2p5', 's3p1'])
+    expect(gained).toMatchObject([{ session: 's2', probe: 'p3', before: 0, after: 1 }])
+  })
+
+  it.each([
+    ['a sure loss within the margin', [2, 3, 2, 3], 'pass'],
+    ['a loss of exactly the margin in every session', [5, 5, 5, 5], 'pass'],
+    ['a sure loss past the margin', [9, 10, 11, 10], 'regression'],
+    ['a loss in one session alone', [0, 0, 0, 20], 'inconclusive'],
+  ])('on %s', (_, losses, verdict) => {
+    expect(judge(losing(0, 0, 0, 0), losing(...losses)).verdict).toBe(verdict)
+  })
+
+  it('is not diluted by probes that were compacted on neither side', () => {
+    const verbatim = times(8, { values: [1], compacted: false })
+    const before = arm(times(3, [1, 1, 1, { values: [1], compacted: false }, ...verbatim]))
+    const after = arm(times(3, [0, 1, 1, 1, ...verbatim]))
+    expect(judge(before, after).difference).toMatchObject({ probes: 12, mean: -0.25 })
+    expect(judge(before, after, { compactedOnly: false }).difference.probes).toBe(36)
+  })
+
+  it('shows needed probes beside the questions without judging on them', () => {
+    const side = (value) => arm(times(3, [1, { kind: 'needed', values: [value] }]))
+    expect(judge(side(1), side(0))).toMatchObject({ verdict: 'pass', needed: { mean: -1, probes: 3 } })
+    expect(judge(side(1), side(0), { judgedOn: 'needed' }).verdict).toBe('regression')
+  })
+
+  it('passes one session only where nothing is random and nothing changed', () => {
+    expect(judge(losing(3), losing(3), { deterministic: true }).verdict).toBe('pass')
+    expect(judge(losing(3), losing(4), { deterministic: true }).verdict).toBe('inconclusive')
+    expect(judge(losing(3), losing(3)).verdict).toBe('inconclusive')
+    expect(judge(arm([[1]]), arm([[1]], [3000]), { deterministic: true }).verdict).toBe('inconclusive')
+  })
+
+  it('does not pass where no probe is scored on both sides', () => {
+    const result = judge(arm([[1], [1]]), arm([[undefined], [undefined]]))
+    expect(result).toMatchObject({ verdict: 'not-compared', unpaired: 2 })
+  })
+})
+
+describe('growth in tokens', () => {
+  const kept = times(5, [1, 1])
+  const [before, after] = [arm(kept, [1000, 2500, 400, 8000, 3100]), arm(kept, [1400, 3300, 450, 11900, 3900])]
+
+  it('has the bounds that the delta method gives in SciPy', () => {
+    const { growth, low, high } = judge(before, after).tokens
+    expect([growth, low, high]).toEqual([0.3966666667, 0.2580316326, 0.5353017007].map((one) => expect.closeTo(one, 6)))
+  })
+
+  it('is a regression only once its lower bound passes the limit', () => {
+    expect(judge(before, after).verdict).toBe('regression')
+    const doubtful = judge(before, after, { limits: { ...LIMITS, maxCostIncrease: 0.3 } })
+    expect(doubtful).toMatchObject({ verdict: 'pass', reason: expect.stringContaining('grew by 39.7%') })
+  })
+})
+
+describe('what would settle it', () => {
+  // Differences of +10, -10, +10 and -10 points: a mean of 0 with an error of 0.1 / sqrt(3).
+  const [before, after] = [losing(10, 10, 10, 10), losing(0, 20, 0, 20)]
+
+  it('counts the sessions and repeats that would bring the bound within the margin', () => {
+    // t(16) * 0.1155 / sqrt(17) = 0.0489, where 16 sessions give 0.0506; and (t(3) * 0.0577 / 0.05)^2 = 7.4.
+    expect(judge(before, after).toSettle).toEqual({ sessions: 13, repeats: 7 })
+  })
+
+  it('offers no repeats where they would all come out the same', () => {
+    const twice = ({ sessions }) =>
+      arm(sessions.map(({ probes }) => probes.map(({ values }) => [...values, ...values])))
+    expect(judge(before, after, { deterministic: true }).toSettle).toEqual({ sessions: 13 })
+    expect(judge(twice(before), twice(after)).toSettle).toEqual({ sessions: 13 })
+  })
+})

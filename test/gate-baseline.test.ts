@@ -1,0 +1,161 @@
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { bench, compare, gate, updateBaseline } from '../src/index.js'
+import { lockerSessions, PROMPTS, project, SCRIPTED, SMALL, SMALL_FLAGS, serveSummaries } from './gate-fixture.js'
+import { runCli } from './run-cli.js'
+
+/** A plugin that keeps the first `turns` turns. */
+const plugin = ({ turns = 9 } = {}) => `
+  import { defineStrategy } from 'bothways'
+  export default defineStrategy('first', { turns: ${turns} }, (_, { turns }) => {
+    const seen = []
+    return {
+      observe: (turn) => void seen.push(turn),
+      assemble: () => ({ blocks: seen.slice(0, turns).flatMap(({ items }) => items.map(({ text }) => text)) }),
+    }
+  })`
+
+/** A project with a baseline, and options for a further command on it with an output folder of its own. */
+async function withBaseline(settings = {}) {
+  const folder = project()
+  let commands = 0
+  const next = (more = {}) => ({
+    baseline: folder.at('base'),
+    cacheDir: folder.at('cache'),
+    out: folder.at(`out${commands++}`),
+    ...more,
+  })
+  const first = { ...SMALL, paths: [folder.at('sessions.json')], strategies: ['compact-rolling', 'tail'] }
+  await updateBaseline(next({ ...first, ...settings }))
+  return { ...folder, next, stored: () => JSON.parse(folder.read('base', 'baseline.json')) }
+}
+
+describe('a bare gate', () => {
+  it('runs what runs/baseline was made with, and stops an edit to its prompt', async () => {
+    const { dir, at, read } = project()
+    const run = (...args) => runCli(['gate', ...args], { cwd: dir })
+    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('--update-baseline') })
+    expect(
+      (await run('sessions.json', '--update-baseline', '--prompt', 'old.md', '--limit', '1', ...SMALL_FLAGS)).code,
+    ).toBe(0)
+    expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('7 comparisons passed') })
+    expect(read('runs', 'baseline', 'baseline.json')).not.toMatch(/locker|KX70/)
+
+    writeFileSync(at('old.md'), PROMPTS['harmless.md'])
+    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('--accept-unmeasured') })
+    expect((await run('--update-baseline', '--accept-unmeasured')).code).toBe(0)
+    expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('accepted unmeasured') })
+  })
+})
+
+describe('a baseline', () => {
+  it('has the same bytes when it is written again', async () => {
+    const { next, read } = await withBaseline()
+    const first = read('base', 'baseline.json')
+    await updateBaseline(next())
+    expect(read('base', 'baseline.json')).toBe(first)
+  })
+
+  it('catches a changed default and changed code, but keeps a parameter that was set', async () => {
+    const strategies = ['./first.ts', { use: './first.ts', label: 'pinned', parameters: { turns: 10 } }]
+    const { dir, at, read } = project({ 'first.ts': plugin() })
+    const config = { version: 1, paths: 'sessions.json', strategies }
+    writeFileSync(at('config.yml'), JSON.stringify(config))
+    await runCli(['gate', '--update-baseline', '--config', 'config.yml'], { cwd: dir })
+    writeFileSync(at('first.ts'), plugin({ turns: 2 }))
+
+    expect((await runCli(['gate', '--out', 'out'], { cwd: dir })).code).toBe(1)
+    const { arms, changes } = JSON.parse(read('out', 'gate.json'))
+    expect(arms).toMatchObject([
+      { verdict: 'regression', difference: { before: 0.5, after: 0.25 } },
+      { strategy: 'pinned', verdict: 'pass' },
+    ])
+    expect(changes[0]).toBe("The strategy first: its plugin's source changed; turns was 9 and is now 2.")
+  })
+
+  it('reports a strategy that only one side has, and does not pass it', async () => {
+    const { next } = await withBaseline()
+    const { arms, reason } = await gate(next({ strategies: ['tail', 'naive'] }))
+    expect(arms.map(({ verdict }) => verdict)).toEqual(['not-compared', 'pass', 'not-compared'])
+    expect(reason).toContain('Not compared: compact-rolling at 600, naive at 600')
+  })
+
+  it.each([
+    [{ limit: 3 }, /session "d" is gone/],
+    [{ seed: 2 }, /--seed was 1 and is now 2/],
+    [{ outputReserve: 60 }, /--output-reserve was 50/],
+    [{ encoding: 'o200k_base' }, /--encoding was/],
+    [{ windows: [700] }, /share no strategy and window/],
+    [{ reader: SCRIPTED }, /the models differ/],
+    [{ prompt: 'Another.' }, /cannot read a prompt/],
+  ])('is not compared under %j', async (more, message) => {
+    const server = await serveSummaries()
+    await expect(gate((await withBaseline()).next(more))).rejects.toThrow(message)
+    expect(server.load.calls).toBe(0)
+  })
+
+  it('takes a changed prompt only once it has passed on the named summarizer, and still needs no key', async () => {
+    await serveSummaries()
+    const { next, stored } = await withBaseline({ prompt: PROMPTS['old.md'] })
+    await expect(updateBaseline(next({ prompt: PROMPTS['harmless.md'] }))).rejects.toThrow(/--model SPEC/)
+    const harmful = await updateBaseline(next({ prompt: PROMPTS['harmful.md'], summarizer: SCRIPTED }))
+    expect(harmful).toMatchObject({ written: false, comparison: { verdict: 'regression' } })
+    expect(stored().prompt).toEqual([PROMPTS['old.md']])
+
+    await updateBaseline(next({ prompt: PROMPTS['harmless.md'], summarizer: SCRIPTED }))
+    expect(stored()).toMatchObject({
+      prompt: [PROMPTS['harmless.md']],
+      promptChange: { accepted: 'measured', summarizer: SCRIPTED },
+      settings: { summarizer: 'extractive', repeats: 1 },
+    })
+    expect((await gate(next({ prompt: PROMPTS['harmless.md'] }))).verdict).toBe('pass')
+  })
+
+  it('never calls the model that it was made with unless that is named again', async () => {
+    const server = await serveSummaries()
+    const { next } = await withBaseline({ summarizer: SCRIPTED, repeats: 2 })
+    const calls = server.load.calls
+    await expect(gate(next({ cacheDir: false }))).rejects.toThrow(/the models differ/)
+    await expect(updateBaseline(next({ cacheDir: false }))).rejects.toThrow(/Name its models again/)
+    expect(server.load.calls).toBe(calls)
+    expect((await gate(next({ summarizer: SCRIPTED, prompt: PROMPTS['harmful.md'] }))).verdict).toBe('regression')
+  })
+
+  it('is not written from an incomplete run', async () => {
+    await serveSummaries(() => ({ fault: 'server-error' }))
+    const { at } = await withBaseline({ summarizer: SCRIPTED, retries: 0, repeats: 1 })
+    expect(existsSync(at('base'))).toBe(false)
+  })
+
+  it.each([
+    [(text) => `<<<<<<< HEAD\n${text}`, /is damaged/],
+    [(text) => text.replace(/"[01] [01] /, '"'), /do not match its probes/],
+    [(text) => text.replace('"version": 1', '"version": 2'), /Upgrade/],
+  ])('says what is wrong with a file that was tampered with (%#)', async (edit, message) => {
+    const { next, at, read } = await withBaseline()
+    writeFileSync(at('base', 'baseline.json'), edit(read('base', 'baseline.json')))
+    await expect(gate(next())).rejects.toThrow(message)
+  })
+})
+
+describe('a full run', () => {
+  it('stands in for a baseline, and is never written over', async () => {
+    const { at, next } = await withBaseline()
+    const sessions = lockerSessions()
+    await bench({ ...SMALL, sessions, strategies: ['compact-rolling', 'tail'], out: at('run') })
+    expect((await gate(next({ baseline: at('run'), sessions }))).verdict).toBe('pass')
+    expect((await compare(at('base'), at('run'), { out: at('compared') })).verdict).toBe('pass')
+    await expect(updateBaseline(next({ baseline: at('run') }))).rejects.toThrow(/holds a full run/)
+    await expect(compare(at('base'), at('run'), { out: at('run') })).rejects.toThrow(/would be overwritten/)
+  })
+
+  it('with rows missing gives no verdict', async () => {
+    const { at, next, read } = await withBaseline()
+    renameSync(at('out0', 'baseline'), at('run'))
+    const lines = read('run', 'results.jsonl').split('\n')
+    const gone = lines.findIndex((line) => line.includes('"type":"probe"'))
+    writeFileSync(at('run', 'results.jsonl'), lines.toSpliced(gone, 1).join('\n'))
+    expect((await compare(at('base'), at('run'), { out: at('compared') })).verdict).toBe('incomplete')
+    expect((await gate(next({ baseline: at('run'), sessions: lockerSessions() }))).verdict).toBe('incomplete')
+  })
+})
