@@ -29,6 +29,7 @@ export function overview(comparison: Comparison): Block[] {
   const sides = `Before: ${before.name}. After: ${after.name}. ${comparison.changes.join(' ')}`.trim()
   if (arms.length === 0) return [sides]
   const measure = judgedOn === 'needed' ? 'literal retention of "needed" probes' : basisName(comparison)
+  const costed = arms.filter(({ summarizations }) => summarizations.after !== undefined)
   const priced = arms.some(({ costUsd }) => costUsd.after !== undefined)
   return [
     sides,
@@ -40,7 +41,7 @@ export function overview(comparison: Comparison): Block[] {
     },
     {
       head: ['Cost', 'tokens', 'growth in %', 'summarizations', ...(priced ? ['dollars'] : [])],
-      rows: arms.map((arm) => [
+      rows: costed.map((arm) => [
         armName(arm),
         fromTo(arm.tokens ?? {}, tokens),
         withBounds(arm.tokens?.growth, arm.tokens),
@@ -94,7 +95,7 @@ function probeList(what: string, probes: readonly ProbeChange[]): Block[] {
     probes.length > rows.length ? ` These are the ${rows.length} largest changes; gate.json has them all.` : ''
   return [
     `${what}: ${plural(probes.length, 'probe')}.${rest}`,
-    { head: ['Session', 'probe', 'question', 'cause', 'before', 'after'], rows, textColumns: 4 },
+    { head: ['Session', 'probe', 'question', 'cause of the miss', 'before', 'after'], rows, textColumns: 4 },
   ]
 }
 
