@@ -114,6 +114,29 @@ describe('bench', () => {
     ])
   })
 
+  it.each([
+    ['observe(turn) { turn.items[0].text = "" }', /read only/],
+    ['observe() { Promise.reject(new Error("later")) }', /in the background.*later/],
+    ['observe: () => new Promise(() => {})', /never settled/],
+  ])('exits 3 with no stack trace for a plugin with %s', async (observe, message) => {
+    const cwd = scratch({
+      's.json': sessions,
+      'mine.mjs': `export default { name: 'mine', start: () => ({ ${observe}, assemble: () => ({ blocks: [] }) }) }`,
+    })
+    const { code, stdout, stderr } = await runCli(['bench', 's.json', '--strategies', './mine.mjs,tail'], { cwd })
+    expect([code, stdout + stderr, /\n\s+at /.test(stderr)]).toEqual([3, expect.stringMatching(message), false])
+  })
+
+  it('names no winner on two probes that happen to agree', async () => {
+    const run = await benchIn({
+      sessions: ['a', 'b'].map((id) => lockerSession(id, { facts: 1 })),
+      strategies: ['none', 'tail'],
+    })
+    expect(readCsv(run.dir, 'differences.csv')).toMatchObject([{ difference: '-1', winner: '' }])
+    // Two successes of two: the exact binomial bound is the square root of 0.025.
+    expect(readCsv(run.dir, 'summary.csv')[1].fidelity_low).toBe('0.158114')
+  })
+
   it('names no winner within the noise', async () => {
     const run = await benchIn({ sessions: sessions.slice(0, 1), strategies: ['none', 'tail'] })
     expect(readCsv(run.dir, 'differences.csv')).toMatchObject([{ difference: '-1', winner: '' }])

@@ -56,6 +56,16 @@ describe.each(['anthropic:m', 'openai:m'])('a run on %s', (spec) => {
   })
 })
 
+it('sees an outage that a strategy swallows', async () => {
+  await serve(failing(isSummarizer, 'server-error'))
+  const start = ({ summarize }) => ({
+    observe: () => summarize({ system: 's', text: 't' }).catch(() => {}),
+    assemble: () => ({ blocks: [] }),
+  })
+  const run = await benchIn({ ...onModel('openai:m'), strategies: [{ name: 'hardy', start }] })
+  expect(new Set(run.rows.map(({ status }) => status))).toEqual(new Set(['error']))
+})
+
 describe('the reply cache', () => {
   it('makes a repeated run free, and misses on another model, prompt or repeat', async () => {
     const { requests } = await serve()

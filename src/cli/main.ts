@@ -34,8 +34,24 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
 })
 
+// A plugin can fail outside any call that we await. Node would then exit 1, which means a regression, or 13 in silence.
+let strayed = false
+process.on('uncaughtException', (error) => {
+  if (!strayed)
+    process.stderr.write(
+      `Error: something failed in the background, perhaps in a plugin: ${plainText(String(error))}\n`,
+    )
+  strayed = true
+})
+const stalled = new Promise<never>((_, reject) => {
+  process.once('beforeExit', () =>
+    reject(Object.assign(new Error("A plugin's promise never settled."), { name: 'RunStopped' })),
+  )
+})
+
 try {
-  await program.parseAsync()
+  await Promise.race([program.parseAsync(), stalled])
+  if (strayed) process.exitCode ||= EXIT.incomplete
 } catch (error) {
   process.exitCode = exitCodeFor(error)
 }

@@ -3,7 +3,9 @@ import {
   argText,
   assembleCompactedTurns,
   COMPACTION_SYSTEM_PROMPT,
+  contentTokens,
   E_CONTEXT_RESOLVER_MISSING,
+  relevanceToQuery,
   resolveBudget,
   selectRelevantTurns,
   stripPriorTurnThoughts,
@@ -57,6 +59,15 @@ describe('the core', () => {
   it('clamps the reserve to the window', () => {
     expect([resolveBudget(100), resolveBudget(100, 10.2), resolveBudget(100, 500), resolveBudget(100, -5)]).toEqual([
       65, 89, 0, 100,
+    ])
+  })
+
+  it("scores a text by the share of the query's words in it", () => {
+    const query = contentTokens('Where is the Postgres port 5433 set?')
+    expect([[...query], relevanceToQuery('POSTGRES ports', query), relevanceToQuery('any', new Set())]).toEqual([
+      ['where', 'postgres', 'port'],
+      1 / 3,
+      0,
     ])
   })
 

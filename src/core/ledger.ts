@@ -10,10 +10,11 @@ export interface BucketTrace {
 export interface Weighed<T> {
   item: T
   tokens: number
+  gone: boolean
 }
 
 export function weighEach<T>(items: readonly T[], weigh: (item: T) => number): Weighed<T>[] {
-  return items.map((item) => ({ item, tokens: weigh(item) }))
+  return items.map((item) => ({ item, tokens: weigh(item), gone: false }))
 }
 
 export function weightOf(entries: readonly Weighed<unknown>[]): number {
@@ -39,13 +40,13 @@ export class Ledger {
 
   /** Takes `candidates` out of `entries`, in order, until the total fits. Returns what is left. */
   shed<T>(entries: Weighed<T>[], candidates: readonly Weighed<T>[]): Weighed<T>[] {
-    const gone = new Set<Weighed<T>>()
+    if (!this.over) return entries
     for (const candidate of candidates) {
       if (!this.over) break
-      gone.add(candidate)
+      candidate.gone = true
       this.total -= candidate.tokens
     }
-    return gone.size > 0 ? entries.filter((entry) => !gone.has(entry)) : entries
+    return entries.filter(({ gone }) => !gone)
   }
 
   record(bucket: string, before: readonly Weighed<unknown>[], after: readonly Weighed<unknown>[]): void {

@@ -124,8 +124,13 @@ function shedMessages(
     isSummaryMessage = ({ id }) => id === DEFAULT_SUMMARY_MESSAGE_ID,
   }: SubtractToFitOptions,
 ): WorkingMessage[] {
-  const lasting = ledger.shed(messages, messages.filter(({ item }) => isEphemeralMessage(item)).slice(0, -1))
-  const left = ledger.shed(lasting, lasting.filter(({ item }) => !isSummaryMessage(item)).slice(0, -1))
+  const allButNewest = (among: Weighed<WorkingMessage>[], holds: (message: WorkingMessage) => boolean) =>
+    ledger.over ? among.filter(({ item }) => holds(item)).slice(0, -1) : []
+  const lasting = ledger.shed(messages, allButNewest(messages, isEphemeralMessage))
+  const left = ledger.shed(
+    lasting,
+    allButNewest(lasting, (message) => !isSummaryMessage(message)),
+  )
   ledger.record('messages', messages, left)
   return itemsOf(left)
 }

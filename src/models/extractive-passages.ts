@@ -41,18 +41,20 @@ export function passageSplitter(countTokens: CountTokens): (text: string, isSumm
     const [label = '', role] = SPEAKER.exec(line) ?? []
     // "I moved to Oslo" is of no use without who said it. Of the roles, only the user's is worth its tokens.
     const speaker = role && role !== 'user' ? '' : label
-    return line
-      .slice(label.length)
-      .split(SENTENCE_END)
-      .flatMap((sentence) => splitToTokens(sentence, LONGEST_PASSAGE, countTokens))
-      .map((sentence) =>
-        sentence
-          .replace(/\s+/g, ' ')
-          .replace(/^ ?[-*] /, '')
-          .trim(),
-      )
-      .filter(Boolean)
-      .map((sentence) => toPassage(speaker + sentence))
+    const passages: Passage[] = []
+    for (const sentence of line.slice(label.length).split(SENTENCE_END)) {
+      const tidy = sentence
+        .replace(/\s+/g, ' ')
+        .replace(/^ ?[-*] /, '')
+        .trim()
+      if (!tidy) continue
+      // Counted as it would stand in a summary, so that a short one needs no second count.
+      const isShort = countTokens(`${BULLET}${speaker}${tidy}\n`) <= LONGEST_PASSAGE
+      for (const part of isShort ? [tidy] : splitToTokens(tidy, LONGEST_PASSAGE, countTokens)) {
+        passages.push(toPassage(speaker + part.trim()))
+      }
+    }
+    return passages
   })
 
   return (text, isSummary) => {

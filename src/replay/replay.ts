@@ -46,8 +46,13 @@ export async function replay(
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
   let now = 0
+  // A strategy may swallow its summarizer's failure and go on without, which would then read as forgetting.
+  let outage: { error: unknown } | undefined
   const summarize: Summarize = async (request) => {
-    const reply = await plan.summarize(request)
+    const reply = await plan.summarize(request).catch((error: unknown) => {
+      outage ??= { error }
+      throw error
+    })
     calls.push({ turn: now, request: request.text, reply })
     summarizerTokens += countTokens(`${request.system}\n\n`) + countTokens(request.text) + countTokens(reply)
     return reply
@@ -62,6 +67,7 @@ export async function replay(
   const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
     const asked = plan.atProbe(facts)
     const context = await assemble(memory, asked)
+    if (outage) throw outage.error
     if (context.refused) return { status: 'refused', reason: `It could not fit ${asked.budget} tokens.` }
     const { tokens } = probeMeter.measure(context.blocks)
     if (tokens > asked.budget && !strategy.ignoresWindow) {
@@ -82,6 +88,7 @@ export async function replay(
       else tally.add(tokens, unchanged)
     }
     await memory.observe(turn)
+    if (outage) throw outage.error
     for (const facts of probesAt.get(now) ?? []) {
       report(facts, await ask(facts).catch((error: unknown) => ({ status: 'error', error })))
     }
@@ -92,6 +99,7 @@ export async function replay(
 
 async function assemble(memory: Memory, { query, budget }: Asked): Promise<Context> {
   const context = await memory.assemble(query, budget)
-  if (!Array.isArray(context?.blocks)) throw new TypeError('assemble() has to return { blocks: string[] }.')
+  if (!Array.isArray(context?.blocks) || context.blocks.some((block) => typeof block !== 'string'))
+    throw new TypeError('assemble() has to return { blocks: string[] }.')
   return context
 }

@@ -1,4 +1,5 @@
 import type { ProbeRow } from '../store/load-run.js'
+import { excerptAround } from '../text/excerpt.js'
 import type { Explanation } from './explain.js'
 import { armName, count, plural, share } from './figures.js'
 import { plainText } from './plain-text.js'
@@ -14,11 +15,11 @@ export function explanationText(
   const lines = [
     `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
     '',
-    field(probe.question === undefined ? 'Query' : 'Question', excerpt(query, [])),
+    field(probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH)),
     field('Expected', probe.answers.join(' | ') || 'that the history does not say'),
     ...(probe.stale?.length ? [field(probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | '))] : []),
     ...evidence.map(({ id, turn, text }) =>
-      field('Evidence', `${id}, in turn ${turn + 1}\n${excerpt(text, probe.answers)}`),
+      field('Evidence', `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, probe.answers)}`),
     ),
     ...results.flatMap(({ row, context }) => [
       '',
@@ -54,12 +55,4 @@ function way({ error, loss, evidenceKept, retained, compacted, summariesSince = 
 
 function field(name: string, text: string): string {
   return `${`${name}:`.padEnd(10)}${text.trim().replaceAll('\n', `\n${' '.repeat(10)}`)}`
-}
-
-/** A long text is shown around the answer. */
-function excerpt(text: string, answers: readonly string[]): string {
-  const at = Math.max(0, ...answers.map((answer) => text.toLowerCase().indexOf(answer.toLowerCase())))
-  const start = Math.max(0, Math.min(at - EXCERPT_LENGTH / 2, text.length - EXCERPT_LENGTH))
-  const end = start + EXCERPT_LENGTH
-  return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`
 }

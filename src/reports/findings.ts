@@ -5,6 +5,7 @@ import { judgeSummaries } from '../scoring/judge-agreement.js'
 import { modelUsage } from '../scoring/model-usage.js'
 import type { ArmSummary } from '../scoring/summarize-run.js'
 import type { Run } from '../store/load-run.js'
+import { ceilingsOf } from '../store/manifest.js'
 import { AT_RECORDED } from '../store/records.js'
 import { groupBy, sum } from '../support/collections.js'
 import { count, plural, share, signed, withInterval } from './figures.js'
@@ -15,7 +16,7 @@ export function basisName({ basis }: Pick<Run, 'basis'>): string {
 
 /** The finding at each window, in a sentence. It names a leader only where that is ahead of every other beyond the noise. */
 export function headlines(run: Run, summaries: readonly ArmSummary[], pairs: readonly Pairing[]): string[] {
-  const ceilings = run.manifest.settings.strategies.filter(({ use }) => use === 'full').map(({ label }) => label)
+  const ceilings = ceilingsOf(run.manifest)
   const measured = summaries.filter(({ fidelity }) => fidelity)
   if (measured.length === 0) return ['No question could be scored, so there is no fidelity to compare.']
 
@@ -56,12 +57,17 @@ export function headlines(run: Run, summaries: readonly ArmSummary[], pairs: rea
 /** What was not measured, and what else a reader of the figures has to know. */
 export function caveats(run: Run, summaries: readonly ArmSummary[]): string[] {
   const { summarizer, reader } = run.manifest.settings
+  const probes = run.sessions.flatMap((session) => session.probes)
+  const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
       summaries.some(({ window, summarizations }) => window !== undefined && summarizations !== 0) &&
       'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
     !reader &&
       'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.',
+    !reader &&
+      unevidenced > 0 &&
+      `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
     run.sessions.length === 1 && 'One session is too few for an interval.',
     run.sessions.length > 1 &&
       run.sessions.length < 5 &&

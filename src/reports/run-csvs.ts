@@ -5,7 +5,8 @@ import { type Measure, measure } from '../scoring/measure.js'
 import { type ModelUsage, modelUsage } from '../scoring/model-usage.js'
 import { type ArmSummary, measuresOf, rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
-import { type Arm, armKey, replayKey } from '../store/records.js'
+import { ceilingsOf } from '../store/manifest.js'
+import { type Arm, armKey, type Loss, replayKey } from '../store/records.js'
 import { groupBy } from '../support/collections.js'
 import { type Columns, toCsv } from './to-csv.js'
 
@@ -15,10 +16,12 @@ const ARM: Columns<Arm> = { strategy: (row) => row.strategy, window: (row) => ro
 export function runCsvs(run: Run): Record<string, string> {
   const summaries = summarizeRun(run)
   const unbeaten = new Set(frontier(run, summaries).map(armKey))
+  const competes = ({ strategy, fidelity, window, totalTokens }: ArmSummary): boolean =>
+    ![fidelity, window, totalTokens].includes(undefined) && !ceilingsOf(run.manifest).includes(strategy)
   const files: Record<string, string> = {
     'summary.csv': toCsv(summaries, {
       ...summaryColumns(run),
-      unbeaten: (row) => row.fidelity && unbeaten.has(armKey(row)),
+      unbeaten: (row) => (competes(row) ? unbeaten.has(armKey(row)) : undefined),
     }),
     'sessions.csv': sessionsCsv(run),
     'probes.csv': toCsv(run.rows, PROBE),
@@ -116,6 +119,11 @@ function breakdownCsv(run: Run): string {
   })
 }
 
+/** Where `evidence_kept` is all that could be measured, lost evidence is the miss. */
+function missOf({ miss, value, evidenceKept, loss }: ProbeRow): Loss | undefined {
+  return value === undefined && evidenceKept === false ? loss : miss
+}
+
 const PROBE: Columns<ProbeRow> = {
   session: (row) => row.session,
   probe: (row) => row.probe,
@@ -127,12 +135,12 @@ const PROBE: Columns<ProbeRow> = {
   retained: (row) => row.retained,
   evidence_kept: (row) => row.evidenceKept,
   score: (row) => row.score,
-  cause: (row) => row.miss?.cause,
+  cause: (row) => missOf(row)?.cause,
   context_tokens: (row) => row.contextTokens,
   question: (row) => row.info.question,
   expected: (row) => row.info.answers.join(' | '),
   answer: (row) => row.answer,
-  detail: (row) => row.miss?.detail ?? row.error,
+  detail: (row) => missOf(row)?.detail ?? row.error,
   match_score: (row) => row.match,
   reworded: (row) => row.info.reworded,
   compacted: (row) => row.compacted,

@@ -7,7 +7,7 @@ import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../scori
 import type { Run } from '../store/load-run.js'
 import { armKey, CAUSES } from '../store/records.js'
 import { groupBy, sum } from '../support/collections.js'
-import { cutToLength } from '../tokens/cut-to-tokens.js'
+import { excerptAround } from '../text/excerpt.js'
 import { armName, count, dollars, plural, share, tokens, withInterval } from './figures.js'
 import { basisName, caveats, headlines } from './findings.js'
 import { plainText } from './plain-text.js'
@@ -26,14 +26,15 @@ export function runText(run: Run): string {
   const unbeaten = frontier(run, summaries)
   // Breakdowns at every window would bury the rest; breakdown.csv has them all.
   const detailed = rowsByArm(run).filter(({ window }) => window === windows[0])
+  const at = windows.length > 1 ? `, at ${count(windows[0])}` : ''
 
   const sections = [
     `${[...size, probes].join(', ')}${repeats > 1 ? `, ${repeats} repeats` : ''}. Fidelity is ${basisName(run)}, with its 95% interval.`,
     ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
     lostInRecording(run),
-    breakdownTable(detailed, 'kind', `By kind${windows.length > 1 ? `, at ${count(windows[0])}` : ''}`),
-    breakdownTable(detailed, 'age', 'By age in turns'),
-    causesTable(detailed),
+    breakdownTable(detailed, 'kind', `By kind${at}`),
+    breakdownTable(detailed, 'age', `By age in turns${at}`),
+    causesTable(detailed, `Why details were lost${at}${repeats > 1 ? ', all repeats' : ''}`),
     judges.length > 0 && judgesTable(run),
     judges.length > 0 &&
       textTable(
@@ -118,20 +119,19 @@ function breakdownTable(arms: readonly ArmRows[], dimension: Dimension, title: s
     const most = Math.max(...measures.map((one) => one?.probes ?? 0))
     return most > 0 ? [[group, count(most), ...measures.map((one) => share(one?.mean))]] : []
   })
-  return (
-    lines.length > 0 &&
-    textTable([title, 'n', ...arms.map(({ strategy }) => strategy)], lines.slice(0, MOST_GROUPS_SHOWN))
-  )
+  const more = lines.length > MOST_GROUPS_SHOWN ? `\nbreakdown.csv has ${lines.length - MOST_GROUPS_SHOWN} more.` : ''
+  const head = [title, 'n', ...arms.map(({ strategy }) => strategy)]
+  return lines.length > 0 && textTable(head, lines.slice(0, MOST_GROUPS_SHOWN)) + more
 }
 
-function causesTable(arms: readonly ArmRows[]): string | false {
+function causesTable(arms: readonly ArmRows[], title: string): string | false {
   const lines = CAUSES.map((cause) => ({
     cause,
     counts: arms.map(({ rows }) => rows.filter(({ miss }) => miss?.cause === cause).length),
   }))
     .filter(({ counts }) => sum(counts) > 0)
     .map(({ cause, counts }) => [cause, ...counts.map((misses) => (misses > 0 ? count(misses) : '·'))])
-  return lines.length > 0 && textTable(['Why details were lost', ...arms.map(({ strategy }) => strategy)], lines)
+  return lines.length > 0 && textTable([title, ...arms.map(({ strategy }) => strategy)], lines)
 }
 
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
@@ -145,7 +145,7 @@ function lostInRecording({ rows }: Run): string | false {
     .sort((a, b) => a.place - b.place)
   const lines = inTurn
     .slice(0, MOST_LOSSES_SHOWN)
-    .map(({ row }) => [cutToLength(row.info.answers[0] ?? '', 60), row.session, row.probe])
+    .map(({ row }) => [excerptAround(row.info.answers[0] ?? '', 60), row.session, row.probe])
   return (
     lost.length > 0 &&
     textTable(

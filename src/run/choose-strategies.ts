@@ -40,7 +40,14 @@ async function choose(choice: StrategyChoice): Promise<ChosenStrategy> {
   }
   return {
     strategy,
-    settings: { label: name, use: found.use, parameters: { ...strategy.parameters }, sourceHash: found.sourceHash },
+    settings: {
+      label: name,
+      use: found.use,
+      parameters: { ...strategy.parameters },
+      overrides: Object.keys(parameters).length > 0 ? parameters : undefined,
+      ignoresWindow: strategy.ignoresWindow,
+      sourceHash: found.sourceHash,
+    },
   }
 }
 

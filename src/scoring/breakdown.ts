@@ -22,7 +22,10 @@ export const DIMENSIONS = {
 
 export type Dimension = keyof typeof DIMENSIONS
 
-const inOrder = new Intl.Collator('en', { numeric: true }).compare
+/** Numbers by their value. A collator would do this too, but its order depends on Node's version. */
+function inOrder(a: string, b: string): number {
+  return Number.parseFloat(a) - Number.parseFloat(b) || (a < b ? -1 : 1)
+}
 
 /** The rows by their group in one dimension, in the groups' natural order. */
 export function breakDown(rows: readonly ProbeRow[], dimension: Dimension): Map<string, ProbeRow[]> {

@@ -1,6 +1,7 @@
 import type { ProbeRow, Run } from '../store/load-run.js'
+import { ceilingsOf } from '../store/manifest.js'
 import { type Arm, armKey } from '../store/records.js'
-import { groupBy } from '../support/collections.js'
+import { groupBy, memoizeWeakly } from '../support/collections.js'
 import { isQuestion, type Measure, pairedDifference } from './measure.js'
 import { type ArmSummary, rowsByArm } from './summarize-run.js'
 
@@ -19,7 +20,7 @@ export interface Pairing {
   losses: number
 }
 
-export function pairings(run: Run): Pairing[] {
+export const pairings = memoizeWeakly((run: Run): readonly Pairing[] => {
   const arms = rowsByArm(run).map((arm) => ({ ...arm, rows: arm.rows.filter(isQuestion) }))
   return [...groupBy(arms, ({ window }) => window)].flatMap(([window, rivals]) =>
     rivals.flatMap((a, index) =>
@@ -31,7 +32,7 @@ export function pairings(run: Run): Pairing[] {
       }),
     ),
   )
-}
+})
 
 /** Two arms at one window have their rows in the same order. */
 function tally(a: readonly ProbeRow[], b: readonly ProbeRow[]): Pick<Pairing, 'wins' | 'ties' | 'losses'> {
@@ -47,19 +48,20 @@ function tally(a: readonly ProbeRow[], b: readonly ProbeRow[]): Pick<Pairing, 'w
 /**
  * The arms, over all windows, that no other beats on both fidelity and total tokens. To beat one, another has to
  * cost no more and be ahead by more than the noise, or cost less and do the very same on every probe.
- * `full` is left out: it is a ceiling, and cannot be shipped.
+ * Ceilings such as `full` are left out, as they cannot be shipped.
  */
 export function frontier(run: Run, summaries: readonly ArmSummary[]): Arm[] {
-  const rowsOf = groupBy(run.rows.filter(isQuestion), armKey)
-  const ceilings = run.manifest.settings.strategies.filter(({ use }) => use === 'full').map(({ label }) => label)
-  const entrants = summaries.flatMap(({ strategy, window, fidelity, totalTokens: tokens }) =>
+  const rowsOf = new Map(rowsByArm(run).map((arm) => [armKey(arm), arm.rows.filter(isQuestion)]))
+  const ceilings = ceilingsOf(run.manifest)
+  const entrants = summaries.flatMap(({ strategy, window, fidelity, sessions, totalTokens: tokens }) =>
     window !== undefined && fidelity && tokens !== undefined && !ceilings.includes(strategy)
-      ? { strategy, window, tokens, rows: rowsOf.get(armKey({ strategy, window })) ?? [] }
+      ? { strategy, window, sessions, tokens, rows: rowsOf.get(armKey({ strategy, window })) ?? [] }
       : [],
   )
   const isBeaten = (arm: (typeof entrants)[number]): boolean =>
     entrants.some((other) => {
-      if (other === arm || other.tokens > arm.tokens) return false
+      // A total over fewer sessions is no saving.
+      if (other === arm || other.tokens > arm.tokens || other.sessions < arm.sessions) return false
       const { wins, losses } = tally(other.rows, arm.rows)
       return wins + losses === 0 ? other.tokens < arm.tokens : (pairedDifference(other.rows, arm.rows)?.low ?? 0) > 0
     })

@@ -1,4 +1,4 @@
-import type { Loss } from '../store/records.js'
+import { CAUSES, type Loss } from '../store/records.js'
 import type { Context, Omission } from '../strategies/strategy.js'
 import type { Item } from '../turns/turn.js'
 import { type Detail, holds } from './retention.js'
@@ -42,7 +42,11 @@ function lossFor(omission: Omission, { detail, calls, normalised, context }: Los
   const { cause, shownIn = [], score, bar } = omission
   const scores =
     score === undefined || bar === undefined ? '' : ` It scored ${figure(score)}; the bar was ${figure(bar)}.`
-  const given = { cause, detail: `${omission.detail}${scores}` }
+  // A plugin in plain JavaScript can give any cause.
+  const given: Loss = {
+    cause: CAUSES.includes(cause) ? cause : 'unknown',
+    detail: `${omission.detail ?? cause}${scores}`,
+  }
   if (shownIn.length === 0) return given
   if (!detail)
     return { cause: 'unknown', detail: `It went into summary ${shownIn[0]}, where a paraphrase may have survived.` }

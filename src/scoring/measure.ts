@@ -1,5 +1,4 @@
 import type { ProbeRow } from '../store/load-run.js'
-import { groupBy, mean } from '../support/collections.js'
 import { clusteredMean, type Estimate, type Interval, intervalOf } from './clustered-mean.js'
 
 /** An estimate with its 95% interval, where there are sessions enough for one. */
@@ -15,7 +14,7 @@ export function isQuestion(row: ProbeRow): boolean {
 
 /** A share pooled over the probes to which the metric applies. A probe's repeats are averaged first. */
 export function measure(rows: readonly ProbeRow[], metric: Metric = byValue): Measure | undefined {
-  const sessions = [...probeMeans(rows, metric).values()].map((probes) => [...probes.values()])
+  const sessions = [...probeMeans(rows, metric).values()].map((probes) => Array.from(probes.values(), meanOf))
   return withInterval(clusteredMean(sessions), 0)
 }
 
@@ -29,27 +28,41 @@ export function pairedDifference(
   const differences = [...probeMeans(a, metric)].map(([session, probes]) =>
     [...probes].flatMap(([probe, value]) => {
       const other = others.get(session)?.get(probe)
-      return other === undefined ? [] : value - other
+      return other === undefined ? [] : meanOf(value) - meanOf(other)
     }),
   )
   return withInterval(clusteredMean(differences), -1)
 }
 
-function probeMeans(rows: readonly ProbeRow[], metric: Metric): Map<string, Map<string, number>> {
-  const sessions = new Map<string, Map<string, number>>()
-  const scored = rows.filter((row) => metric(row) !== undefined)
-  for (const [session, ofSession] of groupBy(scored, (row) => row.session)) {
-    const probes = new Map<string, number>()
-    for (const [probe, repeats] of groupBy(ofSession, (row) => row.probe)) {
-      probes.set(probe, mean(repeats.map((row) => Number(metric(row)))) ?? 0)
+function probeMeans(rows: readonly ProbeRow[], metric: Metric): Map<string, Map<string, Running>> {
+  const sessions = new Map<string, Map<string, Running>>()
+  for (const row of rows) {
+    const value = metric(row)
+    if (value === undefined) continue
+    let probes = sessions.get(row.session)
+    if (!probes) {
+      probes = new Map()
+      sessions.set(row.session, probes)
     }
-    sessions.set(session, probes)
+    const { total = 0, repeats = 0 } = probes.get(row.probe) ?? {}
+    probes.set(row.probe, { total: total + Number(value), repeats: repeats + 1 })
   }
   return sessions
+}
+
+interface Running {
+  total: number
+  repeats: number
+}
+
+function meanOf({ total, repeats }: Running): number {
+  return total / repeats
 }
 
 function withInterval(estimate: Estimate | undefined, least: number): Measure | undefined {
   const interval = intervalOf(estimate)
   if (!estimate || !interval) return estimate
-  return { ...estimate, low: Math.max(least, interval.low), high: Math.min(1, interval.high) }
+  // Sessions that all agree show no spread, but a few probes can agree by luck: this is the exact bound for that.
+  const luck = (estimate.standardError ?? 0) < 1e-12 ? (1 - least) * (1 - 0.025 ** (1 / estimate.probes)) : 0
+  return { ...estimate, low: Math.max(least, interval.low - luck), high: Math.min(1, interval.high + luck) }
 }

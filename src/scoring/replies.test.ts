@@ -27,6 +27,21 @@ describe('a reply by match', () => {
     [{ answers: [] }, 'Not mentioned.', 1],
     [{ answers: [] }, 'The history doesn’t say.', 1],
     [{ answers: [] }, 'Tuesday', 0],
+    [{ answers: [] }, "It isn't mentioned.", 1],
+    [{ answers: [] }, 'Not mentioned, but probably 5433', 0],
+    [{ answers: ['No'] }, 'No information available.', 0],
+    [{ answers: ['5433'] }, '5432, 5433', 0],
+    [{ answers: ['postgres'] }, 'redis postgres mysql sqlite mongo', 0],
+    [{ answers: ['red'] }, 'Green and red and blue', 0],
+    [{ answers: ['salt and pepper'] }, 'Just salt and pepper.', 1],
+    [{ answers: ['-5'] }, '5', 0],
+    [{ answers: ['€4500'] }, '$4,500', 0],
+    [{ answers: ['€4500'] }, '4500 euros', 1],
+    [{ answers: ['< 3.2'] }, '>= 3.2', 0],
+    [{ answers: ['>=', 'at least'] }, '>=', 1],
+    [{ answers: ['8 GB'] }, '8GB', 1],
+    [{ answers: ['2.3.1'] }, 'v2.3.1', 1],
+    [{ answers: ['서울'] }, '서울입니다', 1],
   ])('case %#: %j, %j', (probe, reply, score) => {
     expect(scoreReply(reply, probe)).toBe(score)
   })

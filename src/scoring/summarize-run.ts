@@ -1,7 +1,7 @@
 import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR } from '../models/prices.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import { type Arm, armKey, type ReplayRecord, type ReplayTotals } from '../store/records.js'
-import { groupBy, mean, sum } from '../support/collections.js'
+import { groupBy, mean, memoizeWeakly, sum } from '../support/collections.js'
 import { isQuestion, type Measure, measure } from './measure.js'
 
 /** What one strategy did at one window. Counts and costs are totals for one repeat. What is not known is absent. */
@@ -41,22 +41,24 @@ export interface ArmRows extends Arm {
   replays: ReplayRecord[]
 }
 
-export function rowsByArm({ manifest, rows, replays }: Pick<Run, 'manifest' | 'rows' | 'replays'>): ArmRows[] {
+// The CSVs, the page and the terminal each ask for these, and a run does not change once it is loaded.
+export const rowsByArm = memoizeWeakly(({ manifest, rows, replays }: Run): readonly ArmRows[] => {
   const [rowsOf, replaysOf] = [groupBy(rows, armKey), groupBy(replays, armKey)]
   return manifest.arms.map((arm) => ({
     ...arm,
     rows: rowsOf.get(armKey(arm)) ?? [],
     replays: replaysOf.get(armKey(arm)) ?? [],
   }))
-}
+})
+
+const measuresByArm = memoizeWeakly((run: Run) =>
+  rowsByArm(run).map(({ rows, replays, ...arm }) => ({ ...arm, ...measuresOf(run, rows, replays) })),
+)
 
 /** One entry for each strategy and window, as in summary.csv. */
 export function summarizeRun(run: Run): ArmSummary[] {
   const unstarted = sum(run.unstarted.map(({ probes }) => Math.max(1, probes))) * run.manifest.settings.repeats
-  return rowsByArm(run).map(({ rows, replays, ...arm }) => {
-    const measures = measuresOf(run, rows, replays)
-    return { ...arm, ...measures, errors: measures.errors + unstarted }
-  })
+  return measuresByArm(run).map((summary) => ({ ...summary, errors: summary.errors + unstarted }))
 }
 
 export function measuresOf(run: Run, rows: readonly ProbeRow[], replays: readonly ReplayRecord[]): Measures {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelSettings } from '../models/model.js'
+import { RECORDED } from '../strategies/recorded.js'
 import type { StrategyParameters } from '../strategies/strategy.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { TokenizerOptions } from '../tokens/tokenizer.js'
@@ -14,6 +15,10 @@ export interface StrategySettings {
   /** A built-in strategy's name, or a plugin's path. */
   use: string
   parameters: StrategyParameters
+  /** Those of `parameters` that the user set. */
+  overrides?: StrategyParameters
+  /** It is a ceiling, and no rival to the others. */
+  ignoresWindow?: boolean
   /** Of a plugin's file. */
   sourceHash?: string
 }
@@ -108,4 +113,11 @@ export function changedData(before: Manifest['sessions'], after: Manifest['sessi
   const added = after.find(({ id }) => !was?.has(id))
   if (changed) return `the data changed: session "${changed.id}" ${is?.has(changed.id) ? 'differs' : 'is gone'}`
   return `the data changed: ${added ? `session "${added.id}" is new` : 'its sessions are in another order'}`
+}
+
+/** The labels of the strategies that are not held to the window, `recorded` aside. */
+export function ceilingsOf({ settings }: Manifest): string[] {
+  return settings.strategies
+    .filter(({ ignoresWindow, use }) => ignoresWindow && use !== RECORDED)
+    .map(({ label }) => label)
 }

@@ -29,8 +29,9 @@ function checkParameter(name: string, known: StrategyParameters, key: string, va
     throw new InputError(`The strategy "${name}" has no parameter "${key}". It has: ${names}.`)
   }
   const type = typeof known[key]
-  if (typeof value !== type || (typeof value === 'number' && !(value >= 0))) {
-    const wanted = type === 'number' ? 'a number from 0 up' : `a ${type}`
+  const most = key.endsWith('Share') ? 1 : Infinity
+  if (typeof value !== type || (typeof value === 'number' && !(value >= 0 && value <= most))) {
+    const wanted = type === 'number' ? `a number from 0 ${most === 1 ? 'to 1' : 'up'}` : `a ${type}`
     throw new InputError(`The parameter "${key}" of "${name}" is ${JSON.stringify(value)}. Give ${wanted}.`)
   }
 }

@@ -6,7 +6,7 @@ import {
   type WorkingToolCall,
 } from '../core/index.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
-import type { Item, Turn } from '../turns/turn.js'
+import { type Item, isToolCall, itemsOf, type Turn } from '../turns/turn.js'
 import { layOut } from './lay-out.js'
 import type { Omission } from './strategy.js'
 
@@ -46,16 +46,16 @@ export function fitToBudget(
   // Each kind is shed oldest first, so the oldest survivor marks off all that went.
   const firstMessage = set.messages[summary ? 1 : 0]?.createdAt.toMillis() ?? Infinity
   const firstCall = set.toolCalls?.[0]?.createdAtMs ?? Infinity
-  const kept: Item[] = []
-  const shed: Item[] = []
-  for (const turn of turns) {
-    for (const item of turn.items)
-      (item.position >= ('role' in item ? firstMessage : firstCall) ? kept : shed).push(item)
-  }
+  const stays = (item: Item): boolean => item.position >= (isToolCall(item) ? firstCall : firstMessage)
+  const blocks = layOut(itemsOf(turns, stays))
   return {
-    blocks: summary ? [summary, ...layOut(kept)] : layOut(kept),
+    blocks: summary ? [summary, ...blocks] : blocks,
     refused,
-    shed: () => ({ items: shed, cause: 'shed', detail: 'It went for the budget: tool calls first, then the oldest.' }),
+    shed: () => ({
+      items: itemsOf(turns, (item) => !stays(item)),
+      cause: 'shed',
+      detail: 'It went for the budget: tool calls first, then the oldest.',
+    }),
   }
 }
 

@@ -20,7 +20,7 @@ export const hybrid = defineStrategy(
   },
   (setting, parameters) => {
     const { countTokens, capacity } = setting
-    const rolling = new RollingSummary(setting, parameters, capacity * Math.min(1, parameters.stableShare))
+    const rolling = new RollingSummary(setting, parameters, capacity * parameters.stableShare)
     const index = new RecallIndex(countTokens, parameters)
     return {
       observe(turn) {

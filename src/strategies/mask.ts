@@ -35,7 +35,7 @@ class Mask extends Tail {
   }
 
   protected override leftOut(): Omission[] {
-    return [...super.leftOut(), { items: this.masked, cause: 'shed', detail: 'Its result was masked.' }]
+    return [{ items: this.masked, cause: 'shed', detail: 'Its result was masked.' }]
   }
 
   private withoutResult(call: TurnToolCall): Item {

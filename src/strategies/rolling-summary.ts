@@ -3,7 +3,7 @@ import { COMPACTION_SYSTEM_PROMPT } from '../core/index.js'
 import { summaryRequest } from '../core/summarise-turns.js'
 import { sum } from '../support/collections.js'
 import { splitToTokens } from '../tokens/split-to-tokens.js'
-import type { Turn } from '../turns/turn.js'
+import { itemsOf, type Turn } from '../turns/turn.js'
 import { layOut } from './lay-out.js'
 import { type Context, type Omission, type Setting, SUMMARY_TOKENS } from './strategy.js'
 
@@ -76,7 +76,7 @@ export class RollingSummary {
     this.uncovered = this.uncovered.slice(count)
     this.uncoveredTokens = sum(this.uncovered.map((turn, index) => this.weigh(turn, this.uncovered[index - 1])))
     this.covered.push({
-      items: turns.flatMap(({ items }) => items),
+      items: itemsOf(turns),
       cause: 'dropped-by-summarizer',
       detail: 'The summarizer was shown it in parts, and left it out.',
       shownIn: requests.map((_, index) => firstCall + index),
@@ -90,7 +90,7 @@ export class RollingSummary {
     const requests: string[] = []
     let open = ''
     let used = 0
-    for (const block of layOut(turns.flatMap(({ items }) => items))) {
+    for (const block of layOut(itemsOf(turns))) {
       for (const piece of splitToTokens(block, limit, countTokens)) {
         if (open && used + countTokens(piece) > limit) {
           requests.push(open)

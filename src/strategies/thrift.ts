@@ -1,12 +1,11 @@
 import {
-  contentTokens,
   RELEVANCE_FLOOR_CURVE,
   RELEVANCE_FLOOR_MAX,
   RELEVANCE_FLOOR_MIN,
   type SelectRelevantTurnsOptions,
   selectRelevantTurns,
 } from '../core/index.js'
-import { relevanceBar, turnRelevance } from '../core/select-turns.js'
+import { relevanceBar, turnScorer } from '../core/select-turns.js'
 import type { Turn } from '../turns/turn.js'
 import { defineStrategy } from './define-strategy.js'
 import { fitToBudget } from './fit-to-budget.js'
@@ -31,7 +30,7 @@ export const thrift = defineStrategy(
 
 function underTheFloor(history: readonly Turn[], query: string, options: SelectRelevantTurnsOptions): Omission[] {
   const { older, floor: bar } = relevanceBar(history, options)
-  const queryTokens = contentTokens(query)
+  const relevanceOf = turnScorer(query)
   const detail = "Its turn has too few of the query's words, tool results aside."
   return history
     .slice(0, older)
@@ -39,7 +38,7 @@ function underTheFloor(history: readonly Turn[], query: string, options: SelectR
       items: turn.items,
       cause: 'not-selected' as const,
       detail,
-      score: turnRelevance(turn, queryTokens),
+      score: relevanceOf(turn),
       bar,
     }))
     .filter(({ score }) => score < bar)

@@ -28,7 +28,13 @@ export function unique<T>(items: Iterable<T>): T[] {
 
 /** Remembers every result for as long as the returned function lives. */
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>()
+  return remembering(compute, new Map<K, V>())
+}
+
+function remembering<K, V>(
+  compute: (key: K) => V,
+  known: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+): (key: K) => V {
   return (key) => {
     let value = known.get(key)
     if (value === undefined) {
@@ -37,4 +43,9 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
     }
     return value
   }
+}
+
+/** Remembers the result for each object for as long as that object lives. */
+export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  return remembering(compute, new WeakMap<K, V>())
 }

@@ -26,7 +26,8 @@ function stems(text: string): string[] {
     let stem = knownStems.get(word)
     if (stem === undefined) {
       // The stemmer's patterns are slow on long runs, and no English word is this long.
-      stem = STOP_WORDS.has(word) || HIRAGANA.test(word) ? '' : word.length > 30 ? word : stemmer(word)
+      stem =
+        STOP_WORDS.has(word) || HIRAGANA.test(word) ? '' : word.length > 30 ? word : stemmer(word.replace(/^-/, ''))
       if (knownStems.size >= MOST_STEMS_KEPT) knownStems.clear()
       knownStems.set(word, stem)
     }

@@ -3,9 +3,13 @@ export const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}'
 
 const LETTER = `[[\\p{L}\\p{N}\\p{M}_]--[${UNSPACED}]]`
-// A point between digits stays inside the word, so that "5" is not found in "3.5". So do the signs of C++ and C#.
-const ANY_WORD = new RegExp(`[${UNSPACED}]|${LETTER}+(?:(?<=\\d)\\.\\d${LETTER}*)*(?:\\+\\+|#(?!\\w))?`, 'gv')
-const ASCII_WORD = /\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
+// A point between digits stays inside the word, so that "5" is not found in "3.5". So do the signs of C++ and C#,
+// and a minus that is no hyphen.
+const ANY_WORD = new RegExp(
+  `[${UNSPACED}]|(?:-(?<![^\\s\\(:=]-)(?=\\d))?${LETTER}+(?:(?<=\\d)\\.\\d${LETTER}*)*(?:\\+\\+|#(?!\\w))?`,
+  'gv',
+)
+const ASCII_WORD = /(?:-(?<![^\s(:=]-)(?=\d))?\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
 const THOUSANDS_MARK = /,(?<=\d,)(?=\d{3}(?!\d))/g
 
 /** Unicode classes cost several times as much as plain ones, and most text needs none. */
@@ -16,7 +20,7 @@ export function isAscii(text: string): boolean {
 /** The text's words, without case, punctuation or thousands marks. */
 export function words(text: string): string[] {
   const ascii = isAscii(text)
-  const folded = (ascii ? text : text.normalize('NFKC')).toLowerCase().replace(THOUSANDS_MARK, '')
+  const folded = (ascii ? text : text.normalize('NFKC').replaceAll('−', '-')).toLowerCase().replace(THOUSANDS_MARK, '')
   return folded.match(ascii ? ASCII_WORD : ANY_WORD) ?? []
 }
 

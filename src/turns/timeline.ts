@@ -20,6 +20,9 @@ export interface Timeline {
 export function toTimeline(session: Session, countTokens: CountTokens): Timeline {
   const turns = toTurns(session.messages, countTokens)
   const items = turns.flatMap((turn) => turn.items)
+  // Every strategy is given these same objects, so a plugin that changed one would spoil the others' results.
+  for (const turn of turns)
+    for (const part of [turn, turn.items, turn.messages, turn.toolCalls, ...turn.items]) Object.freeze(part)
   const ids = session.messages.flatMap(({ id, toolCalls = [] }) => [id, ...toolCalls.map((call) => call.id)])
   const byId = new Map(items.map((item) => [ids[item.position] ?? '', item]))
   return { turns, items, ids, byId, queries: turnQueries(turns) }

@@ -40,3 +40,9 @@ export interface Turn extends HistoryTurn<TurnMessage, TurnToolCall> {
 export function isToolCall(item: Item): item is TurnToolCall {
   return 'tool' in item
 }
+
+export function itemsOf(turns: readonly Turn[], wanted: (item: Item) => boolean = () => true): Item[] {
+  const items: Item[] = []
+  for (const turn of turns) for (const item of turn.items) if (wanted(item)) items.push(item)
+  return items
+}

@@ -1,13 +1,7 @@
+import { excerptAround } from '../../text/excerpt.js'
 import { plainText } from '../plain-text.js'
 
-/** At most `length` characters of recorded text: those around the first answer that it holds, or else its start. */
-export function excerpt(text: string, length: number, answers: readonly string[] = []): string {
-  if (text.length <= length) return plainText(text)
-  const folded = text.toLowerCase()
-  const at = answers.map((answer) => folded.indexOf(answer.toLowerCase())).find((index) => index >= 0) ?? 0
-  const start = Math.max(0, Math.min(at - Math.floor(length / 2), text.length - length))
-  const end = start + length
-  // A cut may fall inside a surrogate pair.
-  const whole = text.slice(start, end).replace(/^\p{Cs}|\p{Cs}$/gu, '')
-  return `${start > 0 ? '…' : ''}${plainText(whole)}${end < text.length ? '…' : ''}`
+/** Recorded text for the page: shortened, and with its control characters shown. */
+export function excerpt(text: string, length: number, answers?: readonly string[]): string {
+  return plainText(excerptAround(text, length, answers))
 }

@@ -7,7 +7,7 @@ export interface View {
   window?: number
   arms: ArmRows[]
   summaries: ArmSummary[]
-  pairs: Pairing[]
+  pairs: readonly Pairing[]
   /** What fidelity stands for, as a title. */
   basis: string
   lookOf: LookOf
