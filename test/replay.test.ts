@@ -191,6 +191,15 @@ describe('the accounts', () => {
   })
 })
 
+it.each(['a', ' ', '7', '倉'])('replays a message that is a megabyte of %j', async (character) => {
+  const { messages, probes } = lockerSession('a', { facts: 1 })
+  const sessions = [
+    { id: 's', messages: [user(character.repeat(2 ** 20 / Buffer.byteLength(character))), ...messages], probes },
+  ]
+  const run = await benchIn({ sessions })
+  expect([run.complete, run.rows.at(-1)]).toMatchObject([true, { strategy: 'full', retained: true }])
+})
+
 describe('recorded', () => {
   const base = lockerSession('a', { facts: 3 })
   const session = {

@@ -22,7 +22,8 @@ export async function runHtml(run: Run): Promise<string> {
   const lookOf = looksFor(summaries.map(({ strategy }) => strategy))
   const basis = basisName(run).replace(/^./, (initial) => initial.toUpperCase())
   const views = [...groupBy(rowsByArm(run), ({ window }) => window)].map(([window, arms]): View => {
-    const here = <T extends { window?: number }>(items: T[]): T[] => items.filter((item) => item.window === window)
+    const here = <T extends { window?: number }>(items: readonly T[]): T[] =>
+      items.filter((item) => item.window === window)
     return { window, arms, summaries: here(summaries), pairs: here(pairs), basis, lookOf }
   })
   const columns = views.flatMap(({ arms }, view) =>
