@@ -6,12 +6,15 @@ import { readText } from '../support/read-text.js'
 import { configSchema } from './config-schema.js'
 import { readYaml } from './read-yaml.js'
 
+/** `promptFile` is where `prompt` was read from, for the gate to look up in git and to note in a baseline. */
+type ConfigOptions = MatrixOptions & { promptFile?: string }
+
 /** A config file as options for `benchMatrix`. */
-export function readConfig(path: string): MatrixOptions {
+export function readConfig(path: string): ConfigOptions {
   return configOptions(readYaml(path, configSchema), path)
 }
 
-export function configOptions(config: z.output<typeof configSchema>, path: string): MatrixOptions {
+export function configOptions(config: z.output<typeof configSchema>, path: string): ConfigOptions {
   const { version: _version, paths, probes, prompt, cacheDir, out, strategies, windows, judges, ...rest } = config
   const beside = (file: string): string => (isAbsolute(file) ? file : join(dirname(path), file))
   const located = (use: string): string => (isPluginPath(use) ? beside(use) : use)
@@ -20,6 +23,7 @@ export function configOptions(config: z.output<typeof configSchema>, path: strin
     paths: asList(paths)?.map(beside),
     probes: probes && beside(probes),
     prompt: prompt && readText(beside(prompt), 'the prompt'),
+    promptFile: prompt && beside(prompt),
     cacheDir: cacheDir && beside(cacheDir),
     out: out && beside(out),
     strategies: asList(strategies)?.map((one) =>

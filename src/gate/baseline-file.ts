@@ -14,7 +14,8 @@ import {
 import type { ProbeScore, Scorecard } from './scorecard.js'
 
 const BASELINE_FILE = 'baseline.json'
-const UNSCORED = '-'
+const NOT_APPLICABLE = '-'
+const UNREADABLE = '?'
 
 export interface Baseline {
   scores: Scorecard
@@ -46,7 +47,9 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
         session,
         tokens,
         values: Array.from({ length: settings.repeats }, (_, repeat) =>
-          probes.map(({ values }) => values[repeat] ?? UNSCORED).join(' '),
+          probes
+            .map(({ values, unreadable }) => values[repeat] ?? (unreadable ? UNREADABLE : NOT_APPLICABLE))
+            .join(' '),
         ),
         compacted: probes.map(({ compacted }) => Number(compacted)).join(''),
       })),
@@ -74,12 +77,16 @@ export function readBaseline(file: string, name: string): Baseline {
     ) {
       throw damaged(file, `the values of "${stored.session}" do not match its probes`)
     }
-    return ids.map((probe, index) => ({
-      probe,
-      kind: kinds?.[index] ?? '',
-      values: repeats.map((values) => (values[index] === UNSCORED ? undefined : Number(values[index]))),
-      compacted: stored.compacted[index] === '1',
-    }))
+    return ids.map((probe, index) => {
+      const cells = repeats.map((values) => values[index])
+      return {
+        probe,
+        kind: kinds?.[index] ?? '',
+        values: cells.map((cell) => (cell === NOT_APPLICABLE || cell === UNREADABLE ? undefined : Number(cell))),
+        compacted: stored.compacted[index] === '1',
+        unreadable: cells.includes(UNREADABLE),
+      }
+    })
   }
   const scores: Scorecard = {
     ...{ name, settings, prompt: prompt.join('\n'), probesHash, sessions },

@@ -9,7 +9,16 @@ const amount = z.number().min(0)
 const parameters = z.record(z.string(), z.union([z.number(), z.string(), z.boolean()]))
 
 const settings = z.object({
-  strategies: z.array(z.object({ label: z.string(), use: z.string(), parameters, sourceHash: z.string().optional() })),
+  strategies: z.array(
+    z.object({
+      label: z.string(),
+      use: z.string(),
+      parameters,
+      overrides: parameters.optional(),
+      ignoresWindow: z.boolean().optional(),
+      sourceHash: z.string().optional(),
+    }),
+  ),
   windows: z.array(amount),
   outputReserve: amount,
   summarizer: z.string(),
@@ -32,7 +41,7 @@ const sources = z.object({
   paths: z.array(z.string()).optional(),
   probes: z.string().optional(),
   promptFile: z.string().optional(),
-  /** With only the parameters that were not at their defaults. */
+  /** With only the parameters that the user set. */
   strategies: z.array(z.object({ label: z.string(), use: z.string(), parameters })),
 })
 
@@ -49,8 +58,8 @@ const promptChange = z.object({
 const sessionScores = z.object({
   session: z.string(),
   tokens: amount.optional(),
-  /** A line for each repeat, with a value for each of the session's probes; "-" is unscored. */
-  values: z.array(z.string().regex(/^(?:(?:-|1|0(?:\.\d+)?)(?: (?!$)|$))*$/)),
+  /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
+  values: z.array(z.string().regex(/^(?:(?:[-?]|1|0(?:\.\d+)?)(?: (?!$)|$))*$/)),
   /** A digit for each probe. */
   compacted: z.string().regex(/^[01]*$/),
 })
@@ -71,6 +80,7 @@ export const baselineSchema = z.object({
       strategy: z.string(),
       window: amount.optional(),
       summarizations: amount.optional(),
+      promptSent: z.boolean().optional(),
       costUsd: amount.optional(),
       sessions: z.array(sessionScores),
     }),

@@ -83,7 +83,29 @@ describe('the verdict', () => {
 
   it('does not pass where no probe is scored on both sides', () => {
     const result = judge(arm([[1], [1]]), arm([[undefined], [undefined]]))
-    expect(result).toMatchObject({ verdict: 'not-compared', unpaired: 2 })
+    expect(result).toMatchObject({ verdict: 'inconclusive', unpaired: 2 })
+  })
+
+  it.each([
+    ['unreadable, up to the margin', 5, { values: [undefined], unreadable: true }, 'pass'],
+    ['unreadable, past the margin', 6, { values: [undefined], unreadable: true }, 'inconclusive'],
+    ['unreadable in one repeat of two', 12, { values: [1, undefined], unreadable: true }, 'inconclusive'],
+    ['unreadable but never compacted', 50, { values: [undefined], unreadable: true, compacted: false }, 'pass'],
+    ['beyond the metric', 50, { values: [undefined] }, 'pass'],
+  ])('on probes that are %s on both sides', (_, count, probe, verdict) => {
+    const side = arm(times(3, [...times(count, probe), ...times(100 - count, 1)]))
+    expect(judge(side, side).verdict).toBe(verdict)
+  })
+
+  it('does not pass a prompt where the old one had no more than the margin to lose', () => {
+    const [floor, above] = [losing(95, 95, 95), losing(94, 94, 94)]
+    expect(judge(floor, losing(100, 100, 100))).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('only 0.05'),
+    })
+    expect(judge(above, above).verdict).toBe('pass')
+    expect(judge(floor, floor, { deterministic: true }).verdict).toBe('pass')
+    expect(judge(floor, floor, { compactedOnly: false }).verdict).toBe('pass')
   })
 })
 

@@ -1,7 +1,8 @@
 import { NEEDED } from '../sessions/session.js'
 import { groupBy } from '../support/collections.js'
+import { nothingToLose, tooManyUnscored } from './blind-spots.js'
 import type { ArmComparison, Comparison, ProbeChange } from './comparison.js'
-import { changeOf, type Pair, pairProbes } from './pair-probes.js'
+import { changeOf, countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
 import type { ArmScores } from './scorecard.js'
 import { tokenGrowth } from './token-growth.js'
 import { NEGLIGIBLE, verdictOn } from './verdict.js'
@@ -12,12 +13,18 @@ export interface Rules extends Pick<Comparison, 'limits' | 'judgedOn' | 'compact
 }
 
 export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): ArmComparison {
-  const { pairs, unpaired } = pairProbes(before, after)
+  const matches = matchProbes(before, after)
   // A prompt cannot touch what is still there word for word, and such probes would dilute its effect.
-  const exposed = pairs.filter(({ was, is }) => !rules.compactedOnly || was.compacted || is.compacted)
+  const exposed = matches.filter(({ was, is }) => !rules.compactedOnly || was.compacted || is.compacted)
   const groups = groupBy(exposed, ({ is }) => (is.kind === NEEDED ? 'needed' : 'question'))
-  const judged = groups.get(rules.judgedOn) ?? []
+  const toJudge = groups.get(rules.judgedOn) ?? []
+  const judged = scoredPairs(toJudge)
   const tokens = tokenGrowth(before.sessions, after.sessions)
+  const ruling = verdictOn(judged, tokens, rules.limits, rules.deterministic)
+  const certainlySame = rules.deterministic && judged.every((pair) => pair.before === pair.after)
+  const blindSpot =
+    tooManyUnscored(toJudge, rules.limits) ??
+    (rules.compactedOnly && !certainlySame ? nothingToLose(ruling.difference, rules.limits) : undefined)
   const largestFirst = (sign: number): ProbeChange[] =>
     judged
       .filter((pair) => sign * (pair.after - pair.before) > NEGLIGIBLE)
@@ -27,8 +34,10 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   return {
     strategy: after.strategy,
     window: after.window,
-    ...verdictOn(judged, tokens, rules.limits, rules.deterministic),
-    needed: rules.judgedOn === 'needed' ? undefined : changeOf(groups.get('needed') ?? []),
+    ...(blindSpot && ruling.verdict !== 'regression'
+      ? { verdict: 'inconclusive', reason: blindSpot, difference: ruling.difference }
+      : ruling),
+    needed: rules.judgedOn === 'needed' ? undefined : changeOf(scoredPairs(groups.get('needed') ?? [])),
     byKind: [...groupBy(judged, ({ is }) => is.kind)].flatMap(([kind, own]) => {
       const change = changeOf(own)
       return change ? { kind, ...change } : []
@@ -38,7 +47,7 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
     costUsd: { before: before.costUsd, after: after.costUsd },
     lost: largestFirst(-1),
     gained: largestFirst(1),
-    unpaired,
+    unpaired: countUnpaired(matches),
   }
 }
 

@@ -1,11 +1,11 @@
 import { EXTRACTIVE } from '../models/extractive.js'
 import { armName, plural } from '../reports/figures.js'
 import { NEEDED } from '../sessions/session.js'
-import { armKey } from '../store/records.js'
-import { RECORDED } from '../strategies/recorded.js'
+import { AT_RECORDED, armKey } from '../store/records.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
+import { isMeasured } from './blind-spots.js'
 import { compareArm } from './compare-arm.js'
 import {
   type ArmComparison,
@@ -15,19 +15,18 @@ import {
   type Limits,
 } from './comparison.js'
 import { armCaveats, describeChanges } from './describe-sides.js'
+import { callsSummarizer, nothingToJudge, usesPrompt } from './nothing-to-judge.js'
 import type { ArmScores, Conditions, Scorecard } from './scorecard.js'
 
 const WORST_FIRST = ['regression', 'inconclusive', 'pass'] as const
 
 type Side = Conditions & Pick<Scorecard, 'dir'>
 
-/** Two sides that have passed `checkComparable`. Throws an `InputError` where there is nothing to judge on. */
-export function compareScorecards(
-  before: Scorecard,
-  after: Scorecard,
-  limits: Limits,
-  compactedOnly = before.prompt !== after.prompt,
-): Comparison {
+/**
+ * Two sides that have passed `checkComparable`. With `promptOnly`, they can differ in nothing but the prompt. Throws an
+ * `InputError` where there is nothing to judge on.
+ */
+export function compareScorecards(before: Scorecard, after: Scorecard, limits: Limits, promptOnly = false): Comparison {
   const unfinished = [before.unfinished, after.unfinished].filter(Boolean).join(' ')
   if (unfinished) return incomplete(before, after, limits, unfinished)
   if (before.probesHash !== after.probesHash) {
@@ -36,31 +35,46 @@ export function compareScorecards(
     )
   }
 
-  const judgedOn = [before, after].every(hasScoredQuestion) ? 'question' : 'needed'
+  const judgedOn = [before, after].some(hasQuestion) ? 'question' : 'needed'
   const { summarizer, reader, repeats } = after.settings
   const arms: ArmComparison[] = []
-  const leftOut: string[] = []
+  const compactedOnly = promptOnly || before.prompt !== after.prompt
+  const withoutPrompt: string[] = []
+  let promptJudged = false
   const caveats = [...after.caveats, ...before.caveats]
   const all = [...before.arms, ...after.arms]
-  const summarizing = new Set(
-    all.filter((arm) => arm.summarizations && arm.strategy !== RECORDED).map(({ strategy }) => strategy),
-  )
+  const summarizing = new Set(all.filter(callsSummarizer).map(({ strategy }) => strategy))
   for (const key of unique(all.map(armKey))) {
     const [was, is] = [before, after].map((side) => side.arms.find((arm) => armKey(arm) === key))
-    const one = was ?? is
-    const summarizes = one !== undefined && summarizing.has(one.strategy)
-    if (was && is && (summarizes || !compactedOnly)) {
-      const deterministic = (!reader || judgedOn === 'needed') && (summarizer === EXTRACTIVE || !summarizes)
-      const arm = compareArm(was, is, { limits, judgedOn, compactedOnly, deterministic })
-      arms.push(arm)
-      caveats.push(...armCaveats(arm, limits, repeats, deterministic))
-    } else if (was && is) leftOut.push(is.strategy)
-    else if (one) arms.push(onOneSide(one, was ? before : after))
+    if (!was || !is) {
+      const one = was ?? is
+      if (one) arms.push(notCompared(one, `Only ${(was ? before : after).name} has it.`))
+      continue
+    }
+    const summarizes = summarizing.has(is.strategy.replace(AT_RECORDED, ''))
+    const onTrial = compactedOnly && usesPrompt(was, is)
+    if (promptOnly && !onTrial) {
+      if (summarizing.has(is.strategy)) arms.push(notCompared(is, 'No request to the summarizer held the prompt.'))
+      else withoutPrompt.push(is.strategy)
+      continue
+    }
+    const deterministic = (!reader || judgedOn === 'needed') && (summarizer === EXTRACTIVE || !summarizes)
+    const arm = compareArm(was, is, { limits, judgedOn, compactedOnly: onTrial, deterministic })
+    arms.push(arm)
+    caveats.push(...armCaveats(arm, limits, repeats, deterministic))
+    if (onTrial) promptJudged ||= arm.verdict !== 'not-compared'
+    else if (compactedOnly) withoutPrompt.push(armName(is))
   }
 
   const verdict = WORST_FIRST.find((worst) => arms.some((arm) => arm.verdict === worst))
-  if (!verdict) throw new InputError(nothingToJudge(after, compactedOnly, compactedOnly && summarizing.size === 0))
-  if (leftOut.length > 0) caveats.push(`Left out, since they never used the prompt: ${unique(leftOut).join(', ')}.`)
+  // Strategies that never met the prompt can fail the gate, but cannot pass it on the prompt's behalf.
+  if (!verdict || (compactedOnly && !promptJudged && verdict !== 'regression')) {
+    throw new InputError(nothingToJudge(before, after, compactedOnly))
+  }
+  if (withoutPrompt.length > 0) {
+    const how = promptOnly ? 'Left out' : 'Judged on all probes'
+    caveats.push(`${how}, since they never used the prompt: ${unique(withoutPrompt).join(', ')}.`)
+  }
   if (judgedOn === 'needed') caveats.push('No question is scored, so the verdict rests on the "needed" probes.')
   const reason = overallReason(arms, verdict)
   return { ...heading(before, after, limits, verdict, reason), judgedOn, compactedOnly, arms, caveats: unique(caveats) }
@@ -96,15 +110,15 @@ function heading(
   }
 }
 
-function hasScoredQuestion({ arms }: Scorecard): boolean {
+function hasQuestion({ arms }: Scorecard): boolean {
   return arms
     .flatMap(({ sessions }) => sessions.flatMap(({ probes }) => probes))
-    .some(({ kind, values }) => kind !== NEEDED && values.some((value) => value !== undefined))
+    .some((probe) => probe.kind !== NEEDED && isMeasured(probe))
 }
 
-function onOneSide({ strategy, window }: ArmScores, { name }: Scorecard): ArmComparison {
+function notCompared({ strategy, window }: ArmScores, reason: string): ArmComparison {
   return {
-    ...{ strategy, window, verdict: 'not-compared', reason: `Only ${name} has it.` },
+    ...{ strategy, window, verdict: 'not-compared', reason },
     ...{ byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unpaired: 0 },
   }
 }
@@ -117,18 +131,4 @@ function overallReason(arms: readonly ArmComparison[], verdict: Comparison['verd
       ? [`${plural(deciding.length, 'comparison')} passed.`]
       : deciding.map((arm) => `${armName(arm)}: ${arm.reason}`)
   return [...reasons, ...(skipped.length > 0 ? [`Not compared: ${skipped.join(', ')}.`] : [])].join(' ')
-}
-
-function nothingToJudge({ settings }: Scorecard, compactedOnly: boolean, neverFired: boolean): string {
-  const start = 'There are no comparable probes'
-  if (neverFired) {
-    return `${start}: compaction never fired, so the prompt was never used. Lower --window, give longer sessions, or choose a strategy that summarizes.`
-  }
-  const cures = [
-    'Add probes with --plant N or --probes FILE',
-    compactedOnly && 'lower --window',
-    !settings.reader && 'score more of them with --reader SPEC',
-  ]
-  const why = compactedOnly ? 'no scored probe had its evidence compacted' : 'none is scored on both sides'
-  return `${start}: ${why}. ${cures.filter(Boolean).join(', or ')}.`
 }

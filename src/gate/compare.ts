@@ -2,10 +2,11 @@ import { checkComparable, checkPromptIsRead } from './check-comparable.js'
 import { compareScorecards } from './compare-scorecards.js'
 import { type CompareOptions, limitsOf } from './options.js'
 import { readStored } from './read-stored.js'
-import { reportFolder, type WrittenComparison, writeComparison } from './write-comparison.js'
+import { removeReports, reportFolder, type WrittenComparison, writeComparison } from './write-comparison.js'
 
 /** The gate's verdict on two folders, each of a full run or a baseline. It calls nothing. */
 export async function compare(before: string, after: string, options: CompareOptions = {}): Promise<WrittenComparison> {
+  removeReports(options.out)
   const limits = limitsOf(options)
   const [was, is] = [await readStored(before), await readStored(after)]
   checkComparable(was.scores, is.scores, 'Run both with the same data and flags.')

@@ -54,7 +54,7 @@ export interface Shortfall {
 }
 
 export interface ArmComparison extends Arm {
-  /** `not-compared` where the two sides share no probe to judge on. */
+  /** `not-compared` where the two sides share no probe to judge on, or a prompt gate's prompt was never sent. */
   verdict: Verdict | 'not-compared'
   /** Why, in a sentence or two, with what would settle it. */
   reason: string
@@ -93,10 +93,10 @@ export interface Comparison {
   limits: Limits
   /** What a probe's value is: a reader's score, or literal retention. */
   basis: 'score' | 'retained'
-  /** `needed` only where the runs have no scored question. */
+  /** `needed` only where the runs have no question that the metric applies to. */
   judgedOn: 'question' | 'needed'
   promptChanged: boolean
-  /** A prompt is on trial, so only probes whose evidence was compacted on either side are judged. */
+  /** A prompt is on trial, so arms that use it are judged only on probes whose evidence was compacted on either side. */
   compactedOnly: boolean
   before: ComparedSide
   after: ComparedSide

@@ -1,5 +1,6 @@
 import type { FinishedRun } from '../run/execute-run.js'
 import { checkModels } from '../run/named-models.js'
+import { checkCompactionFires } from './check-compaction-fires.js'
 import { checkComparable } from './check-comparable.js'
 import { compareScorecards, incomplete } from './compare-scorecards.js'
 import type { Comparison } from './comparison.js'
@@ -7,13 +8,14 @@ import type { GateOptions } from './options.js'
 import { type GatePlan, planGate, sidesToRun } from './plan-gate.js'
 import { runSides } from './run-sides.js'
 import { scorecardOf } from './scorecard.js'
-import { reportFolder, type WrittenComparison, writeComparison } from './write-comparison.js'
+import { removeReports, reportFolder, type WrittenComparison, writeComparison } from './write-comparison.js'
 
 /**
  * Compares a prompt with another, or the present settings with a baseline, and writes the reports. It rejects with an
  * `InputError` where nothing can be judged, and does so before any call wherever that can be known.
  */
 export async function gate(options: GateOptions = {}): Promise<WrittenComparison> {
+  removeReports(options.out)
   const plan = await planGate(options)
   checkModels(plan.after.options)
   return (await runGate(plan, reportFolder(options.out))).comparison
@@ -23,6 +25,7 @@ export async function runGate(
   plan: GatePlan,
   out: string,
 ): Promise<{ comparison: WrittenComparison; runs: FinishedRun[] }> {
+  if (!('scores' in plan.before)) await checkCompactionFires(plan.after.options)
   const runs = await runSides(sidesToRun(plan), out)
   const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
   return { comparison: await writeComparison(judge(plan, before, after), out, before, after), runs }
@@ -38,5 +41,5 @@ function judge(plan: GatePlan, beforeRun: FinishedRun | undefined, afterRun: Fin
   }
   const after = scorecardOf(afterRun, plan.after.name)
   checkComparable(before, after, 'Run it again on a copy of the data that does not change meanwhile.')
-  return compareScorecards(before, after, limits, !stored || before.prompt !== after.prompt)
+  return compareScorecards(before, after, limits, !stored)
 }

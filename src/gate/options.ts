@@ -24,6 +24,15 @@ export interface UpdateOptions extends GateOptions {
   acceptUnmeasured?: boolean
 }
 
+/** Laid over options, it leaves a run that calls nothing. */
+export const NO_MODEL = {
+  summarizer: undefined,
+  reader: undefined,
+  judges: undefined,
+  probeWriter: undefined,
+  batch: undefined,
+}
+
 export function limitsOf(options: Partial<Limits>): Limits {
   const { margin = GATE_DEFAULTS.margin, maxCostIncrease = GATE_DEFAULTS.maxCostIncrease } = options
   if (!(margin >= 0 && margin < 1)) {

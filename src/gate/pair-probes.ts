@@ -4,30 +4,39 @@ import type { Change } from './comparison.js'
 import { CONFIDENCE } from './defaults.js'
 import type { ArmScores, ProbeScore } from './scorecard.js'
 
-/** A probe that is scored on both sides. `before` and `after` are the means of its repeats. */
-export interface Pair {
+/** One probe on the two sides. */
+export interface Match {
   session: string
   was: ProbeScore
   is: ProbeScore
+}
+
+/** A probe that is scored on both sides. `before` and `after` are the means of its repeats. */
+export interface Pair extends Match {
   before: number
   after: number
 }
 
-/** `unpaired` counts the probes that only one side has a score for. */
-export function pairProbes(earlier: ArmScores, later: ArmScores): { pairs: Pair[]; unpaired: number } {
+export function matchProbes(earlier: ArmScores, later: ArmScores): Match[] {
   const earlierProbes = new Map(earlier.sessions.map(({ session, probes }) => [session, probes]))
-  const pairs: Pair[] = []
-  let unpaired = 0
-  for (const { session, probes } of later.sessions) {
+  return later.sessions.flatMap(({ session, probes }) => {
     const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
-    for (const is of probes) {
+    return probes.flatMap((is) => {
       const was = byId.get(is.probe)
-      const [before, after] = [was && mean(was.values), mean(is.values)]
-      if (was && before !== undefined && after !== undefined) pairs.push({ session, was, is, before, after })
-      else if (before !== after) unpaired++
-    }
-  }
-  return { pairs, unpaired }
+      return was ? { session, was, is } : []
+    })
+  })
+}
+
+export function scoredPairs(matches: readonly Match[]): Pair[] {
+  return matches.flatMap(({ session, was, is }) => {
+    const [before, after] = [mean(was.values), mean(is.values)]
+    return before === undefined || after === undefined ? [] : { session, was, is, before, after }
+  })
+}
+
+export function countUnpaired(matches: readonly Match[]): number {
+  return matches.filter(({ was, is }) => (mean(was.values) === undefined) !== (mean(is.values) === undefined)).length
 }
 
 export function bySession(pairs: readonly Pair[]): Pair[][] {

@@ -6,7 +6,7 @@ import { InputError } from '../support/errors.js'
 import { type Baseline, baselineFile, readBaseline } from './baseline-file.js'
 import { GATE_DEFAULTS } from './defaults.js'
 import { inheritSettings } from './inherit-settings.js'
-import type { UpdateOptions } from './options.js'
+import { NO_MODEL, type UpdateOptions } from './options.js'
 import {
   ACCEPT_A_PROMPT,
   type GatePlan,
@@ -17,14 +17,6 @@ import {
   settled,
 } from './plan-gate.js'
 import { newPrompt } from './read-prompts.js'
-
-const NO_MODEL = {
-  summarizer: undefined,
-  reader: undefined,
-  judges: undefined,
-  probeWriter: undefined,
-  batch: undefined,
-}
 
 export interface UpdatePlan {
   file: string
@@ -41,7 +33,7 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   const dir = dirname(file)
   if (holdsRun(dir)) throw new InputError(`${dir} holds a full run. Name another folder with --baseline.`)
   const previous = existsSync(file) ? readBaseline(file, dir) : undefined
-  const options = previous ? await inheritSettings(settled(given), previous) : settled(given)
+  const options = previous ? inheritSettings(settled(given), previous) : settled(given)
   const prompt = newPrompt(options)
   const { promptFile } = options
   if (!previous) return { file, promptFile, side: await planSide('baseline', prompt, options) }

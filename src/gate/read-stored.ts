@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { chooseStrategies } from '../run/choose-strategies.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { holdsRun, type StrategySettings } from '../store/manifest.js'
 import { InputError } from '../support/errors.js'
@@ -25,14 +24,7 @@ export async function readStored(path: string): Promise<Stored> {
   )
 }
 
-/** The strategies with only those parameters that differ from today's defaults. */
-export function withoutDefaults(strategies: readonly StrategySettings[]): Promise<Sources['strategies']> {
-  return Promise.all(
-    strategies.map(async ({ label, use, parameters }) => {
-      // A strategy that was given as an object cannot be found by name, and has to be given again.
-      const [found] = await chooseStrategies({ strategies: [use] }).catch(() => [])
-      const own = Object.entries(parameters).filter(([name, value]) => found?.settings.parameters[name] !== value)
-      return { label, use, parameters: Object.fromEntries(own) }
-    }),
-  )
+/** The strategies with only those parameters that the user set, so that the rest follow today's defaults. */
+export function asChosen(strategies: readonly StrategySettings[]): Sources['strategies'] {
+  return strategies.map(({ label, use, overrides = {} }) => ({ label, use, parameters: overrides }))
 }

@@ -14,6 +14,8 @@ export interface ProbeScore extends Pick<ProbeChange, 'probe' | 'kind' | 'questi
   values: (number | undefined)[]
   /** In any repeat. */
   compacted: boolean
+  /** In some repeat it was put to the reader, and no score came of that. */
+  unreadable?: boolean
 }
 
 export interface SessionScores {
@@ -25,6 +27,8 @@ export interface SessionScores {
 
 export interface ArmScores extends Arm {
   summarizations?: number
+  /** Some request to the summarizer held the prompt. */
+  promptSent?: boolean
   costUsd?: number
   sessions: SessionScores[]
 }
@@ -65,7 +69,8 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
         ...outcomeOf(results),
       })),
     }))
-    return { ...arm, summarizations, costUsd, sessions: scores }
+    const promptSent = replays.some(({ totals }) => totals?.promptSent)
+    return { ...arm, summarizations, promptSent, costUsd, sessions: scores }
   })
   return {
     ...{ name, dir: run.dir, settings, prompt, sessions, arms },
@@ -75,10 +80,12 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
   }
 }
 
-function outcomeOf(repeats: readonly ProbeRow[]): Pick<ProbeScore, 'values' | 'compacted' | 'cause'> {
+function outcomeOf(repeats: readonly ProbeRow[]): Pick<ProbeScore, 'values' | 'compacted' | 'unreadable' | 'cause'> {
   return {
     values: repeats.map(({ value }) => value),
-    compacted: repeats.some(({ compacted }) => compacted),
+    // A row that the reader failed on does not say, so it may have been.
+    compacted: repeats.some(({ compacted }) => compacted) || repeats.every(({ fault }) => fault),
+    unreadable: repeats.some(({ value, fault, answer }) => value === undefined && (fault ?? answer) !== undefined),
     cause: repeats.find(({ miss }) => miss)?.miss?.cause,
   }
 }

@@ -7,10 +7,10 @@ import type { Comparison } from './comparison.js'
 import { runGate } from './gate.js'
 import type { UpdateOptions } from './options.js'
 import { planUpdate, type UpdatePlan } from './plan-update.js'
-import { withoutDefaults } from './read-stored.js'
+import { asChosen } from './read-stored.js'
 import { runSides } from './run-sides.js'
 import { scorecardOf } from './scorecard.js'
-import { reportFolder, type WrittenComparison } from './write-comparison.js'
+import { removeReports, reportFolder, type WrittenComparison } from './write-comparison.js'
 
 export interface BaselineUpdate {
   file: string
@@ -25,6 +25,7 @@ export interface BaselineUpdate {
 
 /** Writes a baseline from the present settings. Over a changed prompt, that takes a passing gate on a model. */
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
+  removeReports(options.out)
   const plan = await planUpdate(options)
   const { file, trial, side, promptFile } = plan
   checkModels((trial?.after ?? side).options)
@@ -39,7 +40,7 @@ export async function updateBaseline(options: UpdateOptions = {}): Promise<Basel
   if (!scores || scores.unfinished) return { file, written: false, dir, comparison, unfinished: scores?.unfinished }
 
   const { paths, probes } = side.options
-  const strategies = await withoutDefaults(scores.settings.strategies)
+  const strategies = asChosen(scores.settings.strategies)
   const sources = { paths: paths && [...paths], probes, promptFile, strategies }
   writeBaseline(file, { scores, sources, promptChange: promptChangeOf(plan, comparison) })
   return { file, written: true, dir, comparison }

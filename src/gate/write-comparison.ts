@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Run } from '../store/load-run.js'
 import { holdsRun } from '../store/manifest.js'
@@ -10,21 +10,34 @@ import { comparisonMarkdown } from './comparison-markdown.js'
 
 const JSON_FILE = 'gate.json'
 const HTML_FILE = 'report.html'
+const REPORTS = [HTML_FILE, 'gate.md', 'gate.xml', JSON_FILE]
 
 export interface WrittenComparison extends Comparison {
   /** The folder of its reports. */
   dir: string
 }
 
-/** The folder for a comparison's reports. They may replace an earlier comparison's, and nothing else. */
+/** Comes before all else, so that an earlier verdict is never taken for that of a command which gave none. */
+export function removeReports(out: string | undefined): void {
+  if (out === undefined || holdsRun(out) || !holdsComparison(out)) return
+  for (const name of REPORTS) rmSync(join(out, name), { force: true })
+}
+
+function holdsComparison(dir: string): boolean {
+  try {
+    return 'verdict' in JSON.parse(readFileSync(join(dir, JSON_FILE), 'utf8'))
+  } catch {
+    return false
+  }
+}
+
+/** The folder for a comparison's reports. After `removeReports`, a file that is in their way is the user's own. */
 export function reportFolder(out: string | undefined): string {
   if (out === undefined) return newRunFolder('gate-')
   if (holdsRun(out))
     throw new InputError(`${out} holds a run, whose report would be overwritten. Choose another --out.`)
-  const inTheWay = [HTML_FILE, 'gate.md', 'gate.xml'].find((name) => existsSync(join(out, name)))
-  if (inTheWay && !existsSync(join(out, JSON_FILE))) {
-    throw new InputError(`${join(out, inTheWay)} would be overwritten. Choose another --out.`)
-  }
+  const inTheWay = REPORTS.find((name) => existsSync(join(out, name)))
+  if (inTheWay) throw new InputError(`${join(out, inTheWay)} would be overwritten. Choose another --out.`)
   return out
 }
 
@@ -41,8 +54,6 @@ export async function writeComparison(
   if (after) {
     const { comparisonHtml } = await import('../reports/html/comparison-html.js')
     writeFileSync(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after))
-  } else {
-    rmSync(join(dir, HTML_FILE), { force: true })
   }
   return { ...comparison, dir }
 }

@@ -45,6 +45,7 @@ export async function replay(
   const { timeline, strategy, capacity, countTokens, prompt, atTurn } = plan
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
+  let promptSent = false
   let now = 0
   // A strategy may swallow its summarizer's failure and go on without, which would then read as forgetting.
   let outage: { error: unknown } | undefined
@@ -53,6 +54,7 @@ export async function replay(
       outage ??= { error }
       throw error
     })
+    promptSent ||= prompt !== undefined && `${request.system}\n${request.text}`.includes(prompt)
     calls.push({ turn: now, request: request.text, reply })
     summarizerTokens += countTokens(`${request.system}\n\n`) + countTokens(request.text) + countTokens(reply)
     return reply
@@ -94,7 +96,7 @@ export async function replay(
     }
   }
   const summarizedAt = unique(calls.map(({ turn }) => turn))
-  return atTurn && { contexts: tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt }
+  return atTurn && { contexts: tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt, promptSent }
 }
 
 async function assemble(memory: Memory, { query, budget }: Asked): Promise<Context> {

@@ -50,6 +50,8 @@ export interface SessionRecord {
   /** Those that apply to it. */
   arms: Arm[]
   probes: ProbeInfo[]
+  /** The probe writer's, whole. Asked again, it might write other questions under the same ids. */
+  written?: Probe[]
 }
 
 /** What calls cost by the service's counts, whether they were sent or came from the cache. */
@@ -57,6 +59,7 @@ export interface Charge {
   calls: number
   usage: Usage
   usd?: number
+  batched?: boolean
   /** Replies that ran into `max_tokens`. */
   cut: number
 }
@@ -89,6 +92,8 @@ export interface ReplayTotals {
   summarizerTokens: number
   /** The turns after which the summarizer was called. */
   summarizedAt: number[]
+  /** Some request to the summarizer held the run's prompt. A plugin may send its own instead. */
+  promptSent: boolean
 }
 
 export interface Loss {
@@ -137,13 +142,20 @@ export interface SpendRecord extends Spend {
   type: 'spend'
 }
 
+/** The judge has had its trial. */
+export interface TrialRecord {
+  type: 'trial'
+  judge: string
+}
+
 export interface WarningRecord {
   type: 'warning'
   message: string
 }
 
 /** A line of a run's log. Of two with the same key, the later stands. */
-export type RunRecord = SessionRecord | ReplayRecord | ProbeRecord | VerdictRecord | SpendRecord | WarningRecord
+export type RunRecord =
+  SessionRecord | ReplayRecord | ProbeRecord | VerdictRecord | SpendRecord | TrialRecord | WarningRecord
 
 export function armKey({ strategy, window }: Arm): string {
   return `${window ?? ''}\t${strategy}`

@@ -20,7 +20,10 @@ export function gateCommand(): Command {
     .argument('[paths...]', "files or folders in any known format (default: the baseline's, or the bundled dataset)")
     .optionsGroup('What to compare with:')
     .option('--against <file>', 'the old prompt: a file, git:REF or git:REF:path (default: the built-in one)')
-    .option('--baseline <dir>', `a baseline or a full run (default without --prompt: ${GATE_DEFAULTS.baseline})`)
+    .option(
+      '--baseline <dir>',
+      `a baseline or a full run (default without --prompt or --against: ${GATE_DEFAULTS.baseline})`,
+    )
     .option('--update-baseline', 'write the baseline; a changed prompt first has to pass on a model')
     .option('--accept-unmeasured', 'take a changed prompt into the baseline without that, and record it')
   addReplayFlags(addVerdictFlags(command), {
@@ -33,11 +36,22 @@ export function gateCommand(): Command {
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
+  const { removeReports } = await import('../../gate/write-comparison.js')
+  if (!estimate) removeReports(flags.out)
   if (flags.acceptUnmeasured && !updateBaseline) {
     throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
   }
-  const { matrixOptions, singleRun } = await import('../options-from-flags.js')
-  const options = { ...singleRun(await matrixOptions(paths, flags)), promptFile: flags.prompt, againstFile: against }
+  const { overriddenBy, singleRun } = await import('../options-from-flags.js')
+  const config = flags.config ? (await import('../../config/read-config.js')).readConfig(flags.config) : {}
+  if (!estimate) removeReports(flags.out ?? config.out)
+  // A config's prompt is one of the present settings: only a flag asks for two prompts to be compared.
+  const comparesPrompts = (flags.prompt ?? against) !== undefined
+  const options = {
+    ...singleRun(overriddenBy(flags, paths, config)),
+    promptFile: flags.prompt ?? config.promptFile,
+    againstFile: against,
+    baseline: flags.baseline ?? (comparesPrompts ? undefined : GATE_DEFAULTS.baseline),
+  }
   if (estimate) await printGateEstimate(options, updateBaseline)
   else process.exitCode = await (updateBaseline ? update(options) : judge(options))
 }

@@ -1,0 +1,161 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { bench, compactRolling, compare, gate, updateBaseline } from '../src/index.js'
+import { lockerSessions, PROMPTS, project, SCRIPTED, SMALL, serveSummaries, summaryByPrompt } from './gate-fixture.js'
+import { runCli } from './run-cli.js'
+import { lockerReplies } from './sessions.js'
+
+const isJudge = ({ system }) => system.startsWith('You mark')
+const isReader = ({ system }) => system.startsWith('Answer a question')
+const wellBehaved = (request) => (isJudge(request) || isReader(request) ? lockerReplies : summaryByPrompt)(request)
+
+const shared = ({ at }, out, more) => ({
+  ...{ ...SMALL, sessions: lockerSessions(), summarizer: SCRIPTED, repeats: 1, cacheDir: false, out: at(out) },
+  ...more,
+})
+const promptGate = (folder, more = {}) =>
+  gate(shared(folder, 'out', { prompt: PROMPTS['harmless.md'], against: PROMPTS['old.md'], ...more }))
+
+const keeping = (turns) => ({
+  name: 'keep',
+  ignoresWindow: true,
+  start() {
+    const seen = []
+    return {
+      observe: ({ items }) => void seen.push(items.map(({ text }) => text)),
+      assemble: () => ({ blocks: seen.slice(-turns).flat() }),
+    }
+  },
+})
+const sending = (prompt) => ({ name: 'own', start: (setting) => compactRolling.start({ ...setting, prompt }) })
+
+describe('results with no score', () => {
+  const JUDGED = { reader: SCRIPTED, judges: [SCRIPTED] }
+  const unreadableOn = (text) => (request) =>
+    isJudge(request) && request.text.includes(text) ? 'It is wrong.' : wellBehaved(request)
+
+  it('keep the probes that survive an unreadable judge from passing a harmful prompt', async () => {
+    await serveSummaries(unreadableOn('Not mentioned'))
+    const { verdict, reason } = await promptGate(project(), { ...JUDGED, prompt: PROMPTS['harmful.md'] })
+    expect([verdict, reason]).toEqual(['inconclusive', expect.stringMatching(/0% before .* have no score.*--judge/)])
+  })
+
+  it('count where the reader cannot take the context on both sides', async () => {
+    await serveSummaries((request) =>
+      isReader(request) && /Question: .*x1/.test(request.text)
+        ? { fault: 'server-error', text: 'Context size has been exceeded.' }
+        : wellBehaved(request),
+    )
+    expect((await promptGate(project(), { reader: SCRIPTED })).verdict).toBe('inconclusive')
+  })
+
+  it('do not hand the verdict to needed probes, in a baseline either', async () => {
+    await serveSummaries(unreadableOn('What is the code'))
+    const folder = project()
+    const sessions = lockerSessions().map(({ probes, ...session }) => ({
+      ...session,
+      probes: [...probes, { kind: 'needed', answers: probes[0].answers, evidence: probes[0].evidence }],
+    }))
+    const baseline = folder.at('base')
+    await updateBaseline(shared(folder, 'first', { ...JUDGED, sessions, baseline, strategies: ['compact-rolling'] }))
+    for (const result of [
+      await promptGate(folder, { ...JUDGED, sessions }),
+      await compare(baseline, baseline, { out: folder.at('again') }),
+    ]) {
+      expect(result).toMatchObject({ verdict: 'inconclusive', judgedOn: 'question' })
+    }
+  })
+})
+
+describe('a gate on two prompts', () => {
+  it('cannot tell with a reader that gets nothing right', async () => {
+    await serveSummaries((request) => (isReader(request) ? 'Hello' : wellBehaved(request)))
+    const { verdict, reason } = await promptGate(project(), { reader: SCRIPTED })
+    expect([verdict, reason]).toEqual(['inconclusive', expect.stringContaining('scores only 0.00')])
+  })
+
+  it.each(['A prompt of its own.', PROMPTS['harmless.md']])('refuses a plugin that always sends "%s"', async (own) => {
+    await serveSummaries()
+    await expect(promptGate(project(), { strategies: [sending(own)] })).rejects.toThrow(/no request .* held the prompt/)
+  })
+
+  it('does not compare such a plugin beside a strategy that uses the prompt', async () => {
+    await serveSummaries()
+    const { arms } = await promptGate(project(), { strategies: [sending('Its own.'), 'compact-rolling'] })
+    expect(arms.map(({ verdict }) => verdict)).toEqual(['not-compared', 'pass'])
+  })
+
+  it('calls no reader where compaction never fires', async () => {
+    const server = await serveSummaries(wellBehaved)
+    await expect(promptGate(project(), { reader: SCRIPTED, windows: [50_000] })).rejects.toThrow(/never fired/)
+    expect(server.load.calls).toBe(0)
+  })
+})
+
+describe('a changed prompt against a stored run', () => {
+  async function against(was, is) {
+    await serveSummaries()
+    const folder = project()
+    await bench(shared(folder, 'run', { strategies: was, prompt: PROMPTS['old.md'] }))
+    return gate(shared(folder, 'out', { strategies: is, prompt: PROMPTS['harmless.md'], baseline: folder.at('run') }))
+  }
+
+  it('does not hide a broken strategy that never summarizes', async () => {
+    const { arms } = await against(['compact-rolling', keeping(99)], ['compact-rolling', keeping(1)])
+    expect(arms).toMatchObject([{ verdict: 'pass' }, { verdict: 'regression', difference: { probes: 16, mean: -1 } }])
+  })
+
+  it('is not passed by strategies that never used it', async () => {
+    await expect(against(['tail'], ['tail'])).rejects.toThrow(/never fired/)
+  })
+})
+
+it('takes from a stored run only the parameters that were set, with no warning', async () => {
+  const folder = project()
+  const strategies = [{ use: 'compact', parameters: { keepVerbatim: 3 } }]
+  const offline = { summarizer: undefined, onWarning: (message) => expect.unreachable(message) }
+  await bench(shared(folder, 'run', { summarizer: undefined, strategies }))
+  await gate(shared(folder, 'out', { ...offline, baseline: folder.at('run') }))
+  expect(JSON.parse(folder.read('out', 'after', 'run.json')).settings.strategies[0].overrides).toEqual({
+    keepVerbatim: 3,
+  })
+})
+
+it("takes a config's prompt to the baseline, and to git only with --against", async () => {
+  const { env } = await serveSummaries()
+  const config = { ...SMALL, version: 1, paths: 'sessions.json', prompt: 'old.md', strategies: 'compact-rolling' }
+  const { dir, at, read } = project({ 'c.yaml': JSON.stringify({ ...config, summarizer: SCRIPTED, repeats: 1 }) })
+  const run = (...args) => runCli(['gate', '--config', 'c.yaml', ...args], { cwd: dir, env })
+  expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('neither a baseline nor a run') })
+
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir })
+  git('init', '--quiet')
+  git('add', 'old.md')
+  git('commit', '--quiet', '--no-gpg-sign', '-m', 'Add the prompt')
+  writeFileSync(at('old.md'), PROMPTS['harmful.md'])
+  expect((await run('--against', 'git:HEAD', '--out', 'out')).code).toBe(1)
+  expect(JSON.parse(read('out', 'gate.json')).before.name).toBe('git:HEAD')
+})
+
+describe('a reused --out', () => {
+  it.each([
+    ['gate()', (folder) => expect(promptGate(folder)).rejects.toThrow()],
+    ['compare()', ({ at }) => expect(compare(at('no'), at('no'), { out: at('out') })).rejects.toThrow(/neither/)],
+    ['the command', ({ dir }) => runCli(['gate', '--prompt', 'missing.md', '--out', 'out'], { cwd: dir })],
+  ])('keeps no earlier verdict when %s refuses', async (_, refuse) => {
+    await serveSummaries()
+    const folder = project()
+    expect((await promptGate(folder)).verdict).toBe('pass')
+    await refuse(folder)
+    expect(readdirSync(folder.at('out')).sort()).toEqual(['after', 'before'])
+  })
+
+  it("keeps a gate.json that is the user's own", async () => {
+    await serveSummaries()
+    const folder = project({ 'gate.json': { version: 1 } })
+    await expect(promptGate(folder, { out: folder.dir })).rejects.toThrow(/gate.json would be overwritten/)
+    expect(existsSync(folder.at('gate.json'))).toBe(true)
+  })
+})
