@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { bench, estimate, loadTokenizer, summarizeRun } from '../src/index.js'
+import { bench, benchMatrix, estimate, loadTokenizer, summarizeRun } from '../src/index.js'
 import { sha256 } from '../src/support/hash.js'
 import { readCsv, scratch } from './run-cli.js'
 import { serve } from './serve.js'
@@ -135,6 +135,26 @@ describe('money', () => {
       expect(Math.abs(usage.input / input - 1)).toBeLessThan(0.2)
     }
     expect((await estimate(options)).map(({ calls }) => calls)).toEqual([0, 0])
+  })
+
+  it('is estimated once for calls that several runs share through a cache', async () => {
+    await serve()
+    const run = { ...onModel('openai:m'), cacheDir: join(scratch(), 'cache') }
+    const calls = async (runs) => (await estimate(runs)).map(({ calls }) => calls)
+    const [summaries, answers] = await calls(run)
+    expect(summaries).toBeGreaterThan(0)
+    expect(await calls([run, { ...run, reader: 'openai:other' }])).toEqual([summaries, answers, 0, answers])
+    expect(await calls([run, { ...run, cacheDir: scratch() }])).toEqual([summaries, answers, summaries, answers])
+  })
+
+  it("is capped over a matrix while one run's batch is uncollected", async () => {
+    const server = await serve({ batchFault: (step) => (step === 'poll' ? 'server-error' : undefined) })
+    const reader = ['anthropic:a', 'anthropic:b']
+    // A dollar for a full reply in a batch, and eight probes for each reader.
+    const models = Object.fromEntries(reader.map((spec) => [spec, { price: { input: 0, output: 20_000 } }]))
+    const options = { sessions, strategies: ['tail'], outputReserve: 100, reader, models, batch: true, retries: 0 }
+    const runs = await benchMatrix({ ...options, maxCost: 8.5, out: scratch(), cacheDir: false })
+    expect([server.requests.length, runs.at(-1).stopped.reason]).toEqual([8, 'max-cost'])
   })
 
   it('is halved in batches, for the same results', async () => {

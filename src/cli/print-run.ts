@@ -18,14 +18,27 @@ export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''
     if (run.complete && windows.length === 1)
       print('         add --window 2048,8192,32768 to see how the window matters')
   }
-  return reportIncomplete(runs, out)
+  return explainIncomplete(runs, howToResumeBench(runs, out))
+}
+
+/** It names the command, since `report` prints this too and has no `--resume`. */
+function howToResumeBench(runs: readonly FinishedRun[], out: string): string {
+  const shards = runs.flatMap(({ manifest }) => manifest.incompleteShards ?? [])
+  if (shards.length === 0) return `To go on, give the run's "bench" command again with: --resume --out ${out}`
+  return [
+    'To go on, give the "bench" command of each incomplete shard again, and then merge into a new folder:',
+    ...shards.map(({ dir, index, count }) => `  --shard ${index}/${count} --resume --out ${dir}`),
+  ].join('\n')
 }
 
 /** Says why runs are incomplete, if they are, and how to go on. Returns the exit code. */
 export function reportIncomplete(runs: readonly FinishedRun[], out: string): number {
+  return explainIncomplete(runs, `To go on, give the same command with: --resume --out ${out}`)
+}
+
+function explainIncomplete(runs: readonly FinishedRun[], cure: string): number {
   if (runs.every(({ complete }) => complete)) return EXIT.done
   const stop = runs.find(({ stopped }) => stopped)?.stopped
-  const cure = `To go on, give the same command with: --resume --out ${out}`
   process.stderr.write(`${plainText(`${stop?.message ?? 'The run has errors.'}\n${cure}`)}\n`)
   return stop?.reason === 'bad-setup' ? EXIT.badInput : EXIT.incomplete
 }

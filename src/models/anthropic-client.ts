@@ -33,17 +33,20 @@ export async function openAnthropicClient(endpoint: Endpoint, timeout: number): 
       .withResponse()
     const completion: Completion = { text: '', stop: 'done', usage: {} }
     let ended = false
+    let thought = 0
     for await (const event of stream) {
-      onEvent()
       if (event.type === 'message_start') completion.usage = readUsage(event.message.usage)
       else if (event.type === 'content_block_start' && event.content_block.type === 'text') {
         completion.text += event.content_block.text ?? ''
       } else if (event.type === 'content_block_delta' && event.delta.type === 'text_delta') {
         completion.text += event.delta.text
+      } else if (event.type === 'content_block_delta' && event.delta.type === 'thinking_delta') {
+        thought += event.delta.thinking?.length ?? 0
       } else if (event.type === 'message_delta') {
         completion.stop = readStop(event.delta.stop_reason)
         completion.usage = readUsage(event.usage, completion.usage)
       } else if (event.type === 'message_stop') ended = true
+      onEvent({ usage: completion.usage, characters: thought + completion.text.length })
     }
     if (!ended) throw new BrokenStream(response)
     return completion

@@ -47,7 +47,14 @@ export function plainUsage(input: number, output: number): Usage {
 }
 
 export function spendOf({ spec, settings }: Endpoint, { role }: Call, usage: Usage, batched: boolean): Spend {
-  return { role, model: spec, calls: 1, usage, usd: costOf(spec, settings, usage, batched) }
+  return {
+    role,
+    model: spec,
+    calls: 1,
+    usage,
+    usd: costOf(spec, settings, usage, batched),
+    ...(batched && { batched }),
+  }
 }
 
 export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean): number {

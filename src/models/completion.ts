@@ -13,10 +13,17 @@ export interface Completion {
   usage: Partial<Usage>
 }
 
+/** What has come of a reply so far. */
+export interface Progress {
+  usage: Partial<Usage>
+  /** Those of reasoning included. */
+  characters: number
+}
+
 export interface Watch {
   signal: AbortSignal
-  /** Tells the time-out that the stream is alive. */
-  onEvent(): void
+  /** Says that the stream is alive, and what there is to pay for should it break. */
+  onEvent(progress: Progress): void
 }
 
 /** Makes one attempt at one call. */
@@ -35,13 +42,19 @@ export class BrokenStream extends Error {
   }
 }
 
-export function usageOf(call: Call, { usage, text }: Completion): Usage {
+export function usageOf(call: Call, { usage, text }: Pick<Completion, 'usage' | 'text'>): Usage {
   return {
     input: reportedPromptTokens(usage) > 0 ? (usage.input ?? 0) : call.promptTokens,
     cacheRead: usage.cacheRead ?? 0,
     cacheWrite: usage.cacheWrite ?? 0,
     output: usage.output || Math.ceil(text.length / CHARACTERS_A_TOKEN),
   }
+}
+
+/** The service counts the output only at the end, so that of a broken stream is reckoned from its length. */
+export function usageSoFar(call: Call, { usage, characters }: Progress): Usage {
+  const output = Math.max(usage.output ?? 0, Math.ceil(characters / CHARACTERS_A_TOKEN))
+  return usageOf(call, { usage: { ...usage, output }, text: '' })
 }
 
 /** The reply, or why there is none that can be used. */

@@ -6,6 +6,7 @@ const LONGEST_DETAIL = 300
 const SPEND_LIMIT = /spend_limit_reached|insufficient_quota|billing_error|credit balance|specified API usage limits/i
 const OVERFLOW =
   /prompt is too long|context[ _](length|size|window|limit)|maximum (model|prompt) length|request_too_large/i
+const REJECTED = /invalid_request_error|request_too_large/
 const UNKNOWN_MODEL = /model_not_found|not_found_error|invalid model|not a valid model/i
 const BAD_KEY = /authentication_error|permission_error|invalid_api_key/
 
@@ -35,7 +36,10 @@ export function diagnose(error: unknown, endpoint: Endpoint): CallFailed | RunSt
   const { status, headers, error: body } = (error ?? {}) as ServiceError
   const said = `${messageOf(error)} ${JSON.stringify(body) ?? ''}`
   const detail = withoutSecrets(withRootCause(error), endpoint).replace(/\s+/g, ' ').slice(0, LONGEST_DETAIL)
+  const message = `${spec} at ${baseUrl}: ${detail}`
 
+  // A server in trouble may say anything, such as that it has no room for the context just now.
+  if (status && status >= 500) return new PassingFault('service', message, retryAfterMs(headers))
   if (status === 402 || SPEND_LIMIT.test(said)) {
     const cure = 'Raise the limit or add credit, then continue with --resume.'
     return new RunStopped('spend-limit', `${spec}: the account has reached its spend limit (${detail}). ${cure}`)
@@ -48,14 +52,15 @@ export function diagnose(error: unknown, endpoint: Endpoint): CallFailed | RunSt
     const cure = "Check the model's name and the base URL."
     return new RunStopped('bad-setup', `${spec}: ${baseUrl} does not know this model (${detail}). ${cure}`)
   }
-  if (status === 413 || (status !== 429 && OVERFLOW.test(said))) {
+  // An error in a batch or a stream has no status, only the type that goes with one.
+  const rejected = status ? status === 400 || status === 422 : REJECTED.test(said)
+  if (status === 413 || (rejected && OVERFLOW.test(said))) {
     return new CallFailed('overflow', `${spec}: the prompt is past the model's context (${detail}).`)
   }
   if (status === 400 && /content_filter|content_policy|invalid_prompt/.test(said)) {
     return new CallFailed('refusal', `${spec} refused the prompt (${detail}).`)
   }
-  const message = `${spec} at ${baseUrl}: ${detail}`
-  const passing = !status || status >= 500 || [408, 409, 429].includes(status)
+  const passing = !status || [408, 409, 429].includes(status)
   return passing ? new PassingFault('service', message, retryAfterMs(headers)) : new CallFailed('service', message)
 }
 

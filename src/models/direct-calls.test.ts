@@ -140,6 +140,31 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     expect(server.requests).toHaveLength(18)
   })
 
+  it.each(['server-error', 'overloaded'])('retries %s whatever its message says', async (fault) => {
+    const { open } = await setUp(inTurn({ fault, text: 'Context size exceeded; check your credit balance.' }, 'whole'))
+    expect((await open().ask(spec, 'reader')(request())).text).toBe('whole')
+  })
+
+  it.each(['broken-stream', 'dropped', 'stream-error'])('counts a %s toward the cap', async (fault) => {
+    const { server, open, spends } = await setUp(inTurn({ fault, text: 'y'.repeat(80), reasoning: 'z'.repeat(20) }))
+    // A dollar a call, and a worst case of one and a half.
+    const settings = { [spec]: { price: { input: 10_000, output: 0 } } }
+    const ask = open({ settings, maxCost: 3, retries: 5 }).ask(spec, 'reader')
+    await expect(ask(request('x'.repeat(400)))).rejects.toMatchObject({ reason: 'max-cost' })
+    expect(server.requests).toHaveLength(2)
+    expect(spends).toMatchObject(Array(2).fill({ usd: 1, usage: { input: 100, output: 15 } }))
+  })
+
+  it.each(['empty', 'truncated'])('gives up on replies that are all %s, unless one was usable', async (fault) => {
+    const sent = async (...replies) => {
+      const { server, open } = await setUp(inTurn(...replies))
+      const ask = open({ concurrency: 1, retries: 0 }).ask(spec, 'reader')
+      await Promise.all(Array.from({ length: 12 }, (_, index) => settled(ask(request(`${index} word`.repeat(300))))))
+      return server.requests.length
+    }
+    expect([await sent({ fault }), await sent('fine', { fault })]).toEqual([8, 12])
+  })
+
   it('does not give up while successes come between the failures', async () => {
     const { server, open } = await setUp({ reply: ({ text }) => (Number(text) % 8 ? { fault: 'overloaded' } : 'fine') })
     const ask = open({ concurrency: 1, retries: 0 }).ask(spec, 'reader')

@@ -3,7 +3,7 @@ import { memoize } from '../support/collections.js'
 import { openAnthropicClient } from './anthropic-client.js'
 import { type Call, type Prompt, promptOf, worstCost } from './call.js'
 import type { CallContext } from './call-context.js'
-import type { Client, Completion } from './completion.js'
+import type { Client, Completion, Progress } from './completion.js'
 import { diagnose, PassingFault } from './diagnose.js'
 import type { Endpoint } from './endpoint.js'
 import { CallFailed, type ModelRequest, type Reply } from './model.js'
@@ -21,7 +21,7 @@ export function directCalls(context: CallContext, concurrency: number): Send {
   const limit = pLimit(concurrency)
   const patience = Math.max(FEWEST_FAILURES_TO_GIVE_UP, concurrency)
   const inFlight = new Map<string, Promise<Reply>>()
-  const outageOf = memoize((_modelAndRole: string) => ({ failures: 0, last: '' }))
+  const outageOf = memoize((_modelAndRole: string) => ({ failures: 0, last: '', hasAnswered: false }))
   const clientOf = memoize((endpoint: Endpoint) =>
     (endpoint.provider === 'anthropic' ? openAnthropicClient : openOpenAiClient)(endpoint, timeoutMs),
   )
@@ -31,7 +31,7 @@ export function directCalls(context: CallContext, concurrency: number): Send {
     const release = await cap.reserve(worstCost(endpoint, call, false))
     try {
       stops.throwIfStopped()
-      const completion = await watched(client, endpoint, prompt, context)
+      const completion = await watched(client, endpoint, call, prompt, context)
       return replyOrThrow(outcomes.record(endpoint, call, completion, false))
     } finally {
       release()
@@ -51,9 +51,10 @@ export function directCalls(context: CallContext, concurrency: number): Send {
         throw new CallFailed('service', `Given up after ${patience} calls in a row failed. ${outage.last}`)
       }, context)
       outage.failures = 0
+      outage.hasAnswered = true
       return reply
     } catch (error) {
-      if (error instanceof PassingFault && error.fault === 'service') {
+      if (error instanceof CallFailed && isSignOfOutage(error, outage.hasAnswered)) {
         outage.failures++
         outage.last = error.message
       }
@@ -71,20 +72,33 @@ export function directCalls(context: CallContext, concurrency: number): Send {
   }
 }
 
+/** Once a model has answered, an empty reply or a truncated prompt says more of the one call than of the server. */
+function isSignOfOutage(failure: CallFailed, hasAnswered: boolean): boolean {
+  if (failure.fault === 'empty' || failure.fault === 'truncated') return !hasAnswered
+  return failure instanceof PassingFault
+}
+
 /** The time-out is on silence, not on the whole call: a slow local model that keeps writing is left to finish. */
 async function watched(
   client: Client,
   endpoint: Endpoint,
+  call: Call,
   prompt: Prompt,
-  { stops, timeoutMs }: CallContext,
+  { outcomes, stops, timeoutMs }: CallContext,
 ): Promise<Completion> {
   const controller = new AbortController()
   const abort = () => controller.abort()
   const timer = setTimeout(abort, timeoutMs)
   stops.interruption.addEventListener('abort', abort)
+  let arrived: Progress | undefined
+  const onEvent = (progress: Progress): void => {
+    arrived = progress
+    timer.refresh()
+  }
   try {
-    return await client(prompt, { signal: controller.signal, onEvent: () => timer.refresh() })
+    return await client(prompt, { signal: controller.signal, onEvent })
   } catch (error) {
+    if (arrived) outcomes.recordBroken(endpoint, call, arrived)
     if (!controller.signal.aborted) throw diagnose(error, endpoint)
     const silence = `sent nothing for ${timeoutMs / 1000} s. If it is only slow, raise --timeout.`
     throw new PassingFault('service', `${endpoint.spec} at ${endpoint.baseUrl} ${silence}`)

@@ -93,4 +93,5 @@ export interface Spend {
   usage: Usage
   /** Unknown where the model has no price. */
   usd?: number
+  batched?: boolean
 }

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { assumedReply } from './assumed-reply.js'
@@ -43,6 +43,8 @@ export interface ModelsOptions {
   alreadySpent?: number
   batch?: boolean
   estimate?: boolean
+  /** The cache entries that estimates have counted. Those of several runs share it, as the runs share the cache. */
+  estimated?: Set<string>
   /** Aborts the calls in flight, and stops the run as `interrupted`. */
   signal?: AbortSignal
   /** Once for each reply that is paid for, usable or not, or that an estimate would pay for. */
@@ -64,13 +66,12 @@ export interface Models {
 }
 
 export function openModels(options: ModelsOptions): Models {
-  const { cacheDir, runDir, cacheOnly, estimate } = options
+  const { cacheDir, runDir, cacheOnly, estimate, estimated = new Set<string>() } = options
   const context = openContext(options)
   const { outcomes, stops } = context
   const endpointOf = memoize((spec: string) => resolveEndpoint(spec, options.settings?.[spec]))
   const send = directCalls(context, options.concurrency)
   const batches = runDir ? batchedCalls(runDir, endpointOf, context) : undefined
-  const estimated = new Set<string>()
 
   function ask(spec: string, role: ModelRole): Ask {
     const endpoint = endpointOf(spec)
@@ -88,8 +89,9 @@ export function openModels(options: ModelsOptions): Models {
       }
       if (estimate) {
         const reply = assumedReply(call, request.maxTokens)
-        if (!estimated.has(call.key)) options.onSpend?.(spendOf(endpoint, call, reply.usage, batched))
-        if (cacheDir) estimated.add(call.key)
+        const entry = cacheDir && resolve(cacheDir, call.key)
+        if (!entry || !estimated.has(entry)) options.onSpend?.(spendOf(endpoint, call, reply.usage, batched))
+        if (entry) estimated.add(entry)
         return batched ? { ...reply, batched } : reply
       }
       // A batch from before a restart may hold this very reply, and its cost counts toward the cap.

@@ -6,6 +6,8 @@ import type { Usage } from './model.js'
 import { PROVIDERS } from './spec.js'
 
 type LimitField = 'max_tokens' | 'max_completion_tokens'
+/** Servers differ on where they put reasoning, and the SDK knows neither field. */
+type Delta = { content?: string | null; reasoning?: string; reasoning_content?: string }
 
 export async function openOpenAiClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const { default: Sdk } = await import('openai')
@@ -61,13 +63,16 @@ async function complete(
   let usage: Partial<Usage> = {}
   let finish: string | undefined
   let refused = false
+  let thought = 0
   for await (const chunk of stream) {
-    onEvent()
     const choice = chunk.choices?.[0]
-    text += choice?.delta?.content ?? ''
+    const delta: Delta = choice?.delta ?? {}
+    text += delta.content ?? ''
+    thought += (delta.reasoning_content ?? delta.reasoning)?.length ?? 0
     refused ||= Boolean(choice?.delta?.refusal)
     finish = choice?.finish_reason || finish
     if (chunk.usage) usage = readUsage(chunk.usage)
+    onEvent({ usage, characters: thought + text.length })
   }
   // Gateways and vLLM report a failure midway as a reason for finishing.
   if (!finish || finish === 'error' || finish === 'abort') throw new BrokenStream(response)

@@ -1,6 +1,6 @@
 import { messageOf } from '../support/errors.js'
 import { type Call, spendOf } from './call.js'
-import { type Completion, readCompletion, usageOf } from './completion.js'
+import { type Completion, type Progress, readCompletion, usageOf, usageSoFar } from './completion.js'
 import { PassingFault } from './diagnose.js'
 import type { Endpoint } from './endpoint.js'
 import { CallFailed, type Reply, type Spend } from './model.js'
@@ -41,6 +41,11 @@ export class Outcomes {
     } else this.fail(call.key, outcome)
     this.#options.onSpend(spendOf(endpoint, call, usageOf(call, completion), batched))
     return outcome
+  }
+
+  /** A stream that began is billed, however it ended. */
+  recordBroken(endpoint: Endpoint, call: Call, progress: Progress): void {
+    this.#options.onSpend(spendOf(endpoint, call, usageSoFar(call, progress), false))
   }
 
   #keep(key: string, reply: Reply): void {

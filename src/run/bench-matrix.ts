@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { EXTRACTIVE } from '../models/extractive.js'
+import { uncollectedCost } from '../models/uncollected-cost.js'
 import { matrixCsv } from '../reports/run-csvs.js'
+import { applyPrices } from '../store/apply-prices.js'
 import { holdsRun } from '../store/manifest.js'
 import { checkRunFolder, newRunFolder } from '../store/run-folder.js'
 import { Results } from '../store/run-log.js'
@@ -56,19 +58,25 @@ export async function benchEach(all: readonly BenchOptions[]): Promise<FinishedR
     checkModels(options)
   }
   const spent = await Promise.all(
-    all.map(async ({ out }) => (out && holdsRun(out) ? dollarsOf(await Results.read(out)) : 0)),
+    all.map(async ({ out, models }) => {
+      if (!out || !holdsRun(out)) return 0
+      const results = await Results.read(out)
+      applyPrices(results, { models })
+      return dollarsOf({ dir: out, spend: results.spend }, models)
+    }),
   )
   const runs: FinishedRun[] = []
   for (const [index, options] of all.entries()) {
     const byOthers = sum(spent) - (spent[index] ?? 0)
     const run = await bench({ ...options, maxCost: options.maxCost && Math.max(0, options.maxCost - byOthers) })
-    spent[index] = dollarsOf(run)
+    spent[index] = dollarsOf(run, options.models)
     runs.push(run)
     if (run.stopped) break
   }
   return runs
 }
 
-function dollarsOf({ spend }: Pick<Results, 'spend'>): number {
-  return sum(spend.map(({ usd }) => usd ?? 0))
+/** What a run has paid, and the most that it may still owe. */
+function dollarsOf({ dir, spend }: Pick<FinishedRun, 'dir' | 'spend'>, models: BenchOptions['models']): number {
+  return sum(spend.map(({ usd }) => usd ?? 0)) + uncollectedCost(dir, models)
 }

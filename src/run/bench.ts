@@ -1,4 +1,5 @@
 import { writeReports } from '../reports/write-reports.js'
+import { lockRunFolder } from '../store/lock-run-folder.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
 import { unique } from '../support/collections.js'
 import { checkForSecrets } from './check-for-secrets.js'
@@ -21,6 +22,7 @@ export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
   }
 
   const sessions = new SessionSpool()
+  let unlock: (() => void) | undefined
   try {
     const plan = await planRun({ ...options, onWarning }, sessions)
     const named = modelsOf(plan.manifest.settings)
@@ -28,11 +30,15 @@ export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
     await checkForSecrets(sessions, unique(named.map(([spec]) => spec)), { ...options, onWarning })
 
     const dir = options.out ?? newRunFolder()
-    const manifest = openRunFolder(dir, plan.manifest)
+    unlock = lockRunFolder(dir)
+    // Another process may have run here while this one read its data.
+    checkRunFolder(dir, options.resume)
+    const manifest = openRunFolder(dir, plan.manifest, onWarning)
     const run = await executeRun({ ...plan, manifest }, dir, { ...options, earlierWarnings })
     await writeReports(run)
     return run
   } finally {
+    unlock?.()
     sessions.close()
   }
 }

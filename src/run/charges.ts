@@ -9,6 +9,7 @@ export function charged(ask: Ask, spec: string, settings: ModelSettings | undefi
   return async (request) => {
     const reply = await ask(request)
     const { usage, cut, batched } = reply
-    return { ...reply, charge: { calls: 1, usage, usd: costOf(spec, settings, usage, batched), cut: cut ? 1 : 0 } }
+    const usd = costOf(spec, settings, usage, batched)
+    return { ...reply, charge: { calls: 1, usage, usd, batched, cut: cut ? 1 : 0 } }
   }
 }

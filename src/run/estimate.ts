@@ -5,7 +5,7 @@ import type { Spend } from '../models/model.js'
 import { ASSUMED_REPLY_TOKENS } from '../models/open-models.js'
 import { addCharges } from '../store/add-charges.js'
 import { holdsRun } from '../store/manifest.js'
-import { openRunFolder } from '../store/run-folder.js'
+import { resumedManifest } from '../store/resumed-manifest.js'
 import { LOG_FILE, Results } from '../store/run-log.js'
 import { executeRun } from './execute-run.js'
 import { modelsOf } from './named-models.js'
@@ -20,9 +20,17 @@ export interface RoleEstimate extends Spend {
 
 /**
  * What `bench` would pay for with these options, for each role and model. It calls nothing: it plays the whole run
- * with filler for replies. What is in the cache, or done already in a run to be resumed, costs nothing.
+ * with filler for replies. What is in the cache, or done already in a run to be resumed, costs nothing. Of several runs,
+ * the first that makes a call pays for those that share its cache.
  */
-export async function estimate(options: BenchOptions = {}): Promise<RoleEstimate[]> {
+export async function estimate(runs: BenchOptions | readonly BenchOptions[] = {}): Promise<RoleEstimate[]> {
+  const estimated = new Set<string>()
+  const estimates: RoleEstimate[] = []
+  for (const options of [runs].flat()) estimates.push(...(await estimateRun(options, estimated)))
+  return estimates
+}
+
+async function estimateRun(options: BenchOptions, estimated: Set<string>): Promise<RoleEstimate[]> {
   const sessions = new SessionSpool()
   const scratch = mkdtempSync(join(tmpdir(), 'bothways-estimate-'))
   try {
@@ -30,13 +38,14 @@ export async function estimate(options: BenchOptions = {}): Promise<RoleEstimate
     const named = modelsOf(plan.manifest.settings)
     if (named.length === 0) return []
     if (options.resume && options.out && holdsRun(options.out)) {
-      openRunFolder(options.out, plan.manifest)
+      resumedManifest(options.out, plan.manifest, options.onWarning)
       cpSync(join(options.out, LOG_FILE), join(scratch, LOG_FILE))
     }
     const paidBefore = (await Results.read(scratch)).spend.length
     const run = await executeRun(plan, scratch, {
       ...options,
       estimate: true,
+      estimated,
       cacheOnly: false,
       maxCost: undefined,
       onWarning: undefined,

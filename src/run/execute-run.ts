@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import type { RunStopped } from '../models/model.js'
 import { openModels } from '../models/open-models.js'
+import { applyPrices } from '../store/apply-prices.js'
 import { type Run, toRun } from '../store/load-run.js'
 import { isInShard } from '../store/manifest.js'
 import { RunLog } from '../store/run-log.js'
@@ -22,11 +23,12 @@ export interface FinishedRun extends Run {
 export async function executeRun(
   plan: RunPlan,
   dir: string,
-  options: BenchOptions & { estimate?: boolean; earlierWarnings?: readonly string[] },
+  options: BenchOptions & { estimate?: boolean; estimated?: Set<string>; earlierWarnings?: readonly string[] },
 ): Promise<FinishedRun> {
   const { manifest, strategies, count } = plan
   const log = await RunLog.open(dir)
   const { results } = log
+  applyPrices(results, manifest.settings)
   const note = (message: string): boolean => {
     const isNew = !results.warnings.has(message)
     if (isNew) log.append({ type: 'warning', message })
@@ -37,6 +39,7 @@ export async function executeRun(
   const models = openModels({
     ...calling,
     estimate: options.estimate,
+    estimated: options.estimated,
     runDir: options.estimate ? options.out : dir,
     alreadySpent: sum(results.spend.map(({ usd }) => usd ?? 0)),
     onSpend: (spend) => log.append({ type: 'spend', ...spend }),

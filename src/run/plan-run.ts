@@ -1,4 +1,5 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../core/index.js'
+import { resolveEndpoint } from '../models/endpoint.js'
 import { EXTRACTIVE } from '../models/extractive.js'
 import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR, priceOf } from '../models/prices.js'
 import { parseSpec } from '../models/spec.js'
@@ -60,6 +61,7 @@ export async function planRun(options: BenchOptions, sessions: SessionSpool): Pr
     sessions: listed,
     arms: armsOf(settings, strategies),
     agentPrice: agentPrice(settings),
+    servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
     shard: options.shard,
   }
   return { manifest, strategies, sessions, count }
@@ -99,6 +101,10 @@ function settingsOf(options: BenchOptions, chosen: readonly ChosenStrategy[]): R
     tokenizer: options.tokenizer ?? 'gpt-tokenizer',
     encoding: options.encoding ?? 'cl100k_base',
   }
+}
+
+function serverHash(spec: string, { models }: BenchOptions): string {
+  return sha256(resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
 }
 
 function armsOf(settings: RunSettings, strategies: ReadonlyMap<string, Strategy>): Arm[] {

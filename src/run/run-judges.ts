@@ -82,6 +82,7 @@ const TRIAL: JudgeCase = {
 /** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
 export async function tryJudges(context: RunContext): Promise<void> {
   for (const judge of context.manifest.settings.judges) {
+    if (context.results.triedJudges.has(judge)) continue
     try {
       const { marks } = await askJudge(context, judge, TRIAL, 1, 'trial')
       const [right = 0, wrong = 0, vague = 0] = TRIAL.replies.map((reply) => marks?.get(reply))
@@ -92,9 +93,11 @@ export async function tryJudges(context: RunContext): Promise<void> {
           `The judge ${judge} misranked its trial: right ${right}, vague ${vague}, wrong ${wrong}. Do not trust its marks.`,
         )
       }
+      context.log({ type: 'trial', judge })
     } catch (error) {
       const failure = failureOf(error)
       if (failure) context.warn(`The judge ${judge} could not be tried: ${failure.error}`)
+      if (failure?.fault === 'refusal') context.log({ type: 'trial', judge })
     }
   }
 }

@@ -42,6 +42,7 @@ export async function runSession(run: RunContext, given: Session): Promise<void>
         ...size,
         arms,
         probes: probes.map((facts) => infoOf(facts, context)),
+        written: run.manifest.settings.probeWriter ? session.probes?.slice(given.probes?.length) : undefined,
       })
     }
     const setupOf = armSetups(context)
@@ -65,6 +66,8 @@ async function withWrittenProbes(
 ): Promise<Session | undefined> {
   const { probeWriter, seed } = run.manifest.settings
   if (!probeWriter) return session
+  const written = run.results.sessions.get(session.id)?.written
+  if (written) return { ...session, probes: [...(session.probes ?? []), ...written] }
   try {
     return await addWrittenProbes(session, {
       ask: run.ask(probeWriter, 'probe-writer'),

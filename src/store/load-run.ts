@@ -1,5 +1,6 @@
 import { NEEDED } from '../sessions/session.js'
 import { mean } from '../support/collections.js'
+import { applyPrices } from './apply-prices.js'
 import { isInShard, type Manifest, readManifest } from './manifest.js'
 import {
   type Loss,
@@ -56,6 +57,7 @@ export async function loadRun(dir: string): Promise<Run> {
 }
 
 export function toRun(dir: string, manifest: Manifest, results: Results): Run {
+  applyPrices(results, manifest.settings)
   const { reader, judges, repeats } = manifest.settings
   const basis = reader ? 'score' : 'retained'
   const wanted = manifest.sessions.filter((_, index) => isInShard(index, manifest.shard))

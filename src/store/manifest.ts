@@ -58,9 +58,13 @@ export interface Manifest {
   /** Every session of the data, in order, those of other shards included. */
   sessions: { id: string; hash: string; probes: number }[]
   arms: Arm[]
-  /** US dollars for a million of the agent's input tokens, as it stood when the run began. */
+  /** US dollars for a million of the agent's input tokens, as it stood when the run began or was given a price. */
   agentPrice?: { input: number; cacheRead: number; cacheWrite: number }
+  /** By SPEC, a hash of the base URL that the run began with. It is no setting: shards may each have their own. */
+  servers?: Record<string, string>
   shard?: Shard
+  /** Of a merged run, the shards that were incomplete. */
+  incompleteShards?: (Shard & { dir: string })[]
 }
 
 export function holdsRun(dir: string): boolean {

@@ -2,7 +2,8 @@ import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../support/errors.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
-import { changesBetween, readManifest } from './manifest.js'
+import { loadRun } from './load-run.js'
+import { changesBetween, type Manifest, readManifest } from './manifest.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from './run-folder.js'
 import { LOG_FILE } from './run-log.js'
 
@@ -31,8 +32,12 @@ export async function mergeShards(dirs: readonly string[], out?: string): Promis
   }
 
   if (out) checkRunFolder(out, false)
+  const incompleteShards: Manifest['incompleteShards'] = []
+  for (const { dir, index, count } of shards) {
+    if (!(await loadRun(dir)).complete) incompleteShards.push({ dir, index, count })
+  }
   const merged = out ?? newRunFolder()
-  openRunFolder(merged, { ...first.manifest, shard: undefined })
+  openRunFolder(merged, { ...first.manifest, shard: undefined, incompleteShards })
   const log = new JsonLinesAppender(join(merged, LOG_FILE))
   try {
     for (const { dir } of shards) {

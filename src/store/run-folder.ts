@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../support/errors.js'
-import { changedSettings, changesBetween, holdsRun, MANIFEST_FILE, type Manifest, readManifest } from './manifest.js'
+import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
+import { resumedManifest } from './resumed-manifest.js'
 
 const WRITTEN_BY_A_RUN =
   /^(?:(?:summary|sessions|probes|breakdown|differences|usage|judges)\.csv|results\.jsonl|report\.html|texts)$/
@@ -29,19 +30,9 @@ export function checkRunFolder(dir: string, resume: boolean | undefined): void {
 }
 
 /** Begins a run in the folder, or makes sure that the one there is the same. Returns the manifest that stands. */
-export function openRunFolder(dir: string, manifest: Manifest): Manifest {
-  if (!holdsRun(dir)) {
-    mkdirSync(dir, { recursive: true })
-    writeFileAtomic.sync(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`)
-    return manifest
-  }
-  const stored = readManifest(dir)
-  const changes = [
-    ...changesBetween(stored, manifest),
-    ...changedSettings({ shard: stored.shard }, { shard: manifest.shard }),
-  ]
-  if (changes.length === 0) return stored
-  throw new InputError(
-    `${dir} cannot be resumed: ${changes.join('; ')}. Give the same flags and data as before, or choose another --out.`,
-  )
+export function openRunFolder(dir: string, planned: Manifest, warn?: (message: string) => void): Manifest {
+  const manifest = holdsRun(dir) ? resumedManifest(dir, planned, warn) : planned
+  mkdirSync(dir, { recursive: true })
+  writeFileAtomic.sync(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`)
+  return manifest
 }

@@ -21,6 +21,7 @@ export class Results {
   readonly probes = new Map<string, ProbeRecord>()
   readonly verdicts = new Map<string, VerdictRecord>()
   readonly spend: SpendRecord[] = []
+  readonly triedJudges = new Set<string>()
   readonly warnings = new Set<string>()
 
   static async read(dir: string): Promise<Results> {
@@ -35,6 +36,7 @@ export class Results {
     else if (record.type === 'probe') this.probes.set(probeKey(record), record)
     else if (record.type === 'verdict') this.verdicts.set(verdictKey(record), record)
     else if (record.type === 'spend') this.spend.push(record)
+    else if (record.type === 'trial') this.triedJudges.add(record.judge)
     else this.warnings.add(record.message)
   }
 }

@@ -1,0 +1,18 @@
+import { costOf } from '../models/prices.js'
+import type { RunSettings } from './manifest.js'
+import type { Charge } from './records.js'
+import type { Results } from './run-log.js'
+
+/** Puts the user's prices on all that is logged, since a resume may have added or changed them after it was. */
+export function applyPrices(
+  results: Results,
+  { summarizer, reader, models = {} }: Partial<Pick<RunSettings, 'summarizer' | 'reader' | 'models'>>,
+): void {
+  const apply = (charge: Omit<Charge, 'cut'> | undefined, spec: string | undefined): void => {
+    if (charge && spec && models[spec]?.price) charge.usd = costOf(spec, models[spec], charge.usage, charge.batched)
+  }
+  for (const spend of results.spend) apply(spend, spend.model)
+  for (const replay of results.replays.values()) apply(replay.summarizer, summarizer)
+  for (const probe of results.probes.values()) apply(probe.reader, reader)
+  for (const verdict of results.verdicts.values()) apply(verdict.charge, verdict.judge)
+}

@@ -1,0 +1,36 @@
+import { isDeepStrictEqual } from 'node:util'
+import { InputError } from '../support/errors.js'
+import { changedSettings, changesBetween, type Manifest, readManifest } from './manifest.js'
+
+/** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
+export function resumedManifest(dir: string, planned: Manifest, warn?: (message: string) => void): Manifest {
+  const stored = readManifest(dir)
+  const changes = [
+    ...changesBetween(withoutPricesIn(planned, stored), withoutPricesIn(planned, planned)),
+    ...changedSettings({ shard: stored.shard }, { shard: planned.shard }),
+  ]
+  if (changes.length > 0) {
+    throw new InputError(
+      `${dir} cannot be resumed: ${changes.join('; ')}. Give the same flags and data as before, or choose another --out.`,
+    )
+  }
+  for (const [spec, server] of Object.entries(stored.servers ?? {})) {
+    if (server === planned.servers?.[spec]) continue
+    warn?.(
+      `${spec} is on another server than when the run began. Unless both serve the same model, the results mix two: check its base URL.`,
+    )
+  }
+  const repriced = !isDeepStrictEqual(stored.settings.models, planned.settings.models)
+  const { settings, agentPrice } = repriced ? planned : stored
+  return { ...stored, settings, agentPrice, incompleteShards: undefined }
+}
+
+/** Leaves out the prices of the models that `planned` prices, so that only dropping one counts as a change. */
+function withoutPricesIn(planned: Manifest, manifest: Manifest): Manifest {
+  const models = Object.entries(manifest.settings.models).flatMap(([spec, all]) => {
+    const { price: _price, ...rest } = all
+    const kept = planned.settings.models[spec]?.price ? rest : all
+    return Object.keys(kept).length > 0 ? [[spec, kept] as const] : []
+  })
+  return { ...manifest, settings: { ...manifest.settings, models: Object.fromEntries(models) } }
+}
