@@ -17,7 +17,7 @@ export function warn(message: string): void {
 /** Runs long work with a progress bar on a terminal, warnings on standard error, and Ctrl-C as a resumable stop. */
 export async function withTerminal<T>(work: (hooks: Hooks) => Promise<T>): Promise<T> {
   const bar = new SingleBar({
-    format: '{bar} {percentage}%  {eta_formatted} left',
+    format: '{bar} {percentage}%  {duration_formatted}',
     clearOnComplete: true,
     linewrap: true,
   })

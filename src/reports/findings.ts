@@ -59,6 +59,7 @@ export function caveats(run: Run, summaries: readonly ArmSummary[]): string[] {
   const { summarizer, reader } = run.manifest.settings
   const probes = run.sessions.flatMap((session) => session.probes)
   const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
+  const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
       summaries.some(({ window, summarizations }) => window !== undefined && summarizations !== 0) &&
@@ -68,6 +69,8 @@ export function caveats(run: Run, summaries: readonly ArmSummary[]): string[] {
     !reader &&
       unevidenced > 0 &&
       `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
+    unprobed > 0 &&
+      `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
     run.sessions.length === 1 && 'One session is too few for an interval.',
     run.sessions.length > 1 &&
       run.sessions.length < 5 &&

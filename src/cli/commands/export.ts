@@ -9,7 +9,7 @@ export function importCommand(): Command {
 
 export function probesCommand(): Command {
   return addCallFlags(addProbeFlags(exporting('probes', 'addProbes')))
-    .summary('the same, with probes added')
+    .summary('convert transcripts, and add probes')
     .description('Writes sessions in our format with the probes that "bench" would add, to read and edit.')
 }
 
