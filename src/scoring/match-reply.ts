@@ -73,14 +73,17 @@ function listsGuesses(reply: string, rest: string, answers: readonly string[], q
   if (lookAlikes.length >= 2 || pairs.some((pair) => rest.replaceAll(' and ', ' ').includes(pair))) return true
 
   const longest = Math.max(...answers.map((answer) => words(answer).length))
-  const alternatives = reply
+  // A list is a run of short parts around the answer. What a reply goes on to explain or quote is none.
+  const sketch = reply
     .split(LIST_MARK)
-    .map(loosely)
-    .filter((part) => {
-      const holdsAnswer = answers.some((answer) => part.includes(answer))
-      return !holdsAnswer && words(part).length <= longest + 1 && novel(part).length > 0
+    .map((part) => {
+      const said = loosely(part)
+      if (answers.some((answer) => said.includes(answer))) return '§'
+      if (words(said).length > longest + 1 || /["\d]:/.test(part)) return ' '
+      return novel(said).length > 0 ? 'g' : ''
     })
-  return alternatives.length >= 2
+    .join('')
+  return /gg§|g§+g|§gg/.test(sketch)
 }
 
 function hasDigit(word: string): boolean {

@@ -34,6 +34,8 @@ describe('a reply by match', () => {
     [{ answers: ['postgres'] }, 'redis postgres mysql sqlite mongo', 0],
     [{ answers: ['red'] }, 'Green and red and blue', 0],
     [{ answers: ['salt and pepper'] }, 'Just salt and pepper.', 1],
+    [city, 'It is in:\n\n"Old Town"\n\nThe history puts it like this:\n\n"Moved in, unpacked, settled"', 1],
+    [{ answers: ['RF-9'] }, 'The result has { "refund": "RF-9", "amount": 327, "route": "urgent" }', 1],
     [{ answers: ['-5'] }, '5', 0],
     [{ answers: ['€4500'] }, '$4,500', 0],
     [{ answers: ['€4500'] }, '4500 euros', 1],

@@ -53,10 +53,6 @@ async function reproduceOptions(paths: readonly string[], flags: Flags): Promise
 async function printCellsEstimate(options: ReproduceOptions): Promise<void> {
   const { benchesIn, planCells } = await import('../../reproduce/plan-cells.js')
   const { printEstimate } = await import('../print-estimate.js')
-  const { print, warn } = await import('../terminal.js')
-  const benches = benchesIn(options.out, await planCells({ ...options, onWarning: warn }))
-  await printEstimate(benches)
-  if (benches.some(({ summarizer, reader }) => summarizer ?? reader)) {
-    print('Each cell is counted alone. Cells with the same model share replies through the cache, and then cost less.')
-  }
+  const { warn } = await import('../terminal.js')
+  await printEstimate(benchesIn(options.out, await planCells({ ...options, onWarning: warn })))
 }
