@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ENCODINGS, TOKENIZERS } from '../tokens/tokenizer.js'
 
-export const CONFIG_VERSION = 1
+const CONFIG_VERSION = 1
 
 const oneOrMore = <T extends z.ZodType>(item: T) => z.union([item, z.array(item).min(1)])
 const spec = z.string().min(1).describe('anthropic:MODEL or openai:MODEL')

@@ -1,5 +1,4 @@
-export const MODEL_ROLES = ['summarizer', 'reader', 'judge', 'probe-writer'] as const
-export type ModelRole = (typeof MODEL_ROLES)[number]
+export type ModelRole = 'summarizer' | 'reader' | 'judge' | 'probe-writer'
 
 export interface ModelRequest {
   system: string

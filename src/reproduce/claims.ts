@@ -8,7 +8,7 @@ export const TOP_MARK = 3
 export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not measured'
 
 /** A cell counts for a claim only under its published name, window and output reserve. */
-export const PUBLISHED_CELLS = {
+const PUBLISHED_CELLS = {
   edge: { name: 'constrained-edge', window: 8192, outputReserve: 512 },
   low: { name: 'control-low', window: 32_768, outputReserve: 512 },
   high: { name: 'control-high', window: 131_072, outputReserve: 512 },

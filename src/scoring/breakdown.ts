@@ -5,7 +5,7 @@ import { isQuestion } from './measure.js'
 const AGE_LIMITS = [2, 10, 25, 50, 100, 250]
 
 /** "0-2", "3-10" and so on up to "251+", in turns. */
-export function ageBand(age: number): string {
+function ageBand(age: number): string {
   const band = AGE_LIMITS.findIndex((limit) => age <= limit)
   const from = ((band < 0 ? AGE_LIMITS.at(-1) : AGE_LIMITS[band - 1]) ?? -1) + 1
   return band < 0 ? `${from}+` : `${from}-${AGE_LIMITS[band]}`

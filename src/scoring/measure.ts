@@ -6,7 +6,7 @@ export type Measure = Estimate & Partial<Interval>
 
 export type Metric = (row: ProbeRow) => number | boolean | undefined
 
-export const byValue: Metric = (row) => row.value
+const byValue: Metric = (row) => row.value
 
 export function isQuestion(row: ProbeRow): boolean {
   return row.group === 'question'

@@ -3,7 +3,7 @@ import { normalise, words } from '../text/normalise.js'
 import { STOP_WORDS } from '../text/stop-words.js'
 
 /** How many characters of normalised text may stand between an answer and its cue. */
-export const CUE_DISTANCE = 100
+const CUE_DISTANCE = 100
 
 /** What to look for in a context, all normalised. */
 export interface Detail {

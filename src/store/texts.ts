@@ -4,7 +4,7 @@ import { sha256 } from '../support/hash.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { TextId } from './records.js'
 
-export function textsFile(dir: string, session: string): string {
+function textsFile(dir: string, session: string): string {
   return join(dir, 'texts', `${sha256(session).slice(0, 16)}.jsonl`)
 }
 
