@@ -1,6 +1,5 @@
-import { scaledRelevanceFloor } from './relevance.js'
+import { contentTokens, scaledRelevanceFloor, shareFound } from './relevance.js'
 import { DEFAULT_ENCODING, type EstimatorOptions } from './tokens.js'
-import { WordSet } from './word-set.js'
 
 interface HasQa {
   qa: string
@@ -14,19 +13,16 @@ export interface SelectRelevantTurnsOptions extends EstimatorOptions {
   floorCurve?: number
 }
 
-const wordsByTurn = new WeakMap<HasQa, { qa: string; words: WordSet }>()
+const wordsByTurn = new WeakMap<HasQa, { qa: string; words: Set<string> }>()
 
-/** Gives `relevanceToQuery` of each turn's `qa`, without splitting a turn into words again for every query. */
-export function turnScorer(query: string): (turn: HasQa) => number {
-  const wanted = new WordSet(query)
-  return (turn) => {
-    let known = wordsByTurn.get(turn)
-    if (known?.qa !== turn.qa) {
-      known = { qa: turn.qa, words: new WordSet(turn.qa) }
-      wordsByTurn.set(turn, known)
-    }
-    return wanted.shareFoundIn(known.words)
+/** `relevanceToQuery` of the turn's `qa`, without splitting the turn into words again for every query. */
+export function turnRelevance(turn: HasQa, queryTokens: ReadonlySet<string>): number {
+  let known = wordsByTurn.get(turn)
+  if (known?.qa !== turn.qa) {
+    known = { qa: turn.qa, words: contentTokens(turn.qa) }
+    wordsByTurn.set(turn, known)
   }
+  return shareFound(queryTokens, known.words)
 }
 
 /** How many turns are older than the recent ones, and the relevance that they need. */
@@ -53,8 +49,8 @@ export function selectRelevantTurns<T extends HasQa>(
   options: SelectRelevantTurnsOptions,
 ): T[] {
   const { older, floor } = relevanceBar(turns, options)
-  const relevanceOf = turnScorer(query)
-  return turns.filter((turn, index) => index >= older || relevanceOf(turn) >= floor)
+  const queryTokens = contentTokens(query)
+  return turns.filter((turn, index) => index >= older || turnRelevance(turn, queryTokens) >= floor)
 }
 
 /** The newest turns whose `qa` fits. The newest of all always stays. */

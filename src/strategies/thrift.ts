@@ -1,11 +1,12 @@
 import {
+  contentTokens,
   RELEVANCE_FLOOR_CURVE,
   RELEVANCE_FLOOR_MAX,
   RELEVANCE_FLOOR_MIN,
   type SelectRelevantTurnsOptions,
   selectRelevantTurns,
 } from '../core/index.js'
-import { relevanceBar, turnScorer } from '../core/select-turns.js'
+import { relevanceBar, turnRelevance } from '../core/select-turns.js'
 import type { Turn } from '../turns/turn.js'
 import { defineStrategy } from './define-strategy.js'
 import { fitToBudget } from './fit-to-budget.js'
@@ -30,7 +31,7 @@ export const thrift = defineStrategy(
 
 function underTheFloor(history: readonly Turn[], query: string, options: SelectRelevantTurnsOptions): Omission[] {
   const { older, floor: bar } = relevanceBar(history, options)
-  const relevanceOf = turnScorer(query)
+  const queryTokens = contentTokens(query)
   const detail = "Its turn has too few of the query's words, tool results aside."
   return history
     .slice(0, older)
@@ -38,7 +39,7 @@ function underTheFloor(history: readonly Turn[], query: string, options: SelectR
       items: turn.items,
       cause: 'not-selected' as const,
       detail,
-      score: relevanceOf(turn),
+      score: turnRelevance(turn, queryTokens),
       bar,
     }))
     .filter(({ score }) => score < bar)
