@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import type { Reply } from './model.js'
 import { makePrivateFolder } from './private-folder.js'
 
@@ -28,8 +27,10 @@ export class ReplyStore {
 
   // The files are so small that a trip through the thread pool would cost more than the reading.
   read(key: string): Reply | undefined {
+    const path = this.#pathOf(key)
+    if (!existsSync(path)) return undefined
     try {
-      const entry: Entry = JSON.parse(readFileSync(this.#pathOf(key), 'utf8'))
+      const entry: Entry = JSON.parse(readFileSync(path, 'utf8'))
       if (entry.version !== VERSION || entry.key !== key || !isWhole(entry.reply)) return undefined
       return this.#writer && entry.writer === this.#writer ? undefined : entry.reply
     } catch {
@@ -46,7 +47,10 @@ export class ReplyStore {
       this.#madeFolders.add(folder)
     }
     const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
-    writeFileAtomic.sync(path, JSON.stringify(entry), { fsync: false })
+    // Not write-file-atomic, whose signal handlers and look-ups cost four times as much as the writing.
+    const unfinished = `${path}.${randomUUID()}`
+    writeFileSync(unfinished, JSON.stringify(entry))
+    renameSync(unfinished, path)
   }
 
   #pathOf(key: string): string {
