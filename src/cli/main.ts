@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // Each command loads the library only when it runs, so that `--help` stays quick.
 import { readFileSync } from 'node:fs'
-import { setFlagsFromString } from 'node:v8'
 import { Command, CommanderError } from 'commander'
 import { plainText } from '../reports/plain-text.js'
 import { benchCommand } from './commands/bench.js'
@@ -29,9 +28,6 @@ const commands = [
   reportCommand,
 ]
 for (const command of commands) program.addCommand(command().exitOverride())
-
-// Each session leaves its memory behind as garbage, and V8 would let the heap grow fourfold before collecting it.
-setFlagsFromString('--heap-growing-percent=20')
 
 // A pager that closes early is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
