@@ -43,9 +43,7 @@ describe('results with no score', () => {
 
   it('count where the reader cannot take the context on both sides', async () => {
     await serveSummaries((request) =>
-      isReader(request) && /Question: .*x1/.test(request.text)
-        ? { fault: 'server-error', text: 'Context size has been exceeded.' }
-        : wellBehaved(request),
+      isReader(request) && /Question: .*x1/.test(request.text) ? { fault: 'overflow' } : wellBehaved(request),
     )
     expect((await promptGate(project(), { reader: SCRIPTED })).verdict).toBe('inconclusive')
   })

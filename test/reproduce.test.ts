@@ -29,6 +29,8 @@ function sessionOf(id, turns, telling = [0]) {
 }
 const LONG = sessionOf('long', 94, FIRST_TURNS_OF_PIECES)
 const SHORT = ['a', 'b', 'c'].map((id) => sessionOf(id, 6))
+// Three probes could all agree by luck, so a clear result takes more.
+const SEVEN = [...'abcdefg'].map((id) => sessionOf(id, 6))
 
 /** Summaries keep nothing, the reader copies the code if it is there, and judges give it 3. */
 function script({ system, text }) {
@@ -143,7 +145,7 @@ describe('against a scripted server', () => {
     ['openai:gemma4:31b', [], 'inconclusive', -1, /no judges/],
   ])('with %s and judges %j, a clear loss is: %s', async (model, judges, verdict, value, note) => {
     await serve()
-    const result = await run({ sessions: [LONG, ...SHORT], cells: [EDGE, { ...HIGH, model }], judges })
+    const result = await run({ sessions: [LONG, ...SEVEN], cells: [EDGE, { ...HIGH, model }], judges })
     const claim = claimOf(result, 'compact-leads-128k')
     expect(claim).toMatchObject({ verdict, ours: { corpus: 'cut', value, sessions: 14, probes: 14 } })
     expect(claim.note).toMatch(note)
@@ -157,7 +159,7 @@ describe('against a scripted server', () => {
     const distracted = (request) =>
       request.text.includes('Go on to 1.') || request.text.includes('compacted') ? 'Hm.' : script(request)
     await serve(distracted)
-    const result = await run({ sessions: SHORT, cells: [EDGE], reader: 'openai:any', summarizer })
+    const result = await run({ sessions: SEVEN, cells: [EDGE], reader: 'openai:any', summarizer })
     expect(claimOf(result, 'thrift-wins-tight')).toMatchObject({ verdict, ours: { value: 1, unit: 'match of 1' } })
   })
 
