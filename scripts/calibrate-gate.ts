@@ -1,8 +1,9 @@
 // How often the gate gives each verdict when the truth is known. Usage: tsx scripts/calibrate-gate.ts
-import { compareArm } from '../src/gate/compare-arm.js'
+
 import { GATE_DEFAULTS } from '../src/gate/defaults.js'
 import { limitsOf } from '../src/gate/options.js'
 import type { ArmScores } from '../src/gate/scorecard.js'
+import { compareArm } from '../src/gate/verdict/compare-arm.js'
 
 const COMPARISONS = 2000
 const DROPS = [0, GATE_DEFAULTS.margin, 0.15]

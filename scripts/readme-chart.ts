@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { h } from 'preact'
 import { renderToString } from 'preact-render-to-string'
-import { count, plural } from '../src/reports/figures.js'
+import { bench } from '../src/api/bench.js'
 import { CACHED_TOKENS, CostPlot, TOTAL_TOKENS } from '../src/reports/html/charts/cost-plot.js'
 import { looksFor } from '../src/reports/html/looks.js'
 import { THEME } from '../src/reports/html/theme.js'
-import { bench } from '../src/run/bench.js'
-import { summarizeRun } from '../src/scoring/summarize-run.js'
+import { summarizeRun } from '../src/scoring/aggregate/summarize-run.js'
+import { count, plural } from '../src/text/figures.js'
 
 const WINDOWS = [2048, 4096, 8192]
 const [WIDTH, HEIGHT, MARGIN] = [880, 530, 20]

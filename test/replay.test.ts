@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { loadTokenizer, none, summarizeRun, tail } from '../src/index.js'
 import { contextText, readTexts } from '../src/store/texts.js'
-import { BUILT_IN } from '../src/strategies/built-in.js'
+import { BUILT_IN } from '../src/strategies/built-in/index.js'
 import { assistant, benchIn, calling, lockerSession, smallTalk, user } from './sessions.js'
 
 const countTokens = await loadTokenizer()

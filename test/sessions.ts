@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { bench } from '../src/run/bench.js'
+import { bench } from '../src/api/bench.js'
 import { scratch } from './run-cli.js'
 
 export const user = (content, more = {}) => ({ role: 'user', content, ...more })

@@ -2,7 +2,7 @@
 // Each command loads the library only when it runs, so that `--help` stays quick.
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
-import { plainText } from '../reports/plain-text.js'
+import { plainText } from '../text/plain-text.js'
 import { benchCommand } from './commands/bench.js'
 import { compareCommand } from './commands/compare.js'
 import { explainCommand } from './commands/explain.js'

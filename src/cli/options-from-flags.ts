@@ -1,5 +1,5 @@
+import { expandMatrix, type MatrixOptions } from '../api/bench-matrix.js'
 import type { ModelSettings } from '../models/model.js'
-import { expandMatrix, type MatrixOptions } from '../run/bench-matrix.js'
 import type { BenchOptions } from '../run/options.js'
 import { InputError } from '../support/errors.js'
 import { readText } from '../support/read-text.js'
@@ -7,7 +7,7 @@ import type { Flags } from './flags.js'
 
 /** The library's options for a command line: the config file's, overridden by each flag that was given. */
 export async function matrixOptions(paths: readonly string[], flags: Flags): Promise<MatrixOptions> {
-  const config = flags.config ? (await import('../config/read-config.js')).readConfig(flags.config) : {}
+  const config = flags.config ? (await import('../settings/read-config.js')).readConfig(flags.config) : {}
   return overriddenBy(flags, paths, config)
 }
 

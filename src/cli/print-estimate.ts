@@ -1,5 +1,5 @@
-import { estimateText } from '../reports/estimate-text.js'
-import { estimate } from '../run/estimate.js'
+import { estimate } from '../api/estimate.js'
+import { estimateText } from '../reports/run/estimate-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { print, warn } from './terminal.js'
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
-import { plainText } from '../reports/plain-text.js'
-import { runText } from '../reports/run-text.js'
-import type { FinishedRun } from '../run/execute-run.js'
+import { runText } from '../reports/run/run-text.js'
+import type { FinishedRun } from '../run/execute/execute-run.js'
+import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
 import { commandLine, print } from './terminal.js'
 

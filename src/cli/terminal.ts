@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises'
 import { SingleBar } from 'cli-progress'
-import { plainText } from '../reports/plain-text.js'
 import type { BenchOptions } from '../run/options.js'
+import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
 
 type Hooks = Required<Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets'>>

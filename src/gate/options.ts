@@ -1,7 +1,7 @@
 import type { BenchOptions } from '../run/options.js'
 import { InputError } from '../support/errors.js'
-import type { Limits } from './comparison.js'
 import { GATE_DEFAULTS } from './defaults.js'
+import type { Limits } from './verdict/comparison.js'
 
 export interface CompareOptions extends Partial<Limits> {
   /** The folder for the reports; by default a new one under runs/. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
-import { benchEach } from '../run/bench-matrix.js'
-import type { FinishedRun } from '../run/execute-run.js'
+import { benchEach } from '../api/bench-matrix.js'
+import type { FinishedRun } from '../run/execute/execute-run.js'
 import type { BenchOptions } from '../run/options.js'
 import { InputError } from '../support/errors.js'
-import type { PlannedSide } from './plan-gate.js'
+import type { PlannedSide } from './plan/plan-gate.js'
 
 export function benchOptionsOf(sides: readonly PlannedSide[], out: string | undefined): BenchOptions[] {
   return sides.map(({ folder, options }) => ({ ...options, out: out && join(out, folder) }))

@@ -1,13 +1,13 @@
-import { plural } from '../reports/figures.js'
-import { caveats } from '../reports/findings.js'
-import type { FinishedRun } from '../run/execute-run.js'
-import { rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
+import { caveats } from '../reports/run/findings.js'
+import type { FinishedRun } from '../run/execute/execute-run.js'
+import { rowsByArm, summarizeRun } from '../scoring/aggregate/summarize-run.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
 import type { Arm, ReplayRecord } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
-import type { ProbeChange } from './comparison.js'
+import { plural } from '../text/figures.js'
+import type { ProbeChange } from './verdict/comparison.js'
 
 export interface ProbeScore extends Pick<ProbeChange, 'probe' | 'kind' | 'question' | 'expected' | 'cause'> {
   /** One for each repeat. */

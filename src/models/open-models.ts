@@ -2,12 +2,16 @@ import { rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { assumedReply } from './assumed-reply.js'
-import { batchedCalls } from './batched-calls.js'
-import { describeCall, spendOf } from './call.js'
-import type { CallContext } from './call-context.js'
-import { directCalls } from './direct-calls.js'
-import { type Endpoint, requireKey, resolveEndpoint } from './endpoint.js'
+import { batchedCalls } from './batch/batched-calls.js'
+import { ReplyStore } from './cache/reply-store.js'
+import { assumedReply } from './calls/assumed-reply.js'
+import { describeCall, spendOf } from './calls/call.js'
+import type { CallContext } from './calls/call-context.js'
+import { directCalls } from './calls/direct-calls.js'
+import { Outcomes, replyOrThrow } from './calls/outcomes.js'
+import { StopSwitch } from './calls/stop-switch.js'
+import { priceOf } from './cost/prices.js'
+import { SpendCap } from './cost/spend-cap.js'
 import {
   type Ask,
   CallDeferred,
@@ -17,13 +21,9 @@ import {
   type RunStopped,
   type Spend,
 } from './model.js'
-import { Outcomes, replyOrThrow } from './outcomes.js'
-import { priceOf } from './prices.js'
-import { ReplyStore } from './reply-store.js'
-import { SpendCap } from './spend-cap.js'
-import { StopSwitch } from './stop-switch.js'
+import { type Endpoint, requireKey, resolveEndpoint } from './providers/endpoint.js'
 
-export { ASSUMED_REPLY_TOKENS } from './assumed-reply.js'
+export { ASSUMED_REPLY_TOKENS } from './calls/assumed-reply.js'
 
 // It is deleted whole, so its name must be none that a user's own folder could have.
 const PRIVATE_REPLIES = '.bothways-replies'

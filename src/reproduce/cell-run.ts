@@ -1,5 +1,5 @@
-import type { FinishedRun } from '../run/execute-run.js'
-import { type ArmRows, rowsByArm } from '../scoring/summarize-run.js'
+import type { FinishedRun } from '../run/execute/execute-run.js'
+import { type ArmRows, rowsByArm } from '../scoring/aggregate/summarize-run.js'
 import type { ArmName } from './claims.js'
 import type { Corpora, Corpus } from './corpora.js'
 import type { Cell } from './reproduce-config.js'

@@ -1,5 +1,5 @@
-import { clusteredMean, intervalOf } from '../scoring/clustered-mean.js'
-import { type Measure, type Metric, pairedDifference } from '../scoring/measure.js'
+import { type Measure, type Metric, pairedDifference } from '../scoring/aggregate/measure.js'
+import { clusteredMean, intervalOf } from '../stats/clustered-mean.js'
 import type { ReplayTotals } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
 import { type CellRun, resultsOf } from './cell-run.js'

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { DataOptions } from '../run/options.js'
-import { bundledDataset, prepareSessions } from '../run/prepare-sessions.js'
+import { bundledDataset, prepareSessions } from '../run/plan/prepare-sessions.js'
 import type { Session } from '../sessions/session.js'
 import { loadTokenizer } from '../tokens/tokenizer.js'
 import { cutSession } from './cut-session.js'

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { checkSession } from '../sessions/check-session.js'
+import { checkSession } from '../sessions/schema/check-session.js'
 import { cutSession } from './cut-session.js'
 
 function sessionOf(turns, probes = []) {

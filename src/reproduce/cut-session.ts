@@ -1,6 +1,6 @@
-import { plural } from '../reports/figures.js'
 import { NEEDED, type Probe, type Session } from '../sessions/session.js'
 import { groupBy, unique } from '../support/collections.js'
+import { plural } from '../text/figures.js'
 
 const TURNS_OF_PIECES = [7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 6, 6, 6, 6]
 const PIECE_OF_TURN = TURNS_OF_PIECES.flatMap((turns, piece) => Array.from({ length: turns }, () => piece))

@@ -1,4 +1,4 @@
-import { count } from '../reports/figures.js'
+import { count } from '../text/figures.js'
 import type { CellRun } from './cell-run.js'
 import { type Figure, scoreDifferences, summarizerUse, tokenRatios } from './claim-figures.js'
 import { CLAIMS, type Claim, type Lean, type Range, type Rule, type Verdict, verdictOnComparison } from './claims.js'

@@ -1,4 +1,4 @@
-import { EXTRACTIVE } from '../models/extractive.js'
+import { EXTRACTIVE } from '../models/extractive/extractive.js'
 import { unique } from '../support/collections.js'
 import type { CellRun } from './cell-run.js'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { checkOptions } from '../run/check-options.js'
 import type { BenchOptions } from '../run/options.js'
+import { checkOptions } from '../run/plan/check-options.js'
 import { InputError } from '../support/errors.js'
 import { ARMS } from './claims.js'
 import { type Corpora, loadCorpora } from './corpora.js'

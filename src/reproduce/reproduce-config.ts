@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
-import { configSchema } from '../config/config-schema.js'
-import { configOptions } from '../config/read-config.js'
-import { readYaml } from '../config/read-yaml.js'
-import type { MatrixOptions } from '../run/bench-matrix.js'
+import type { MatrixOptions } from '../api/bench-matrix.js'
+import { configSchema } from '../settings/config-schema.js'
+import { configOptions } from '../settings/read-config.js'
+import { readYaml } from '../settings/read-yaml.js'
 
 const BUNDLED_CONFIG = fileURLToPath(new URL('../../config/reproduce.yaml', import.meta.url))
 

@@ -1,5 +1,5 @@
-import { measure } from '../scoring/measure.js'
-import { type Measures, measuresOf } from '../scoring/summarize-run.js'
+import { measure } from '../scoring/aggregate/measure.js'
+import { type Measures, measuresOf } from '../scoring/aggregate/summarize-run.js'
 import { type CellRun, resultsOf } from './cell-run.js'
 import { ARMS, type ArmName, TOP_MARK } from './claims.js'
 import { CORPORA, type Corpus } from './corpora.js'

@@ -1,6 +1,6 @@
-import { readOwnFormat } from './own-format.js'
+import { readOwnFormat } from './formats/own-format.js'
+import { toSession } from './read/to-session.js'
 import type { Session } from './session.js'
-import { toSession } from './to-session.js'
 
 /**
  * Checks a value in the bothways format and fills in its defaults. `source` names it in errors, and is its id if it

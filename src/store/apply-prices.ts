@@ -1,4 +1,4 @@
-import { costOf } from '../models/prices.js'
+import { costOf } from '../models/cost/prices.js'
 import type { RunSettings } from './manifest.js'
 import type { Charge } from './records.js'
 import type { Results } from './run-log.js'

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelSettings } from '../models/model.js'
-import { RECORDED } from '../strategies/recorded.js'
+import { RECORDED } from '../strategies/built-in/recorded.js'
 import type { StrategyParameters } from '../strategies/strategy.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { TokenizerOptions } from '../tokens/tokenizer.js'

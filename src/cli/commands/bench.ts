@@ -30,7 +30,7 @@ async function run(
   { estimate: onlyEstimate, ...flags }: Flags & { estimate?: boolean },
 ): Promise<void> {
   const { matrixOptions } = await import('../options-from-flags.js')
-  const { benchMatrix, expandMatrix } = await import('../../run/bench-matrix.js')
+  const { benchMatrix, expandMatrix } = await import('../../api/bench-matrix.js')
   const { withTerminal } = await import('../terminal.js')
   const options = await matrixOptions(paths, flags)
   const cells = expandMatrix(options)

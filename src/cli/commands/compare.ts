@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { GATE_DEFAULTS } from '../../gate/defaults.js'
 import type { CompareOptions } from '../../gate/options.js'
-import type { WrittenComparison } from '../../gate/write-comparison.js'
+import type { WrittenComparison } from '../../reports/gate/write-comparison.js'
 import { EXIT } from '../exit-codes.js'
 
 const EXIT_BY_VERDICT = {
@@ -21,7 +21,7 @@ export function compareCommand(): Command {
     .argument('<after>', 'the one to judge')
     .option('--out <dir>', 'the folder for the reports (default: a new one under runs/)')
   return addVerdictFlags(command).action(async (before: string, after: string, flags: CompareOptions) => {
-    const { compare } = await import('../../gate/compare.js')
+    const { compare } = await import('../../api/compare.js')
     process.exitCode = await printComparison(await compare(before, after, flags))
   })
 }
@@ -41,7 +41,7 @@ export function addVerdictFlags(command: Command): Command {
 
 /** Prints a comparison, adds it to the summary of a GitHub Actions job, and returns its exit code. */
 export async function printComparison(comparison: WrittenComparison): Promise<number> {
-  const { comparisonText } = await import('../../gate/comparison-text.js')
+  const { comparisonText } = await import('../../reports/gate/comparison-text.js')
   const { commandLine, print, warn } = await import('../terminal.js')
   const { dir, arms, after, verdict } = comparison
   const files = ['gate.md', 'gate.xml', 'gate.json', 'report.html'].filter((name) => existsSync(join(dir, name)))

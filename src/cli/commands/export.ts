@@ -20,8 +20,8 @@ function exporting(name: string, work: 'importSessions' | 'addProbes'): Command 
     .action(async (paths: string[], flags: Flags & { out: string }) => {
       const { matrixOptions, singleRun } = await import('../options-from-flags.js')
       const { print, withTerminal } = await import('../terminal.js')
-      const { plural } = await import('../../reports/figures.js')
-      const library = await import('../../run/export-sessions.js')
+      const { plural } = await import('../../text/figures.js')
+      const library = await import('../../api/export-sessions.js')
       const options = { ...singleRun(await matrixOptions(paths, flags)), out: flags.out }
       const { sessions, messages, toolCalls, compactions, probes } = await withTerminal((hooks) =>
         library[work]({ ...options, ...hooks }),

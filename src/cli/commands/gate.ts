@@ -36,13 +36,13 @@ export function gateCommand(): Command {
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
-  const { removeReports } = await import('../../gate/write-comparison.js')
+  const { removeReports } = await import('../../reports/gate/write-comparison.js')
   if (!estimate) removeReports(flags.out)
   if (flags.acceptUnmeasured && !updateBaseline) {
     throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
   }
   const { overriddenBy, singleRun } = await import('../options-from-flags.js')
-  const config = flags.config ? (await import('../../config/read-config.js')).readConfig(flags.config) : {}
+  const config = flags.config ? (await import('../../settings/read-config.js')).readConfig(flags.config) : {}
   if (!estimate) removeReports(flags.out ?? config.out)
   // A config's prompt is one of the present settings: only a flag asks for two prompts to be compared.
   const comparesPrompts = (flags.prompt ?? against) !== undefined
@@ -57,7 +57,7 @@ async function run(paths: string[], { against, updateBaseline, estimate, ...flag
 }
 
 async function judge(options: GateOptions): Promise<number> {
-  const { gate } = await import('../../gate/gate.js')
+  const { gate } = await import('../../api/gate.js')
   const { print, withTerminal } = await import('../terminal.js')
   const comparison = await withTerminal((hooks) => gate({ ...options, ...hooks }))
   const code = await printComparison(comparison)
@@ -67,7 +67,7 @@ async function judge(options: GateOptions): Promise<number> {
 }
 
 async function update(options: UpdateOptions): Promise<number> {
-  const { updateBaseline } = await import('../../gate/update-baseline.js')
+  const { updateBaseline } = await import('../../api/update-baseline.js')
   const { print, withTerminal } = await import('../terminal.js')
   const { file, written, dir, comparison, unfinished } = await withTerminal((hooks) =>
     updateBaseline({ ...options, ...hooks }),
@@ -85,7 +85,7 @@ async function update(options: UpdateOptions): Promise<number> {
 }
 
 async function printGateEstimate(options: UpdateOptions, updating: boolean | undefined): Promise<void> {
-  const { gateRuns } = await import('../../gate/gate-runs.js')
+  const { gateRuns } = await import('../../gate/plan/gate-runs.js')
   const { printEstimate } = await import('../print-estimate.js')
   await printEstimate(await gateRuns(options, updating))
 }

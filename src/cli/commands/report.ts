@@ -7,7 +7,7 @@ export function reportCommand(): Command {
     .argument('<runs...>', "a run's folder, or those of its shards")
     .option('--out <dir>', "where to write (default: the run's own folder, or a new one under runs/ for shards)")
     .action(async (dirs: string[], flags: { out?: string }) => {
-      const { report } = await import('../../reports/report.js')
+      const { report } = await import('../../api/report.js')
       const { printRuns } = await import('../print-run.js')
       const run = await report(dirs, flags)
       process.exitCode = printRuns([run])

@@ -26,8 +26,8 @@ async function run(paths: string[], { estimate, ...flags }: Flags & { estimate?:
   const options = await reproduceOptions(paths, flags)
   if (estimate) return printCellsEstimate(options)
 
-  const { reproduce } = await import('../../reproduce/reproduce.js')
-  const { reproductionText } = await import('../../reproduce/reproduction-text.js')
+  const { reproduce } = await import('../../api/reproduce.js')
+  const { reproductionText } = await import('../../reports/reproduce/reproduction-text.js')
   const { reportIncomplete } = await import('../print-run.js')
   const { print, withTerminal } = await import('../terminal.js')
   const { dir, complete, claims, cells, runs } = await withTerminal((hooks) => reproduce({ ...options, ...hooks }))

@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import type { ArmComparison, Comparison } from '../../gate/comparison.js'
+import type { ArmComparison, Comparison } from '../../gate/verdict/comparison.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { armKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
-import { armName, plural } from '../figures.js'
-import { basisName } from '../findings.js'
+import { armName, plural } from '../../text/figures.js'
+import { basisName } from '../run/findings.js'
 import { excerpt } from './excerpt.js'
 import { looksFor } from './looks.js'
 import { page } from './page.js'

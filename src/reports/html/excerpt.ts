@@ -1,5 +1,5 @@
 import { excerptAround } from '../../text/excerpt.js'
-import { plainText } from '../plain-text.js'
+import { plainText } from '../../text/plain-text.js'
 
 /** Recorded text for the page: shortened, and with its control characters shown. */
 export function excerpt(text: string, length: number, answers?: readonly string[]): string {

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import type { VNode } from 'preact'
 import { renderToString } from 'preact-render-to-string'
-import { plainText } from '../plain-text.js'
+import { plainText } from '../../text/plain-text.js'
 import { pageScript } from './browser/page-script.js'
 import { type GridSource, probeTable } from './probe-table.js'
 import { STYLES } from './styles.js'

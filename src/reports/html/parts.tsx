@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren, VNode } from 'preact'
-import type { Measure } from '../../scoring/measure.js'
-import { share } from '../figures.js'
+import type { Measure } from '../../scoring/aggregate/measure.js'
+import { share } from '../../text/figures.js'
 import { excerpt } from './excerpt.js'
 import { baseName, type LookOf } from './looks.js'
 

@@ -1,4 +1,4 @@
-import { layOut, type Piece } from '../lay-out.js'
+import { layOut, type Piece } from '../fitting/lay-out.js'
 import type { Day, Entry, Passage } from './catalogue.js'
 
 interface Kept {

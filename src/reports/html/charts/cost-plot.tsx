@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/measure.js'
-import type { ArmSummary } from '../../../scoring/summarize-run.js'
+import type { Measure } from '../../../scoring/aggregate/measure.js'
+import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
 import { groupBy } from '../../../support/collections.js'
-import { armName, tokens, withInterval } from '../../figures.js'
+import { armName, tokens, withInterval } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { baseName, type LookOf } from '../looks.js'
 import { Frame, Marker, plotBox, type Size } from './frame.js'

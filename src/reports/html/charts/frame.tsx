@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren, VNode } from 'preact'
-import { share } from '../../figures.js'
+import { share } from '../../../text/figures.js'
 import type { Look } from '../looks.js'
 import { type Box, shareAxis } from './scales.js'
 

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/measure.js'
-import { plural, withInterval } from '../../figures.js'
+import type { Measure } from '../../../scoring/aggregate/measure.js'
+import { plural, withInterval } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { baseName, type LookOf } from '../looks.js'
 import { Frame, Marker, plotBox, type Size } from './frame.js'

@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { breakDown } from '../../../scoring/breakdown.js'
-import { isQuestion, measure } from '../../../scoring/measure.js'
+import { breakDown } from '../../../scoring/aggregate/breakdown.js'
+import { isQuestion, measure } from '../../../scoring/aggregate/measure.js'
 import type { ProbeRow } from '../../../store/load-run.js'
 import { groupBy, unique } from '../../../support/collections.js'
-import { count, plural, share, UNKNOWN, withInterval } from '../../figures.js'
+import { count, plural, share, UNKNOWN, withInterval } from '../../../text/figures.js'
 import { Chart } from '../charts/frame.js'
 import { type Breakdown, FEW_PROBES, LinePlot } from '../charts/line-plot.js'
 import { excerpt } from '../excerpt.js'

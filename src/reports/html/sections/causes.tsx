@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import type { ProbeRow } from '../../../store/load-run.js'
 import { CAUSES, type Cause } from '../../../store/records.js'
 import { groupBy } from '../../../support/collections.js'
-import { count } from '../../figures.js'
+import { count } from '../../../text/figures.js'
 import type { LookOf } from '../looks.js'
 import { Name, Section, Table } from '../parts.js'
 

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { ArmComparison, BeforeAndAfter, Change, Comparison } from '../../../gate/comparison.js'
-import { armName, count, dollars, share, tokens, UNKNOWN } from '../../figures.js'
+import type { ArmComparison, BeforeAndAfter, Change, Comparison } from '../../../gate/verdict/comparison.js'
+import { armName, count, dollars, share, tokens, UNKNOWN } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { Estimate, Section, Table } from '../parts.js'
 

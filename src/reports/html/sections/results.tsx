@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/measure.js'
-import type { ArmSummary } from '../../../scoring/summarize-run.js'
+import type { Measure } from '../../../scoring/aggregate/measure.js'
+import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
 import { unique } from '../../../support/collections.js'
-import { count, dollars, share, signed, tokens, UNKNOWN } from '../../figures.js'
+import { count, dollars, share, signed, tokens, UNKNOWN } from '../../../text/figures.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
 import { Chart } from '../charts/frame.js'
 import { Estimate, Name, Range, Section, Table } from '../parts.js'

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { modelUsage } from '../../../scoring/model-usage.js'
+import { modelUsage } from '../../../scoring/aggregate/model-usage.js'
 import type { Run } from '../../../store/load-run.js'
-import { count, dollars, plural } from '../../figures.js'
+import { count, dollars, plural } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { Notes, Section } from '../parts.js'
 

@@ -1,0 +1,89 @@
+import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { openModels } from '../models/open-models.js'
+import { DEFAULTS } from '../run/defaults.js'
+import { addWrittenProbes } from '../run/execute/add-written-probes.js'
+import { modelsOptions } from '../run/named-models.js'
+import type { CallOptions, DataOptions } from '../run/options.js'
+import { checkForSecrets } from '../run/plan/check-for-secrets.js'
+import { checkOptions } from '../run/plan/check-options.js'
+import { loadSessions, prepareSessions } from '../run/plan/prepare-sessions.js'
+import { SessionSpool } from '../run/plan/session-spool.js'
+import { parseSession } from '../sessions/parse-session.js'
+import type { Session } from '../sessions/session.js'
+import { InputError } from '../support/errors.js'
+import { rememberCounts } from '../tokens/remember-counts.js'
+import { loadTokenizer } from '../tokens/tokenizer.js'
+
+export interface ExportOptions extends DataOptions {
+  /** The JSON Lines file to write. It is replaced only once all has gone well. */
+  out: string
+}
+
+export interface Exported {
+  sessions: number
+  messages: number
+  toolCalls: number
+  compactions: number
+  probes: number
+}
+
+/** Writes sessions of any known format in ours, one a line. */
+export async function importSessions(options: ExportOptions): Promise<Exported> {
+  checkOptions(options)
+  return writeSessions(loadSessions(options), options)
+}
+
+/** The same, with the probes that `bench` would add. */
+export async function addProbes(options: ExportOptions & CallOptions): Promise<Exported> {
+  checkOptions(options)
+  return writeSessions(withAllProbes(options), options)
+}
+
+async function* withAllProbes(options: DataOptions & CallOptions): AsyncGenerator<Session> {
+  const { probeWriter, seed = DEFAULTS.seed, onWarning: warn = () => {} } = options
+  const count = await loadTokenizer(options)
+  if (!probeWriter) return yield* prepareSessions(options, count)
+
+  const ask = openModels({ ...modelsOptions(options), warn }).ask(probeWriter, 'probe-writer')
+  const sessions = new SessionSpool()
+  try {
+    for await (const session of prepareSessions(options, count)) sessions.add(JSON.stringify(session))
+    await checkForSecrets(sessions, [probeWriter], options)
+    for (const session of sessions)
+      yield addWrittenProbes(session, { ask, seed, countTokens: rememberCounts(count), warn })
+  } finally {
+    sessions.close()
+  }
+}
+
+async function writeSessions(
+  sessions: AsyncIterable<Session>,
+  { out, paths = [], probes }: ExportOptions,
+): Promise<Exported> {
+  const isOut = (path: string | undefined): boolean =>
+    !!path && existsSync(path) && realpathSync(path) === realpathSync(out)
+  if (existsSync(out) && [...paths, probes].some(isOut)) {
+    throw new InputError(`${out} is also the input, and would be overwritten. Choose another --out.`)
+  }
+  mkdirSync(dirname(out), { recursive: true })
+  const unfinished = `${out}.${process.pid}.part`
+  const descriptor = openSync(unfinished, 'w')
+  const written: Exported = { sessions: 0, messages: 0, toolCalls: 0, compactions: 0, probes: 0 }
+  try {
+    for await (const session of sessions) {
+      // Parsed again for the one order of keys that importing this file would give.
+      writeFileSync(descriptor, `${JSON.stringify(parseSession(session, session.id))}\n`)
+      written.sessions++
+      written.messages += session.messages.length
+      written.toolCalls += session.messages.flatMap(({ toolCalls = [] }) => toolCalls).length
+      written.compactions += session.compactions?.length ?? 0
+      written.probes += session.probes?.length ?? 0
+    }
+    renameSync(unfinished, out)
+    return written
+  } finally {
+    closeSync(descriptor)
+    rmSync(unfinished, { force: true })
+  }
+}

@@ -1,0 +1,132 @@
+import { mkdirSync } from 'node:fs'
+import { basename, dirname, join, relative, sep } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { isPluginPath } from '../../strategies/plugins/load-plugin.js'
+import { InputError, messageOf } from '../../support/errors.js'
+import { readText } from '../../support/read-text.js'
+import type { ProbeScore, Scorecard } from '../scorecard.js'
+import {
+  BASELINE_VERSION,
+  type BaselineFile,
+  baselineSchema,
+  type PromptChange,
+  type Sources,
+} from './baseline-schema.js'
+
+const BASELINE_FILE = 'baseline.json'
+const NOT_APPLICABLE = '-'
+const UNREADABLE = '?'
+
+export interface Baseline {
+  scores: Scorecard
+  sources: Sources
+  promptChange?: PromptChange
+}
+
+/** A baseline is named by its folder or by its file. */
+export function baselineFile(path: string): string {
+  return basename(path) === BASELINE_FILE ? path : join(path, BASELINE_FILE)
+}
+
+/** Writes ids and figures alone: no question, answer or other text of a session. */
+export function writeBaseline(file: string, { scores, sources, promptChange }: Baseline): void {
+  const { settings, probesHash, sessions } = scores
+  // Every arm that plays a session lists the same probes in the same order.
+  const probesOf = new Map(scores.arms.flatMap((arm) => arm.sessions).map(({ session, probes }) => [session, probes]))
+  const content: BaselineFile = {
+    version: BASELINE_VERSION,
+    prompt: scores.prompt.split('\n'),
+    promptChange,
+    sources: withPaths(sources, (path) => relative(dirname(file), path).replaceAll(sep, '/')),
+    settings,
+    probesHash,
+    sessions,
+    arms: scores.arms.map((arm) => ({
+      ...arm,
+      sessions: arm.sessions.map(({ session, tokens, probes }) => ({
+        session,
+        tokens,
+        values: Array.from({ length: settings.repeats }, (_, repeat) =>
+          probes
+            .map(({ values, unreadable }) => values[repeat] ?? (unreadable ? UNREADABLE : NOT_APPLICABLE))
+            .join(' '),
+        ),
+        compacted: probes.map(({ compacted }) => Number(compacted)).join(''),
+      })),
+    })),
+    probes: [...probesOf].map(([session, probes]) => ({
+      session,
+      ids: probes.map(({ probe }) => probe),
+      kinds: probes.map(({ kind }) => kind),
+    })),
+  }
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileAtomic.sync(file, `${JSON.stringify(content, null, 2)}\n`)
+}
+
+export function readBaseline(file: string, name: string): Baseline {
+  const { prompt, promptChange, sources, settings, probesHash, sessions, probes, arms } = parseBaseline(file)
+  const listed = new Map(probes.map((one) => [one.session, one]))
+  const scoresOf = (stored: BaselineFile['arms'][number]['sessions'][number]): ProbeScore[] => {
+    const { ids, kinds } = listed.get(stored.session) ?? {}
+    const repeats = stored.values.map((line) => line.split(' ').filter(Boolean))
+    if (
+      !ids ||
+      repeats.length !== settings.repeats ||
+      [stored.compacted, ...repeats].some(({ length }) => length !== ids.length)
+    ) {
+      throw damaged(file, `the values of "${stored.session}" do not match its probes`)
+    }
+    return ids.map((probe, index) => {
+      const cells = repeats.map((values) => values[index])
+      return {
+        probe,
+        kind: kinds?.[index] ?? '',
+        values: cells.map((cell) => (cell === NOT_APPLICABLE || cell === UNREADABLE ? undefined : Number(cell))),
+        compacted: stored.compacted[index] === '1',
+        unreadable: cells.includes(UNREADABLE),
+      }
+    })
+  }
+  const scores: Scorecard = {
+    ...{ name, settings, prompt: prompt.join('\n'), probesHash, sessions },
+    arms: arms.map((arm) => ({
+      ...arm,
+      sessions: arm.sessions.map((one) => ({ session: one.session, tokens: one.tokens, probes: scoresOf(one) })),
+    })),
+    caveats:
+      promptChange?.accepted === 'unmeasured'
+        ? [`The last change of the prompt in ${name} was accepted unmeasured.`]
+        : [],
+  }
+  return { scores, promptChange, sources: withPaths(sources, (path) => join(dirname(file), path)) }
+}
+
+function parseBaseline(file: string): BaselineFile {
+  const text = readText(file, 'the baseline')
+  let value: { version?: unknown } | null
+  try {
+    value = JSON.parse(text)
+  } catch (error) {
+    throw damaged(file, messageOf(error))
+  }
+  if (Number(value?.version) > BASELINE_VERSION) {
+    throw new InputError(`${file} has format version ${value?.version}, which is newer than this bothways. Upgrade it.`)
+  }
+  const { data, error } = baselineSchema.safeParse(value)
+  if (error) throw damaged(file, `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`)
+  return data
+}
+
+function damaged(file: string, how: string): InputError {
+  return new InputError(`${file} is damaged (${how}). Restore it, or delete it and run "gate --update-baseline".`)
+}
+
+function withPaths({ paths, probes, promptFile, strategies }: Sources, move: (path: string) => string): Sources {
+  return {
+    paths: paths?.map(move),
+    probes: probes && move(probes),
+    promptFile: promptFile && move(promptFile),
+    strategies: strategies.map((one) => ({ ...one, use: isPluginPath(one.use) ? move(one.use) : one.use })),
+  }
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod'
+import type { ModelSettings } from '../../models/model.js'
+import { isObject } from '../../sessions/schema/has-fields.js'
+import { ENCODINGS, TOKENIZERS } from '../../tokens/tokenizer.js'
+
+export const BASELINE_VERSION = 1
+
+const amount = z.number().min(0)
+const parameters = z.record(z.string(), z.union([z.number(), z.string(), z.boolean()]))
+
+const settings = z.object({
+  strategies: z.array(
+    z.object({
+      label: z.string(),
+      use: z.string(),
+      parameters,
+      overrides: parameters.optional(),
+      ignoresWindow: z.boolean().optional(),
+      sourceHash: z.string().optional(),
+    }),
+  ),
+  windows: z.array(amount),
+  outputReserve: amount,
+  summarizer: z.string(),
+  reader: z.string().optional(),
+  judges: z.array(z.string()),
+  probeWriter: z.string().optional(),
+  priceAs: z.string().optional(),
+  models: z.record(z.string(), z.custom<ModelSettings>(isObject)),
+  repeats: amount,
+  seed: amount,
+  plant: amount,
+  limit: amount.optional(),
+  redact: z.boolean(),
+  tokenizer: z.enum(TOKENIZERS),
+  encoding: z.enum(ENCODINGS),
+})
+
+/** What it takes to run the same again, beyond the settings. In the file, paths are relative to its folder. */
+const sources = z.object({
+  paths: z.array(z.string()).optional(),
+  probes: z.string().optional(),
+  promptFile: z.string().optional(),
+  /** With only the parameters that the user set. */
+  strategies: z.array(z.object({ label: z.string(), use: z.string(), parameters })),
+})
+
+/** How the last change of the prompt got into the baseline. */
+const promptChange = z.object({
+  accepted: z.enum(['measured', 'unmeasured']),
+  previousPromptHash: z.string(),
+  summarizer: z.string().optional(),
+  reader: z.string().optional(),
+  margin: amount.optional(),
+  result: z.string().optional(),
+})
+
+const sessionScores = z.object({
+  session: z.string(),
+  tokens: amount.optional(),
+  /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
+  values: z.array(z.string().regex(/^(?:(?:[-?]|1|0(?:\.\d+)?)(?: (?!$)|$))*$/)),
+  /** A digit for each probe. */
+  compacted: z.string().regex(/^[01]*$/),
+})
+
+export const baselineSchema = z.object({
+  version: z.literal(BASELINE_VERSION),
+  /** Its lines. */
+  prompt: z.array(z.string()),
+  promptChange: promptChange.optional(),
+  sources,
+  settings,
+  probesHash: z.string(),
+  sessions: z.array(z.object({ id: z.string(), hash: z.string(), probes: amount })),
+  /** Each session's probes, in the order of their values. */
+  probes: z.array(z.object({ session: z.string(), ids: z.array(z.string()), kinds: z.array(z.string()) })),
+  arms: z.array(
+    z.object({
+      strategy: z.string(),
+      window: amount.optional(),
+      summarizations: amount.optional(),
+      promptSent: z.boolean().optional(),
+      costUsd: amount.optional(),
+      sessions: z.array(sessionScores),
+    }),
+  ),
+})
+
+export type BaselineFile = z.output<typeof baselineSchema>
+export type Sources = z.output<typeof sources>
+export type PromptChange = z.output<typeof promptChange>

@@ -1,0 +1,105 @@
+import { modelsOf } from '../../run/named-models.js'
+import type { BenchOptions } from '../../run/options.js'
+import { checkOptions } from '../../run/plan/check-options.js'
+import { planRun } from '../../run/plan/plan-run.js'
+import { SessionSpool } from '../../run/plan/session-spool.js'
+import type { Manifest } from '../../store/manifest.js'
+import { InputError } from '../../support/errors.js'
+import { readStored, type Stored } from '../baseline/read-stored.js'
+import { GATE_DEFAULTS } from '../defaults.js'
+import { type GateOptions, limitsOf } from '../options.js'
+import type { Conditions } from '../scorecard.js'
+import type { Limits } from '../verdict/comparison.js'
+import { checkComparable, checkPromptIsRead } from './check-comparable.js'
+import { inheritSettings } from './inherit-settings.js'
+import { type NamedPrompt, newPrompt, oldPrompt } from './read-prompts.js'
+
+export const ACCEPT_A_PROMPT =
+  'To measure it, run "gate --update-baseline --model SPEC", which takes the new prompt into the baseline if it passes. To take it in without that, run "gate --update-baseline --accept-unmeasured".'
+
+/** A side that has yet to run. `folder` is its place in the gate's output. */
+export interface PlannedSide extends Conditions, Pick<Manifest, 'arms'> {
+  folder: string
+  options: BenchOptions
+}
+
+/** A gate whose settings, data and prompts have been checked. Nothing has been called or written. */
+export interface GatePlan {
+  limits: Limits
+  before: PlannedSide | Stored
+  after: PlannedSide
+}
+
+export async function planGate(given: GateOptions): Promise<GatePlan> {
+  const options = settled(given)
+  const { prompt, promptFile, against, againstFile, baseline } = options
+  if (baseline === undefined && (prompt ?? promptFile ?? against ?? againstFile) !== undefined) {
+    const after = newPrompt(options)
+    return planPromptGate(options, oldPrompt(options), after, 'Add --summarizer SPEC or --model SPEC.')
+  }
+  refuseAgainst(options)
+
+  const before = await readStored(baseline ?? GATE_DEFAULTS.baseline)
+  const present = inheritSettings(options, before)
+  const { text } = newPrompt(present)
+  const cure = before.run
+    ? 'Give the --prompt of that run, or compare the two with --prompt, --against and --model SPEC.'
+    : ACCEPT_A_PROMPT
+  checkPromptIsRead(before.scores.prompt, text, before.scores.settings.summarizer, cure)
+  const after = await planSide('after', { name: 'the present settings', text }, present)
+  const renew = before.run ? 'make a new run to compare with' : 'renew the baseline with "gate --update-baseline"'
+  checkComparable(before.scores, after, `Give the same data and flags as it had, or ${renew}.`)
+  return { limits: limitsOf(options), before, after }
+}
+
+export async function planPromptGate(
+  options: GateOptions,
+  was: NamedPrompt,
+  is: NamedPrompt,
+  cure: string,
+): Promise<GatePlan> {
+  const limits = limitsOf(options)
+  checkPromptIsRead(was.text, is.text, options.summarizer, cure)
+  if (options.probeWriter && options.cacheDir === false) {
+    throw new InputError('With --no-cache, --probe-writer would write other probes for each side. Drop one of the two.')
+  }
+  const after = await planSide('after', is, { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy] })
+  const before = {
+    ...after,
+    folder: 'before',
+    name: was.name,
+    prompt: was.text,
+    options: { ...after.options, prompt: was.text },
+  }
+  return { limits, before, after }
+}
+
+export async function planSide(folder: string, { name, text }: NamedPrompt, given: GateOptions): Promise<PlannedSide> {
+  const noisy = modelsOf(given).some(([, role]) => role !== 'probe-writer')
+  const options = { ...given, prompt: text, repeats: given.repeats ?? (noisy ? GATE_DEFAULTS.repeats : 1) }
+  const spool = new SessionSpool()
+  try {
+    // The run itself gives the warnings.
+    const { settings, prompt, sessions, arms } = (await planRun({ ...options, onWarning: undefined }, spool)).manifest
+    return { name, folder, options, settings, prompt, sessions, arms }
+  } finally {
+    spool.close()
+  }
+}
+
+export function sidesToRun({ before, after }: GatePlan): PlannedSide[] {
+  if (!('scores' in before)) return [before, after]
+  return before.scores.unfinished ? [] : [after]
+}
+
+/** Checked, and with sessions that can be read more than once. */
+export function settled<T extends GateOptions>(options: T): T {
+  limitsOf(options)
+  checkOptions({ resume: options.resume, out: options.out })
+  return { ...options, sessions: options.sessions && [...options.sessions] }
+}
+
+export function refuseAgainst({ against, againstFile }: GateOptions): void {
+  if ((against ?? againstFile) === undefined) return
+  throw new InputError('A baseline holds its own prompt, so --against has no place beside it. Drop one of the two.')
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { modelsOf } from '../../run/named-models.js'
+import { holdsRun } from '../../store/manifest.js'
+import { InputError } from '../../support/errors.js'
+import { type Baseline, baselineFile, readBaseline } from '../baseline/baseline-file.js'
+import { GATE_DEFAULTS } from '../defaults.js'
+import { NO_MODEL, type UpdateOptions } from '../options.js'
+import { inheritSettings } from './inherit-settings.js'
+import {
+  ACCEPT_A_PROMPT,
+  type GatePlan,
+  type PlannedSide,
+  planPromptGate,
+  planSide,
+  refuseAgainst,
+  settled,
+} from './plan-gate.js'
+import { newPrompt } from './read-prompts.js'
+
+export interface UpdatePlan {
+  file: string
+  previous?: Baseline
+  /** The gate that a changed prompt has to pass first. */
+  trial?: GatePlan
+  side: PlannedSide
+  promptFile?: string
+}
+
+export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
+  refuseAgainst(given)
+  const file = baselineFile(given.baseline ?? GATE_DEFAULTS.baseline)
+  const dir = dirname(file)
+  if (holdsRun(dir)) throw new InputError(`${dir} holds a full run. Name another folder with --baseline.`)
+  const previous = existsSync(file) ? readBaseline(file, dir) : undefined
+  const options = previous ? inheritSettings(settled(given), previous) : settled(given)
+  const prompt = newPrompt(options)
+  const { promptFile } = options
+  if (!previous) return { file, promptFile, side: await planSide('baseline', prompt, options) }
+
+  const [model] = modelsOf(previous.scores.settings)
+  const namesModel = modelsOf(options).length > 0
+  if (model && !namesModel) {
+    throw new InputError(
+      `${file} was made with ${model[0]}. Name its models again, or delete it for one without a model.`,
+    )
+  }
+  const old = { name: `the prompt in ${dir}`, text: previous.scores.prompt }
+  const onTrial = old.text !== prompt.text && !options.acceptUnmeasured
+  const trial = onTrial
+    ? await planPromptGate(
+        { ...options, strategies: given.strategies && options.strategies, repeats: given.repeats },
+        old,
+        prompt,
+        ACCEPT_A_PROMPT,
+      )
+    : undefined
+  if (model) return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, options) }
+
+  // A baseline that needs no key stays so: the model only judges the prompt.
+  if (namesModel && !trial)
+    options.onWarning?.(`No model is called: ${file} has none, and there is no prompt to judge.`)
+  const offline = { ...options, ...NO_MODEL, repeats: 1 }
+  return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline) }
+}

@@ -1,0 +1,134 @@
+import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { NEEDED } from '../../sessions/session.js'
+import { AT_RECORDED, armKey } from '../../store/records.js'
+import { unique } from '../../support/collections.js'
+import { InputError } from '../../support/errors.js'
+import { sha256 } from '../../support/hash.js'
+import { armName, plural } from '../../text/figures.js'
+import type { ArmScores, Conditions, Scorecard } from '../scorecard.js'
+import { isMeasured } from './blind-spots.js'
+import { compareArm } from './compare-arm.js'
+import {
+  type ArmComparison,
+  COMPARISON_VERSION,
+  type ComparedSide,
+  type Comparison,
+  type Limits,
+} from './comparison.js'
+import { armCaveats, describeChanges } from './describe-sides.js'
+import { callsSummarizer, nothingToJudge, usesPrompt } from './nothing-to-judge.js'
+
+const WORST_FIRST = ['regression', 'inconclusive', 'pass'] as const
+
+type Side = Conditions & Pick<Scorecard, 'dir'>
+
+/**
+ * Two sides that have passed `checkComparable`. With `promptOnly`, they can differ in nothing but the prompt. Throws an
+ * `InputError` where there is nothing to judge on.
+ */
+export function compareScorecards(before: Scorecard, after: Scorecard, limits: Limits, promptOnly = false): Comparison {
+  const unfinished = [before.unfinished, after.unfinished].filter(Boolean).join(' ')
+  if (unfinished) return incomplete(before, after, limits, unfinished)
+  if (before.probesHash !== after.probesHash) {
+    throw new InputError(
+      `${before.name} and ${after.name} were asked different probes. Write them once with "probes", and run both on that file.`,
+    )
+  }
+
+  const judgedOn = [before, after].some(hasQuestion) ? 'question' : 'needed'
+  const { summarizer, reader, repeats } = after.settings
+  const arms: ArmComparison[] = []
+  const compactedOnly = promptOnly || before.prompt !== after.prompt
+  const withoutPrompt: string[] = []
+  let promptJudged = false
+  const caveats = [...after.caveats, ...before.caveats]
+  const all = [...before.arms, ...after.arms]
+  const summarizing = new Set(all.filter(callsSummarizer).map(({ strategy }) => strategy))
+  for (const key of unique(all.map(armKey))) {
+    const [was, is] = [before, after].map((side) => side.arms.find((arm) => armKey(arm) === key))
+    if (!was || !is) {
+      const one = was ?? is
+      if (one) arms.push(notCompared(one, `Only ${(was ? before : after).name} has it.`))
+      continue
+    }
+    const summarizes = summarizing.has(is.strategy.replace(AT_RECORDED, ''))
+    const onTrial = compactedOnly && usesPrompt(was, is)
+    if (promptOnly && !onTrial) {
+      if (summarizing.has(is.strategy)) arms.push(notCompared(is, 'No request to the summarizer held the prompt.'))
+      else withoutPrompt.push(is.strategy)
+      continue
+    }
+    const deterministic = (!reader || judgedOn === 'needed') && (summarizer === EXTRACTIVE || !summarizes)
+    const arm = compareArm(was, is, { limits, judgedOn, compactedOnly: onTrial, deterministic })
+    arms.push(arm)
+    caveats.push(...armCaveats(arm, limits, repeats, deterministic))
+    if (onTrial) promptJudged ||= arm.verdict !== 'not-compared'
+    else if (compactedOnly) withoutPrompt.push(armName(is))
+  }
+
+  const verdict = WORST_FIRST.find((worst) => arms.some((arm) => arm.verdict === worst))
+  // Strategies that never met the prompt can fail the gate, but cannot pass it on the prompt's behalf.
+  if (!verdict || (compactedOnly && !promptJudged && verdict !== 'regression')) {
+    throw new InputError(nothingToJudge(before, after, compactedOnly))
+  }
+  if (withoutPrompt.length > 0) {
+    const how = promptOnly ? 'Left out' : 'Judged on all probes'
+    caveats.push(`${how}, since they never used the prompt: ${unique(withoutPrompt).join(', ')}.`)
+  }
+  if (judgedOn === 'needed') caveats.push('No question is scored, so the verdict rests on the "needed" probes.')
+  const reason = overallReason(arms, verdict)
+  return { ...heading(before, after, limits, verdict, reason), judgedOn, compactedOnly, arms, caveats: unique(caveats) }
+}
+
+/** Figures from part of a run would be taken for a result, so there are none. */
+export function incomplete(before: Side, after: Side, limits: Limits, reason: string): Comparison {
+  return heading(before, after, limits, 'incomplete', reason)
+}
+
+function heading(
+  before: Side,
+  after: Side,
+  limits: Limits,
+  verdict: Comparison['verdict'],
+  reason: string,
+): Comparison {
+  const side = ({ name, dir, prompt, settings }: Side): ComparedSide => {
+    return { name, dir, promptHash: sha256(prompt), repeats: settings.repeats }
+  }
+  const promptChanged = before.prompt !== after.prompt
+  return {
+    ...{ version: COMPARISON_VERSION, verdict, reason, limits },
+    basis: after.settings.reader ? 'score' : 'retained',
+    judgedOn: 'question',
+    promptChanged,
+    compactedOnly: promptChanged,
+    before: side(before),
+    after: side(after),
+    arms: [],
+    changes: describeChanges(before, after),
+    caveats: [],
+  }
+}
+
+function hasQuestion({ arms }: Scorecard): boolean {
+  return arms
+    .flatMap(({ sessions }) => sessions.flatMap(({ probes }) => probes))
+    .some((probe) => probe.kind !== NEEDED && isMeasured(probe))
+}
+
+function notCompared({ strategy, window }: ArmScores, reason: string): ArmComparison {
+  return {
+    ...{ strategy, window, verdict: 'not-compared', reason },
+    ...{ byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unpaired: 0 },
+  }
+}
+
+function overallReason(arms: readonly ArmComparison[], verdict: Comparison['verdict']): string {
+  const deciding = arms.filter((arm) => arm.verdict === verdict)
+  const skipped = arms.filter((arm) => arm.verdict === 'not-compared').map(armName)
+  const reasons =
+    verdict === 'pass' && deciding.length > 1
+      ? [`${plural(deciding.length, 'comparison')} passed.`]
+      : deciding.map((arm) => `${armName(arm)}: ${arm.reason}`)
+  return [...reasons, ...(skipped.length > 0 ? [`Not compared: ${skipped.join(', ')}.`] : [])].join(' ')
+}

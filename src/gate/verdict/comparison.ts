@@ -1,0 +1,108 @@
+import type { Estimate, Interval } from '../../stats/clustered-mean.js'
+import type { Arm, Cause } from '../../store/records.js'
+
+export const COMPARISON_VERSION = 1
+
+export type Verdict = 'pass' | 'regression' | 'inconclusive'
+
+/** Both are shares: 0.05 is five points, 0.25 a quarter more tokens. */
+export interface Limits {
+  margin: number
+  maxCostIncrease: number
+}
+
+/**
+ * A share on the probes that both sides have. `mean` is after less before. `low` and `high` are each a one-sided 95%
+ * bound, and are absent with one session.
+ */
+export interface Change extends Estimate, Partial<Interval> {
+  before: number
+  after: number
+}
+
+/** What is not known is absent. */
+export interface BeforeAndAfter {
+  before?: number
+  after?: number
+}
+
+/** Replay and summarizer tokens for one repeat. `growth` is after over before, less 1, with one-sided 95% bounds. */
+export interface TokenGrowth extends Partial<Interval> {
+  before: number
+  after: number
+  growth: number
+}
+
+/** A probe's value on each side, from 0 to 1, averaged over repeats. */
+export interface ProbeChange {
+  session: string
+  probe: string
+  kind: string
+  before: number
+  after: number
+  /** These come from a full run: a baseline holds no transcript text. */
+  question?: string
+  expected?: string[]
+  /** Why the worse side missed it. */
+  cause?: Cause
+}
+
+/** About how many more would settle an inconclusive result. One that would not help is absent. */
+export interface Shortfall {
+  repeats?: number
+  sessions?: number
+}
+
+export interface ArmComparison extends Arm {
+  /** `not-compared` where the two sides share no probe to judge on, or a prompt gate's prompt was never sent. */
+  verdict: Verdict | 'not-compared'
+  /** Why, in a sentence or two, with what would settle it. */
+  reason: string
+  /** On the probes that the verdict rests on. */
+  difference?: Change
+  /** On `needed` probes, where the verdict rests on questions. */
+  needed?: Change
+  byKind: (Change & { kind: string })[]
+  tokens?: TokenGrowth
+  summarizations: BeforeAndAfter
+  costUsd: BeforeAndAfter
+  /** The largest change first. */
+  lost: ProbeChange[]
+  gained: ProbeChange[]
+  /** Probes that are left out because only one side has a score for them. */
+  unpaired: number
+  toSettle?: Shortfall
+}
+
+export interface ComparedSide {
+  /** What it is, for a reader: a prompt's file, a git revision or a folder. */
+  name: string
+  /** The folder of the full run. A baseline has none. */
+  dir?: string
+  promptHash: string
+  repeats: number
+}
+
+/** Two runs compared probe by probe. It is plain data, and is what gate.json holds. */
+export interface Comparison {
+  version: typeof COMPARISON_VERSION
+  /** The worst of the arms' verdicts. `incomplete`, with no arms, where a side has errors or missing rows. */
+  verdict: Verdict | 'incomplete'
+  /** Why, in a sentence or two. */
+  reason: string
+  limits: Limits
+  /** What a probe's value is: a reader's score, or literal retention. */
+  basis: 'score' | 'retained'
+  /** `needed` only where the runs have no question that the metric applies to. */
+  judgedOn: 'question' | 'needed'
+  promptChanged: boolean
+  /** A prompt is on trial, so arms that use it are judged only on probes whose evidence was compacted on either side. */
+  compactedOnly: boolean
+  before: ComparedSide
+  after: ComparedSide
+  /** One for each strategy and window. */
+  arms: ArmComparison[]
+  /** What differs between the two sides, in words. */
+  changes: string[]
+  caveats: string[]
+}

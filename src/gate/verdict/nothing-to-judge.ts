@@ -1,0 +1,30 @@
+import { RECORDED } from '../../strategies/built-in/recorded.js'
+import { NEVER_FIRED } from '../plan/check-compaction-fires.js'
+import type { ArmScores, Scorecard } from '../scorecard.js'
+
+export function callsSummarizer({ strategy, summarizations }: ArmScores): boolean {
+  return strategy !== RECORDED && Boolean(summarizations)
+}
+
+/** The old side counts too: a plugin with the new prompt written into it sends that one on both. */
+export function usesPrompt(was: ArmScores, is: ArmScores): boolean {
+  return callsSummarizer(is) && [was, is].every((arm) => arm.promptSent || !callsSummarizer(arm))
+}
+
+/** Why two sides give no verdict, and what to do. */
+export function nothingToJudge(before: Scorecard, after: Scorecard, promptOnTrial: boolean): string {
+  const start = 'There are no comparable probes'
+  if (promptOnTrial && !after.arms.some(callsSummarizer)) return NEVER_FIRED
+  const ignoresPrompt = ({ arms }: Scorecard): boolean =>
+    arms.some(callsSummarizer) && !arms.some((arm) => callsSummarizer(arm) && arm.promptSent)
+  if (promptOnTrial && [before, after].some(ignoresPrompt)) {
+    return `${start}: no request to the summarizer held the prompt. Have the plugin pass the "prompt" that start() is given to summarize(), or choose another strategy.`
+  }
+  const cures = [
+    'Add probes with --plant N or --probes FILE',
+    promptOnTrial && 'lower --window',
+    !after.settings.reader && 'score more of them with --reader SPEC',
+  ]
+  const why = promptOnTrial ? 'no scored probe had its evidence compacted' : 'none is scored on both sides'
+  return `${start}: ${why}. ${cures.filter(Boolean).join(', or ')}.`
+}

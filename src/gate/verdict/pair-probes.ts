@@ -1,0 +1,56 @@
+import { clusteredMean, intervalOf } from '../../stats/clustered-mean.js'
+import { groupBy, mean, sum } from '../../support/collections.js'
+import { CONFIDENCE } from '../defaults.js'
+import type { ArmScores, ProbeScore } from '../scorecard.js'
+import type { Change } from './comparison.js'
+
+/** One probe on the two sides. */
+export interface Match {
+  session: string
+  was: ProbeScore
+  is: ProbeScore
+}
+
+/** A probe that is scored on both sides. `before` and `after` are the means of its repeats. */
+export interface Pair extends Match {
+  before: number
+  after: number
+}
+
+export function matchProbes(earlier: ArmScores, later: ArmScores): Match[] {
+  const earlierProbes = new Map(earlier.sessions.map(({ session, probes }) => [session, probes]))
+  return later.sessions.flatMap(({ session, probes }) => {
+    const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
+    return probes.flatMap((is) => {
+      const was = byId.get(is.probe)
+      return was ? { session, was, is } : []
+    })
+  })
+}
+
+export function scoredPairs(matches: readonly Match[]): Pair[] {
+  return matches.flatMap(({ session, was, is }) => {
+    const [before, after] = [mean(was.values), mean(is.values)]
+    return before === undefined || after === undefined ? [] : { session, was, is, before, after }
+  })
+}
+
+export function countUnpaired(matches: readonly Match[]): number {
+  return matches.filter(({ was, is }) => (mean(was.values) === undefined) !== (mean(is.values) === undefined)).length
+}
+
+export function bySession(pairs: readonly Pair[]): Pair[][] {
+  return [...groupBy(pairs, ({ session }) => session).values()]
+}
+
+export function changeOf(pairs: readonly Pair[]): Change | undefined {
+  const estimate = clusteredMean(bySession(pairs).map((own) => own.map(({ before, after }) => after - before)))
+  if (!estimate) return undefined
+  const bounds = intervalOf(estimate, CONFIDENCE)
+  return {
+    before: sum(pairs.map(({ before }) => before)) / pairs.length,
+    after: sum(pairs.map(({ after }) => after)) / pairs.length,
+    ...estimate,
+    ...(bounds && { low: Math.max(-1, bounds.low), high: Math.min(1, bounds.high) }),
+  }
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto'
+import { costOf } from '../cost/prices.js'
+import type { ModelRequest, ModelRole, Spend, Usage } from '../model.js'
+import type { Endpoint } from '../providers/endpoint.js'
+
+// Claude's tokenizer, for one, counts markedly more than ours.
+const OTHER_TOKENIZERS = 1.5
+
+/** What is needed to judge, price and store a reply. It holds none of the prompt, so many can wait for a batch. */
+export interface Call {
+  /** A hash of all that shapes the reply. */
+  key: string
+  role: ModelRole
+  promptTokens: number
+  characters: number
+  /** With the room for thinking. */
+  maxTokens: number
+}
+
+export interface Prompt {
+  system: string
+  text: string
+  maxTokens: number
+}
+
+export function describeCall(endpoint: Endpoint, role: ModelRole, request: ModelRequest): Call {
+  const { provider, baseUrl, model, temperature, effort, thinkingTokens } = endpoint
+  const { system, text, maxTokens, promptTokens, repeat } = request
+  const shape = [provider, baseUrl, model, temperature, effort, thinkingTokens, maxTokens, repeat, system.length]
+  return {
+    key: createHash('sha256').update(JSON.stringify(shape)).update(system).update(text).digest('hex'),
+    role,
+    promptTokens,
+    characters: system.length + text.length,
+    maxTokens: maxTokens + thinkingTokens,
+  }
+}
+
+/** Services refuse a request that holds half of a surrogate pair. */
+export function promptOf({ maxTokens }: Call, { system, text }: ModelRequest): Prompt {
+  const mend = (part: string) => part.replace(/\p{Surrogate}/gu, '\ufffd')
+  return { system: mend(system), text: mend(text), maxTokens }
+}
+
+export function plainUsage(input: number, output: number): Usage {
+  return { input, cacheRead: 0, cacheWrite: 0, output }
+}
+
+export function spendOf({ spec, settings }: Endpoint, { role }: Call, usage: Usage, batched: boolean): Spend {
+  return {
+    role,
+    model: spec,
+    calls: 1,
+    usage,
+    usd: costOf(spec, settings, usage, batched),
+    ...(batched && { batched }),
+  }
+}
+
+export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean): number {
+  const usage = plainUsage(Math.ceil(call.promptTokens * OTHER_TOKENIZERS), call.maxTokens)
+  return costOf(spec, settings, usage, batched) ?? 0
+}

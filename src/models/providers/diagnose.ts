@@ -1,0 +1,80 @@
+import { messageOf } from '../../support/errors.js'
+import { CallFailed, RunStopped } from '../model.js'
+import { type Endpoint, withoutSecrets } from './endpoint.js'
+
+const LONGEST_DETAIL = 300
+const SPEND_LIMIT = /spend_limit_reached|insufficient_quota|billing_error|credit balance|specified API usage limits/i
+const OVERFLOW =
+  /prompt is too long|context[ _](length|size|window|limit)|maximum (model|prompt) length|request_too_large/i
+const REJECTED = /invalid_request_error|request_too_large/
+const UNKNOWN_MODEL = /model_not_found|not_found_error|invalid model|not a valid model/i
+const BAD_KEY = /authentication_error|permission_error|invalid_api_key/
+
+/** What the errors of both SDKs have in common. */
+export interface ServiceError {
+  status?: number
+  headers?: Headers
+  /** The body of the response. */
+  error?: unknown
+}
+
+/** A failure that another attempt may cure. */
+export class PassingFault extends CallFailed {
+  constructor(
+    fault: 'service' | 'empty',
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(fault, message)
+  }
+}
+
+/** Says what an SDK's error means for the call and for the run. The error itself is dropped: it may hold the key. */
+export function diagnose(error: unknown, endpoint: Endpoint): CallFailed | RunStopped {
+  if (error instanceof CallFailed || error instanceof RunStopped) return error
+  const { spec, baseUrl, keyEnv } = endpoint
+  const { status, headers, error: body } = (error ?? {}) as ServiceError
+  const said = `${messageOf(error)} ${JSON.stringify(body) ?? ''}`
+  const detail = withoutSecrets(withRootCause(error), endpoint).replace(/\s+/g, ' ').slice(0, LONGEST_DETAIL)
+  const message = `${spec} at ${baseUrl}: ${detail}`
+
+  // A server in trouble may say anything, such as that it has no room for the context just now.
+  if (status && status >= 500) return new PassingFault('service', message, retryAfterMs(headers))
+  if (status === 402 || SPEND_LIMIT.test(said)) {
+    const cure = 'Raise the limit or add credit, then continue with --resume.'
+    return new RunStopped('spend-limit', `${spec}: the account has reached its spend limit (${detail}). ${cure}`)
+  }
+  if (status === 401 || status === 403 || (!status && BAD_KEY.test(said))) {
+    const problem = endpoint.key ? `refused the key (${detail}). Check` : `wants a key (${detail}). Set`
+    return new RunStopped('bad-setup', `${spec}: ${baseUrl} ${problem} ${keyEnv}.`)
+  }
+  if (status === 404 || ((!status || status === 400) && UNKNOWN_MODEL.test(said))) {
+    const cure = "Check the model's name and the base URL."
+    return new RunStopped('bad-setup', `${spec}: ${baseUrl} does not know this model (${detail}). ${cure}`)
+  }
+  // An error in a batch or a stream has no status, only the type that goes with one.
+  const rejected = status ? status === 400 || status === 422 : REJECTED.test(said)
+  if (status === 413 || (rejected && OVERFLOW.test(said))) {
+    return new CallFailed('overflow', `${spec}: the prompt is past the model's context (${detail}).`)
+  }
+  if (status === 400 && /content_filter|content_policy|invalid_prompt/.test(said)) {
+    return new CallFailed('refusal', `${spec} refused the prompt (${detail}).`)
+  }
+  const passing = !status || [408, 409, 429].includes(status)
+  return passing ? new PassingFault('service', message, retryAfterMs(headers)) : new CallFailed('service', message)
+}
+
+// The SDKs say only "Connection error."; whether it was the port, the name or the certificate lies deeper.
+function withRootCause(error: unknown): string {
+  let root = error
+  while (root instanceof Error && root.cause) root = root.cause
+  if (root instanceof AggregateError) root = root.errors[0]
+  return root === error ? messageOf(error) : `${messageOf(error)} (${messageOf(root)})`
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const value = headers?.get('retry-after')
+  if (!value) return undefined
+  const ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms)
+}

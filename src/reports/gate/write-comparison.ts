@@ -1,0 +1,59 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Comparison } from '../../gate/verdict/comparison.js'
+import type { Run } from '../../store/load-run.js'
+import { holdsRun } from '../../store/manifest.js'
+import { newRunFolder } from '../../store/run-folder.js'
+import { InputError } from '../../support/errors.js'
+import { comparisonJunit } from './comparison-junit.js'
+import { comparisonMarkdown } from './comparison-markdown.js'
+
+const JSON_FILE = 'gate.json'
+const HTML_FILE = 'report.html'
+const REPORTS = [HTML_FILE, 'gate.md', 'gate.xml', JSON_FILE]
+
+export interface WrittenComparison extends Comparison {
+  /** The folder of its reports. */
+  dir: string
+}
+
+/** Comes before all else, so that an earlier verdict is never taken for that of a command which gave none. */
+export function removeReports(out: string | undefined): void {
+  if (out === undefined || holdsRun(out) || !holdsComparison(out)) return
+  for (const name of REPORTS) rmSync(join(out, name), { force: true })
+}
+
+function holdsComparison(dir: string): boolean {
+  try {
+    return 'verdict' in JSON.parse(readFileSync(join(dir, JSON_FILE), 'utf8'))
+  } catch {
+    return false
+  }
+}
+
+/** The folder for a comparison's reports. After `removeReports`, a file that is in their way is the user's own. */
+export function reportFolder(out: string | undefined): string {
+  if (out === undefined) return newRunFolder('gate-')
+  if (holdsRun(out))
+    throw new InputError(`${out} holds a run, whose report would be overwritten. Choose another --out.`)
+  const inTheWay = REPORTS.find((name) => existsSync(join(out, name)))
+  if (inTheWay) throw new InputError(`${join(out, inTheWay)} would be overwritten. Choose another --out.`)
+  return out
+}
+
+export async function writeComparison(
+  comparison: Comparison,
+  dir: string,
+  before: Run | undefined,
+  after: Run | undefined,
+): Promise<WrittenComparison> {
+  mkdirSync(dir, { recursive: true })
+  writeFileSync(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
+  writeFileSync(join(dir, 'gate.md'), comparisonMarkdown(comparison))
+  writeFileSync(join(dir, 'gate.xml'), comparisonJunit(comparison))
+  if (after) {
+    const { comparisonHtml } = await import('../html/comparison-html.js')
+    writeFileSync(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after))
+  }
+  return { ...comparison, dir }
+}

@@ -1,0 +1,58 @@
+import type { Explanation } from '../../api/explain.js'
+import type { ProbeRow } from '../../store/load-run.js'
+import { excerptAround } from '../../text/excerpt.js'
+import { armName, count, plural, share } from '../../text/figures.js'
+import { plainText } from '../../text/plain-text.js'
+
+const EXCERPT_LENGTH = 500
+
+export function explanationText(
+  { session, probe, query, evidence, results }: Explanation,
+  withContext: boolean,
+): string {
+  const age = probe.age === undefined ? '' : `, ${plural(probe.age, 'turn')} after its evidence`
+  const several = results.some(({ row }) => row.repeat > 1)
+  const lines = [
+    `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
+    '',
+    field(probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH)),
+    field('Expected', probe.answers.join(' | ') || 'that the history does not say'),
+    ...(probe.stale?.length ? [field(probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | '))] : []),
+    ...evidence.map(({ id, turn, text }) =>
+      field('Evidence', `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, probe.answers)}`),
+    ),
+    ...results.flatMap(({ row, context }) => [
+      '',
+      `${armName(row)}${several ? `, repeat ${row.repeat}` : ''}: ${outcome(row)}`,
+      ...[way(row), row.miss && row.miss !== row.loss ? row.miss.detail : undefined].flatMap((text) =>
+        text ? `  ${text}` : [],
+      ),
+      ...(row.answer === undefined ? [] : [`  Reply: ${row.answer.replaceAll('\n', '\n    ')}`]),
+      ...(withContext && context !== undefined
+        ? [`--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`]
+        : []),
+    ]),
+  ]
+  return plainText(lines.join('\n'))
+}
+
+function outcome({ status, miss, score, retained, evidenceKept, loss }: ProbeRow): string {
+  if (status === 'error' || status === 'not-applicable') return status
+  const scored = score === undefined ? '' : `, score ${share(score)}`
+  if (miss) return `missed (${miss.cause})${scored}`
+  if (score !== undefined) return `answered${scored}`
+  if (retained || evidenceKept) return 'kept'
+  return loss ? `evidence not kept (${loss.cause})` : 'nothing to measure without a reader'
+}
+
+function way({ error, loss, evidenceKept, retained, compacted, summariesSince = 0 }: ProbeRow): string | undefined {
+  if (error || loss) return error ?? loss?.detail
+  if (evidenceKept) return 'The evidence is in the context word for word.'
+  if (!retained) return undefined
+  const after = compacted ? ` after ${plural(summariesSince, 'summary', 'summaries')}` : ''
+  return `The evidence is not there whole, but the answer is still in the context${after}.`
+}
+
+function field(name: string, text: string): string {
+  return `${`${name}:`.padEnd(10)}${text.trim().replaceAll('\n', `\n${' '.repeat(10)}`)}`
+}

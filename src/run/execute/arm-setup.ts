@@ -1,0 +1,89 @@
+import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
+import { windowBudget } from '../../replay/window-budget.js'
+import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
+import { type Arm, AT_RECORDED } from '../../store/records.js'
+import { placeCompactions, RECORDED, recorded } from '../../strategies/built-in/recorded.js'
+import type { Strategy } from '../../strategies/strategy.js'
+import { groupBy } from '../../support/collections.js'
+import type { SessionContext } from './contexts.js'
+
+/** `summarize` stands in place of the run's summarizer. */
+type Pass = Pick<ReplayPlan, 'strategy' | 'capacity' | 'atTurn' | 'atProbe' | 'probes'> &
+  Partial<Pick<ReplayPlan, 'summarize'>>
+
+/** How one strategy meets one session: in which replays, with what budgets, and on which probes. */
+export interface ArmSetup {
+  /** None where the arm does not apply to the session. */
+  passes: Pass[]
+  /** Why the probes that are in no pass do not apply. */
+  reason?: string
+}
+
+const NOT_RECORDED = 'It is planted, or no readable compaction came before it.'
+
+export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSetup> {
+  const { session, manifest, countTokens, strategies, probes } = context
+  const reserved = manifest.settings.outputReserve + countTokens(session.system ?? '')
+  // An arm with no window still needs one to cut its queries by.
+  const widest = windowBudget(Math.max(...manifest.settings.windows), reserved, countTokens)
+  let recordedSizes: Promise<Map<ProbeFacts, number>> | undefined
+
+  return async ({ strategy: label, window }) => {
+    if (label === RECORDED) return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
+    const strategy = strategies.get(window === undefined ? label.slice(0, -AT_RECORDED.length) : label)
+    if (!strategy) throw new Error(`The run has no strategy "${label}".`)
+    if (window === undefined) {
+      recordedSizes ??= contextSizes(context, recordedPass(context, widest.ask))
+      return { passes: heldToSizes(strategy, await recordedSizes, widest.ask), reason: NOT_RECORDED }
+    }
+
+    const { capacity, ask } = windowBudget(window, reserved, countTokens)
+    if (capacity > 0)
+      return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }] }
+    context.warn(
+      `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`,
+    )
+    return { passes: [], reason: `The system prompt and the output reserve leave no room in a window of ${window}.` }
+  }
+}
+
+function recordedPass({ session, timeline, probes }: SessionContext, ask: (query: string) => Asked): Required<Pass> {
+  const compactions = placeCompactions(session.compactions ?? [], timeline)
+  const summaries = compactions.map(({ summary }) => summary ?? '')
+  return {
+    strategy: recorded(compactions),
+    capacity: Infinity,
+    probes: probes.filter(
+      ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.summary,
+    ),
+    atTurn: ask,
+    atProbe: ({ query }) => ask(query),
+    summarize: async () => summaries.shift() ?? '',
+  }
+}
+
+async function contextSizes(context: SessionContext, pass: Required<Pass>): Promise<Map<ProbeFacts, number>> {
+  const sizes = new Map<ProbeFacts, number>()
+  await replay({ ...context, ...pass, atTurn: undefined }, (facts, outcome) => {
+    if (outcome.status === 'ok') sizes.set(facts, outcome.tokens)
+  })
+  return sizes
+}
+
+/**
+ * A strategy that summarises plans for one capacity, yet `recorded` grows tenfold between compactions. So probes whose
+ * budgets are within a factor of two share a replay, at the smallest of them.
+ */
+function heldToSizes(
+  strategy: Strategy,
+  sizes: ReadonlyMap<ProbeFacts, number>,
+  ask: (query: string) => Asked,
+): Pass[] {
+  const smallest = Math.max(1, Math.min(...sizes.values()))
+  return [...groupBy(sizes, ([, size]) => Math.floor(Math.log2(size / smallest))).values()].map((band) => ({
+    strategy,
+    capacity: Math.min(...band.map(([, size]) => size)),
+    probes: band.map(([facts]) => facts),
+    atProbe: (facts) => ({ query: ask(facts.query).query, budget: sizes.get(facts) ?? 0 }),
+  }))
+}

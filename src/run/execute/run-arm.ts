@@ -1,0 +1,62 @@
+import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { replay } from '../../replay/replay.js'
+import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
+import { addCharges } from '../../store/add-charges.js'
+import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
+import { SUMMARY_TOKENS, type Summarize } from '../../strategies/strategy.js'
+import type { ArmSetup } from './arm-setup.js'
+import { failureOf, type SessionContext } from './contexts.js'
+import { type ProbeResult, probeResult } from './probe-result.js'
+
+/** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
+export async function runArm(context: SessionContext, key: ReplayKey, setUp: () => Promise<ArmSetup>): Promise<void> {
+  const { results, log, manifest } = context
+  const isDone = (record: { status: string } | undefined): boolean => record !== undefined && record.status !== 'error'
+  const open = new Set(
+    context.probes.filter(({ probe }) => !isDone(results.probes.get(probeKey({ ...key, probe: probe.id })))),
+  )
+  const replayed = isDone(results.replays.get(replayKey(key)))
+  if (replayed && open.size === 0) return
+
+  const logProbe = ({ probe }: ProbeFacts, result: ProbeResult | undefined): void => {
+    if (result) log({ type: 'probe', ...key, probe: probe.id, ...result })
+  }
+  const { passes, reason } = await setUp()
+  const unasked = new Set(passes.flatMap(({ probes }) => probes).filter((facts) => open.has(facts)))
+  for (const facts of open) if (!unasked.has(facts)) logProbe(facts, { status: 'not-applicable', error: reason })
+  if (passes.length === 0) return log({ type: 'replay', ...key, status: 'not-applicable', error: reason })
+
+  const charges: Charge[] = []
+  const shared = { ...context, prompt: manifest.prompt, summarize: summarizerOf(context, key.repeat, charges) }
+  const answers: Promise<void>[] = []
+  try {
+    let totals: ReplayTotals | undefined
+    for (const pass of passes) {
+      // Every probe is asked until the replay itself is logged, as its length may depend on them.
+      const probes = replayed ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
+      totals = await replay({ ...shared, ...pass, probes }, (facts, outcome) => {
+        if (!unasked.delete(facts)) return
+        answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
+      })
+    }
+    const summarizer = charges.length > 0 ? addCharges(charges) : undefined
+    if (!replayed) log({ type: 'replay', ...key, status: 'ok', totals, summarizer })
+  } catch (error) {
+    const failure = failureOf(error)
+    for (const facts of unasked) logProbe(facts, failure && { status: 'error', ...failure })
+    if (failure && !replayed) log({ type: 'replay', ...key, status: 'error', ...failure })
+  }
+  await Promise.all(answers)
+}
+
+function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): Summarize {
+  const { summarizer } = context.manifest.settings
+  if (summarizer === EXTRACTIVE) return context.extractive
+  const ask = context.ask(summarizer, 'summarizer')
+  return async ({ system, text, maxTokens = SUMMARY_TOKENS }) => {
+    const promptTokens = context.countTokens(system) + context.countTokens(text)
+    const reply = await ask({ system, text, maxTokens, promptTokens, repeat })
+    charges.push(reply.charge)
+    return reply.text
+  }
+}

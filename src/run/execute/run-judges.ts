@@ -1,0 +1,103 @@
+import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
+import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/reply/judge-prompt.js'
+import { type Arm, type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
+import { groupBy } from '../../support/collections.js'
+import { seededRandom } from '../../support/random.js'
+import { failureOf, type RunContext, type SessionContext } from './contexts.js'
+
+const VERDICT_TOKENS = 400
+
+/** Has each judge mark all the strategies' replies to each probe, once they are all in. */
+export async function judgeSession(context: SessionContext, arms: readonly Arm[]): Promise<void> {
+  const { judges, repeats } = context.manifest.settings
+  if (judges.length === 0) return
+  const work: Promise<void>[] = []
+  for (const rivals of groupBy(arms, ({ window }) => window).values()) {
+    for (let repeat = 1; repeat <= repeats; repeat++) {
+      for (const facts of context.probes) {
+        for (const judge of judges)
+          work.push(context.limitPrompts(() => judgeProbe(context, facts, rivals, repeat, judge)))
+      }
+    }
+  }
+  await Promise.all(work)
+}
+
+async function judgeProbe(
+  context: SessionContext,
+  { probe, evidence }: ProbeFacts,
+  rivals: readonly Arm[],
+  repeat: number,
+  judge: string,
+): Promise<void> {
+  const key = { session: context.session.id, window: rivals[0]?.window, repeat, probe: probe.id, judge }
+  const earlier = context.results.verdicts.get(verdictKey(key))
+  const rows = rivals.map((arm) => context.results.probes.get(probeKey({ ...key, ...arm })))
+  // Judging some of the replies now would mean paying again for all of them later.
+  if ((earlier && !earlier.error) || rows.some((row) => !row || row.status === 'error')) return
+  const answered = rows.flatMap((row) =>
+    row?.answer === undefined ? [] : { strategy: row.strategy, answer: row.answer },
+  )
+  if (answered.length === 0) return
+
+  const judgeCase: JudgeCase = {
+    question: probe.question ?? '',
+    expected: probe.answers,
+    outdated: probe.answers.length > 0 ? probe.stale : undefined,
+    evidence: evidence.map(({ dateLine = '', text }) => dateLine + text),
+    replies: answered.map(({ answer }) => answer),
+  }
+  let verdict: Partial<VerdictRecord> | undefined
+  try {
+    const { marks, charge } = await askJudge(context, judge, judgeCase, repeat, `${key.session}\t${probe.id}`)
+    verdict = { marks: marks && answered.map(({ strategy, answer }) => [strategy, marks.get(answer) ?? 0]), charge }
+  } catch (error) {
+    verdict = failureOf(error)
+    if (verdict?.fault === 'refusal' || verdict?.fault === 'overflow') verdict = { fault: verdict.fault }
+  }
+  if (verdict) context.log({ type: 'verdict', ...key, ...verdict })
+}
+
+async function askJudge(
+  context: RunContext,
+  judge: string,
+  judgeCase: JudgeCase,
+  repeat: number,
+  label: string,
+): Promise<{ marks?: Map<string, number>; charge: Charge }> {
+  const ballot = ballotFor(judgeCase, seededRandom(context.manifest.settings.seed, 'ballot', label, repeat, judge))
+  const promptTokens = context.count(JUDGE_PROMPT) + context.count(ballot.text)
+  const request = { system: JUDGE_PROMPT, text: ballot.text, maxTokens: VERDICT_TOKENS, promptTokens, repeat }
+  const { text, charge } = await context.ask(judge, 'judge')(request)
+  return { marks: ballot.read(text), charge }
+}
+
+const TRIAL: JudgeCase = {
+  question: 'Which port does the staging database listen on?',
+  expected: ['5433'],
+  evidence: ['assistant: The staging database listens on port 5433.\n'],
+  replies: ['Port 5433.', 'Port 8080.', 'Some port in the five thousands, I think.'],
+}
+
+/** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
+export async function tryJudges(context: RunContext): Promise<void> {
+  for (const judge of context.manifest.settings.judges) {
+    if (context.results.triedJudges.has(judge)) continue
+    try {
+      const { marks } = await askJudge(context, judge, TRIAL, 1, 'trial')
+      const [right = 0, wrong = 0, vague = 0] = TRIAL.replies.map((reply) => marks?.get(reply))
+      if (!marks)
+        context.warn(`The judge ${judge} gave an unreadable verdict in its trial. Its verdicts may go unscored.`)
+      else if (right <= vague || vague < wrong) {
+        context.warn(
+          `The judge ${judge} misranked its trial: right ${right}, vague ${vague}, wrong ${wrong}. Do not trust its marks.`,
+        )
+      }
+      context.log({ type: 'trial', judge })
+    } catch (error) {
+      const failure = failureOf(error)
+      if (failure) context.warn(`The judge ${judge} could not be tried: ${failure.error}`)
+      if (failure?.fault === 'refusal') context.log({ type: 'trial', judge })
+    }
+  }
+}

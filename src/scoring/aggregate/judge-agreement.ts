@@ -1,0 +1,36 @@
+import type { Run } from '../../store/load-run.js'
+import { verdictKey } from '../../store/records.js'
+import { groupBy, mean } from '../../support/collections.js'
+
+export interface JudgeSummary {
+  judge: string
+  verdicts: number
+  unreadable: number
+  meanMark?: number
+  /** The share of its marks that equal another judge's for the same reply, and that lie within one of it. */
+  agreement?: number
+  withinOne?: number
+}
+
+export function judgeSummaries({ manifest, verdicts }: Run): JudgeSummary[] {
+  const given = verdicts.filter(({ error }) => !error)
+  const byProbe = groupBy(given, (verdict) => verdictKey({ ...verdict, judge: '' }))
+  return manifest.settings.judges.map((judge) => {
+    const own = given.filter((verdict) => verdict.judge === judge)
+    const gaps = own.flatMap((verdict) =>
+      (byProbe.get(verdictKey({ ...verdict, judge: '' })) ?? [])
+        .filter((other) => other !== verdict && other.marks)
+        .flatMap((other) =>
+          (verdict.marks ?? []).map(([, mark], index) => Math.abs(mark - (other.marks?.[index]?.[1] ?? mark))),
+        ),
+    )
+    return {
+      judge,
+      verdicts: own.length,
+      unreadable: own.filter(({ marks }) => !marks).length,
+      meanMark: mean(own.flatMap(({ marks = [] }) => marks.map(([, mark]) => mark))),
+      agreement: mean(gaps.map((gap) => Number(gap === 0))),
+      withinOne: mean(gaps.map((gap) => Number(gap <= 1))),
+    }
+  })
+}

@@ -1,0 +1,69 @@
+import type { ProbeRow, Run } from '../../store/load-run.js'
+import { ceilingsOf } from '../../store/manifest.js'
+import { type Arm, armKey } from '../../store/records.js'
+import { groupBy, memoizeWeakly } from '../../support/collections.js'
+import { isQuestion, type Measure, pairedDifference } from './measure.js'
+import { type ArmSummary, rowsByArm } from './summarize-run.js'
+
+/** One strategy against another at the same window, on the probes that both have. */
+export interface Pairing {
+  window?: number
+  strategy: string
+  against: string
+  /** In fidelity: `strategy` less `against`. */
+  difference: Measure
+  /** The one that is ahead by more than the noise, if either is. */
+  winner?: string
+  /** Probes (each repeat apart) on which `strategy` did better, the same and worse. */
+  wins: number
+  ties: number
+  losses: number
+}
+
+export const pairings = memoizeWeakly((run: Run): readonly Pairing[] => {
+  const arms = rowsByArm(run).map((arm) => ({ ...arm, rows: arm.rows.filter(isQuestion) }))
+  return [...groupBy(arms, ({ window }) => window)].flatMap(([window, rivals]) =>
+    rivals.flatMap((a, index) =>
+      rivals.slice(index + 1).flatMap((b) => {
+        const difference = pairedDifference(a.rows, b.rows)
+        if (!difference) return []
+        const winner = (difference.low ?? 0) > 0 ? a.strategy : (difference.high ?? 0) < 0 ? b.strategy : undefined
+        return { window, strategy: a.strategy, against: b.strategy, difference, winner, ...tally(a.rows, b.rows) }
+      }),
+    ),
+  )
+})
+
+/** Two arms at one window have their rows in the same order. */
+function tally(a: readonly ProbeRow[], b: readonly ProbeRow[]): Pick<Pairing, 'wins' | 'ties' | 'losses'> {
+  const counts = { wins: 0, ties: 0, losses: 0 }
+  for (const [index, { value }] of a.entries()) {
+    const other = b[index]?.value
+    if (value === undefined || other === undefined) continue
+    counts[Math.abs(value - other) < 1e-9 ? 'ties' : value > other ? 'wins' : 'losses']++
+  }
+  return counts
+}
+
+/**
+ * The arms, over all windows, that no other beats on both fidelity and total tokens. To beat one, another has to
+ * cost no more and be ahead by more than the noise, or cost less and do the very same on every probe.
+ * Ceilings such as `full` are left out, as they cannot be shipped.
+ */
+export function frontier(run: Run, summaries: readonly ArmSummary[]): Arm[] {
+  const rowsOf = new Map(rowsByArm(run).map((arm) => [armKey(arm), arm.rows.filter(isQuestion)]))
+  const ceilings = ceilingsOf(run.manifest)
+  const entrants = summaries.flatMap(({ strategy, window, fidelity, sessions, totalTokens: tokens }) =>
+    window !== undefined && fidelity && tokens !== undefined && !ceilings.includes(strategy)
+      ? { strategy, window, sessions, tokens, rows: rowsOf.get(armKey({ strategy, window })) ?? [] }
+      : [],
+  )
+  const isBeaten = (arm: (typeof entrants)[number]): boolean =>
+    entrants.some((other) => {
+      // A total over fewer sessions is no saving.
+      if (other === arm || other.tokens > arm.tokens || other.sessions < arm.sessions) return false
+      const { wins, losses } = tally(other.rows, arm.rows)
+      return wins + losses === 0 ? other.tokens < arm.tokens : (pairedDifference(other.rows, arm.rows)?.low ?? 0) > 0
+    })
+  return entrants.filter((arm) => !isBeaten(arm)).map(({ strategy, window }) => ({ strategy, window }))
+}

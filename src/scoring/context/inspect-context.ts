@@ -1,0 +1,51 @@
+import type { ProbeRecord } from '../../store/records.js'
+import type { Context } from '../../strategies/strategy.js'
+import { isKept } from './evidence-kept.js'
+import { findLoss, type SummaryCall } from './find-loss.js'
+import type { ProbeFacts } from './probe-facts.js'
+import { holds, toDetail } from './retention.js'
+
+export type Findings = Pick<ProbeRecord, 'retained' | 'evidenceKept' | 'compacted' | 'summariesSince' | 'loss'>
+
+/** All that can be told of a probe without a model, from the context's text. */
+export function inspectContext(
+  { probe, evidence, detail }: ProbeFacts,
+  context: Context,
+  calls: readonly SummaryCall[],
+  normalised: (text: string) => string,
+): Findings {
+  if (evidence.length === 0) return {}
+  const { blocks, summary } = context
+  // A summary cannot earn `evidence_kept`, even one that quotes.
+  const verbatim = summary ? blocks.filter((block) => block !== summary.block) : blocks
+  const verbatimText = once(() => verbatim.join(''))
+  const missing = evidence.filter((item) => !isKept(item, verbatim, verbatimText))
+  const plain = once(() => blocks.map(normalised).join('').replaceAll('  ', ' '))
+  const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsDetail(text))
+  const holdsDetail = (text: string): boolean => detail !== undefined && holds(normalised(text), detail)
+  const retained = detail && (inOneBlock() || holds(plain(), detail))
+
+  const oldest = Math.min(...evidence.map(({ turn }) => turn))
+  const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
+  const findings: Findings = {
+    retained,
+    evidenceKept: missing.length === 0,
+    compacted: missing.some(({ turn }) => turn < covered),
+    summariesSince: calls.length - 1 - calls.findLastIndex(({ turn }) => turn < oldest),
+  }
+  if (retained || missing.length === 0) return findings
+
+  const answerFirst = missing.toSorted((a, b) => Number(holdsDetail(b.text)) - Number(holdsDetail(a.text)))
+  const loss = findLoss({ missing: answerFirst, detail, context, calls, normalised })
+  const survivor = detail && probe.stale?.find((value) => holds(plain(), toDetail([value], probe.cues)))
+  if (!survivor) return { ...findings, loss }
+  return { ...findings, loss: { cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` } }
+}
+
+function once(compute: () => string): () => string {
+  let value: string | undefined
+  return () => {
+    value ??= compute()
+    return value
+  }
+}

@@ -1,0 +1,46 @@
+import { NEEDED, type Probe } from '../../sessions/session.js'
+import { sharesContentWord } from '../../text/content-words.js'
+import { normalise } from '../../text/normalise.js'
+import { askedAfter, type Timeline, wordsOfItem } from '../../turns/timeline.js'
+import { isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import { type Detail, literalDetail } from './retention.js'
+
+/** All about a probe that is the same for every strategy. */
+export interface ProbeFacts {
+  probe: Probe
+  /** The turn after which it is asked. */
+  turn: number
+  query: string
+  evidence: (TurnMessage | TurnToolCall)[]
+  /** Turns since its oldest evidence. */
+  age?: number
+  /** What `retained` looks for; absent where that metric does not apply. */
+  detail?: Detail
+  /** The question shares no content word with the evidence. */
+  reworded?: boolean
+}
+
+export function probeFacts(probe: Probe, timeline: Timeline, normalised = normalise): ProbeFacts {
+  const turn = askedAfter(probe, timeline)
+  const query = probe.question ?? timeline.queries[turn + 1] ?? ''
+  const evidence = probe.evidence.flatMap((id) => timeline.byId.get(id) ?? [])
+  if (evidence.length === 0 || probe.answers.length === 0) return { probe, turn, query, evidence: [] }
+
+  const elsewhere = (spelling: string): boolean =>
+    timeline.items.some(
+      (item) => item.turn <= turn && !evidence.includes(item) && normalised(item.text).includes(spelling),
+    )
+  const said = evidence.flatMap(wordsOfItem).join('\n')
+  const tools = evidence.filter(isToolCall).map(({ tool }) => tool)
+  // A needed detail is reused by definition, so finding it elsewhere is no chance match.
+  const needed = probe.kind === NEEDED
+  return {
+    probe,
+    turn,
+    query,
+    evidence,
+    age: turn - Math.min(...evidence.map((item) => item.turn)),
+    detail: literalDetail(probe, normalise(said), needed ? () => false : elsewhere),
+    reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
+  }
+}

@@ -1,0 +1,35 @@
+import type { Compaction, Message, Probe, ToolCall } from '../session.js'
+
+export interface ImportContext {
+  file: string
+  warn(message: string): void
+}
+
+/** Ids may be left out or repeat: the loader makes them unique. Only the ids that compactions cite must be unique already. */
+export type Draft = {
+  id?: string
+  system?: string
+  messages: (Omit<Message, 'id' | 'toolCalls'> & {
+    id?: string
+    toolCalls?: (Omit<ToolCall, 'id'> & { id?: string })[]
+  })[]
+  compactions?: Compaction[]
+  probes?: Probe[]
+}
+
+export type Format =
+  // Each top-level value or array element is a session.
+  | {
+      name: string
+      unit: 'value'
+      recognises(value: unknown): boolean
+      read(value: unknown, context: ImportContext): Draft
+    }
+  // All values together are one session: a transcript, or a bare array or JSON Lines of messages.
+  | {
+      name: string
+      unit: 'file'
+      recognises(record: unknown): boolean
+      read(records: unknown[], context: ImportContext): Draft
+      isSubagentLog?(records: unknown[]): boolean
+    }

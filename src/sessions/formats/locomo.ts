@@ -1,0 +1,85 @@
+import { z } from 'zod'
+import { unique } from '../../support/collections.js'
+import { date, label, listOf, optional, text } from '../schema/field-types.js'
+import { hasFields } from '../schema/has-fields.js'
+import { parseField, parseWith } from '../schema/parse-with.js'
+import { quote } from '../schema/wording.js'
+import type { Probe } from '../session.js'
+import type { Draft, Format } from './format.js'
+
+const ADVERSARIAL = '5'
+
+const turns = z.array(
+  z.object({ speaker: z.string(), dia_id: z.string(), text: z.string(), blip_caption: z.string().nullish() }),
+)
+const question = z
+  .object({
+    question: z.string(),
+    answer: optional(text),
+    adversarial_answer: optional(text),
+    evidence: listOf(z.string()).nullish(),
+    category: label,
+  })
+  .refine(({ category, answer }) => category === ADVERSARIAL || answer?.trim(), 'has no "answer". Add one')
+// The observations and summaries beside these fields give answers away, so they are never read.
+const sample = z.object({
+  sample_id: optional(label),
+  conversation: z.looseObject({ speaker_a: z.string() }),
+  qa: optional(z.array(question)),
+})
+
+export const locomo: Format = {
+  name: 'LoCoMo',
+  unit: 'value',
+  recognises: (value) => hasFields(value, 'conversation', 'qa') || hasFields(value, 'conversation', 'sample_id'),
+  read(value, { file, warn }) {
+    const { sample_id: id, conversation, qa = [] } = parseWith(sample, value, file)
+    const messages = toMessages(conversation, file)
+    const turnIds = new Set(messages.map((message) => message.id))
+    const probes = qa.map((asked, index): Probe => {
+      const probeId = `q${index + 1}`
+      const written = asked.evidence ?? []
+      const evidence = unique(written.flatMap((cited) => (turnIds.has(cited) ? cited : mend(cited))))
+      const missing = evidence.find((cited) => !turnIds.has(cited))
+      if (missing !== undefined) {
+        warn(`evidence that names no turn, so left unknown: ${id ?? ''} ${probeId} ${quote(missing)}`)
+      }
+      const isAdversarial = asked.category === ADVERSARIAL
+      return {
+        id: probeId,
+        kind: asked.category,
+        question: asked.question,
+        answers: isAdversarial || !asked.answer ? [] : [asked.answer],
+        // A part of the evidence would be easier to keep than the whole.
+        evidence: missing === undefined ? evidence : [],
+        stale: isAdversarial && asked.adversarial_answer?.trim() ? [asked.adversarial_answer] : undefined,
+        scoring: 'locomo',
+      }
+    })
+    return { id, messages, probes }
+  },
+}
+
+function toMessages(conversation: { speaker_a: string } & Record<string, unknown>, source: string): Draft['messages'] {
+  const chats = Object.keys(conversation)
+    .filter((key) => /^session_\d+$/.test(key))
+    .sort((a, b) => Number(a.slice('session_'.length)) - Number(b.slice('session_'.length)))
+  return chats.flatMap((chat) => {
+    const at = parseField(optional(date), conversation, `${chat}_date_time`, source)
+    return parseField(turns, conversation, chat, source).map(({ speaker, dia_id, text, blip_caption }) => ({
+      id: dia_id,
+      role: speaker === conversation.speaker_a ? 'user' : 'assistant',
+      content: `${speaker}: ${text}${blip_caption ? ` [image: ${blip_caption}]` : ''}`,
+      at,
+      speaker,
+    }))
+  })
+}
+
+/** Several ids in one string, a stray colon ("D:11:26") and a leading zero ("D30:05") each have one reading. */
+function mend(cited: string): string[] {
+  return cited
+    .split(/[\s;,]+/)
+    .filter(Boolean)
+    .map((id) => id.replace(/^D:?0*(\d+):0*(\d+)$/i, 'D$1:$2'))
+}

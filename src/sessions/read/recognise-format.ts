@@ -1,0 +1,48 @@
+import { createReadStream } from 'node:fs'
+import { text } from 'node:stream/consumers'
+import type { Format } from '../formats/format.js'
+import { locomo } from '../formats/locomo.js'
+import { longMemEval } from '../formats/longmemeval.js'
+import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
+import { TRANSCRIPT_FORMATS } from '../formats/transcripts.js'
+import { fieldOf } from '../schema/field-names.js'
+
+const ours: Format = {
+  name: 'bothways',
+  unit: 'value',
+  recognises: (value) => fieldOf(value, 'messages') !== undefined,
+  read: (value, { file, warn }) => readOwnFormat(value, file, warn),
+}
+
+const FORMATS = [locomo, longMemEval, ...TRANSCRIPT_FORMATS, ours]
+
+export const FORMAT_NAMES = [...new Set(FORMATS.map(({ name }) => name))].join(', ')
+
+export function recogniseFormat(value: unknown): Format | undefined {
+  return isMarkedAsOurs(value) ? ours : FORMATS.find((format) => format.recognises(value))
+}
+
+/** An agent recorded it, so its ids are nobody's choice and may repeat. */
+export function isRecorded(format: Format): boolean {
+  return TRANSCRIPT_FORMATS.includes(format)
+}
+
+/** Translations, lint reports and manifests have `messages` or `probes` too, but none with a role or content. */
+export function onlyResemblesOurs(format: Format, value: unknown): boolean {
+  if (format !== ours) return false
+  const isTalk = (item: unknown): boolean => ['role', 'content', 'question'].some((name) => fieldOf(item, name))
+  return !Object.values(Object(value)).some((field) => Array.isArray(field) && field.some(isTalk))
+}
+
+const SNIFFED_BYTES = 2 ** 16
+const STARTS_AS_JSON = /^(?:\s|\uFFFD|\/\/.*\n)*[[{]/
+const SESSION_FIELD =
+  /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|current_node|conversations)"\s*:|session_meta")/i
+
+/** For a file that cannot be parsed: whether it starts as a session does, even if saved in another encoding. */
+export async function looksLikeSession(file: string): Promise<boolean> {
+  // A file that cannot be opened may well be one.
+  const head = await text(createReadStream(file, { end: SNIFFED_BYTES })).catch(() => undefined)
+  const visible = head?.replaceAll('\0', '')
+  return visible === undefined || (STARTS_AS_JSON.test(visible) && SESSION_FIELD.test(visible))
+}

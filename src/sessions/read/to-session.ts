@@ -1,0 +1,97 @@
+import { memoize } from '../../support/collections.js'
+import { InputError } from '../../support/errors.js'
+import { type DateReading, isoDate } from '../../text/iso-date.js'
+import type { Draft } from '../formats/format.js'
+import { checkSession } from '../schema/check-session.js'
+import { UniqueIds } from '../schema/unique-ids.js'
+import { quote } from '../schema/wording.js'
+import { type Compaction, type Message, type Probe, SESSION_VERSION, type Session } from '../session.js'
+
+interface Settings {
+  id: string
+  /** How errors name the session. */
+  source: string
+  /** Recorded ids repeat through nobody's fault; ids that an author wrote must not. */
+  repeatedIds: 'rename' | 'refuse'
+}
+
+/** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
+export function toSession(draft: Draft, settings: Settings): Session {
+  const session = defined<Session>({
+    version: SESSION_VERSION,
+    id: settings.id,
+    system: draft.system || undefined,
+    messages: toMessages(draft.messages, settings),
+    compactions: unlessEmpty(draft.compactions?.map(toCompaction)),
+    probes: unlessEmpty(draft.probes?.map(toProbe)),
+  })
+  checkSession(session, settings.source)
+  return session
+}
+
+function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settings): Message[] {
+  const items = [...messages, ...messages.flatMap(({ toolCalls = [] }) => toolCalls)]
+  const ids = new UniqueIds(items.map(({ id }) => id?.trim()))
+  const used = new Set<string>()
+  const idFor = (written: string | undefined, position: string): string => {
+    const id = written?.trim()
+    if (!id) return ids.fresh(position)
+    if (repeatedIds === 'rename' && used.has(id)) return ids.fresh(id)
+    used.add(id)
+    return id
+  }
+
+  // Messages choose first, since compactions cite them.
+  const named = messages.map((message, index) => ({ message, id: idFor(message.id, `m${index + 1}`) }))
+  const readDate = memoize(isoDate)
+  let calls = 0
+  return named.map(({ id, message: { role, content, at, speaker, toolCalls = [] } }) =>
+    defined<Message>({
+      id,
+      role,
+      content,
+      at: at ? isoOf(readDate(at), at, id, source) : undefined,
+      speaker: speaker || undefined,
+      toolCalls: unlessEmpty(
+        toolCalls.map(({ id, name, args, result }) =>
+          defined({ id: idFor(id, `c${++calls}`), name: name.trim() || 'tool', args: args ?? undefined, result }),
+        ),
+      ),
+    }),
+  )
+}
+
+function isoOf(reading: DateReading, written: string, id: string, source: string): string {
+  if ('iso' in reading) return reading.iso
+  throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
+}
+
+function toCompaction({ after, summary, keptFrom }: Compaction): Compaction {
+  return defined({ after, summary: summary || undefined, keptFrom })
+}
+
+function toProbe({ id, kind, question, answers, evidence, after, cues, stale, at, scoring, origin }: Probe): Probe {
+  return defined({
+    id,
+    kind,
+    question,
+    answers,
+    evidence,
+    after,
+    cues: unlessEmpty(cues),
+    stale: unlessEmpty(stale),
+    at,
+    scoring,
+    origin,
+  })
+}
+
+function unlessEmpty<T>(items: T[] | undefined): T[] | undefined {
+  return items?.length ? items : undefined
+}
+
+function defined<T extends object>(fields: T): T {
+  const kept = {} as T
+  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key]
+  return kept
+}

@@ -1,0 +1,19 @@
+import { layOut } from '../fitting/lay-out.js'
+import type { Strategy } from '../strategy.js'
+
+/** Everything, whatever the window: the ceiling. */
+export const full: Strategy = {
+  name: 'full',
+  ignoresWindow: true,
+  start() {
+    const blocks: string[] = []
+    let shownDate: string | undefined
+    return {
+      observe({ items }) {
+        blocks.push(...layOut(items, shownDate))
+        shownDate = items.findLast(({ dateLine }) => dateLine)?.dateLine ?? shownDate
+      },
+      assemble: () => ({ blocks: blocks.slice() }),
+    }
+  },
+}

@@ -1,0 +1,45 @@
+import { sum } from '../../support/collections.js'
+import { defineStrategy } from '../define-strategy.js'
+import { fitToBudget } from '../fitting/fit-to-budget.js'
+import { RECALL_DEFAULTS, RecallIndex } from '../recall/recall-index.js'
+import { ROLLING_DEFAULTS, RollingSummary } from './rolling-summary.js'
+
+const RECALL_HEADING = '[Recalled from the earlier conversation]\n'
+
+/**
+ * A rolling summary and the turns since, then what `ranked` recalls of the turns that the summary covers.
+ * The first part only grows between summaries, so a prompt cache can hold it.
+ */
+export const hybrid = defineStrategy(
+  'hybrid',
+  {
+    /** The share of the capacity for the summary and the turns since. */
+    stableShare: 0.4,
+    ...ROLLING_DEFAULTS,
+    ...RECALL_DEFAULTS,
+  },
+  (setting, parameters) => {
+    const { countTokens, capacity } = setting
+    const rolling = new RollingSummary(setting, parameters, capacity * parameters.stableShare)
+    const index = new RecallIndex(countTokens, parameters)
+    return {
+      observe(turn) {
+        index.add(turn)
+        return rolling.observe(turn)
+      },
+      assemble(query, budget) {
+        const { uncovered, summary } = rolling
+        const { blocks, refused, shed } = fitToBudget(uncovered, budget, countTokens, summary?.block)
+        const room = budget - sum([...blocks, RECALL_HEADING].map((block) => countTokens(block)))
+        const beforePosition = uncovered[0]?.items[0]?.position ?? Infinity
+        const recall = summary && room > 0 ? index.recall(query, room, { beforePosition }) : undefined
+        return {
+          blocks: recall?.blocks.length ? [...blocks, RECALL_HEADING, ...recall.blocks] : blocks,
+          refused,
+          summary,
+          omissions: () => [shed(), ...rolling.omissions(), ...(recall?.omissions() ?? [])],
+        }
+      },
+    }
+  },
+)

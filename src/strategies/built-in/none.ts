@@ -1,0 +1,14 @@
+import type { Item } from '../../turns/turn.js'
+import type { Strategy } from '../strategy.js'
+
+/** No history: the floor. What a reader gets right with it was guessable. */
+export const none: Strategy = {
+  name: 'none',
+  start() {
+    const items: Item[] = []
+    return {
+      observe: (turn) => void items.push(...turn.items),
+      assemble: () => ({ blocks: [], omissions: () => [{ items, cause: 'shed', detail: 'No history is kept.' }] }),
+    }
+  },
+}

@@ -1,0 +1,110 @@
+import { SUMMARY_HEADING } from '../../core/assemble-compacted-turns.js'
+import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
+import { summaryRequest } from '../../core/summarise-turns.js'
+import { sum } from '../../support/collections.js'
+import { splitToTokens } from '../../tokens/split-to-tokens.js'
+import { itemsOf, type Turn } from '../../turns/turn.js'
+import { layOut } from '../fitting/lay-out.js'
+import { type Context, type Omission, type Setting, SUMMARY_TOKENS } from '../strategy.js'
+
+export const ROLLING_DEFAULTS = {
+  /** The share of its room at which it fires. The rest is left for the query. */
+  triggerShare: 0.9,
+  /** The share that the newest turns may keep word for word when it fires. */
+  keepShare: 0.2,
+  /** A summary's allowance, and at most a third of the room. */
+  summaryTokens: SUMMARY_TOKENS,
+}
+
+/** In a small window, requests that fit it would be so short that the prior summary made up most of each. */
+const LEAST_HISTORY_IN_A_REQUEST = 2000
+
+/** A summary of the turns covered so far, and the turns since, together within `room` tokens. */
+export class RollingSummary {
+  uncovered: Turn[] = []
+  summary: Context['summary']
+  private text = ''
+  private calls = 0
+  private uncoveredTokens = 0
+  private readonly covered: Omission[] = []
+  private readonly prompt: string
+  private readonly allowance: number
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly parameters: typeof ROLLING_DEFAULTS,
+    private readonly room: number,
+  ) {
+    this.prompt = setting.prompt ?? COMPACTION_SYSTEM_PROMPT
+    this.allowance = Math.max(1, Math.min(parameters.summaryTokens, Math.floor(room / 3)))
+  }
+
+  /** If the summarizer fails, the turn stays uncovered and the next call tries again. */
+  async observe(turn: Turn): Promise<void> {
+    this.uncoveredTokens += this.weigh(turn, this.uncovered.at(-1))
+    this.uncovered.push(turn)
+    const used = this.uncoveredTokens + this.setting.countTokens(this.summary?.block ?? '')
+    if (used <= this.room * this.parameters.triggerShare) return
+
+    let kept = 0
+    const lastToCover = this.uncovered.findLastIndex((one) => {
+      kept += this.weigh(one)
+      return kept > this.room * this.parameters.keepShare
+    })
+    if (lastToCover >= 0) await this.cover(lastToCover + 1)
+  }
+
+  omissions(): readonly Omission[] {
+    return this.covered
+  }
+
+  private async cover(count: number): Promise<void> {
+    const turns = this.uncovered.slice(0, count)
+    const firstCall = this.calls + 1
+    const requests = this.inRequests(turns)
+    const limit = this.allowance < SUMMARY_TOKENS ? `\n(Keep the summary under ${this.allowance} tokens.)` : ''
+    let text = this.text
+    for (const history of requests) {
+      this.calls++
+      const request = { system: this.prompt, text: summaryRequest(history, text) + limit, maxTokens: this.allowance }
+      text = (await this.setting.summarize(request)).trim()
+      if (!text) throw new Error('The summarizer gave an empty summary, which would erase the history.')
+    }
+
+    this.text = text
+    this.summary = { block: `${SUMMARY_HEADING}${text}\n`, coveredTurns: (this.summary?.coveredTurns ?? 0) + count }
+    this.uncovered = this.uncovered.slice(count)
+    this.uncoveredTokens = sum(this.uncovered.map((turn, index) => this.weigh(turn, this.uncovered[index - 1])))
+    this.covered.push({
+      items: itemsOf(turns),
+      cause: 'dropped-by-summarizer',
+      detail: 'The summarizer was shown it in parts, and left it out.',
+      shownIn: requests.map((_, index) => firstCall + index),
+    })
+  }
+
+  /** The turns' whole text, in as few parts as leave the summarizer room for its prompt and both summaries. */
+  private inRequests(turns: readonly Turn[]): string[] {
+    const { countTokens, capacity } = this.setting
+    const limit = Math.max(LEAST_HISTORY_IN_A_REQUEST, capacity - countTokens(this.prompt) - 2 * this.allowance)
+    const requests: string[] = []
+    let open = ''
+    let used = 0
+    for (const block of layOut(itemsOf(turns))) {
+      for (const piece of splitToTokens(block, limit, countTokens)) {
+        if (open && used + countTokens(piece) > limit) {
+          requests.push(open)
+          open = ''
+          used = 0
+        }
+        open += piece
+        used += countTokens(piece)
+      }
+    }
+    return [...requests, open]
+  }
+
+  private weigh(turn: Turn, before?: Turn): number {
+    return sum(layOut(turn.items, before?.items.at(-1)?.dateLine).map((block) => this.setting.countTokens(block)))
+  }
+}

@@ -1,0 +1,46 @@
+import {
+  contentTokens,
+  RELEVANCE_FLOOR_CURVE,
+  RELEVANCE_FLOOR_MAX,
+  RELEVANCE_FLOOR_MIN,
+  type SelectRelevantTurnsOptions,
+  selectRelevantTurns,
+} from '../../core/index.js'
+import { relevanceBar, turnRelevance } from '../../core/select-turns.js'
+import type { Turn } from '../../turns/turn.js'
+import { defineStrategy } from '../define-strategy.js'
+import { fitToBudget } from '../fitting/fit-to-budget.js'
+import type { Omission } from '../strategy.js'
+
+/** Token Thrift as published: the recent turns, and the older ones that share enough words with the query. */
+export const thrift = defineStrategy(
+  'thrift',
+  { keepRecent: 2, floorMin: RELEVANCE_FLOOR_MIN, floorMax: RELEVANCE_FLOOR_MAX, floorCurve: RELEVANCE_FLOOR_CURVE },
+  ({ countTokens }, parameters) => {
+    const history: Turn[] = []
+    return {
+      observe: (turn) => void history.push(turn),
+      assemble(query, budget) {
+        const options = { ...parameters, estimateTokens: countTokens, historyBudget: budget }
+        const { blocks, refused, shed } = fitToBudget(selectRelevantTurns(history, query, options), budget, countTokens)
+        return { blocks, refused, omissions: () => [shed(), ...underTheFloor(history, query, options)] }
+      },
+    }
+  },
+)
+
+function underTheFloor(history: readonly Turn[], query: string, options: SelectRelevantTurnsOptions): Omission[] {
+  const { older, floor: bar } = relevanceBar(history, options)
+  const queryTokens = contentTokens(query)
+  const detail = "Its turn has too few of the query's words, tool results aside."
+  return history
+    .slice(0, older)
+    .map((turn) => ({
+      items: turn.items,
+      cause: 'not-selected' as const,
+      detail,
+      score: turnRelevance(turn, queryTokens),
+      bar,
+    }))
+    .filter(({ score }) => score < bar)
+}

@@ -1,0 +1,21 @@
+import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { Item } from '../../turns/turn.js'
+
+/** The longest run from the end whose layout, date lines included, fits the budget. */
+export function newestThatFit<T extends Pick<Item, 'tokens' | 'dateLine'>>(
+  pieces: readonly T[],
+  budget: number,
+  countTokens: CountTokens,
+): T[] {
+  let used = 0
+  let laterDate: string | undefined
+  const firstLeftOut = pieces.findLastIndex(({ tokens, dateLine }) => {
+    used += tokens
+    if (dateLine && dateLine !== laterDate) {
+      used += countTokens(dateLine)
+      laterDate = dateLine
+    }
+    return used > budget
+  })
+  return pieces.slice(firstLeftOut + 1)
+}
