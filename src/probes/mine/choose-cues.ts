@@ -1,4 +1,4 @@
-import { holds, toDetail } from '../../scoring/context/retention.js'
+import { holds, toLiteral } from '../../scoring/context/retention.js'
 import { memoize, unique } from '../../support/collections.js'
 import { normalise, words } from '../../text/normalise.js'
 import { STOP_WORDS } from '../../text/stop-words.js'
@@ -37,7 +37,7 @@ export function cueChooser(index: SessionIndex): (statement: Statement) => strin
     const listed = [item, index.mentions(key)[0] ?? item].map(partsOf)
     const usable = unique((subject.match(PLAIN_WORD) ?? []).map((word) => word.toLowerCase()))
       .filter((word) => !STOP_WORDS.has(word) && !FILLER.test(word) && !key.includes(normalise(word)))
-      .filter((word) => !listed.some((parts) => parts.has(word)) && holds(index.said(item), toDetail([value], [word])))
+      .filter((word) => !listed.some((parts) => parts.has(word)) && holds(index.said(item), toLiteral([value], [word])))
       .sort((a, b) => uses(a) - uses(b))
     const safest = usable.filter((word) => !allParts.has(word))
     return (safest.length >= 2 ? safest : usable).slice(0, MOST_CUES)

@@ -40,7 +40,7 @@ function scoreBareList(sessions) {
     const timeline = toTimeline(session, countTokens)
     const tokens = timeline.items.flatMap(({ text }) => text.match(/[\w$€£@][\w.,:/@%-]*/g) ?? [])
     const list = normalise([...new Set(tokens.filter((token) => /\d|\w[_./]\w|[a-z][A-Z]/.test(token)))].join('\n'))
-    for (const probe of mine(session)) held[probe.kind].push(holds(list, probeFacts(probe, timeline).detail))
+    for (const probe of mine(session)) held[probe.kind].push(holds(list, probeFacts(probe, timeline).literal))
   }
   const share = (all) => all.filter(Boolean).length / all.length
   return { needed: share(held.needed), fact: share(held.fact), facts: held.fact.length }

@@ -1,4 +1,4 @@
-import { literalDetail } from '../../scoring/context/retention.js'
+import { literalOf } from '../../scoring/context/retention.js'
 import { NEEDED } from '../../sessions/session.js'
 import { memoize } from '../../support/collections.js'
 import { normalise, words } from '../../text/normalise.js'
@@ -42,7 +42,7 @@ export function neededCandidates(index: SessionIndex, own: OwnValues, system: st
       const atHand = [alwaysKnown, normalised(index.queries[using.index] ?? ''), index.recent(turn), ...told]
       if (atHand.some((text) => text.includes(key))) continue
       const probe = { kind: NEEDED, answers: [use.text], evidence: [index.idOf(first)], after: index.endOf(turn) }
-      if (!literalDetail({ id: '', ...probe }, index.said(first), () => false)) continue
+      if (!literalOf({ id: '', ...probe }, index.said(first), () => false)) continue
 
       const age = Math.log2(1 + Math.min(OLD_TOKENS, index.tokensSince(last, turn)))
       const worth = age + (own.isDiscussed(use) ? 2 : 0) + (use.place === 'payload' ? 0 : 1)

@@ -66,7 +66,7 @@ describe('plantProbes', () => {
       for (const field of ['id', 'question', 'answers']) {
         expect(new Set(session.probes.map((probe) => String(probe[field]))).size).toBe(2 * count)
       }
-      expect(factsOf(session).every(({ detail }) => detail)).toBe(true)
+      expect(factsOf(session).every(({ literal }) => literal)).toBe(true)
     })
     fc.assert(property, { seed: 1, numRuns: 30 })
   })

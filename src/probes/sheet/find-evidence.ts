@@ -1,4 +1,4 @@
-import { holds, toDetail } from '../../scoring/context/retention.js'
+import { holds, toLiteral } from '../../scoring/context/retention.js'
 import { sum, unique } from '../../support/collections.js'
 import { contentWords } from '../../text/content-words.js'
 import type { SessionIndex, SessionItem } from '../session-index.js'
@@ -9,12 +9,12 @@ const SURROUNDINGS = 200
 
 /** The place that holds the row's answer by `turn` and best matches its question; of equals, the first. */
 export function findEvidence(row: SheetRow, turn: number, index: SessionIndex): SessionItem | undefined {
-  const detail = toDetail(row.answers, row.cues)
+  const literal = toLiteral(row.answers, row.cues)
   const asked = unique(contentWords(row.question ?? ''))
-  const places = unique(detail.spellings.flatMap(index.mentions))
-    .filter((item) => item.turn <= turn && holds(index.said(item), detail))
+  const places = unique(literal.spellings.flatMap(index.mentions))
+    .filter((item) => item.turn <= turn && holds(index.said(item), literal))
     .map((item) => {
-      const near = new Set(detail.spellings.flatMap((spelling) => wordsAround(index.said(item), spelling)))
+      const near = new Set(literal.spellings.flatMap((spelling) => wordsAround(index.said(item), spelling)))
       return { item, shared: asked.filter((word) => near.has(word)) }
     })
   // A word that stands by every mention of the answer says little about which one is meant.

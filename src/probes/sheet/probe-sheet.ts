@@ -1,4 +1,4 @@
-import { holds, toDetail } from '../../scoring/context/retention.js'
+import { holds, toLiteral } from '../../scoring/context/retention.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
@@ -101,13 +101,13 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
   }
 
   const evidence = row.evidence.flatMap((id) => (index.byId.has(id) ? id : id.split(/[\s,;]+/).filter(Boolean)))
-  const detail = toDetail(row.answers, row.cues)
+  const answer = toLiteral(row.answers, row.cues)
   let literal = false
   for (const id of evidence) {
     const item = index.byId.get(id)
     if (!item) return { fault: `the evidence "${id}" is the id of no message or tool call. Fix it, or leave it empty.` }
     if (item.turn > turn) return { fault: `the evidence "${id}" comes after "${row.after}". Ask the probe later.` }
-    literal ||= holds(index.said(item), detail)
+    literal ||= holds(index.said(item), answer)
   }
   return { evidence, literal }
 }

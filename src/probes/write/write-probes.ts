@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Ask } from '../../models/model.js'
-import { holds, toDetail } from '../../scoring/context/retention.js'
+import { holds, toLiteral } from '../../scoring/context/retention.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import { seededRandom } from '../../support/random.js'
 import { normalise } from '../../text/normalise.js'
@@ -61,11 +61,11 @@ export async function writeProbes(
       const written = WRITTEN.safeParse(entry).data
       if (!written) continue
       const { question, answer } = written
-      const detail = toDetail([answer])
+      const literal = toLiteral([answer])
       const cited = String(written.evidence).match(/\d+/g)?.map(Number) ?? []
-      const evidence = excerpt.filter((item) => cited.includes(item.position) && holds(index.said(item), detail))
+      const evidence = excerpt.filter((item) => cited.includes(item.position) && holds(index.said(item), literal))
       const asked = normalise(question)
-      if (evidence.length === 0 || holds(asked, detail) || holds(atHand, detail) || kept.has(asked)) continue
+      if (evidence.length === 0 || holds(asked, literal) || holds(atHand, literal) || kept.has(asked)) continue
       kept.set(asked, {
         id: nextId('written'),
         kind: 'written',

@@ -12,7 +12,7 @@ export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 /** Turns what a strategy assembled into a result, asking the reader if there is one. Nothing where that is put off. */
 export async function probeResult(
   context: SessionContext,
-  { probe, detail, evidence }: ProbeFacts,
+  { probe, literal, evidence }: ProbeFacts,
   outcome: ProbeOutcome,
   repeat: number,
 ): Promise<ProbeResult | undefined> {
@@ -22,7 +22,7 @@ export async function probeResult(
   if (outcome.status === 'refused') {
     return {
       status: 'refused',
-      retained: detail && false,
+      retained: literal && false,
       evidenceKept: evidence.length > 0 ? false : undefined,
       match: reader ? 0 : undefined,
       loss: { cause: 'refused', detail: outcome.reason },

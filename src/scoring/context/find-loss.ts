@@ -1,7 +1,7 @@
 import { CAUSES, type Loss } from '../../store/records.js'
 import type { Context, Omission } from '../../strategies/strategy.js'
 import type { Item } from '../../turns/turn.js'
-import { type Detail, holds } from './retention.js'
+import { holds, type Literal } from './retention.js'
 
 /** One summarizer call of a replay. */
 export interface SummaryCall {
@@ -14,7 +14,7 @@ export interface LossInquiry {
   /** The evidence that is not in the context, with what holds the answer first. */
   missing: readonly Item[]
   /** Absent where the answer is not literal, and so cannot be followed through summaries. */
-  detail?: Detail
+  literal?: Literal
   context: Context
   calls: readonly SummaryCall[]
   normalised(text: string): string
@@ -38,7 +38,7 @@ function joinLosses([first, ...others]: Loss[]): Loss {
   return { cause: first?.cause ?? 'unknown', detail: [first, ...also].map((loss) => loss?.detail).join(' ') }
 }
 
-function lossFor(omission: Omission, { detail, calls, normalised, context }: LossInquiry): Loss {
+function lossFor(omission: Omission, { literal, calls, normalised, context }: LossInquiry): Loss {
   const { cause, shownIn = [], score, bar } = omission
   const scores =
     score === undefined || bar === undefined ? '' : ` It scored ${figure(score)}; the bar was ${figure(bar)}.`
@@ -48,10 +48,10 @@ function lossFor(omission: Omission, { detail, calls, normalised, context }: Los
     detail: `${omission.detail ?? cause}${scores}`,
   }
   if (shownIn.length === 0) return given
-  if (!detail)
+  if (!literal)
     return { cause: 'unknown', detail: `It went into summary ${shownIn[0]}, where a paraphrase may have survived.` }
 
-  const has = (text: string | undefined): boolean => holds(normalised(text ?? ''), detail)
+  const has = (text: string | undefined): boolean => holds(normalised(text ?? ''), literal)
   const shown = shownIn.find((call) => has(calls[call - 1]?.request))
   if (shown === undefined) return given
   const lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1

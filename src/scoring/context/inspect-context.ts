@@ -3,13 +3,13 @@ import type { Context } from '../../strategies/strategy.js'
 import { isKept } from './evidence-kept.js'
 import { findLoss, type SummaryCall } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
-import { holds, toDetail } from './retention.js'
+import { holds, toLiteral } from './retention.js'
 
 export type Findings = Pick<ProbeRecord, 'retained' | 'evidenceKept' | 'compacted' | 'summariesSince' | 'loss'>
 
 /** All that can be told of a probe without a model, from the context's text. */
 export function inspectContext(
-  { probe, evidence, detail }: ProbeFacts,
+  { probe, evidence, literal }: ProbeFacts,
   context: Context,
   calls: readonly SummaryCall[],
   normalised: (text: string) => string,
@@ -21,9 +21,9 @@ export function inspectContext(
   const verbatimText = once(() => verbatim.join(''))
   const missing = evidence.filter((item) => !isKept(item, verbatim, verbatimText))
   const plain = once(() => blocks.map(normalised).join('').replaceAll('  ', ' '))
-  const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsDetail(text))
-  const holdsDetail = (text: string): boolean => detail !== undefined && holds(normalised(text), detail)
-  const retained = detail && (inOneBlock() || holds(plain(), detail))
+  const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
+  const holdsLiteral = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
+  const retained = literal && (inOneBlock() || holds(plain(), literal))
 
   const oldest = Math.min(...evidence.map(({ turn }) => turn))
   const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
@@ -35,9 +35,9 @@ export function inspectContext(
   }
   if (retained || missing.length === 0) return findings
 
-  const answerFirst = missing.toSorted((a, b) => Number(holdsDetail(b.text)) - Number(holdsDetail(a.text)))
-  const loss = findLoss({ missing: answerFirst, detail, context, calls, normalised })
-  const survivor = detail && probe.stale?.find((value) => holds(plain(), toDetail([value], probe.cues)))
+  const answerFirst = missing.toSorted((a, b) => Number(holdsLiteral(b.text)) - Number(holdsLiteral(a.text)))
+  const loss = findLoss({ missing: answerFirst, literal, context, calls, normalised })
+  const survivor = literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
   if (!survivor) return { ...findings, loss }
   return { ...findings, loss: { cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` } }
 }

@@ -3,7 +3,7 @@ import { sharesContentWord } from '../../text/content-words.js'
 import { normalise } from '../../text/normalise.js'
 import { askedAfter, type Timeline, wordsOfItem } from '../../turns/timeline.js'
 import { isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
-import { type Detail, literalDetail } from './retention.js'
+import { type Literal, literalOf } from './retention.js'
 
 /** All about a probe that is the same for every strategy. */
 export interface ProbeFacts {
@@ -15,7 +15,7 @@ export interface ProbeFacts {
   /** Turns since its oldest evidence. */
   age?: number
   /** What `retained` looks for; absent where that metric does not apply. */
-  detail?: Detail
+  literal?: Literal
   /** The question shares no content word with the evidence. */
   reworded?: boolean
 }
@@ -40,7 +40,7 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
     query,
     evidence,
     age: turn - Math.min(...evidence.map((item) => item.turn)),
-    detail: literalDetail(probe, normalise(said), needed ? () => false : elsewhere),
+    literal: literalOf(probe, normalise(said), needed ? () => false : elsewhere),
     reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
   }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { sharesContentWord } from '../../text/content-words.js'
 import { normalise } from '../../text/normalise.js'
-import { holds, literalDetail, toDetail } from './retention.js'
+import { holds, literalOf, toLiteral } from './retention.js'
 
 describe('retention', () => {
   it.each([
@@ -17,13 +17,13 @@ describe('retention', () => {
     ['max_retries', 'retries', false],
     ['written in C++', 'C', false],
   ])('%j holds %j: %s', (text, answer, expected) => {
-    expect(holds(normalise(text), toDetail([answer]))).toBe(expected)
+    expect(holds(normalise(text), toLiteral([answer]))).toBe(expected)
   })
 
   it('needs a cue near the answer where there are cues', () => {
-    const detail = toDetail(['12'], ['workers'])
-    expect(holds(normalise('We run 12 of the workers.'), detail)).toBe(true)
-    expect(holds(normalise(`12 ${'filler '.repeat(30)} workers`), detail)).toBe(false)
+    const literal = toLiteral(['12'], ['workers'])
+    expect(holds(normalise('We run 12 of the workers.'), literal)).toBe(true)
+    expect(holds(normalise(`12 ${'filler '.repeat(30)} workers`), literal)).toBe(false)
   })
 
   it.each([
@@ -36,7 +36,7 @@ describe('retention', () => {
     [{ answers: ['last spring'] }, 'in April', '', false],
   ])('applies to %j in %j, beside %j: %s', (probe, evidence, elsewhere, applies) => {
     expect(
-      literalDetail(probe, normalise(evidence), (spelling) => normalise(elsewhere).includes(spelling)) !== undefined,
+      literalOf(probe, normalise(evidence), (spelling) => normalise(elsewhere).includes(spelling)) !== undefined,
     ).toBe(applies)
   })
 

@@ -6,17 +6,17 @@ import { STOP_WORDS } from '../../text/stop-words.js'
 const CUE_DISTANCE = 100
 
 /** What to look for in a context, all normalised. */
-export interface Detail {
+export interface Literal {
   spellings: string[]
   cues: string[]
 }
 
-export function toDetail(spellings: readonly string[], cues: readonly string[] = []): Detail {
+export function toLiteral(spellings: readonly string[], cues: readonly string[] = []): Literal {
   return { spellings: spellings.map(normalise).filter(Boolean), cues: cues.map(normalise).filter(Boolean) }
 }
 
 /** Whether normalised text has one of the spellings, with a cue near it if there are any. */
-export function holds(text: string, { spellings, cues }: Detail): boolean {
+export function holds(text: string, { spellings, cues }: Literal): boolean {
   for (const spelling of spellings) {
     for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
       if (cues.length === 0 || cues.some((cue) => isNear(text, at, at + spelling.length, cue))) return true
@@ -36,14 +36,14 @@ function isNear(text: string, start: number, end: number, cue: string): boolean 
  * What `retained` looks for, or nothing where it cannot judge the probe: the answer has to stand in the evidence and,
  * without cues, be unlikely to match by chance. `evidence` is normalised; `elsewhere` searches the rest of the history.
  */
-export function literalDetail(
+export function literalOf(
   probe: Probe,
   evidence: string,
   elsewhere: (spelling: string) => boolean,
-): Detail | undefined {
-  const detail = toDetail(probe.answers, probe.cues)
-  if (detail.cues.length === 0) detail.spellings = detail.spellings.filter((one) => !matchesByChance(one, elsewhere))
-  return holds(evidence, detail) ? detail : undefined
+): Literal | undefined {
+  const literal = toLiteral(probe.answers, probe.cues)
+  if (literal.cues.length === 0) literal.spellings = literal.spellings.filter((one) => !matchesByChance(one, elsewhere))
+  return holds(evidence, literal) ? literal : undefined
 }
 
 const SMALL_NUMBER = /^(?:\d{1,2}|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|true|false|none|ok)$/
