@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { runText } from '../reports/run/run-text.js'
 import type { FinishedRun } from '../run/execute/execute-run.js'
+import { budgetOf } from '../store/arm.js'
 import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
 import { commandLine, print } from './terminal.js'
@@ -11,7 +12,8 @@ export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''
     const { summarizer, reader, windows } = run.manifest.settings
     if (runs.length > 1) print(`\n== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==\n`)
     if (run.stopped?.reason === 'bad-setup') continue
-    const miss = run.rows.find((row) => row.miss && row.strategy === 'recorded') ?? run.rows.find((row) => row.miss)
+    const miss =
+      run.rows.find((row) => row.miss && budgetOf(row).kind === 'recorded') ?? run.rows.find((row) => row.miss)
     print(`${runText(run)}\n\nResults: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
     print(`Next:    open ${join(run.dir, 'report.html')}`)
     if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)

@@ -5,7 +5,7 @@ import { RECORDED } from '../strategies/built-in/recorded.js'
 import type { StrategyParameters } from '../strategies/strategy.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { TokenizerOptions } from '../tokens/tokenizer.js'
-import type { Arm } from './records.js'
+import type { Arm } from './arm.js'
 
 export const RUN_VERSION = 1
 export const MANIFEST_FILE = 'run.json'

@@ -1,5 +1,6 @@
 import type { Fault, Spend, Usage } from '../models/model.js'
 import type { Probe } from '../sessions/session.js'
+import { type Arm, armKey } from './arm.js'
 
 /** The line of a text in its session's file of texts, from 0. */
 export type TextId = number
@@ -17,12 +18,6 @@ export const CAUSES = [
   'unknown',
 ] as const
 export type Cause = (typeof CAUSES)[number]
-
-/** A strategy at a window. There is no window for `recorded`, nor for the strategies held to its token count. */
-export interface Arm {
-  strategy: string
-  window?: number
-}
 
 export interface ReplayKey extends Arm {
   session: string
@@ -157,10 +152,6 @@ export interface WarningRecord {
 export type RunRecord =
   SessionRecord | ReplayRecord | ProbeRecord | VerdictRecord | SpendRecord | TrialRecord | WarningRecord
 
-export function armKey({ strategy, window }: Arm): string {
-  return `${window ?? ''}\t${strategy}`
-}
-
 export function replayKey(key: ReplayKey): string {
   return `${key.session.length}\t${key.session}\t${key.repeat}\t${armKey(key)}`
 }
@@ -172,6 +163,3 @@ export function probeKey(key: ReplayKey & { probe: string }): string {
 export function verdictKey(key: Omit<VerdictRecord, 'type'>): string {
   return probeKey({ ...key, strategy: key.judge })
 }
-
-/** The label of a strategy that is held to `recorded`'s token count ends in this. */
-export const AT_RECORDED = '@recorded'

@@ -1,6 +1,6 @@
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { type Arm, armKey } from '../../store/arm.js'
 import { changedData, changedSettings, type RunSettings } from '../../store/manifest.js'
-import { type Arm, armKey } from '../../store/records.js'
 import { InputError } from '../../support/errors.js'
 import { armName } from '../../text/figures.js'
 import type { Conditions } from '../scorecard.js'

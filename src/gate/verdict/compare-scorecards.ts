@@ -1,6 +1,6 @@
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { NEEDED } from '../../sessions/session.js'
-import { AT_RECORDED, armKey } from '../../store/records.js'
+import { armKey, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
@@ -51,7 +51,7 @@ export function compareScorecards(before: Scorecard, after: Scorecard, limits: L
       if (one) arms.push(notCompared(one, `Only ${(was ? before : after).name} has it.`))
       continue
     }
-    const summarizes = summarizing.has(is.strategy.replace(AT_RECORDED, ''))
+    const summarizes = summarizing.has(labelOf(is))
     const onTrial = compactedOnly && usesPrompt(was, is)
     if (promptOnly && !onTrial) {
       if (summarizing.has(is.strategy)) arms.push(notCompared(is, 'No request to the summarizer held the prompt.'))

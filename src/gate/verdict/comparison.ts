@@ -1,5 +1,6 @@
 import type { Estimate, Interval } from '../../stats/clustered-mean.js'
-import type { Arm, Cause } from '../../store/records.js'
+import type { Arm } from '../../store/arm.js'
+import type { Cause } from '../../store/records.js'
 
 export const COMPARISON_VERSION = 1
 

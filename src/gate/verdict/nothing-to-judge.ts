@@ -1,9 +1,9 @@
-import { RECORDED } from '../../strategies/built-in/recorded.js'
+import { budgetOf } from '../../store/arm.js'
 import { NEVER_FIRED } from '../plan/check-compaction-fires.js'
 import type { ArmScores, Scorecard } from '../scorecard.js'
 
-export function callsSummarizer({ strategy, summarizations }: ArmScores): boolean {
-  return strategy !== RECORDED && Boolean(summarizations)
+export function callsSummarizer(arm: ArmScores): boolean {
+  return budgetOf(arm).kind !== 'recorded' && Boolean(arm.summarizations)
 }
 
 /** The old side counts too: a plugin with the new prompt written into it sends that one on both. */

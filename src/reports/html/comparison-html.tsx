@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ArmComparison, Comparison } from '../../gate/verdict/comparison.js'
+import { armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
-import { armKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
 import { armName, plural } from '../../text/figures.js'
 import { basisName } from '../run/findings.js'

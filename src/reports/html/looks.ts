@@ -1,4 +1,4 @@
-import { AT_RECORDED } from '../../store/records.js'
+import { labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 
 /** How a strategy is drawn. The marker and the dash tell strategies apart where colour cannot. */
@@ -44,7 +44,7 @@ export function colourRules(scheme: 'light' | 'dark'): string {
 
 /** Strategies held to the recorded size have a view to themselves, so their names need not say so. */
 export function baseName(strategy: string): string {
-  return strategy.replace(AT_RECORDED, '')
+  return labelOf({ strategy })
 }
 
 /** A built-in strategy looks the same in every report. Others take the looks that are left. */

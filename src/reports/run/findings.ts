@@ -4,9 +4,9 @@ import { judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
 import { modelUsage } from '../../scoring/aggregate/model-usage.js'
 import type { Pairing } from '../../scoring/aggregate/pairings.js'
 import type { ArmSummary } from '../../scoring/aggregate/summarize-run.js'
+import { labelOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { ceilingsOf } from '../../store/manifest.js'
-import { AT_RECORDED } from '../../store/records.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { count, plural, share, signed, withInterval } from '../../text/figures.js'
 
@@ -27,8 +27,7 @@ export function headlines(run: Run, summaries: readonly ArmSummary[], pairs: rea
     const [best, ...rest] = (entrants.length > 0 ? entrants : arms).toSorted(
       (a, b) => (b.fidelity?.mean ?? 0) - (a.fidelity?.mean ?? 0),
     )
-    const named = (arm: ArmSummary | undefined): string =>
-      `${arm?.strategy.replace(AT_RECORDED, '')} (${share(arm?.fidelity?.mean)})`
+    const named = (arm: ArmSummary | undefined): string => `${arm && labelOf(arm)} (${share(arm?.fidelity?.mean)})`
     const pairWith = ({ strategy }: ArmSummary): Pairing | undefined =>
       pairs.find(
         (pair) =>

@@ -1,8 +1,8 @@
 import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
 import { windowBudget } from '../../replay/window-budget.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
-import { type Arm, AT_RECORDED } from '../../store/records.js'
-import { placeCompactions, RECORDED, recorded } from '../../strategies/built-in/recorded.js'
+import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
+import { placeCompactions, recorded } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { groupBy } from '../../support/collections.js'
 import type { SessionContext } from './contexts.js'
@@ -28,15 +28,17 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
   const widest = windowBudget(Math.max(...manifest.settings.windows), reserved, countTokens)
   let recordedSizes: Promise<Map<ProbeFacts, number>> | undefined
 
-  return async ({ strategy: label, window }) => {
-    if (label === RECORDED) return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
-    const strategy = strategies.get(window === undefined ? label.slice(0, -AT_RECORDED.length) : label)
-    if (!strategy) throw new Error(`The run has no strategy "${label}".`)
-    if (window === undefined) {
+  return async (arm) => {
+    const budget = budgetOf(arm)
+    if (budget.kind === 'recorded') return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
+    const strategy = strategies.get(labelOf(arm))
+    if (!strategy) throw new Error(`The run has no strategy "${arm.strategy}".`)
+    if (budget.kind === 'matched') {
       recordedSizes ??= contextSizes(context, recordedPass(context, widest.ask))
       return { passes: heldToSizes(strategy, await recordedSizes, widest.ask), reason: NOT_RECORDED }
     }
 
+    const { window } = budget
     const { capacity, ask } = windowBudget(window, reserved, countTokens)
     if (capacity > 0)
       return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }] }

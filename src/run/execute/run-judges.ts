@@ -1,6 +1,7 @@
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/reply/judge-prompt.js'
-import { type Arm, type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
+import type { Arm } from '../../store/arm.js'
+import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
 import { failureOf, type RunContext, type SessionContext } from './contexts.js'

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { extractiveSummarizer } from '../../models/extractive/extractive.js'
 import { type ProbeFacts, probeFacts } from '../../scoring/context/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
+import { budgetOf } from '../../store/arm.js'
 import type { ProbeInfo } from '../../store/records.js'
 import { TextTable } from '../../store/texts.js'
 import { memoize, sum } from '../../support/collections.js'
@@ -31,7 +32,7 @@ export async function runSession(run: RunContext, given: Session): Promise<void>
     run.log(record)
   }
   const context: SessionContext = { ...run, log, session, timeline, probes, texts, countTokens, normalised, extractive }
-  const arms = run.manifest.arms.filter(({ window }) => window !== undefined || hasReadableCompaction(session))
+  const arms = run.manifest.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))
 
   try {
     if (!run.results.sessions.has(session.id)) {

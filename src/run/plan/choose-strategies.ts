@@ -1,5 +1,5 @@
+import { labelOf } from '../../store/arm.js'
 import type { StrategySettings } from '../../store/manifest.js'
-import { AT_RECORDED } from '../../store/records.js'
 import { BUILT_IN } from '../../strategies/built-in/index.js'
 import { RECORDED, recorded } from '../../strategies/built-in/recorded.js'
 import { isPluginPath, isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
@@ -33,7 +33,7 @@ async function choose(choice: StrategyChoice): Promise<ChosenStrategy> {
   }
   const strategy = found.strategy.with?.(parameters) ?? found.strategy
   const name = label ?? strategy.name
-  if ((name === RECORDED) !== (found.use === RECORDED) || name.endsWith(AT_RECORDED)) {
+  if ((name === RECORDED) !== (found.use === RECORDED) || labelOf({ strategy: name }) !== name) {
     throw new InputError(
       `The label "${name}" cannot be used: "${RECORDED}" names the recording's own compactions alone.`,
     )

@@ -3,8 +3,8 @@ import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR, priceOf } from '../../models/cos
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { resolveEndpoint } from '../../models/providers/endpoint.js'
 import { parseSpec } from '../../models/providers/spec.js'
+import { type Arm, toArm } from '../../store/arm.js'
 import { isInShard, type Manifest, RUN_VERSION, type RunSettings } from '../../store/manifest.js'
-import { type Arm, AT_RECORDED } from '../../store/records.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { unique } from '../../support/collections.js'
@@ -110,10 +110,16 @@ function serverHash(spec: string, { models }: BenchOptions): string {
 function armsOf(settings: RunSettings, strategies: ReadonlyMap<string, Strategy>): Arm[] {
   const labels = settings.strategies.map(({ label }) => label)
   const others = labels.filter((label) => label !== RECORDED)
-  const windowed = settings.windows.flatMap((window) => others.map((strategy) => ({ strategy, window })))
+  const windowed = settings.windows.flatMap((window) =>
+    others.map((strategy) => toArm(strategy, { kind: 'window', window })),
+  )
   if (!labels.includes(RECORDED)) return windowed
   const budgeted = others.filter((label) => !strategies.get(label)?.ignoresWindow)
-  return [...windowed, { strategy: RECORDED }, ...budgeted.map((label) => ({ strategy: label + AT_RECORDED }))]
+  return [
+    ...windowed,
+    toArm(RECORDED, { kind: 'recorded' }),
+    ...budgeted.map((label) => toArm(label, { kind: 'matched' })),
+  ]
 }
 
 function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {

@@ -1,6 +1,6 @@
+import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { ceilingsOf } from '../../store/manifest.js'
-import { type Arm, armKey } from '../../store/records.js'
 import { groupBy, memoizeWeakly } from '../../support/collections.js'
 import { isQuestion, type Measure, pairedDifference } from './measure.js'
 import { type ArmSummary, rowsByArm } from './summarize-run.js'

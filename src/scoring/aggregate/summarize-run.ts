@@ -1,6 +1,7 @@
 import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR } from '../../models/cost/prices.js'
+import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
-import { type Arm, armKey, type ReplayRecord, type ReplayTotals } from '../../store/records.js'
+import type { ReplayRecord, ReplayTotals } from '../../store/records.js'
 import { groupBy, mean, memoizeWeakly, sum } from '../../support/collections.js'
 import { isQuestion, type Measure, measure } from './measure.js'
 

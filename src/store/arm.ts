@@ -1,0 +1,33 @@
+/** A strategy under a budget, as it is stored and as the CSVs show it. `budgetOf` and `labelOf` take it apart. */
+export interface Arm {
+  strategy: string
+  window?: number
+}
+
+export type Budget =
+  | { kind: 'window'; window: number }
+  /** Whatever the agent had after its real compactions. */
+  | { kind: 'recorded' }
+  /** At each probe, as many tokens as the agent had there. */
+  | { kind: 'matched' }
+
+const MATCHED = '@recorded'
+
+export function toArm(label: string, budget: Budget): Arm {
+  if (budget.kind === 'window') return { strategy: label, window: budget.window }
+  return { strategy: budget.kind === 'matched' ? label + MATCHED : label }
+}
+
+export function budgetOf({ strategy, window }: Arm): Budget {
+  if (window !== undefined) return { kind: 'window', window }
+  return { kind: strategy.endsWith(MATCHED) ? 'matched' : 'recorded' }
+}
+
+/** The strategy's label, whatever its budget. */
+export function labelOf({ strategy }: Pick<Arm, 'strategy'>): string {
+  return strategy.endsWith(MATCHED) ? strategy.slice(0, -MATCHED.length) : strategy
+}
+
+export function armKey({ strategy, window }: Arm): string {
+  return `${window ?? ''}\t${strategy}`
+}
