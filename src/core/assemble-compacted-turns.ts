@@ -1,6 +1,6 @@
 import type { HistoryTurn, RelevanceMessage, RelevanceToolCall } from './history-turns.js'
 import { requireResolvers } from './resolver-missing.js'
-import { type SummariseTurnsOptions, summariseTurns } from './summarise-turns.js'
+import { REQUEST_CHARACTER_LIMIT, type SummariseTurnsOptions, summariseTurns } from './summarise-turns.js'
 import { DEFAULT_ENCODING } from './tokens.js'
 
 export const DEFAULT_KEEP_VERBATIM = 2
@@ -50,9 +50,9 @@ export async function assembleCompactedTurns<M extends RelevanceMessage, TC exte
   const older = turns.slice(0, Math.max(0, turns.length - keepVerbatim))
   if (older.length === 0) return { turns: [...turns], summary, coveredOlder }
 
-  const olderText = older.map(({ qa }) => qa).join('\n\n')
+  const olderText = joinQa(older)
   if (older.length > coveredOlder && (summary === null || estimateTokens(olderText, encoding) > summariseAtTokens)) {
-    summary = await summariseTurns(olderText, summary, options)
+    summary = await summariseTurns(joinQa(older, REQUEST_CHARACTER_LIMIT), summary, options)
     coveredOlder = older.length
   }
 
@@ -61,4 +61,11 @@ export async function assembleCompactedTurns<M extends RelevanceMessage, TC exte
   const message = { id, role: 'user', content: SUMMARY_HEADING + qa, createdAt }
   const summaryTurn = { qa, createdAt, messages: [message], toolCalls: [] }
   return { turns: [summaryTurn, ...turns.slice(older.length)], summary, coveredOlder }
+}
+
+/** Stops once it has `enough` characters. Unlike `join`, adding strings copies nothing until the text is read. */
+function joinQa(turns: readonly { qa: string }[], enough = Infinity): string {
+  let text = turns[0]?.qa ?? ''
+  for (let index = 1; index < turns.length && text.length < enough; index++) text += `\n\n${turns[index]?.qa}`
+  return text
 }

@@ -4,6 +4,12 @@ import { DEFAULT_ENCODING, type EstimatorOptions } from './tokens.js'
 
 export type SummarizeFn = (request: { system: string; text: string }) => Promise<string>
 
+/** A `SummarizeFn` that may also be told of an allowance below the usual one. */
+export type Summarize = (request: { system: string; text: string; maxTokens?: number }) => Promise<string>
+
+/** The most tokens that a summary may take, as in the original's recipe. */
+export const SUMMARY_TOKENS = 1200
+
 export interface CompactionCostEvent {
   calls: number
   inTok: number

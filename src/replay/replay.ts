@@ -1,9 +1,10 @@
+import type { Summarize } from '../core/summarise-turns.js'
 import type { SummaryCall } from '../scoring/context/find-loss.js'
 import { type Findings, inspectContext } from '../scoring/context/inspect-context.js'
 import type { ProbeFacts } from '../scoring/context/probe-facts.js'
 import type { ReplayTotals } from '../store/records.js'
-import type { Context, Memory, Strategy, Summarize } from '../strategies/strategy.js'
-import { groupBy, unique } from '../support/collections.js'
+import type { Context, Memory, Strategy } from '../strategies/strategy.js'
+import { groupBy, sum, unique } from '../support/collections.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Timeline } from '../turns/timeline.js'
 import { ContextMeter } from './context-meter.js'
@@ -56,7 +57,7 @@ export async function replay(
     })
     promptSent ||= prompt !== undefined && `${request.system}\n${request.text}`.includes(prompt)
     calls.push({ turn: now, request: request.text, reply })
-    summarizerTokens += countTokens(`${request.system}\n\n`) + countTokens(request.text) + countTokens(reply)
+    if (atTurn) summarizerTokens += sum([`${request.system}\n\n`, request.text, reply].map((text) => countTokens(text)))
     return reply
   }
 

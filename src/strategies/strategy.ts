@@ -1,3 +1,4 @@
+import type { Summarize } from '../core/summarise-turns.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
 
@@ -14,12 +15,6 @@ export interface Strategy {
   /** The same strategy with some settings changed. */
   with?(parameters: Partial<StrategyParameters>): Strategy
 }
-
-/** A `SummarizeFn` that may also be told of an allowance below the usual one. */
-export type Summarize = (request: { system: string; text: string; maxTokens?: number }) => Promise<string>
-
-/** The most tokens that a summary may take, as in the original's recipe. */
-export const SUMMARY_TOKENS = 1200
 
 export interface Setting {
   /** The budget before any query is taken from it. */

@@ -49,3 +49,9 @@ function remembering<K, V>(
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   return remembering(compute, new WeakMap<K, V>())
 }
+
+/** Remembers each result for as long as the object that it was worked out for lives. */
+export function memoizeFor<O extends object, K, V>(compute: (key: K, owner: O) => V): (key: K, owner: O) => V {
+  const memoOf = memoizeWeakly((owner: O) => memoize((key: K) => compute(key, owner)))
+  return (key, owner) => memoOf(owner)(key)
+}

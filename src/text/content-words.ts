@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer'
-import { isAscii, UNSPACED, words } from './normalise.js'
+import { isPlain, UNSPACED, words } from './normalise.js'
 import { STOP_WORDS } from './stop-words.js'
 
 // Hiragana mostly spells grammar, so it parts Japanese words as a space would.
@@ -8,7 +8,7 @@ const UNSPACED_RUN = new RegExp(`((?:(?!\\p{sc=Hiragana})[${UNSPACED}])+)`, 'u')
 
 /** Stems of the words that carry meaning. Scripts without spaces give each pair of neighbouring characters. */
 export function contentWords(text: string): string[] {
-  if (isAscii(text)) return stems(text)
+  if (isPlain(text)) return stems(text)
   return text.split(UNSPACED_RUN).flatMap((part, index) => (index % 2 === 1 ? characterPairs(part) : stems(part)))
 }
 

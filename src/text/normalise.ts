@@ -11,21 +11,29 @@ const ANY_WORD = new RegExp(
 )
 const ASCII_WORD = /(?:-(?<![^\s(:=]-)(?=\d))?\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
 const THOUSANDS_MARK = /,(?<=\d,)(?=\d{3}(?!\d))/g
+/** Anything but ASCII, dashes, quotation marks, an ellipsis, and the arrows, boxes and ticks that tools print. */
+const NOT_PLAIN = /[^\t-~\u2010-\u2023\u2026\u2190-\u21ff\u2500-\u2775]/
 
 /** Unicode classes cost several times as much as plain ones, and most text needs none. */
-export function isAscii(text: string): boolean {
-  return Buffer.byteLength(text) === text.length
+export function isPlain(text: string): boolean {
+  return !NOT_PLAIN.test(text)
 }
 
 /** The text's words, without case, punctuation or thousands marks. */
 export function words(text: string): string[] {
-  const ascii = isAscii(text)
-  const folded = (ascii ? text : text.normalize('NFKC').replaceAll('−', '-')).toLowerCase().replace(THOUSANDS_MARK, '')
-  return folded.match(ascii ? ASCII_WORD : ANY_WORD) ?? []
+  const plain = isPlain(text)
+  const folded = (plain ? text : text.normalize('NFKC').replaceAll('−', '-')).toLowerCase().replace(THOUSANDS_MARK, '')
+  return folded.match(plain ? ASCII_WORD : ANY_WORD) ?? []
 }
 
 /** The words with one space before and after each, so that `includes` finds whole words only. Empty without any. */
 export function normalise(text: string): string {
   const found = words(text)
   return found.length > 0 ? ` ${found.join(' ')} ` : ''
+}
+
+/** The normalised form of a whole text, from those of its parts. */
+export function joinNormalised(parts: readonly string[]): string {
+  const text = parts.map((part) => part.slice(1)).join('')
+  return text && ` ${text}`
 }

@@ -1,5 +1,10 @@
-import { HISTORY_HEADING, PRIOR_END, PRIOR_HEADING } from '../../core/summarise-turns.js'
-import { SUMMARY_TOKENS, type Summarize } from '../../strategies/strategy.js'
+import {
+  HISTORY_HEADING,
+  PRIOR_END,
+  PRIOR_HEADING,
+  SUMMARY_TOKENS,
+  type Summarize,
+} from '../../core/summarise-turns.js'
 import { memoize } from '../../support/collections.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 import { type Passage, passageSplitter } from './passages.js'

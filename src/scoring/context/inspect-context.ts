@@ -1,5 +1,6 @@
 import type { ProbeRecord } from '../../store/records.js'
 import type { Context } from '../../strategies/strategy.js'
+import { joinNormalised } from '../../text/normalise.js'
 import { isKept } from './evidence-kept.js'
 import { findLoss, type SummaryCall } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
@@ -20,7 +21,7 @@ export function inspectContext(
   const verbatim = summary ? blocks.filter((block) => block !== summary.block) : blocks
   const verbatimText = once(() => verbatim.join(''))
   const missing = evidence.filter((item) => !isKept(item, verbatim, verbatimText))
-  const plain = once(() => blocks.map(normalised).join('').replaceAll('  ', ' '))
+  const plain = once(() => joinNormalised(blocks.map(normalised)))
   const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
   const holdsLiteral = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
   const retained = literal && (inOneBlock() || holds(plain(), literal))

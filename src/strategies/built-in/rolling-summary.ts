@@ -1,11 +1,11 @@
 import { SUMMARY_HEADING } from '../../core/assemble-compacted-turns.js'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
-import { summaryRequest } from '../../core/summarise-turns.js'
+import { SUMMARY_TOKENS, summaryRequest } from '../../core/summarise-turns.js'
 import { sum } from '../../support/collections.js'
 import { splitToTokens } from '../../tokens/split-to-tokens.js'
 import { itemsOf, type Turn } from '../../turns/turn.js'
 import { layOut } from '../fitting/lay-out.js'
-import { type Context, type Omission, type Setting, SUMMARY_TOKENS } from '../strategy.js'
+import type { Context, Omission, Setting } from '../strategy.js'
 
 export const ROLLING_DEFAULTS = {
   /** The share of its room at which it fires. The rest is left for the query. */

@@ -1,5 +1,6 @@
 // The part of the public surface that strategies are written with. It is what a plugin gets as "bothways".
 export * from '../../core/index.js'
+export type { Summarize } from '../../core/summarise-turns.js'
 export { extractiveSummarizer } from '../../models/extractive/extractive.js'
 export { rememberCounts } from '../../tokens/remember-counts.js'
 export { type CountTokens, loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
@@ -18,5 +19,5 @@ export { thrift } from '../built-in/thrift.js'
 export { type ConfigurableStrategy, defineStrategy } from '../define-strategy.js'
 export { layOut } from '../fitting/lay-out.js'
 export { newestThatFit } from '../fitting/newest-that-fit.js'
-export type { Context, Memory, Omission, Setting, Strategy, Summarize } from '../strategy.js'
+export type { Context, Memory, Omission, Setting, Strategy } from '../strategy.js'
 export { checkStrategy } from './check-strategy.js'

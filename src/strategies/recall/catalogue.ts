@@ -1,5 +1,6 @@
+import { memoizeFor } from '../../support/collections.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
-import { isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import { type Item, isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
 import type { RecallParameters } from './parameters.js'
 import { cutIntoPassages, headingOf } from './passages.js'
 
@@ -29,6 +30,9 @@ export interface Passage extends Block {
   readonly entry: Entry
 }
 
+// All the replays of a session are given the same items, so they can share the work on each.
+const excerptsOf = memoizeFor((tokens: number, item: Item) => cutIntoPassages(item, tokens))
+
 /** The history as passages, each cut and counted once. */
 export class Catalogue {
   readonly entries: Entry[] = []
@@ -44,7 +48,7 @@ export class Catalogue {
   add(item: TurnMessage | TurnToolCall): Passage[] {
     const { passageTokens, wholeMessageTokens } = this.parameters
     const large = item.tokens > (isToolCall(item) ? 1.5 * passageTokens : wholeMessageTokens)
-    const excerpts = large ? cutIntoPassages(item, passageTokens).map((text) => this.toBlock(text)) : []
+    const excerpts = large ? excerptsOf(passageTokens, item).map((text) => this.toBlock(text)) : []
     const parts = excerpts.length > 0 ? excerpts : [item]
     const newDay = item.dateLine && item.dateLine !== this.day?.text ? this.toBlock(item.dateLine) : undefined
     this.day = newDay ?? this.day

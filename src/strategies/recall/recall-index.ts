@@ -5,7 +5,6 @@ import type { Omission } from '../strategy.js'
 import { BestFirst } from './best-first.js'
 import { Catalogue } from './catalogue.js'
 import { isInstruction } from './instructions.js'
-import { omissionOf } from './omission-of.js'
 import type { RecallParameters } from './parameters.js'
 import { Scorer } from './scoring/scorer.js'
 import { Selection } from './selection.js'
@@ -77,7 +76,7 @@ export class RecallIndex {
       // Scored again, since a later query may have reused the array.
       const again = this.scorer.score(query, last.end)
       const lost = entries.slice(0, count).filter((entry) => !selection.hasWhole(entry))
-      return lost.map((entry) => omissionOf(entry, selection.missing(entry), again, bar))
+      return lost.map((entry) => selection.omissionOf(entry, again, bar))
     }
     return { blocks: selection.blocks(), omissions }
   }

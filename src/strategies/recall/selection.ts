@@ -1,4 +1,5 @@
 import { layOut, type Piece } from '../fitting/lay-out.js'
+import type { Omission } from '../strategy.js'
 import type { Day, Entry, Passage } from './catalogue.js'
 
 interface Kept {
@@ -51,11 +52,17 @@ export class Selection {
     return kept !== undefined && !kept.excerpts
   }
 
-  /** For an item that is not there whole, the indices of the passages that were left out. */
-  missing(entry: Entry): number[] {
-    const excerpts = new Set(this.kept.get(entry)?.excerpts)
-    const all = Array.from({ length: entry.end - entry.start }, (_, place) => entry.start + place)
-    return all.filter((index) => !excerpts.has(index))
+  /** Why an item is not there whole, given the lowest score that got in. */
+  omissionOf(entry: Entry, scores: Float64Array, bar: number): Omission {
+    const { start, end } = entry
+    const items = [entry.item]
+    const kept = new Set(this.kept.get(entry)?.excerpts)
+    if (kept.size === end - start) return { items, cause: 'shed', detail: 'It fitted the budget only in passages.' }
+    let score = 0
+    for (let index = start; index < end; index++) if (!kept.has(index)) score = Math.max(score, scores[index] ?? 0)
+    const subject = kept.size > 0 ? `With ${kept.size} of its ${end - start} passages kept, the best of the rest` : 'It'
+    if (score >= bar) return { items, cause: 'shed', detail: `${subject} did not fit the budget.` }
+    return { items, cause: 'not-selected', detail: `${subject} scored under the bar.`, score, bar }
   }
 
   blocks(): string[] {

@@ -1,3 +1,4 @@
+import { memoizeFor } from '../../../support/collections.js'
 import { isToolCall } from '../../../turns/turn.js'
 import type { Passage } from '../catalogue.js'
 
@@ -7,6 +8,8 @@ const NAME_LIKE = /[a-zA-Z][_./][a-zA-Z]|[a-z][A-Z]|[a-zA-Z]-?\d\d/
 const HALF_LIFE_TURNS = 200
 /** The worth for each token at which a passage scores a half. */
 const HALF_SCORE = 0.2
+
+const namesIn = memoizeFor((text: string) => new Set(text.match(TOKEN)?.filter((token) => NAME_LIKE.test(token))))
 
 interface Name {
   mentions: number
@@ -40,13 +43,13 @@ export class RecurringNames {
 
   /** Call it for every passage, in order. */
   add({ text, tokens: ownTokens, index, entry: { item, heading, start } }: Passage): void {
-    if (index === start && isToolCall(item)) this.inCall = new Set(namesIn(item.callText))
-    const found = new Set(namesIn(index === start && heading ? heading.text + text : text))
+    if (index === start && isToolCall(item)) this.inCall = namesIn(item.callText, item)
+    const found = namesIn(index === start && heading ? heading.text + text : text, item)
     const tokens = ownTokens + (heading?.tokens ?? 0)
     const holder = { row: this.passages.length, tokens, density: (found.size + 1) / tokens }
     for (const spelling of found) {
       const name = this.names.get(spelling) ?? { mentions: 0, uses: 0, worth: 0, holder }
-      this.names.set(spelling, name)
+      if (name.mentions === 0) this.names.set(spelling, name)
       this.credit(name.holder, -name.worth)
       name.mentions++
       if (!isToolCall(item) || this.inCall.has(spelling)) name.uses++
@@ -73,8 +76,4 @@ export class RecurringNames {
   private credit({ row, tokens }: Holder, worth: number): void {
     this.worths[row] = (this.worths[row] ?? 0) + worth / tokens
   }
-}
-
-function namesIn(text: string): string[] {
-  return (text.match(TOKEN) ?? []).filter((token) => NAME_LIKE.test(token))
 }

@@ -1,7 +1,6 @@
 import type { Day, Passage } from '../catalogue.js'
 import type { RecallParameters } from '../parameters.js'
 import { dateMatch, datesIn, type PartialDate } from './dates.js'
-import { Scratch } from './scratch.js'
 import { TermIndex } from './term-index.js'
 
 const EPISODE_TOKENS = 400
@@ -18,9 +17,19 @@ interface Episode {
   readonly date?: PartialDate
 }
 
+/** Room for one number a passage, reused from query to query. */
+class Scratch {
+  private values = new Float64Array(0)
+
+  zeros(length: number): Float64Array {
+    if (length > this.values.length) this.values = new Float64Array(length * 2)
+    return this.values.subarray(0, length).fill(0)
+  }
+}
+
 /** How well each passage serves a query: by its own words, and by those of the passages around and before it. */
 export class Relevance {
-  readonly passageIndex = new TermIndex()
+  private readonly passageIndex = new TermIndex()
   private readonly episodeIndex = new TermIndex()
   private readonly episodes: Episode[] = []
   private readonly episodeOf: number[] = []
@@ -29,17 +38,18 @@ export class Relevance {
 
   constructor(private readonly parameters: RecallParameters) {}
 
-  add({ tokens, entry: { day } }: Passage, terms: readonly string[]): void {
+  /** Returns how novel the passage's terms are. */
+  add({ tokens, entry: { day } }: Passage, terms: readonly string[]): number {
     let episode = this.episodes.at(-1)
     if (!episode || episode.tokens > EPISODE_TOKENS || episode.day !== day) {
       episode = { tokens: 0, day, date: day && datesIn(day.text)[0] }
       this.episodes.push(episode)
     }
     episode.tokens += tokens
-    this.passageIndex.add(this.episodeOf.length, terms)
     this.episodeIndex.add(this.episodes.length - 1, terms)
     this.episodeOf.push(this.episodes.length - 1)
     this.termsOf.push(terms)
+    return this.passageIndex.add(this.termsOf.length - 1, terms)
   }
 
   /** The scores of the first `count` passages, valid until the next call. */

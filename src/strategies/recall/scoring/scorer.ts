@@ -1,4 +1,4 @@
-import { sum, unique } from '../../../support/collections.js'
+import { memoizeFor } from '../../../support/collections.js'
 import { isToolCall } from '../../../turns/turn.js'
 import type { Passage } from '../catalogue.js'
 import type { RecallParameters } from '../parameters.js'
@@ -20,6 +20,8 @@ const RECENCY_HALF_LIFE_TURNS = 10
 /** A query of more terms than this is a piece of work rather than a question, and says less about what is needed. */
 const FOCUSED_TERMS = 10
 const MOST_NAME_EMPHASIS = 4
+
+const termsOf = memoizeFor(searchTerms)
 
 /** Says what each passage is worth to a query, for its price. */
 export class Scorer {
@@ -49,14 +51,13 @@ export class Scorer {
     }
     const isPerson = hasName || label === 'user'
     const above = passage.index === start ? heading?.text : ''
-    const terms = searchTerms(heading ? above + passage.text : passage.text.slice(label.length))
-    const novelty = sum(unique(terms).map((term) => 1 / (1 + this.relevance.passageIndex.holders(term))))
+    const terms = termsOf(heading ? above + passage.text : passage.text.slice(label.length), item)
+    const novelty = this.relevance.add(passage, terms)
 
     this.turns.push(item.turn)
     this.saliences.push(((isPerson ? 1 : 0) + (2 * novelty) / (novelty + HALF_NOVELTY)) / 3)
     this.sourceFactors.push(isPerson ? 1 : MACHINE_FACTOR)
     this.priceFactors.push((1 + passage.tokens / 10) ** -PRICE_EXPONENT)
-    this.relevance.add(passage, terms)
     this.names.add(passage)
   }
 

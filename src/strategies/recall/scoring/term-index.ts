@@ -8,15 +8,22 @@ export class TermIndex {
   private readonly lengths: number[] = []
   private totalLength = 0
 
-  add(document: number, terms: readonly string[]): void {
+  /** Returns how novel the terms are: each counts 1 if no other document holds it, a half if one does, and so on. */
+  add(document: number, terms: readonly string[]): number {
     this.lengths[document] = (this.lengths[document] ?? 0) + terms.length
     this.totalLength += terms.length
+    let novelty = 0
     for (const term of terms) {
       const list = this.postings.get(term)
-      if (!list) this.postings.set(term, [document, 1])
-      else if (list[list.length - 2] === document) list[list.length - 1] = (list[list.length - 1] ?? 0) + 1
-      else list.push(document, 1)
+      if (list && list[list.length - 2] === document) {
+        list[list.length - 1] = (list[list.length - 1] ?? 0) + 1
+        continue
+      }
+      novelty += 1 / (1 + (list?.length ?? 0) / 2)
+      if (list) list.push(document, 1)
+      else this.postings.set(term, [document, 1])
     }
+    return novelty
   }
 
   /** How many documents hold the term. */
