@@ -30,15 +30,16 @@ export function toTurns(messages: readonly PlainMessage[], countTokens: CountTok
 
   for (const [place, message] of messages.entries()) {
     const { role, content, at, toolCalls = [] } = message
-    open.messages.push({ ...nextItem(renderMessage(message), at), role, content })
+    // Spreads come last: V8 gives an object that starts with one a shape of its own, and every read of it is then slow.
+    open.messages.push({ role, content, ...nextItem(renderMessage(message), at) })
     for (const { name, args, result } of toolCalls) {
       const callText = renderCall({ name, args })
-      open.calls.push({ ...nextItem(callText + renderResult(result), at), tool: name, args, result, callText })
+      open.calls.push({ tool: name, args, result, callText, ...nextItem(callText + renderResult(result), at) })
     }
     if (role !== 'assistant' && place < messages.length - 1) continue
     // One turn at a time, since the core searches all the turns that it is given for each call.
     const items = [...open.messages, ...open.calls].sort((a, b) => a.position - b.position)
-    for (const turn of groupHistoryIntoTurns(open.messages, open.calls)) turns.push({ ...turn, index: index++, items })
+    for (const turn of groupHistoryIntoTurns(open.messages, open.calls)) turns.push({ index: index++, items, ...turn })
     open = { messages: [], calls: [] }
   }
   return turns

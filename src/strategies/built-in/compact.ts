@@ -32,7 +32,7 @@ export const compact = defineStrategy(
     return {
       async observe(turn) {
         history.push(turn)
-        const options = { ...parameters, summarize, estimateTokens, systemPrompt: prompt, priorState: state }
+        const options = { summarize, estimateTokens, systemPrompt: prompt, priorState: state, ...parameters }
         const { turns, ...next } = await assembleCompactedTurns(history, options)
         if (next.coveredOlder > state.coveredOlder) sightings.addCall(history, next.coveredOlder, state.summary)
         if (next.summary !== state.summary) block = `${SUMMARY_HEADING}${next.summary}\n`

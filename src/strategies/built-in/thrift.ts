@@ -21,7 +21,7 @@ export const thrift = defineStrategy(
     return {
       observe: (turn) => void history.push(turn),
       assemble(query, budget) {
-        const options = { ...parameters, estimateTokens: countTokens, historyBudget: budget }
+        const options = { estimateTokens: countTokens, historyBudget: budget, ...parameters }
         const { blocks, refused, shed } = fitToBudget(selectRelevantTurns(history, query, options), budget, countTokens)
         return { blocks, refused, omissions: () => [shed(), ...underTheFloor(history, query, options)] }
       },
