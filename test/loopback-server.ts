@@ -209,11 +209,6 @@ export async function startServer(options: ServerOptions = {}) {
     load,
     /** The whole environment for a child process. */
     env: { ...Object.fromEntries(otherNames.map((name) => [name, process.env[name]])), ...variables },
-    /** Points this process at the server. */
-    useInThisProcess(): void {
-      for (const name of Object.keys(process.env)) if (MODEL_VARIABLE.test(name)) delete process.env[name]
-      Object.assign(process.env, variables)
-    },
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve))
       server.closeAllConnections()

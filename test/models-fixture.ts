@@ -1,23 +1,18 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { onTestFinished } from 'vitest'
 import type { ModelRequest, Spend } from '../src/models/model.js'
 import { type ModelsOptions, openModels } from '../src/models/open-models.js'
-import { type Scripted, type ServerOptions, startServer } from './loopback-server.js'
+import type { Scripted, ServerOptions } from './loopback-server.js'
+import { scratch } from './run-cli.js'
+import { serve } from './serve.js'
 
 export const CLAUDE = 'anthropic:claude-haiku-4-5'
 export const LOCAL = 'openai:small:1b'
 
 /** A loopback server and a temporary folder, both gone when the test ends. */
 export async function setUp(serverOptions: ServerOptions = {}) {
-  const server = await startServer(serverOptions)
-  server.useInThisProcess()
-  const folder = mkdtempSync(join(tmpdir(), 'bothways-models-'))
-  onTestFinished(async () => {
-    await server.close()
-    rmSync(folder, { recursive: true, force: true })
-  })
+  const server = await serve({ reply: undefined, ...serverOptions })
+  const folder = scratch()
   const spends: Spend[] = []
   const warnings: string[] = []
   const cacheDir = join(folder, 'cache')
@@ -50,4 +45,4 @@ export function inTurn(...replies: (string | Scripted)[]): ServerOptions {
 }
 
 /** The reply or the error, whichever comes. */
-export const settled = (reply: Promise<unknown>) => reply.catch((error) => error)
+export const outcomeOf = (reply: Promise<unknown>) => reply.catch((error) => error)

@@ -7,8 +7,8 @@ import { bench } from '../src/api/bench.js'
 import { compare } from '../src/api/compare.js'
 import { comparisonHtml } from '../src/reports/html/comparison-html.js'
 import { parseSession } from '../src/sessions/parse-session.js'
-import { startServer } from './loopback-server.js'
 import { readCsv, runCli, scratch } from './run-cli.js'
+import { serve } from './serve.js'
 
 const executablePath =
   process.env.CHROMIUM ??
@@ -151,7 +151,7 @@ describe.skipIf(!executablePath)('report.html in Chromium', () => {
   })
 
   it('puts the summaries and replies of a comparison side by side, and does without them for a baseline', async () => {
-    const server = await startServer({
+    await serve({
       reply: ({ model, system, text }) =>
         model === 'reader'
           ? (text.match(text.includes('Vault code?') ? /QX4417/ : /LM9920/)?.[0] ?? `No idea. ${HOSTILE}`)
@@ -159,8 +159,6 @@ describe.skipIf(!executablePath)('report.html in Chromium', () => {
             ? 'The vault code is QX4417.'
             : `They spoke of the weather. ${HOSTILE}`,
     })
-    onTestFinished(() => server.close())
-    server.useInThisProcess()
     const models = { summarizer: 'openai:summarizer', reader: 'openai:reader', strategies: ['compact'] }
     const before = await benchOf(['a', 'b', 'c'].map(session), { ...models, prompt: 'Keep codes.' })
     const after = await benchOf(['a', 'b', 'c'].map(session), { ...models, prompt: `Be brief. ${HOSTILE}` })

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import { readReproduceConfig, reproduce } from '../src/index.js'
 import { JUDGE_PROMPT } from '../src/scoring/reply/judge-prompt.js'
 import { READER_PROMPT } from '../src/scoring/reply/reader-prompt.js'
-import { startServer } from './loopback-server.js'
 import { readCsv, runCli, scratch } from './run-cli.js'
+import { serve } from './serve.js'
 
 const JUDGES = ['openai:first', 'anthropic:second', 'openai:third']
 const EDGE = { name: 'constrained-edge', window: 8192, outputReserve: 512, publishedModel: 'gemma4 e2b' }
@@ -44,24 +44,13 @@ function script({ system, text }) {
   return new RegExp(`code-\\w+-${turn}-x`).exec(text)?.[0] ?? 'No idea.'
 }
 
-async function serve(reply = script) {
-  const server = await startServer({ reply })
-  const environment = { ...process.env }
-  server.useInThisProcess()
-  onTestFinished(async () => {
-    for (const name of Object.keys(process.env)) delete process.env[name]
-    Object.assign(process.env, environment)
-    await server.close()
-  })
-  return server
-}
-
+const serveScript = (reply = script) => serve({ reply })
 const run = (options) => reproduce({ out: join(scratch(), 'out'), cacheDir: scratch(), retries: 0, ...options })
 const claimOf = ({ claims }, id) => claims.find((claim) => claim.id === id)
 
 describe('calls, tokens and retention', () => {
   it('measures the bundled 94 turns whole and cut, and calls nothing though there are keys', async () => {
-    const server = await serve()
+    const server = await serveScript()
     const cwd = scratch()
     const { code, stdout } = await runCli(['reproduce', '--limit', '1', '--out', 'out'], { cwd, env: server.env })
     expect(code).toBe(0)
@@ -91,7 +80,7 @@ describe('calls, tokens and retention', () => {
 
   it("confirms Compact's price on turns that pass its threshold early", async () => {
     const messages = LONG.messages.map((one) => ({ ...one, content: `${one.content}${' so it is'.repeat(58)}` }))
-    await serve(() => 'so it is '.repeat(200))
+    await serveScript(() => 'so it is '.repeat(200))
     const result = await run({ sessions: [{ ...LONG, messages }], cells: [EDGE], summarizer: 'openai:any' })
     expect(claimOf(result, 'compact-price').verdict).toBe('holds')
   })
@@ -121,7 +110,7 @@ describe('calls, tokens and retention', () => {
 
 describe('against a scripted server', () => {
   it('runs all five cells with three judges, after an estimate that calls nothing', async () => {
-    const server = await serve()
+    const server = await serveScript()
     const place = { cwd: scratch({ 'sessions.json': SHORT }), env: server.env }
     const args = ['reproduce', 'sessions.json', '--model', 'openai:any', ...JUDGES.flatMap((one) => ['--judge', one])]
     const estimate = await runCli([...args, '--estimate'], place)
@@ -144,7 +133,7 @@ describe('against a scripted server', () => {
     ['openai:another', JUDGES.slice(0, 1), 'inconclusive', -3, /openai:another/],
     ['openai:gemma4:31b', [], 'inconclusive', -1, /no judges/],
   ])('with %s and judges %j, a clear loss is: %s', async (model, judges, verdict, value, note) => {
-    await serve()
+    await serveScript()
     const result = await run({ sessions: [LONG, ...SEVEN], cells: [EDGE, { ...HIGH, model }], judges })
     const claim = claimOf(result, 'compact-leads-128k')
     expect(claim).toMatchObject({ verdict, ours: { corpus: 'cut', value, sessions: 14, probes: 14 } })
@@ -158,14 +147,14 @@ describe('against a scripted server', () => {
   ])('with summaries by %s, a clear win is: %s', async (summarizer, verdict) => {
     const distracted = (request) =>
       request.text.includes('Go on to 1.') || request.text.includes('compacted') ? 'Hm.' : script(request)
-    await serve(distracted)
+    await serveScript(distracted)
     const result = await run({ sessions: SEVEN, cells: [EDGE], reader: 'openai:any', summarizer })
     expect(claimOf(result, 'thrift-wins-tight')).toMatchObject({ verdict, ours: { value: 1, unit: 'match of 1' } })
   })
 
   it("leaves a context past the reader's limit out of that pair only", async () => {
     const tooLong = ({ system, text }) => system === READER_PROMPT && /code-a-.*Go on to 1\./s.test(text)
-    await serve((request) => (tooLong(request) ? { fault: 'overflow' } : script(request)))
+    await serveScript((request) => (tooLong(request) ? { fault: 'overflow' } : script(request)))
     const result = await run({ sessions: SHORT, cells: [EDGE], model: 'openai:any' })
     expect(result.complete).toBe(true)
     expect(claimOf(result, 'thrift-wins-tight').figures).toMatchObject([
@@ -176,7 +165,7 @@ describe('against a scripted server', () => {
 
   it('exits 3 with no verdict after an outage in one cell, and resumes to the result of a clean run', async () => {
     let down = true
-    const server = await serve((request) =>
+    const server = await serveScript((request) =>
       down && request.model === 'two' ? { fault: 'server-error' } : script(request),
     )
     const cells = [
@@ -202,7 +191,7 @@ describe('against a scripted server', () => {
   })
 
   it('keeps all the cells together under one cost cap', async () => {
-    await serve()
+    await serveScript()
     const models = { 'openai:any': { price: { input: 1000, output: 0 } } }
     const options = { sessions: SHORT, model: 'openai:any', models, cacheDir: false, concurrency: 1 }
     const spent = ({ runs }) => runs.flatMap(({ spend }) => spend).reduce((sum, { usd }) => sum + usd, 0)

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { uncollectedCost } from '../models/batch/uncollected-cost.js'
+import { uncollectedCost } from '../models/batch/batched-calls.js'
 import { EXTRACTIVE } from '../models/extractive/extractive.js'
 import { matrixCsv } from '../reports/run/run-csvs.js'
 import type { FinishedRun } from '../run/execute/execute-run.js'

@@ -30,7 +30,7 @@ export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
     await checkForSecrets(sessions, unique(named.map(([spec]) => spec)), { ...options, onWarning })
 
     const dir = options.out ?? newRunFolder()
-    unlock = lockRunFolder(dir)
+    unlock = lockRunFolder(dir, onWarning)
     // Another process may have run here while this one read its data.
     checkRunFolder(dir, options.resume)
     const manifest = openRunFolder(dir, plan.manifest, onWarning)

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { CLAUDE, inTurn, LOCAL, request, settled, setUp } from '../../test/models-fixture.js'
+import { CLAUDE, inTurn, LOCAL, outcomeOf, request, setUp } from '../../test/models-fixture.js'
 import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { loadTokenizer } from '../tokens/tokenizer.js'
@@ -35,7 +35,7 @@ describe('set-up', () => {
   it('names the cause when nothing listens', async () => {
     const { server, open } = await setUp()
     await server.close()
-    const failure = await settled(open({ retries: 0 }).ask(LOCAL, 'reader')(request()))
+    const failure = await outcomeOf(open({ retries: 0 }).ask(LOCAL, 'reader')(request()))
     expect(failure).toMatchObject({ fault: 'service', message: expect.stringContaining('ECONNREFUSED') })
   })
 })
@@ -56,7 +56,7 @@ describe('the cache', () => {
     const base = request('ab')
     await open().ask(LOCAL, 'reader')(base)
     const lookUp = (spec, change = {}, settings = {}) =>
-      settled(open({ cacheOnly: true, settings: { [spec]: settings } }).ask(spec, 'reader')({ ...base, ...change }))
+      outcomeOf(open({ cacheOnly: true, settings: { [spec]: settings } }).ask(spec, 'reader')({ ...base, ...change }))
     const settings = [{ baseUrl: server.url }, { temperature: 0 }, { effort: 'high' }, { thinkingTokens: 1 }]
     const changes = [{ text: 'b' }, { system: 'a', text: 'b' }, { repeat: 1 }, { maxTokens: 9 }]
     const results = await Promise.all([
@@ -116,7 +116,7 @@ describe('a cap on cost', () => {
   // A call costs $1 for its 100 tokens, and reserves $1.50.
   const settings = { [LOCAL]: { price: { input: 10_000, output: 0 } } }
   const tenCalls = (models) =>
-    Promise.all([...'0123456789'].map((digit) => settled(models.ask(LOCAL, 'reader')(request(digit.repeat(400))))))
+    Promise.all([...'0123456789'].map((digit) => outcomeOf(models.ask(LOCAL, 'reader')(request(digit.repeat(400))))))
 
   it('stops before the cap would be passed, and counts what was spent before', async () => {
     const { server, open, spends } = await setUp({ delayMs: 5 })

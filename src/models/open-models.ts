@@ -5,11 +5,11 @@ import { InputError } from '../support/errors.js'
 import { batchedCalls } from './batch/batched-calls.js'
 import { ReplyStore } from './cache/reply-store.js'
 import { assumedReply } from './calls/assumed-reply.js'
+import type { CallContext } from './calls/call.js'
 import { describeCall, spendOf } from './calls/call.js'
-import type { CallContext } from './calls/call-context.js'
 import { directCalls } from './calls/direct-calls.js'
 import { Outcomes, replyOrThrow } from './calls/outcomes.js'
-import { StopSwitch } from './calls/stop-switch.js'
+import { StopSwitch } from './calls/stops-and-retries.js'
 import { priceOf } from './cost/prices.js'
 import { SpendCap } from './cost/spend-cap.js'
 import {
@@ -22,6 +22,7 @@ import {
   type Spend,
 } from './model.js'
 import { type Endpoint, requireKey, resolveEndpoint } from './providers/endpoint.js'
+import { PROVIDERS } from './providers/spec.js'
 
 export { ASSUMED_REPLY_TOKENS } from './calls/assumed-reply.js'
 
@@ -60,7 +61,7 @@ export interface Models {
    * Submits the deferred calls, waits, and stores the replies for the next pass. False if there were none, or the run
    * had stopped already. A stop on the way shows in `stopped()`; it does not reject.
    */
-  settleBatches(): Promise<boolean>
+  runBatches(): Promise<boolean>
   /** For when the run is complete, and no resume will need them. */
   discardPrivateReplies(): void
 }
@@ -108,7 +109,7 @@ export function openModels(options: ModelsOptions): Models {
   return {
     ask,
     stopped: () => stops.reason,
-    settleBatches: async () => (await batches?.settle()) ?? false,
+    runBatches: async () => (await batches?.run()) ?? false,
     discardPrivateReplies() {
       if (runDir && !estimate) rmSync(join(runDir, PRIVATE_REPLIES), { recursive: true, force: true })
     },
@@ -123,7 +124,7 @@ function openContext(options: ModelsOptions): CallContext {
     options.onSpend?.(spend)
   }
   return {
-    outcomes: new Outcomes({ store: openStore(options), onSpend, warn }),
+    outcomes: new Outcomes(openStore(options), onSpend, warn),
     cap,
     stops: new StopSwitch(options.signal),
     retries: options.retries,
@@ -141,7 +142,7 @@ function openStore({ cacheDir, runDir, batch }: ModelsOptions): ReplyStore | und
 function checkUsable(endpoint: Endpoint, role: ModelRole, batched: boolean, options: ModelsOptions): void {
   const { spec, provider, settings } = endpoint
   const sends = !options.cacheOnly && !options.estimate
-  if (batched && provider !== 'anthropic') {
+  if (batched && !PROVIDERS[provider].hasMessageBatches) {
     throw new InputError(`--batch needs an anthropic: ${role}, and ${spec} is not one. Change it, or drop --batch.`)
   }
   if (batched && sends && !options.runDir) throw new InputError('--batch needs a folder for its state. Give --out DIR.')

@@ -1,6 +1,7 @@
-import { readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync } from 'node:fs'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { scratch } from '../../test/run-cli.js'
 import { InputError } from '../support/errors.js'
 import { lockRunFolder } from './lock-run-folder.js'
@@ -10,29 +11,22 @@ describe("a run folder's lock", () => {
     const dir = scratch()
     const unlock = lockRunFolder(dir)
     expect(() => lockRunFolder(dir)).toThrow(InputError)
-    expect(() => lockRunFolder(dir)).toThrow(`in use by process ${process.pid}`)
     unlock()
     lockRunFolder(dir)()
     expect(readdirSync(dir)).toEqual([])
   })
 
-  it('is not held by an earlier process that had the same id', () => {
+  it('holds while its owner spins, and is free as soon as the owner is killed', async () => {
     const dir = scratch()
-    const unlock = lockRunFolder(dir)
-    const [name] = readdirSync(dir)
-    renameSync(join(dir, name), join(dir, name.split('_').with(3, 'earlier').join('_')))
-    unlock()
+    const script = `import { lockRunFolder } from '${new URL('./lock-run-folder.ts', import.meta.url)}'
+      lockRunFolder(process.argv[1])
+      process.stdout.write('held', () => { for (;;); })`
+    const owner = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, dir])
+    onTestFinished(() => void owner.kill('SIGKILL'))
+    await once(owner.stdout, 'data')
+    expect(() => lockRunFolder(dir)).toThrow('is in use')
+    owner.kill('SIGKILL')
+    await once(owner, 'exit')
     lockRunFolder(dir)()
-    expect(readdirSync(dir)).toEqual([])
-  })
-
-  it.each([-120, 120])('is held from another machine until its time is %i s off', (seconds) => {
-    const dir = scratch()
-    const file = join(dir, '.bothways-lock_elsewhere_7_1_a')
-    writeFileSync(file, '')
-    expect(() => lockRunFolder(dir)).toThrow('process 7 on another machine')
-    utimesSync(file, new Date(), new Date(Date.now() + seconds * 1000))
-    lockRunFolder(dir)()
-    expect(readdirSync(dir)).toEqual([])
   })
 })

@@ -1,63 +1,37 @@
-import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs'
-import { hostname } from 'node:os'
+import { closeSync, fstatSync, mkdirSync, openSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { InputError } from '../support/errors.js'
-import { sha256 } from '../support/hash.js'
-
-const PREFIX = '.bothways-lock'
-const HEARTBEAT_MS = 5_000
-const LONGEST_SILENCE_MS = 60_000
+import { InputError, messageOf } from '../support/errors.js'
 
 /**
- * Keeps other runs out of the folder until the returned function is called. Each comer leaves a file named after
- * itself before it looks for others, so two cannot both get in, even while both clear away a dead owner's file.
+ * Keeps other runs out of the folder until the returned function is called. The operating system holds the lock, so
+ * it lasts however busy the process is, and ends the moment that the process dies.
  */
-export function lockRunFolder(dir: string): () => void {
-  const machine = sha256(hostname()).slice(0, 12)
-  const own = join(dir, [PREFIX, machine, process.pid, startOf(process.pid), randomUUID()].join('_'))
+export function lockRunFolder(dir: string, warn?: (message: string) => void): () => void {
   mkdirSync(dir, { recursive: true })
-  writeFileSync(own, '')
-  const heartbeat = setInterval(() => utimes(own, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref()
-  const unlock = (): void => {
-    clearInterval(heartbeat)
-    rmSync(own, { force: true })
+  const path = join(dir, '.bothways-lock')
+  const file = openSync(path, 'a')
+  // A file without a name was removed just now by its last holder, and locking it keeps nobody out.
+  if (!tryLock(file, warn) || fstatSync(file).nlink === 0) {
+    closeSync(file)
+    throw new InputError(`${dir} is in use by another process. Wait for it or stop it, or choose another --out.`)
   }
-
-  for (const name of readdirSync(dir)) {
-    const [prefix, itsMachine, pid, start] = name.split('_')
-    const file = join(dir, name)
-    if (prefix !== PREFIX || file === own) continue
-    const isLocal = itsMachine === machine
-    if (isLocal ? startOf(Number(pid)) === start : isFresh(file)) {
-      unlock()
-      const cure = isLocal ? 'Wait for it or stop it' : 'If that has ended, try again in a minute'
-      throw new InputError(
-        `${dir} is in use by process ${pid}${isLocal ? '' : ' on another machine'}. ${cure}, or choose another --out.`,
-      )
-    }
-    rmSync(file, { force: true })
+  return () => {
+    rmSync(path, { force: true })
+    closeSync(file)
   }
-  return unlock
 }
 
-/** Nothing for a dead process. On Linux, the start time tells a live one from a later one with the same id. */
-function startOf(pid: number): string | undefined {
+/** Some network file systems have no locks, and the package has no binary for Alpine. Neither should bar a run. */
+function tryLock(file: number, warn?: (message: string) => void): boolean {
   try {
-    if (!existsSync('/proc/self/stat')) {
-      process.kill(pid, 0)
-      return 'unknown'
-    }
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-    // A killed process lingers as a zombie until it is reaped, which in a container may be never.
-    return fields[0] === 'Z' ? undefined : fields[19]
-  } catch {
-    return undefined
+    // Pinned, since 1.6.0 crashes Node 20 as it loads.
+    const locks: { tryLock(file: number): boolean } = createRequire(import.meta.url)('fs-native-extensions')
+    return locks.tryLock(file)
+  } catch (error) {
+    // Windows has this word for a lock that is held.
+    if ((error as NodeJS.ErrnoException).code === 'EBUSY') return false
+    warn?.(`The run's folder cannot be locked here (${messageOf(error).split('\n')[0]}). Start no second run in it.`)
+    return true
   }
-}
-
-function isFresh(file: string): boolean {
-  const touched = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  return Math.abs(Date.now() - touched) < LONGEST_SILENCE_MS
 }

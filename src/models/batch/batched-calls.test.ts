@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest'
-import { CLAUDE, request, settled, setUp } from '../../../test/models-fixture.js'
+import { CLAUDE, outcomeOf, request, setUp } from '../../../test/models-fixture.js'
 import { sum } from '../../support/collections.js'
 
 const reply = ({ text }) => `re ${text}`
 const pass = async (models, texts = ['a', 'b', 'c']) => {
-  const results = await Promise.all(texts.map((text) => settled(models.ask(CLAUDE, 'reader')(request(text)))))
+  const results = await Promise.all(texts.map((text) => outcomeOf(models.ask(CLAUDE, 'reader')(request(text)))))
   return results.map((result) => result.text ?? result.fault ?? result.reason ?? result.name)
 }
 const ANSWERS = ['re a', 're b', 're c']
@@ -16,11 +16,11 @@ describe('batches', () => {
     const summarize = () => models.ask(CLAUDE, 'summarizer')(request('s'))
     await summarize()
     expect(await pass(models, ['a', 'b', 'a', 'c'])).toEqual(Array(4).fill('CallDeferred'))
-    expect(await models.settleBatches()).toBe(true)
+    expect(await models.runBatches()).toBe(true)
     await summarize()
     expect(await pass(models)).toEqual(ANSWERS)
     expect(await models.ask(CLAUDE, 'reader')(request('a'))).toMatchObject({ batched: true })
-    expect(await models.settleBatches()).toBe(false)
+    expect(await models.runBatches()).toBe(false)
     expect(server.requests.map(({ batched }) => batched)).toEqual([false, true, true, true])
     expect(spends.map(({ usd }) => usd)).toEqual([6e-6, 3e-6, 3e-6, 3e-6])
     expect(files().filter((path) => path.includes('batches'))).toEqual([])
@@ -31,9 +31,9 @@ describe('batches', () => {
     const { server, open } = await setUp({ reply: ({ text }) => ({ fault: text }) })
     const models = open({ batch: true })
     await pass(models, faults)
-    await models.settleBatches()
+    await models.runBatches()
     expect(await pass(models, faults)).toEqual(['service', 'service', 'overflow', 'refusal', 'empty'])
-    expect([await models.settleBatches(), server.batches.length]).toEqual([false, 1])
+    expect([await models.runBatches(), server.batches.length]).toEqual([false, 1])
     expect(await pass(open({ batch: true }), ['expired'])).toEqual(['CallDeferred'])
   })
 
@@ -41,9 +41,9 @@ describe('batches', () => {
     const { open } = await setUp({ reply: () => ({ fault: 'unknown-model' }) })
     const models = open({ batch: true })
     await pass(models)
-    await models.settleBatches()
+    await models.runBatches()
     expect(await pass(models)).toEqual(Array(3).fill('bad-setup'))
-    expect(await models.settleBatches()).toBe(false)
+    expect(await models.runBatches()).toBe(false)
   })
 
   it.each([
@@ -56,13 +56,13 @@ describe('batches', () => {
     const { server, open, spends, runDir } = await setUp({ reply, batchFault })
     const first = open({ batch: true, signal: interrupt.signal })
     await pass(first)
-    await first.settleBatches()
+    await first.runBatches()
     expect(first.stopped()?.reason).toBe('interrupted')
 
     // Another run's batch of the same size is listed first.
     const other = open({ batch: true, runDir: `${runDir}-other`, onSpend: undefined })
     await pass(other, ['x', 'y', 'z'])
-    await other.settleBatches()
+    await other.runBatches()
 
     expect(await pass(open({ batch }))).toEqual(ANSWERS)
     expect([server.batches.length, server.requests.length, spends.length]).toEqual([2, 6, 3])
@@ -76,7 +76,7 @@ describe('batches', () => {
     })
     const models = open({ batch: true })
     await pass(models)
-    await models.settleBatches()
+    await models.runBatches()
     expect(await pass(models)).toEqual(ANSWERS)
     expect([server.batches.length, spends.length]).toEqual([1, 3])
   })
@@ -87,12 +87,12 @@ describe('batches', () => {
     const { server, open } = await setUp({ reply, batchFault })
     const models = open({ batch: true })
     await pass(models)
-    await models.settleBatches()
+    await models.runBatches()
     expect(await pass(models)).toEqual(Array(3).fill('service'))
     down = false
     const resumed = open({ batch: true })
     await pass(resumed)
-    await resumed.settleBatches()
+    await resumed.runBatches()
     expect(await pass(resumed)).toEqual(ANSWERS)
     expect(server.batches).toHaveLength(1)
   })
@@ -103,7 +103,7 @@ describe('batches', () => {
     const models = open({ batch: true, maxCost: 6, settings: { [CLAUDE]: { price: { input: 20_000, output: 0 } } } })
     const texts = [...'0123456789'].map((digit) => digit.repeat(400))
     await pass(models, texts)
-    await models.settleBatches()
+    await models.runBatches()
     expect(server.batches.map(({ results }) => results.length)).toEqual([4, 1])
     expect(sum(spends.map(({ usd }) => usd))).toBe(5)
     expect((await pass(models, texts)).slice(4, 6)).toEqual(['A scripted reply.', 'max-cost'])
@@ -116,7 +116,7 @@ describe('batches', () => {
       models,
       [...'abc'].map((letter) => letter.repeat(12_000_000)),
     )
-    await models.settleBatches()
+    await models.runBatches()
     expect(server.batches.map(({ results }) => results.length)).toEqual([2, 1])
   })
 })

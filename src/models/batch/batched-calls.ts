@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { memoize } from '../../support/collections.js'
+import { memoize, sum } from '../../support/collections.js'
+import type { CallContext } from '../calls/call.js'
 import { type Call, promptOf, worstCost } from '../calls/call.js'
-import type { CallContext } from '../calls/call-context.js'
-import { CallFailed, type ModelRequest, RunStopped } from '../model.js'
-import type { Endpoint } from '../providers/endpoint.js'
+import { CallFailed, type ModelRequest, type ModelSettings, RunStopped } from '../model.js'
+import { type Endpoint, resolveEndpoint } from '../providers/endpoint.js'
 import { BatchFolder, type BatchRecord, type SpooledCall } from './batch-folder.js'
 import { type BatchService, openBatchService } from './batch-service.js'
 
@@ -14,7 +14,7 @@ export interface BatchedCalls {
   /** Collects the batches that an earlier process left, once. */
   collectEarlier(): Promise<void>
   defer(endpoint: Endpoint, call: Call, request: ModelRequest): void
-  settle(): Promise<boolean>
+  run(): Promise<boolean>
 }
 
 export function batchedCalls(
@@ -56,41 +56,41 @@ export function batchedCalls(
     }
   }
 
-  /** The spooled calls of one model, in lots that one batch can hold, for as long as the cap has room for them. */
-  async function* lotsOf(spec: string, purse: { room: number; next: number }): AsyncGenerator<SpooledCall[]> {
-    let lot: SpooledCall[] = []
+  /** The spooled calls of one model, a batch at a time, for as long as the cap has room for them. */
+  async function* batchesOf(spec: string, funds: { left: number; nextCost: number }): AsyncGenerator<SpooledCall[]> {
+    let batch: SpooledCall[] = []
     let bytes = 0
     for await (const entry of folder.spooled()) {
       if (entry.spec !== spec || !deferred.has(entry.call.key)) continue
-      purse.next = worstCost(endpointOf(spec), entry.call, true)
-      if (purse.next > purse.room) break
-      purse.room -= purse.next
+      funds.nextCost = worstCost(endpointOf(spec), entry.call, true)
+      if (funds.nextCost > funds.left) break
+      funds.left -= funds.nextCost
       deferred.delete(entry.call.key)
-      if (lot.length === BATCH_LIMITS.requests || (lot.length > 0 && bytes + entry.bytes > BATCH_LIMITS.bytes)) {
-        yield lot
-        lot = []
+      if (batch.length === BATCH_LIMITS.requests || (batch.length > 0 && bytes + entry.bytes > BATCH_LIMITS.bytes)) {
+        yield batch
+        batch = []
         bytes = 0
       }
-      lot.push(entry)
+      batch.push(entry)
       bytes += entry.bytes
     }
-    if (lot.length > 0) yield lot
+    if (batch.length > 0) yield batch
   }
 
   /** Submits as much as the cap allows, and collects it. */
   async function round(): Promise<void> {
     const waiting = deferred.size
-    const purse = { room: cap.room, next: 0 }
+    const funds = { left: cap.room, nextCost: 0 }
     const submitted: BatchRecord[] = []
     for (const spec of new Set(deferred.values())) {
-      for await (const lot of lotsOf(spec, purse)) {
+      for await (const batch of batchesOf(spec, funds)) {
         if (stops.reason) return
-        const record = { name: randomUUID(), spec, intendedAt: Date.now(), calls: lot.map(({ call }) => call) }
-        const prompts = lot.map(({ prompt }) => prompt)
+        const record = { name: randomUUID(), spec, intendedAt: Date.now(), calls: batch.map(({ call }) => call) }
+        const prompts = batch.map(({ prompt }) => prompt)
         if (await tryOn(record, (service) => service.submit(record, prompts))) submitted.push(record)
       }
     }
-    if (deferred.size === waiting) stops.stop(cap.reached(purse.next))
+    if (deferred.size === waiting) stops.stop(cap.reached(funds.nextCost))
     await collect(submitted)
   }
 
@@ -108,11 +108,23 @@ export function batchedCalls(
       deferred.set(call.key, endpoint.spec)
     },
 
-    async settle() {
+    async run() {
       const hasWork = deferred.size > 0 && !stops.reason
       while (deferred.size > 0 && !stops.reason) await round()
       if (earlier) folder.tidy()
       return hasWork
     },
   }
+}
+
+/** The most that a run may yet be billed for batches that it submitted and has not collected. */
+export function uncollectedCost(runDir: string, settings: Record<string, ModelSettings> = {}): number {
+  const folder = new BatchFolder(runDir)
+  return sum(
+    folder.records().flatMap((record) => {
+      const endpoint = resolveEndpoint(record.spec, settings[record.spec])
+      const charged = folder.charged(record)
+      return record.calls.filter(({ key }) => !charged.has(key)).map((call) => worstCost(endpoint, call, true))
+    }),
+  )
 }

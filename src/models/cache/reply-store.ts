@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 import type { Reply } from '../model.js'
 import { makePrivateFolder } from './private-folder.js'
 
@@ -17,7 +18,6 @@ interface Entry {
 export class ReplyStore {
   readonly #folder: string
   readonly #writer: string | undefined
-  readonly #madeFolders = new Set<string>()
 
   /** With `hideOwn`, it serves only what another process wrote. */
   constructor(folder: string, { hideOwn = false } = {}) {
@@ -40,17 +40,11 @@ export class ReplyStore {
 
   write(key: string, reply: Reply): void {
     const path = this.#pathOf(key)
-    const folder = dirname(path)
-    if (!this.#madeFolders.has(folder)) {
-      makePrivateFolder(this.#folder)
-      mkdirSync(folder, { recursive: true, mode: 0o700 })
-      this.#madeFolders.add(folder)
-    }
+    makePrivateFolder(this.#folder)
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
-    // Not write-file-atomic, whose signal handlers and look-ups cost four times as much as the writing.
-    const unfinished = `${path}.${randomUUID()}`
-    writeFileSync(unfinished, JSON.stringify(entry))
-    renameSync(unfinished, path)
+    // An entry that a power cut tears is only a miss, so it is not worth a wait for the disk.
+    writeFileAtomic.sync(path, JSON.stringify(entry), { fsync: false })
   }
 
   #pathOf(key: string): string {

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto'
 import { costOf } from '../cost/prices.js'
+import type { SpendCap } from '../cost/spend-cap.js'
 import type { ModelRequest, ModelRole, Spend, Usage } from '../model.js'
 import type { Endpoint } from '../providers/endpoint.js'
+import type { Outcomes } from './outcomes.js'
+import type { StopSwitch } from './stops-and-retries.js'
 
 // Claude's tokenizer, for one, counts markedly more than ours.
 const OTHER_TOKENIZERS = 1.5
@@ -15,6 +18,16 @@ export interface Call {
   characters: number
   /** With the room for thinking. */
   maxTokens: number
+}
+
+/** What all of a run's calls share, whether they go directly or in a batch. */
+export interface CallContext {
+  outcomes: Outcomes
+  cap: SpendCap
+  stops: StopSwitch
+  retries: number
+  timeoutMs: number
+  warn(message: string): void
 }
 
 export interface Prompt {

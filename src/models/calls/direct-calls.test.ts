@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, it, vi } from 'vitest'
-import { CLAUDE, inTurn, LOCAL, request, settled, setUp } from '../../../test/models-fixture.js'
+import { CLAUDE, inTurn, LOCAL, outcomeOf, request, setUp } from '../../../test/models-fixture.js'
 
 describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
   it('streams the reply, leaves out reasoning and counts cached tokens once', async () => {
@@ -39,7 +39,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
 
   it.each(['stall', 'hang'])('gives up on a %s at the time-out', async (fault) => {
     const { open } = await setUp(inTurn({ fault }))
-    const failure = await settled(open({ timeoutSeconds: 0.2, retries: 0 }).ask(spec, 'reader')(request()))
+    const failure = await outcomeOf(open({ timeoutSeconds: 0.2, retries: 0 }).ask(spec, 'reader')(request()))
     expect(failure).toMatchObject({ fault: 'service', message: expect.stringContaining('--timeout') })
   })
 
@@ -59,7 +59,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
   it('pays for a refusal once in a process', async () => {
     const { server, open } = await setUp(inTurn({ fault: 'refusal' }))
     const ask = open().ask(spec, 'reader')
-    await settled(ask(request()))
+    await outcomeOf(ask(request()))
     await expect(ask(request())).rejects.toMatchObject({ fault: 'refusal' })
     expect(server.requests).toHaveLength(1)
   })
@@ -78,7 +78,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     const models = open({ concurrency: 1 })
     const ask = models.ask(spec, 'reader')
     await ask(request('a'))
-    const errors = await Promise.all(['b', 'c', 'd'].map((text) => settled(ask(request(text)))))
+    const errors = await Promise.all(['b', 'c', 'd'].map((text) => outcomeOf(ask(request(text)))))
     expect(models.stopped()).toMatchObject({ name: 'RunStopped', reason })
     for (const error of errors) expect(error).toBe(models.stopped())
     expect(server.requests).toHaveLength(2)
@@ -94,7 +94,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     const baseUrl = `${server.url.replace('//', '//user:s3cret%2Fpw@')}${spec === LOCAL ? '/v1' : ''}?token=s3cret-query`
     const ask = open({ settings: { [spec]: { baseUrl, apiKeyEnv: 'KEY' } } }).ask(spec, 'reader')
     await ask(request('a'))
-    const { message } = await settled(ask(request('b')))
+    const { message } = await outcomeOf(ask(request('b')))
     const basic = btoa('user:s3cret/pw')
     expect(server.requests[0].headers.authorization).toBe(`Basic ${basic}`)
     expect(message).toContain('Check KEY')
@@ -112,7 +112,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     const { server, open } = await setUp(inTurn({ fault: 'stall' }, { fault: 'rate-limit', retryAfter: 3600 }))
     const interrupt = new AbortController()
     const ask = open({ concurrency: 2, signal: interrupt.signal }).ask(spec, 'reader')
-    const calls = ['a', 'b', 'c'].map((text) => settled(ask(request(text))))
+    const calls = ['a', 'b', 'c'].map((text) => outcomeOf(ask(request(text))))
     await vi.waitUntil(() => server.requests.length === 2, 20_000)
     interrupt.abort()
     expect((await Promise.all(calls)).map(({ reason }) => reason)).toEqual(Array(3).fill('interrupted'))
@@ -133,10 +133,10 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     const { server, open } = await setUp(inTurn({ fault: 'server-error', retryAfter: 0 }))
     const models = open({ concurrency: 1 })
     const ask = models.ask(spec, 'reader')
-    const errors = await Promise.all(Array.from({ length: 30 }, (_, index) => settled(ask(request(`q${index}`)))))
+    const errors = await Promise.all(Array.from({ length: 30 }, (_, index) => outcomeOf(ask(request(`q${index}`)))))
     expect(errors.map(({ fault }) => fault)).toEqual(Array(30).fill('service'))
     expect(server.requests).toHaveLength(16)
-    await settled(models.ask(spec, 'judge')(request()))
+    await outcomeOf(models.ask(spec, 'judge')(request()))
     expect(server.requests).toHaveLength(18)
   })
 
@@ -159,7 +159,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     const sent = async (...replies) => {
       const { server, open } = await setUp(inTurn(...replies))
       const ask = open({ concurrency: 1, retries: 0 }).ask(spec, 'reader')
-      await Promise.all(Array.from({ length: 12 }, (_, index) => settled(ask(request(`${index} word`.repeat(300))))))
+      await Promise.all(Array.from({ length: 12 }, (_, index) => outcomeOf(ask(request(`${index} word`.repeat(300))))))
       return server.requests.length
     }
     expect([await sent({ fault }), await sent('fine', { fault })]).toEqual([8, 12])
@@ -168,7 +168,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
   it('does not give up while successes come between the failures', async () => {
     const { server, open } = await setUp({ reply: ({ text }) => (Number(text) % 8 ? { fault: 'overloaded' } : 'fine') })
     const ask = open({ concurrency: 1, retries: 0 }).ask(spec, 'reader')
-    await Promise.all(Array.from({ length: 30 }, (_, index) => settled(ask(request(`${index}`)))))
+    await Promise.all(Array.from({ length: 30 }, (_, index) => outcomeOf(ask(request(`${index}`)))))
     expect(server.requests).toHaveLength(30)
   })
 })

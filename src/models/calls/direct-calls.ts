@@ -1,15 +1,14 @@
 import pLimit from 'p-limit'
 import { memoize } from '../../support/collections.js'
 import { CallFailed, type ModelRequest, type Reply } from '../model.js'
-import { openAnthropicClient } from '../providers/anthropic-client.js'
 import type { Client, Completion, Progress } from '../providers/completion.js'
 import { diagnose, PassingFault } from '../providers/diagnose.js'
 import type { Endpoint } from '../providers/endpoint.js'
-import { openOpenAiClient } from '../providers/openai-client.js'
+import { PROVIDERS } from '../providers/spec.js'
+import type { CallContext } from './call.js'
 import { type Call, type Prompt, promptOf, worstCost } from './call.js'
-import type { CallContext } from './call-context.js'
 import { replyOrThrow } from './outcomes.js'
-import { withRetries } from './with-retries.js'
+import { withRetries } from './stops-and-retries.js'
 
 const FEWEST_FAILURES_TO_GIVE_UP = 8
 
@@ -19,12 +18,10 @@ type Send = (endpoint: Endpoint, call: Call, request: ModelRequest) => Promise<R
 export function directCalls(context: CallContext, concurrency: number): Send {
   const { outcomes, cap, stops, timeoutMs } = context
   const limit = pLimit(concurrency)
-  const patience = Math.max(FEWEST_FAILURES_TO_GIVE_UP, concurrency)
+  const mostFailures = Math.max(FEWEST_FAILURES_TO_GIVE_UP, concurrency)
   const inFlight = new Map<string, Promise<Reply>>()
   const outageOf = memoize((_modelAndRole: string) => ({ failures: 0, last: '', hasAnswered: false }))
-  const clientOf = memoize((endpoint: Endpoint) =>
-    (endpoint.provider === 'anthropic' ? openAnthropicClient : openOpenAiClient)(endpoint, timeoutMs),
-  )
+  const clientOf = memoize((endpoint: Endpoint) => PROVIDERS[endpoint.provider].openClient(endpoint, timeoutMs))
 
   async function attempt(endpoint: Endpoint, call: Call, prompt: Prompt): Promise<Reply> {
     const client = await clientOf(endpoint)
@@ -47,8 +44,8 @@ export function directCalls(context: CallContext, concurrency: number): Send {
     const prompt = promptOf(call, request)
     try {
       const reply = await withRetries(() => {
-        if (outage.failures < patience) return attempt(endpoint, call, prompt)
-        throw new CallFailed('service', `Given up after ${patience} calls in a row failed. ${outage.last}`)
+        if (outage.failures < mostFailures) return attempt(endpoint, call, prompt)
+        throw new CallFailed('service', `Given up after ${mostFailures} calls in a row failed. ${outage.last}`)
       }, context)
       outage.failures = 0
       outage.hasAnswered = true

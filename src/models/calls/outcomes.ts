@@ -6,24 +6,19 @@ import { PassingFault } from '../providers/diagnose.js'
 import type { Endpoint } from '../providers/endpoint.js'
 import { type Call, spendOf } from './call.js'
 
-interface OutcomesOptions {
-  store?: ReplyStore
-  onSpend(spend: Spend): void
-  warn(message: string): void
-}
-
 /** What has been paid for: replies on disk and, for this process alone, failures that asking again would not cure. */
 export class Outcomes {
-  readonly #options: OutcomesOptions
   readonly #inMemory = new Map<string, Reply | CallFailed>()
   #warned = false
 
-  constructor(options: OutcomesOptions) {
-    this.#options = options
-  }
+  constructor(
+    private readonly store: ReplyStore | undefined,
+    private readonly onSpend: (spend: Spend) => void,
+    private readonly warn: (message: string) => void,
+  ) {}
 
   find(key: string): Reply | CallFailed | undefined {
-    return this.#inMemory.get(key) ?? this.#options.store?.read(key)
+    return this.#inMemory.get(key) ?? this.store?.read(key)
   }
 
   fail(key: string, failure: CallFailed): void {
@@ -39,23 +34,23 @@ export class Outcomes {
     } else if (outcome.fault === 'empty' && completion.stop === 'done' && !batched) {
       outcome = new PassingFault('empty', outcome.message)
     } else this.fail(call.key, outcome)
-    this.#options.onSpend(spendOf(endpoint, call, usageOf(call, completion), batched))
+    this.onSpend(spendOf(endpoint, call, usageOf(call, completion), batched))
     return outcome
   }
 
   /** A stream that began is billed, however it ended. */
   recordBroken(endpoint: Endpoint, call: Call, progress: Progress): void {
-    this.#options.onSpend(spendOf(endpoint, call, usageSoFar(call, progress), false))
+    this.onSpend(spendOf(endpoint, call, usageSoFar(call, progress), false))
   }
 
   #keep(key: string, reply: Reply): void {
     try {
-      this.#options.store?.write(key, reply)
+      this.store?.write(key, reply)
     } catch (error) {
       this.#inMemory.set(key, reply)
       if (this.#warned) return
       this.#warned = true
-      this.#options.warn(
+      this.warn(
         `Replies cannot be saved (${messageOf(error)}), so another run will pay for them again. Give --cache-dir a folder that can be written.`,
       )
     }

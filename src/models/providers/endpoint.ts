@@ -4,8 +4,6 @@ import type { ModelSettings } from '../model.js'
 import { baseUrlOf, type ParsedSpec, PROVIDERS, parseSpec } from './spec.js'
 
 const THINKING_TOKENS = 4000
-const CLAUDE_THAT_THINKS = /^claude-[a-z]+-([5-9]|\d\d)(-|$)/
-export const OPENAI_THAT_THINKS = /^(o\d|gpt-[5-9])/
 
 /** One model on one server, with every default filled in. */
 export interface Endpoint extends ParsedSpec {
@@ -26,20 +24,20 @@ export interface Endpoint extends ParsedSpec {
 export function resolveEndpoint(spec: string, settings: ModelSettings = {}): Endpoint {
   const { provider, model } = parseSpec(spec)
   const url = baseUrlOf(spec, settings)
-  const { keyEnvs } = PROVIDERS[provider]
+  const { keyEnvs, takesTemperature, thinking } = PROVIDERS[provider]
   const keyEnv = settings.apiKeyEnv ?? keyEnvs.find((name) => process.env[name]?.trim()) ?? keyEnvs[0]
   const key = process.env[keyEnv]?.trim() || undefined
   const login = url.username || url.password ? [url.username, url.password].map((part) => percentDecode(part)) : []
   const basic = Buffer.from(login.join(':')).toString('base64')
-  const thinks = (provider === 'anthropic' ? CLAUDE_THAT_THINKS : OPENAI_THAT_THINKS).test(model)
+  const thinks = thinking.models.test(model)
   return {
     spec,
     provider,
     model,
     settings,
     baseUrl: url.origin + url.pathname.replace(/\/+$/, ''),
-    temperature: provider === 'openai' ? settings.temperature : undefined,
-    effort: settings.effort ?? (thinks && provider === 'anthropic' ? 'low' : undefined),
+    temperature: takesTemperature ? settings.temperature : undefined,
+    effort: settings.effort ?? (thinks ? thinking.effort : undefined),
     thinkingTokens: settings.thinkingTokens ?? (thinks ? THINKING_TOKENS : 0),
     keyEnv,
     key,
@@ -56,9 +54,10 @@ export function requireKey({ spec, provider, baseUrl, settings, key, keyEnv }: E
   if (key && !/^[ -~]+$/.test(key)) {
     throw new InputError(`${spec}: ${keyEnv} holds a line break or another character that no key has. Set it again.`)
   }
-  const ownServer = provider === 'openai' && baseUrl !== PROVIDERS.openai.baseUrl
+  const { selfHosted, baseUrl: usualUrl, baseUrlEnv } = PROVIDERS[provider]
+  const ownServer = selfHosted && baseUrl !== usualUrl
   if (key || (ownServer && !settings.apiKeyEnv)) return
-  const orLocal = provider === 'openai' && !ownServer ? ', or set OPENAI_BASE_URL to a server of your own' : ''
+  const orLocal = selfHosted && !ownServer ? `, or set ${baseUrlEnv} to a server of your own` : ''
   throw new InputError(`${spec} needs a key. Set ${keyEnv}${orLocal}.`)
 }
 

@@ -1,14 +1,27 @@
 import { InputError } from '../../support/errors.js'
-import type { ModelSettings } from '../model.js'
+import type { ModelSettings, Price } from '../model.js'
+import { anthropic } from './anthropic.js'
+import type { Client } from './completion.js'
+import type { Endpoint } from './endpoint.js'
+import { openai } from './openai.js'
 
-export const PROVIDERS = {
-  anthropic: {
-    baseUrl: 'https://api.anthropic.com',
-    baseUrlEnv: 'ANTHROPIC_BASE_URL',
-    keyEnvs: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-  },
-  openai: { baseUrl: 'https://api.openai.com/v1', baseUrlEnv: 'OPENAI_BASE_URL', keyEnvs: ['OPENAI_API_KEY'] },
-} as const
+/** All that differs between services. No field is optional, so that a forgotten one is a type error. */
+export interface Provider {
+  baseUrl: string
+  baseUrlEnv: string
+  keyEnvs: [usual: string, ...others: string[]]
+  /** Whether a server at another address may need no key. */
+  selfHosted: boolean
+  takesTemperature: boolean
+  /** The models that think unasked, and the effort that they get by default. */
+  thinking: { models: RegExp; effort: string | undefined }
+  hasMessageBatches: boolean
+  listPrice(model: string, promptTokens: number): Price | undefined
+  openClient(endpoint: Endpoint, timeoutMs: number): Promise<Client>
+}
+
+/** By the prefix of a SPEC. */
+export const PROVIDERS = { anthropic, openai } satisfies Record<string, Provider>
 
 export interface ParsedSpec {
   provider: keyof typeof PROVIDERS
@@ -16,13 +29,19 @@ export interface ParsedSpec {
 }
 
 /** Splits at the first colon only: Ollama's model names hold one of their own. */
-export function parseSpec(spec: string): ParsedSpec {
+export function splitSpec(spec: string): ParsedSpec | undefined {
   const [prefix = '', ...rest] = spec.split(':')
-  const provider = prefix.trim().toLowerCase()
+  const provider = prefix.trim().toLowerCase() as ParsedSpec['provider']
   const model = rest.join(':').trim()
-  if (model && (provider === 'anthropic' || provider === 'openai')) return { provider, model }
+  return model && Object.hasOwn(PROVIDERS, provider) ? { provider, model } : undefined
+}
+
+export function parseSpec(spec: string): ParsedSpec {
+  const parsed = splitSpec(spec)
+  if (parsed) return parsed
+  const forms = Object.keys(PROVIDERS).map((name) => `${name}:MODEL`)
   throw new InputError(
-    `"${spec}" does not name a model. Write anthropic:MODEL, or openai:MODEL (also for Ollama, llama.cpp and vLLM, with OPENAI_BASE_URL set).`,
+    `"${spec}" does not name a model. Write ${forms.join(', or ')} (also for Ollama, llama.cpp and vLLM, with OPENAI_BASE_URL set).`,
   )
 }
 

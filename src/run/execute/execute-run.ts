@@ -73,7 +73,7 @@ export async function executeRun(
         }
       }
       await Promise.all(Array.from({ length: width }, work))
-    } while (await models.settleBatches())
+    } while (await models.runBatches())
   } finally {
     log.close()
   }

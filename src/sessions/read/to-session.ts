@@ -1,6 +1,6 @@
 import { memoize } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
-import { type DateReading, isoDate } from '../../text/iso-date.js'
+import { type DateReading, isoDate } from '../../text/dates.js'
 import type { Draft } from '../formats/format.js'
 import { checkSession } from '../schema/check-session.js'
 import { UniqueIds } from '../schema/unique-ids.js'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isoDate } from '../../text/iso-date.js'
+import { isoDate } from '../../text/dates.js'
 import { quote } from './wording.js'
 
 /** Text, for which a bare number or `true` will do. */

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
-import { dateMatch, datesIn } from './dates.js'
+import { datesIn } from '../../../text/dates.js'
+import { dateMatch } from './dates.js'
 
 it.each(['3 June 2024', 'June 3rd, 2024', 'the 3rd of june 2024', '2024-06-03', '2024年6月3日', '[Mon 3 Jun 2024]'])(
   'reads the date in "%s"',

@@ -1,6 +1,7 @@
+import { datesIn, type PartialDate } from '../../../text/dates.js'
 import type { Day, Passage } from '../catalogue.js'
 import type { RecallParameters } from '../parameters.js'
-import { dateMatch, datesIn, type PartialDate } from './dates.js'
+import { dateMatch } from './dates.js'
 import { TermIndex } from './term-index.js'
 
 const EPISODE_TOKENS = 400

@@ -1,13 +1,37 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Prompt } from '../calls/call.js'
-import type { Usage } from '../model.js'
+import type { Price, Usage } from '../model.js'
 import { BrokenStream, type Client, type Completion } from './completion.js'
 import type { Endpoint } from './endpoint.js'
+import type { Provider } from './spec.js'
 
 const STOPS: Partial<Record<Anthropic.StopReason, Completion['stop']>> = {
   max_tokens: 'cut',
   refusal: 'refusal',
   model_context_window_exceeded: 'overflow',
+}
+
+const PRICES = new Map<string, Price>([
+  ['claude-haiku-5-5', { input: 0.1, output: 0.5 }],
+  ['claude-haiku-4-5', { input: 1, output: 5 }],
+  ['claude-sonnet-5-5', { input: 2, output: 10 }],
+  ['claude-sonnet-5-6', { input: 2, output: 10 }],
+  ['claude-opus-5-5', { input: 4, output: 20 }],
+])
+
+export const anthropic: Provider = {
+  baseUrl: 'https://api.anthropic.com',
+  baseUrlEnv: 'ANTHROPIC_BASE_URL',
+  keyEnvs: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+  selfHosted: false,
+  takesTemperature: false,
+  thinking: { models: /^claude-[a-z]+-([5-9]|\d\d)(-|$)/, effort: 'low' },
+  hasMessageBatches: true,
+  listPrice(model, promptTokens) {
+    const name = model.replace(/-\d{8}$/, '')
+    return name === 'claude-haiku-5-5' && promptTokens > 100_000 ? { input: 0.5, output: 2.5 } : PRICES.get(name)
+  },
+  openClient,
 }
 
 export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Promise<Anthropic> {
@@ -25,7 +49,7 @@ export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Pro
   })
 }
 
-export async function openAnthropicClient(endpoint: Endpoint, timeout: number): Promise<Client> {
+async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const sdk = await openAnthropicSdk(endpoint, timeout)
   return async (prompt, { signal, onEvent }) => {
     const { data: stream, response } = await sdk.messages

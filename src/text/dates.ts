@@ -1,9 +1,23 @@
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
+const MONTH = MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join('|')
+const DAY = '(\\d{1,2})(?:st|nd|rd|th)?\\b'
+const WRITTEN = new RegExp(`\\b(?:${DAY} (?:of )?)?(${MONTH})\\b(?: ${DAY})?(?:,? (\\d{4})\\b)?`, 'gi')
+const NUMERIC = /(?<!\d)(\d{4})[-/年](\d{1,2})[-/月](\d{1,2})(?!\d)/g
+/** Without a number beside them, these are more often words than months. */
+const ALSO_WORDS = /^(?:may|march|[a-z]{3})$/
+const YEAR_LAST = /^(\d{1,2}|[a-z]{3,9})[-./ ](\d{1,2}|[a-z]{3,9}),?[-./ ](\d{4})$/i
 const WEEKDAY = /\(?\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\)?/
 const CLOCK =
   /(?<![\d:+])(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)?\s*(?:([ap])\.?m\b\.?)?\s*(z\b|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?\b|utc|gmt)?/
 const CANONICAL = /^\d{4}-\d\d-\d\d(T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-][01]\d:[0-5]\d)?)?$/
 const LONGEST_SPELLING = 80
+
+/** As much of a date as a text gives. Months count from 1. */
+export interface PartialDate {
+  year?: number
+  month: number
+  day?: number
+}
 
 export type DateReading = { iso: string } | { problem: string }
 
@@ -30,6 +44,30 @@ export function isoDate(written: string | number): DateReading {
   return otherDay
     ? { problem: `could be ${day} or ${otherDay}. Write the year first, like that` }
     : { iso: withZ(day + time) }
+}
+
+/** The ISO dates that a spreadsheet may have respelled as this text: two for `3/2/2026`, none for what is no date. */
+export function dateReadings(text: string): string[] {
+  const [, first = '', second = '', year = ''] = YEAR_LAST.exec(text) ?? []
+  const days = [spellDay(year, first.slice(0, 3), second), spellDay(year, second.slice(0, 3), first)]
+  return [...new Set(days)].filter(isRealDay)
+}
+
+/** The dates that a running text mentions. */
+export function datesIn(text: string): PartialDate[] {
+  const dates: PartialDate[] = []
+  for (const [, year, month, day] of text.matchAll(NUMERIC)) {
+    dates.push({ year: Number(year), month: Number(month), day: Number(day) })
+  }
+  for (const [whole, dayBefore, name = '', dayAfter, year] of text.matchAll(WRITTEN)) {
+    if (ALSO_WORDS.test(whole)) continue
+    dates.push({
+      year: Number(year) || undefined,
+      month: monthNamed(name),
+      day: Number(dayBefore ?? dayAfter) || undefined,
+    })
+  }
+  return dates
 }
 
 function withZ(iso: string): string {
@@ -63,8 +101,12 @@ function possibleDays(spelling: string): string[] {
 }
 
 function spellDay(year: string, month: string, day: string): string {
-  const named = month.length >= 3 ? MONTHS.findIndex((name) => name.startsWith(month)) + 1 : 0
-  return `${year}-${twoDigits(named || month)}-${twoDigits(day)}`
+  return `${year}-${twoDigits(monthNamed(month) || month)}-${twoDigits(day)}`
+}
+
+/** Counts from 1, and gives 0 for what is no month's name or abbreviation. */
+function monthNamed(word: string): number {
+  return word.length >= 3 ? MONTHS.findIndex((name) => name.startsWith(word.toLowerCase())) + 1 : 0
 }
 
 function isRealDay(day: string): boolean {

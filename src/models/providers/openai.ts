@@ -2,14 +2,27 @@ import type OpenAI from 'openai'
 import type { Prompt } from '../calls/call.js'
 import type { Usage } from '../model.js'
 import { BrokenStream, type Client, type Completion, type Watch } from './completion.js'
-import { type Endpoint, OPENAI_THAT_THINKS } from './endpoint.js'
-import { PROVIDERS } from './spec.js'
+import type { Endpoint } from './endpoint.js'
+import type { Provider } from './spec.js'
 
 type LimitField = 'max_tokens' | 'max_completion_tokens'
 /** Servers differ on where they put reasoning, and the SDK knows neither field. */
 type Delta = { content?: string | null; reasoning?: string; reasoning_content?: string }
 
-export async function openOpenAiClient(endpoint: Endpoint, timeout: number): Promise<Client> {
+/** OpenAI, and every server that speaks its chat protocol. */
+export const openai: Provider = {
+  baseUrl: 'https://api.openai.com/v1',
+  baseUrlEnv: 'OPENAI_BASE_URL',
+  keyEnvs: ['OPENAI_API_KEY'],
+  selfHosted: true,
+  takesTemperature: true,
+  thinking: { models: /^(o\d|gpt-[5-9])/, effort: undefined },
+  hasMessageBatches: false,
+  listPrice: () => undefined,
+  openClient,
+}
+
+async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const { default: Sdk } = await import('openai')
   const sdk = new Sdk({
     // The SDK insists on a key; local servers ignore it.
@@ -21,7 +34,7 @@ export async function openOpenAiClient(endpoint: Endpoint, timeout: number): Pro
     logLevel: 'off',
   })
   // Ollama ignores the newer field without a word, so it is sent only where it is known or said to be needed.
-  const isOpenAi = endpoint.baseUrl === PROVIDERS.openai.baseUrl || OPENAI_THAT_THINKS.test(endpoint.model)
+  const isOpenAi = endpoint.baseUrl === openai.baseUrl || openai.thinking.models.test(endpoint.model)
   let limitField: LimitField = isOpenAi ? 'max_completion_tokens' : 'max_tokens'
 
   return async (prompt, watch) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { isoDate } from './iso-date.js'
+import { isoDate } from './dates.js'
 
 describe('isoDate', () => {
   it.each([
