@@ -1,0 +1,131 @@
+import { readSessions } from '../../src/sessions/read/read-sessions.js'
+import type { Session } from '../../src/sessions/session.js'
+import { startServer } from '../../test/loopback-server.js'
+import { type Cost, measureProcess } from './measure-process.js'
+import { atMost, bench, beside, fresh, MAIN, many, row, saved } from './workbench.js'
+
+const LOCOMO = 'locomo/locomo-first5.json'
+const THREE = ['--strategies', 'compact,thrift,naive']
+const CALLS = 5000
+
+/** Rows that are measured together. */
+interface Group {
+  /** The file or folder that it needs, within the folder of public data. `measure` is given its path. */
+  data?: string
+  measure(path: string): Promise<void>
+}
+
+/** In the order of the table, by the names that the command takes. */
+export const GROUPS: Record<string, Group> = {
+  'claude-code': { data: 'claude-code', measure: onClaudeCode },
+  locomo: { data: LOCOMO, measure: onLocomo },
+  core: { data: LOCOMO, measure: onPlainCore },
+  reader: { measure: onReaderCalls },
+  sessions: { measure: onManySessions },
+  turns: { measure: onManyTurns },
+  help: { measure: onHelp },
+}
+
+async function onClaudeCode(folder: string): Promise<void> {
+  const floor = await measureProcess(() => [beside('count-claude-code'), folder], 5)
+  const ours = await measureProcess(bench(folder), 3)
+  atMost('Claude Code transcripts, default strategies, beside parsing and counting', ours, floor, 10)
+}
+
+async function onLocomo(file: string): Promise<void> {
+  const floor = await measureProcess(() => [beside('count-locomo'), file], 5)
+  atMost(
+    'LoCoMo, three strategies, beside parsing and counting',
+    await measureProcess(bench(file, ...THREE), 5),
+    floor,
+    5,
+  )
+}
+
+async function onPlainCore(file: string): Promise<void> {
+  const sessions: Session[] = []
+  for await (const { session } of readSessions([file])) sessions.push(session)
+  const second = saved(sessions.slice(1, 2))
+  const [ours, plain] = [
+    await measureProcess(bench(second, ...THREE), 5),
+    await measureProcess(() => [beside('plain-core'), second], 1),
+  ]
+  const gain = plain.seconds / ours.seconds
+  row(
+    'Its second conversation, beside plain calls to the core',
+    ours,
+    plain,
+    `${gain.toFixed(0)} × faster`,
+    'at least 50 ×',
+    gain >= 50,
+  )
+}
+
+async function onReaderCalls(): Promise<void> {
+  const server = await startServer({ record: false })
+  const file = many(20, 40, CALLS / 20)
+  const flags = [
+    '--strategies',
+    'tail',
+    '--window',
+    '2700',
+    '--reader',
+    'openai:m',
+    '--concurrency',
+    '16',
+    '--cache-dir',
+  ]
+  let cache = ''
+  const uncached = (): string[] => {
+    cache = fresh()
+    return bench(file, ...flags, cache)()
+  }
+  const bare = await measureProcess(() => [beside('bare-calls'), String(CALLS)], 2, server.env)
+  const sent = await measureProcess(uncached, 2, server.env)
+  const cached = await measureProcess(bench(file, ...flags, cache), 2, server.env)
+  await server.close()
+  const ratio = sent.seconds / bare.seconds
+  row(
+    '5,000 reader calls, beside a bare loop',
+    sent,
+    bare,
+    `${ratio.toFixed(1)} ×`,
+    'at most 2 ×, under 400 MB',
+    ratio <= 2 && sent.megabytes < 400,
+  )
+  atMost('The same from the cache', cached, bare, 1)
+}
+
+async function onManySessions(): Promise<void> {
+  const [one, ten] = [
+    await measureProcess(bench(many(10, 100, 30)), 2),
+    await measureProcess(bench(many(100, 100, 30)), 1),
+  ]
+  const [time, memory] = [ten.seconds / one.seconds, ten.megabytes / one.megabytes]
+  const ratios = `${time.toFixed(1)} ×, memory ${memory.toFixed(2)} ×`
+  row('100 sessions, beside 10', ten, one, ratios, 'at most 11 ×, memory 1.5 ×', time <= 11 && memory <= 1.5)
+}
+
+async function onManyTurns(): Promise<void> {
+  const [short, long] = [many(1, 300, 30), many(1, 3000, 30)]
+  const limits = {
+    compact: 15,
+    naive: 15,
+    tail: 15,
+    mask: 15,
+    'compact-rolling': 15,
+    thrift: 30,
+    ranked: 30,
+    hybrid: 30,
+    full: 30,
+  }
+  for (const [strategy, limit] of Object.entries(limits)) {
+    const cost = (file: string): Promise<Cost> => measureProcess(bench(file, '--strategies', strategy), 2)
+    atMost(`3,000 turns of \`${strategy}\`, beside 300`, await cost(long), await cost(short), limit)
+  }
+}
+
+async function onHelp(): Promise<void> {
+  const floor = await measureProcess(() => ['-e', '0'], 10)
+  atMost('`--help`, beside an empty process', await measureProcess(() => [MAIN, '--help'], 10), floor, 3)
+}
