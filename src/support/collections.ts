@@ -26,19 +26,14 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
 
-/** Remembers every result for as long as the returned function lives. */
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  return remembering(compute, new Map<K, V>())
-}
-
-function remembering<K, V>(
-  compute: (key: K) => V,
-  known: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-): (key: K) => V {
+/** Remembers every result for as long as the returned function lives, or until it holds `most` and starts afresh. */
+export function memoize<K, V>(compute: (key: K) => V, most = Infinity): (key: K) => V {
+  const known = new Map<K, V>()
   return (key) => {
     let value = known.get(key)
     if (value === undefined) {
       value = compute(key)
+      if (known.size >= most) known.clear()
       known.set(key, value)
     }
     return value
@@ -47,7 +42,11 @@ function remembering<K, V>(
 
 /** Remembers the result for each object for as long as that object lives. */
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  return remembering(compute, new WeakMap<K, V>())
+  const known = new WeakMap<K, V>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key) as V
+  }
 }
 
 /** Remembers each result for as long as the object that it was worked out for lives. */

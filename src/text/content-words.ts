@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer'
+import { memoize } from '../support/collections.js'
 import { isPlain, UNSPACED, words } from './normalise.js'
 import { STOP_WORDS } from './stop-words.js'
 
@@ -18,22 +19,15 @@ export function sharesContentWord(a: string, b: string): boolean {
 }
 
 const MOST_STEMS_KEPT = 50_000
-const knownStems = new Map<string, string>()
+
+const stemOf = memoize((word: string): string => {
+  if (STOP_WORDS.has(word) || HIRAGANA.test(word)) return ''
+  // The stemmer's patterns are slow on long runs, and no English word is this long.
+  return word.length > 30 ? word : stemmer(word.replace(/^-/, ''))
+}, MOST_STEMS_KEPT)
 
 function stems(text: string): string[] {
-  const found: string[] = []
-  for (const word of words(text)) {
-    let stem = knownStems.get(word)
-    if (stem === undefined) {
-      // The stemmer's patterns are slow on long runs, and no English word is this long.
-      stem =
-        STOP_WORDS.has(word) || HIRAGANA.test(word) ? '' : word.length > 30 ? word : stemmer(word.replace(/^-/, ''))
-      if (knownStems.size >= MOST_STEMS_KEPT) knownStems.clear()
-      knownStems.set(word, stem)
-    }
-    if (stem) found.push(stem)
-  }
-  return found
+  return words(text).map(stemOf).filter(Boolean)
 }
 
 function characterPairs(run: string): string[] {

@@ -12,7 +12,7 @@ const ANY_WORD = new RegExp(
 const ASCII_WORD = /(?:-(?<![^\s(:=]-)(?=\d))?\w+(?:(?<=\d)\.\d\w*)*(?:\+\+|#(?!\w))?/g
 const THOUSANDS_MARK = /,(?<=\d,)(?=\d{3}(?!\d))/g
 /** Anything but ASCII, dashes, quotation marks, an ellipsis, and the arrows, boxes and ticks that tools print. */
-const NOT_PLAIN = /[^\t-~\u2010-\u2023\u2026\u2190-\u21ff\u2500-\u2775]/
+const NOT_PLAIN = /[^\t-~\u2010-\u2015\u2018-\u2023\u2026\u2190-\u21ff\u2500-\u2775]/
 
 /** Unicode classes cost several times as much as plain ones, and most text needs none. */
 export function isPlain(text: string): boolean {

@@ -1,3 +1,4 @@
+import { memoize } from '../support/collections.js'
 import type { CountTokens } from './tokenizer.js'
 
 /** In both encodings no token runs from a line break into a character that is neither white space nor a slash. */
@@ -16,8 +17,7 @@ export function countsAddUp(first: string, second: string): boolean {
  * a request to the summarizer. Make one for each session, so that its memory goes with the session.
  */
 export function rememberCounts(count: CountTokens): CountTokens {
-  const known = new Map<string, number>()
-  const countLines = (text: string): number => {
+  const remembering = memoize((text: string): number => {
     let total = 0
     let start = 0
     for (let end = text.indexOf('\n') + 1; end > 0; end = text.indexOf('\n', end) + 1) {
@@ -26,14 +26,6 @@ export function rememberCounts(count: CountTokens): CountTokens {
       start = end
     }
     return start === 0 ? count(text) : total + remembering(text.slice(start))
-  }
-  const remembering = (text: string): number => {
-    let tokens = known.get(text)
-    if (tokens === undefined) {
-      tokens = countLines(text)
-      known.set(text, tokens)
-    }
-    return tokens
-  }
+  })
   return remembering
 }

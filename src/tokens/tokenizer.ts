@@ -1,3 +1,5 @@
+import { memoize } from '../support/collections.js'
+
 export const TOKENIZERS = ['gpt-tokenizer', 'js-tiktoken'] as const
 export const ENCODINGS = ['cl100k_base', 'o200k_base'] as const
 
@@ -11,11 +13,31 @@ export interface TokenizerOptions {
 // Byte-pair encoding is quadratic in the length of an unbroken run, so runs longer than any word are counted in pieces.
 const PIECE = /[\p{L}\p{M}]{512}|[^\s\p{L}\p{N}]{512}|\s{512}/gu
 const HALF_A_PIECE = /\S{256}|\s{256}/y
+const MOST_WORDS_KEPT = 100_000
 
 /** Loads a tokenizer. Special tokens such as `<|endoftext|>` count as the ordinary text that they are in a session. */
 export async function loadTokenizer(options: TokenizerOptions = {}): Promise<CountTokens> {
   const count = await loadEncoder(options)
-  return (text) => (mayHaveLongRun(text) ? countInPieces(text, count) : count(text))
+  const countWord = memoize(
+    (word: string) => (mayHaveLongRun(word) ? countInPieces(word, count) : count(word)),
+    MOST_WORDS_KEPT,
+  )
+  // In both encodings no token runs from a visible character into a space, and most words have been seen before.
+  return (text) => {
+    let total = 0
+    let start = 0
+    for (let end = text.indexOf(' ', 1); end > 0; end = text.indexOf(' ', end + 1)) {
+      if (!isVisibleAt(text, end - 1)) continue
+      total += countWord(text.slice(start, end))
+      start = end
+    }
+    return total + countWord(text.slice(start))
+  }
+}
+
+function isVisibleAt(text: string, at: number): boolean {
+  const code = text.charCodeAt(at)
+  return code <= 0xa0 ? code > 0x20 && code < 0x7f : /\S/.test(text.charAt(at))
 }
 
 async function loadEncoder({

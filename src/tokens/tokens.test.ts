@@ -1,4 +1,6 @@
 import fc from 'fast-check'
+import cl100k_base from 'gpt-tokenizer/encoding/cl100k_base'
+import o200k_base from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, it, vi } from 'vitest'
 import { ContextMeter } from '../replay/context-meter.js'
 import { cutToTokens } from './cut-to-tokens.js'
@@ -38,9 +40,10 @@ describe.each(ENCODINGS)('%s', async (encoding) => {
     check(text, (one) => other(one) === count(one))
   })
 
-  it('gives the same counts line by line', () => {
+  it('gives the counts of the whole text, though it counts word by word and line by line', () => {
     const remembering = rememberCounts(count)
-    check(text, (one) => remembering(one) === count(one))
+    const whole = (one) => ({ cl100k_base, o200k_base })[encoding].countTokens(one, { disallowedSpecial: new Set() })
+    check(text, (one) => count(one) === whole(one) && remembering(one) === whole(one))
   })
 
   it('is metered exactly, wherever a strategy parts its blocks', () => {

@@ -17,7 +17,7 @@ const LONGEST_PASSAGE = 70
 const SENTENCE_END = /(?<=[\p{L}\p{N})"'`]{2}[.!?])\s+|(?<=[。！？])/u
 const SPEAKER = /^(?:(user|assistant|system|result)|\p{Lu}[\p{L}]{1,15}): /u
 // Numbers, paths, identifiers, and capitalised words inside a sentence.
-const SPECIFIC = /\S*(?:\d|\w[_/.]\w|[a-z][A-Z])\S*|(?<=[\p{Ll},] )\p{Lu}\p{L}+|\p{sc=Katakana}{2,}/gu
+const SPECIFIC = /(?<!\S)\S*(?:\d|\w[_/.]\w|[a-z][A-Z])\S*|(?<=[\p{Ll},] )\p{Lu}\p{L}+|\p{sc=Katakana}{2,}/gu
 const COMMITMENT =
   /\b(?:must|never|always|don't|do not|only|decided?|because|instead|changed?|moved|now|next|deadline|error|failed|fixed|cause)\b/i
 const PROSE_WORD = /(?<![^\s(])[\p{L}'’]{2,}(?=[\s,.:;!?)]|$)|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu
