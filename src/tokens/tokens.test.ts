@@ -3,9 +3,8 @@ import cl100k_base from 'gpt-tokenizer/encoding/cl100k_base'
 import o200k_base from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, it, vi } from 'vitest'
 import { ContextMeter } from '../replay/context-meter.js'
-import { cutToTokens } from './cut-to-tokens.js'
+import { cutToTokens, splitToTokens } from './cut-to-tokens.js'
 import { rememberCounts } from './remember-counts.js'
-import { splitToTokens } from './split-to-tokens.js'
 import { ENCODINGS, loadTokenizer } from './tokenizer.js'
 
 const PIECES = [

@@ -1,9 +1,9 @@
+import { argText } from '../core/index.js'
 import type { Probe, Session } from '../sessions/session.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import { renderArgs } from './render.js'
 import { toTurns } from './to-turns.js'
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
-import { turnQueries } from './turn-queries.js'
 
 /** A session as turns, with the way from its ids to its items. Only the harness holds one, never a strategy. */
 export interface Timeline {
@@ -36,4 +36,25 @@ export function askedAfter({ after }: Probe, { byId, turns }: Timeline): number 
 /** What the item says, without the labels that rendering adds. */
 export function wordsOfItem(item: TurnMessage | TurnToolCall): string[] {
   return (isToolCall(item) ? [renderArgs(item.args), item.result ?? ''] : [item.content]).filter(Boolean)
+}
+
+/**
+ * What a strategy is told before each turn: the latest human text, the coming turn's included. A turn with none of its
+ * own is a step of the agent, and gets the step before as well. The last entry is for a step after the last turn.
+ */
+function turnQueries(turns: readonly Turn[]): string[] {
+  let human = ''
+  return [...turns, undefined].map((turn, index) => {
+    const said = turn?.messages.filter(({ role, content }) => role === 'user' && content.trim()) ?? []
+    if (said.length > 0) human = said.map(({ content }) => content).join('\n')
+    const before = turns[index - 1]
+    return said.length > 0 || !before ? human : [human, ...stepOf(before)].filter(Boolean).join('\n')
+  })
+}
+
+function stepOf({ messages, toolCalls }: Turn): string[] {
+  return [
+    ...messages.filter(({ role }) => role === 'assistant').map(({ content }) => content),
+    ...toolCalls.map(({ tool, args }) => `${tool} ${argText(args)}`),
+  ]
 }

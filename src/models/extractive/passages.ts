@@ -1,6 +1,6 @@
 import { memoize } from '../../support/collections.js'
 import { contentWords } from '../../text/content-words.js'
-import { splitToTokens } from '../../tokens/split-to-tokens.js'
+import { splitToTokens } from '../../tokens/cut-to-tokens.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 
 /** A line or sentence that the extractive summarizer may keep. */

@@ -2,7 +2,7 @@ import { selectNaiveTurns } from '../../core/index.js'
 import type { Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
 import { fitToBudget } from '../fitting/fit-to-budget.js'
-import { tooOld } from '../fitting/too-old.js'
+import { tooOld } from '../fitting/newest-that-fit.js'
 
 /** Keeps the newest turns that fit. The published evaluation's baseline. */
 export const naive = defineStrategy('naive', {}, ({ countTokens }) => {

@@ -1,8 +1,7 @@
 import type { Item, Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
 import { layOut } from '../fitting/lay-out.js'
-import { newestThatFit } from '../fitting/newest-that-fit.js'
-import { tooOld } from '../fitting/too-old.js'
+import { newestThatFit, tooOld } from '../fitting/newest-that-fit.js'
 import type { Context, Memory, Omission, Setting } from '../strategy.js'
 
 /** The newest messages and tool results that fit. */
