@@ -1,13 +1,20 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { uncollectedCost } from '../models/batch/batched-calls.js'
+import { matrixCsv } from '../reports/run/run-csvs.js'
 import { writeReports } from '../reports/run/write-reports.js'
-import { executeRun, type FinishedRun } from '../run/execute/execute-run.js'
+import { executePlan, type FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels, modelsOf } from '../run/named-models.js'
-import type { BenchOptions } from '../run/options.js'
+import type { BenchOptions, MatrixOptions } from '../run/options.js'
 import { checkForSecrets } from '../run/plan/check-for-secrets.js'
-import { planRun } from '../run/plan/plan-run.js'
-import { SessionSpool } from '../run/plan/session-spool.js'
+import { expandMatrix, inMatrixFolders } from '../run/plan/expand-matrix.js'
+import { planRun, planRuns, type RunPlan } from '../run/plan/plan-run.js'
+import { applyPrices } from '../store/apply-prices.js'
 import { lockRunFolder } from '../store/lock-run-folder.js'
+import { holdsRun } from '../store/manifest.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
-import { unique } from '../support/collections.js'
+import { Results } from '../store/run-log.js'
+import { memoize, sum, unique } from '../support/collections.js'
 
 /**
  * Replays sessions through strategies, and writes the results and reports to a folder. Bad options or input reject
@@ -15,30 +22,72 @@ import { unique } from '../support/collections.js'
  */
 export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
   if (options.out) checkRunFolder(options.out, options.resume)
-  const earlierWarnings: string[] = []
-  const onWarning = (message: string): void => {
-    earlierWarnings.push(message)
-    options.onWarning?.(message)
+  const plan = await planRun(options)
+  await checkPlans([plan])
+  return runPlan(plan)
+}
+
+/** Runs every cell of a matrix of models. Where there are several, matrix.csv in `out` has all their summaries. */
+export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
+  const cells = expandMatrix(options)
+  if (cells.length === 1) return [await bench(cells[0])]
+  const plans = await planRuns(cells)
+  const out = options.out ?? newRunFolder()
+  const runs = await runPlans(inMatrixFolders(plans, out))
+  writeFileSync(join(out, 'matrix.csv'), matrixCsv(runs))
+  return runs
+}
+
+export async function matrixPlans(options: MatrixOptions): Promise<RunPlan[]> {
+  return inMatrixFolders(await planRuns(expandMatrix(options)), options.out)
+}
+
+/** Runs plans on the same data in turn, each into its own `out`, under one `maxCost`. It ends at one that is stopped. */
+export async function runPlans(plans: readonly RunPlan[]): Promise<FinishedRun[]> {
+  await checkPlans(plans)
+  const onWarning = memoize((message: string) => plans[0]?.options.onWarning?.(message) ?? true)
+  const spent = await Promise.all(plans.map(({ options }) => dollarsIn(options)))
+  const runs: FinishedRun[] = []
+  for (const [index, { options, ...plan }] of plans.entries()) {
+    const byOthers = sum(spent) - (spent[index] ?? 0)
+    const maxCost = options.maxCost && Math.max(0, options.maxCost - byOthers)
+    const run = await runPlan({ ...plan, options: { ...options, maxCost, onWarning } })
+    spent[index] = await dollarsIn(options, run)
+    runs.push(run)
+    if (run.stopped) break
   }
+  return runs
+}
 
-  const sessions = new SessionSpool()
-  let unlock: (() => void) | undefined
-  try {
-    const plan = await planRun({ ...options, onWarning }, sessions)
-    const named = modelsOf(plan.manifest.settings)
+/** All that can refuse a run comes before the first call. */
+async function checkPlans(plans: readonly RunPlan[]): Promise<void> {
+  for (const { options } of plans) {
+    if (options.out) checkRunFolder(options.out, options.resume)
     checkModels(options)
-    await checkForSecrets(sessions, unique(named.map(([spec]) => spec)), { ...options, onWarning })
+  }
+  const specs = unique(plans.flatMap(({ options }) => modelsOf(options).map(([spec]) => spec)))
+  const [first] = plans
+  if (first) await checkForSecrets(first.data, specs, first.options)
+}
 
-    const dir = options.out ?? newRunFolder()
-    unlock = lockRunFolder(dir, onWarning)
+async function runPlan(plan: RunPlan): Promise<FinishedRun> {
+  const dir = plan.options.out ?? newRunFolder()
+  const unlock = lockRunFolder(dir, plan.data.warn)
+  try {
     // Another process may have run here while this one read its data.
-    checkRunFolder(dir, options.resume)
-    const manifest = openRunFolder(dir, plan.manifest, onWarning)
-    const run = await executeRun({ ...plan, manifest }, dir, { ...options, earlierWarnings })
+    checkRunFolder(dir, plan.options.resume)
+    const run = await executePlan({ ...plan, manifest: openRunFolder(dir, plan.manifest, plan.data.warn) }, dir)
     await writeReports(run)
     return run
   } finally {
-    unlock?.()
-    sessions.close()
+    unlock()
   }
+}
+
+/** What the run in `out` has paid, and the most that it may still owe. */
+async function dollarsIn({ out, models }: BenchOptions, finished?: FinishedRun): Promise<number> {
+  if (!out || !holdsRun(out)) return 0
+  const results = finished ?? (await Results.read(out))
+  if (results instanceof Results) applyPrices(results, { models })
+  return sum(results.spend.map(({ usd }) => usd ?? 0)) + uncollectedCost(out, models)
 }

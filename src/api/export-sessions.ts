@@ -1,16 +1,15 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { openModels } from '../models/open-models.js'
-import { DEFAULTS } from '../run/defaults.js'
-import { addWrittenProbes } from '../run/execute/add-written-probes.js'
+import { askForProbes } from '../run/execute/ask-for-probes.js'
 import { modelsOptions } from '../run/named-models.js'
 import type { CallOptions, DataOptions } from '../run/options.js'
+import { checkOptions } from '../run/options.js'
 import { checkForSecrets } from '../run/plan/check-for-secrets.js'
-import { checkOptions } from '../run/plan/check-options.js'
-import { loadSessions, prepareSessions } from '../run/plan/prepare-sessions.js'
-import { SessionSpool } from '../run/plan/session-spool.js'
+import { loadSessions, prepareData, prepareSessions } from '../run/plan/prepare-data.js'
 import { parseSession } from '../sessions/parse-session.js'
 import type { Session } from '../sessions/session.js'
+import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 import { rememberCounts } from '../tokens/remember-counts.js'
 import { loadTokenizer } from '../tokens/tokenizer.js'
@@ -41,19 +40,15 @@ export async function addProbes(options: ExportOptions & CallOptions): Promise<E
 }
 
 async function* withAllProbes(options: DataOptions & CallOptions): AsyncGenerator<Session> {
-  const { probeWriter, seed = DEFAULTS.seed, onWarning: warn = () => {} } = options
-  const count = await loadTokenizer(options)
-  if (!probeWriter) return yield* prepareSessions(options, count)
+  const { probeWriter, seed } = withDefaults(options)
+  if (!probeWriter) return yield* prepareSessions(options)
 
-  const ask = openModels({ ...modelsOptions(options), warn }).ask(probeWriter, 'probe-writer')
-  const sessions = new SessionSpool()
-  try {
-    for await (const session of prepareSessions(options, count)) sessions.add(JSON.stringify(session))
-    await checkForSecrets(sessions, [probeWriter], options)
-    for (const session of sessions)
-      yield addWrittenProbes(session, { ask, seed, countTokens: rememberCounts(count), warn })
-  } finally {
-    sessions.close()
+  const ask = openModels({ ...modelsOptions(options), warn: options.onWarning }).ask(probeWriter, 'probe-writer')
+  const [data, count] = [await prepareData(options), await loadTokenizer(options)]
+  await checkForSecrets(data, [probeWriter], options)
+  for (const session of data.sessions) {
+    const written = await askForProbes(session, { ask, seed, countTokens: rememberCounts(count), warn: data.warn })
+    yield { ...session, probes: [...(session.probes ?? []), ...written] }
   }
 }
 

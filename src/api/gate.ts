@@ -1,8 +1,10 @@
-import type { GateOptions } from '../gate/options.js'
+import { writeBaseline } from '../gate/baseline/baseline-file.js'
+import { readStored } from '../gate/baseline/read-stored.js'
+import { type CompareOptions, type GateOptions, limitsOf, type UpdateOptions } from '../gate/options.js'
 import { checkCompactionFires } from '../gate/plan/check-compaction-fires.js'
-import { checkComparable } from '../gate/plan/check-comparable.js'
-import { type GatePlan, planGate, sidesToRun } from '../gate/plan/plan-gate.js'
-import { runSides } from '../gate/run-sides.js'
+import { checkComparable, checkPromptIsRead } from '../gate/plan/check-comparable.js'
+import { type GatePlan, type PlannedSide, planGate, sidesToRun } from '../gate/plan/plan-gate.js'
+import { baselineOf, planUpdate } from '../gate/plan/plan-update.js'
 import { scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
@@ -12,8 +14,13 @@ import {
   type WrittenComparison,
   writeComparison,
 } from '../reports/gate/write-comparison.js'
-import type { FinishedRun } from '../run/execute/execute-run.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels } from '../run/named-models.js'
+import type { BenchOptions } from '../run/options.js'
+import { inFolder, type RunPlan } from '../run/plan/plan-run.js'
+import { sum } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+import { runPlans } from './bench.js'
 
 /**
  * Compares a prompt with another, or the present settings with a baseline, and writes the reports. It rejects with an
@@ -22,15 +29,65 @@ import { checkModels } from '../run/named-models.js'
 export async function gate(options: GateOptions = {}): Promise<WrittenComparison> {
   removeReports(options.out)
   const plan = await planGate(options)
-  checkModels(plan.after.options)
+  checkModels(plan.after.plan.options)
   return (await runGate(plan, reportFolder(options.out))).comparison
 }
 
-export async function runGate(
-  plan: GatePlan,
-  out: string,
-): Promise<{ comparison: WrittenComparison; runs: FinishedRun[] }> {
-  if (!('scores' in plan.before)) await checkCompactionFires(plan.after.options)
+/** The gate's verdict on two folders, each of a full run or a baseline. It calls nothing. */
+export async function compare(before: string, after: string, options: CompareOptions = {}): Promise<WrittenComparison> {
+  removeReports(options.out)
+  const limits = limitsOf(options)
+  const [was, is] = [await readStored(before), await readStored(after)]
+  const { prompt, settings } = is.scores
+  checkComparable(was.scores, is.scores, 'Run both with the same data and flags.')
+  checkPromptIsRead(was.scores.prompt, prompt, settings.summarizer, 'Run both with --summarizer SPEC.')
+  const comparison = compareScorecards(was.scores, is.scores, limits)
+  return writeComparison(comparison, reportFolder(options.out), was.run, is.run)
+}
+
+export interface BaselineUpdate {
+  file: string
+  written: boolean
+  /** The folder of the runs behind it. */
+  dir: string
+  /** The gate on a changed prompt. Nothing is written unless it passes. */
+  comparison?: WrittenComparison
+  /** Why the baseline's own run is incomplete, if it is. */
+  unfinished?: string
+}
+
+/** Writes a baseline from the present settings. Over a changed prompt, that takes a passing gate on a model. */
+export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
+  removeReports(options.out)
+  const plan = await planUpdate(options)
+  const { file, trial, side } = plan
+  checkModels((trial?.after ?? side).plan.options)
+  const dir = reportFolder(options.out)
+  const { comparison, runs = [] } = trial ? await runGate(trial, dir) : {}
+  if (comparison && comparison.verdict !== 'pass') return { file, written: false, dir, comparison }
+
+  const spent = sum(runs.flatMap(({ spend }) => spend.map(({ usd }) => usd ?? 0)))
+  side.plan.options.maxCost = options.maxCost && Math.max(0, options.maxCost - spent)
+  const [run] = await runSides([side], dir)
+  const scores = run && scorecardOf(run, side.name)
+  if (!scores || scores.unfinished) return { file, written: false, dir, comparison, unfinished: scores?.unfinished }
+  writeBaseline(file, baselineOf(plan, scores, comparison))
+  return { file, written: true, dir, comparison }
+}
+
+/** The runs that `gate`, or with `updating` `updateBaseline`, would make with these options, to pass to `estimate`. */
+export async function gateRuns(options: UpdateOptions, updating = false): Promise<BenchOptions[]> {
+  return (await gatePlans(options, updating)).map((plan) => plan.options)
+}
+
+export async function gatePlans(options: UpdateOptions, updating = false): Promise<RunPlan[]> {
+  if (!updating) return plansIn(options.out, sidesToRun(await planGate(options)))
+  const { trial, side } = await planUpdate(options)
+  return plansIn(options.out, [...(trial ? sidesToRun(trial) : []), side])
+}
+
+async function runGate(plan: GatePlan, out: string): Promise<{ comparison: WrittenComparison; runs: FinishedRun[] }> {
+  if (!('scores' in plan.before)) await checkCompactionFires(plan.after.plan)
   const runs = await runSides(sidesToRun(plan), out)
   const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
   return { comparison: await writeComparison(judge(plan, before, after), out, before, after), runs }
@@ -40,11 +97,23 @@ function judge(plan: GatePlan, beforeRun: FinishedRun | undefined, afterRun: Fin
   const { before: earlier, limits } = plan
   const stored = 'scores' in earlier
   const before = stored ? earlier.scores : beforeRun && scorecardOf(beforeRun, earlier.name)
-  if (!before || !afterRun) {
-    const why = before?.unfinished ?? 'The gate was stopped before it ran.'
-    return incomplete(before ?? plan.after, plan.after, limits, why)
-  }
-  const after = scorecardOf(afterRun, plan.after.name)
-  checkComparable(before, after, 'Run it again on a copy of the data that does not change meanwhile.')
-  return compareScorecards(before, after, limits, !stored)
+  if (before && afterRun) return compareScorecards(before, scorecardOf(afterRun, plan.after.name), limits, !stored)
+  return incomplete(
+    before ?? plan.after,
+    plan.after,
+    limits,
+    before?.unfinished ?? 'The gate was stopped before it ran.',
+  )
+}
+
+/** The sides after one that was stopped are missing from the result. */
+async function runSides(sides: readonly PlannedSide[], out: string): Promise<FinishedRun[]> {
+  const runs = await runPlans(plansIn(out, sides))
+  const stop = runs.at(-1)?.stopped
+  if (stop?.reason === 'bad-setup') throw new InputError(stop.message)
+  return runs
+}
+
+function plansIn(out: string | undefined, sides: readonly PlannedSide[]): RunPlan[] {
+  return sides.map(({ plan, folder }) => inFolder(plan, out, folder))
 }

@@ -2,15 +2,14 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { reproductionCsvs } from '../reports/reproduce/reproduction-csvs.js'
 import { type ClaimResult, decideClaims } from '../reproduce/decide-claims.js'
-import { benchesIn, planCells } from '../reproduce/plan-cells.js'
+import { inCellFolders, planCells } from '../reproduce/plan-cells.js'
 import type { ReproduceOptions } from '../reproduce/reproduce-config.js'
 import { type CellSummary, summarizeCells } from '../reproduce/summarize-cells.js'
-import type { FinishedRun } from '../run/execute/execute-run.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels } from '../run/named-models.js'
 import { newRunFolder } from '../store/run-folder.js'
-import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { benchEach } from './bench-matrix.js'
+import { runPlans } from './bench.js'
 
 export interface Reproduction {
   dir: string
@@ -24,13 +23,13 @@ export interface Reproduction {
 
 /** Runs the published evaluation, one bench for each cell under one cost cap, and gives a verdict on each claim. */
 export async function reproduce(options: ReproduceOptions = {}): Promise<Reproduction> {
-  const plan = await planCells({ ...options, ...withoutRepeats(options) })
+  const plan = await planCells(options)
   if (options.out && !options.resume) refuseToOverwrite(options.out)
-  for (const { bench } of plan.cells) checkModels(bench)
+  for (const one of plan.plans) checkModels(one.options)
 
   const dir = options.out ?? newRunFolder('reproduce-')
-  const runs = await benchEach(benchesIn(dir, plan))
-  const cellRuns = plan.cells.flatMap(({ cell }, index) => {
+  const runs = await runPlans(inCellFolders(dir, plan))
+  const cellRuns = plan.cells.flatMap((cell, index) => {
     const run = runs[index]
     return run ? { cell, run, corpusOf: plan.corpusOf } : []
   })
@@ -44,20 +43,5 @@ function refuseToOverwrite(dir: string): void {
   const inTheWay = Object.keys(reproductionCsvs([], [])).find((name) => existsSync(join(dir, name)))
   if (inTheWay) {
     throw new InputError(`${dir} already holds ${inTheWay}. Add --resume to go on with it, or choose another --out.`)
-  }
-}
-
-/** The cells share their sessions, so a warning is given once, and the question that follows it is asked once. */
-function withoutRepeats({ onWarning, confirmSecrets }: ReproduceOptions): ReproduceOptions {
-  let latest = ''
-  const given = new Set<string>()
-  const confirmOnce = confirmSecrets && memoize((_warning: string) => confirmSecrets())
-  return {
-    onWarning(message) {
-      latest = message
-      if (!given.has(message)) onWarning?.(message)
-      given.add(message)
-    },
-    confirmSecrets: confirmOnce && (() => confirmOnce(latest)),
   }
 }

@@ -1,123 +1,93 @@
-import { type Command, InvalidArgumentError } from 'commander'
-import { DEFAULTS } from '../run/defaults.js'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { MatrixOptions } from '../run/options.js'
+import { mergeModelSettings } from '../settings/model-settings.js'
+import type { Config } from '../settings/read-config.js'
+import {
+  DEFINITIONS,
+  type Group,
+  type Options,
+  type SettingDefinition,
+  type SettingName,
+} from '../settings/settings.js'
+import { messageOf } from '../support/errors.js'
+import { readText } from '../support/read-text.js'
 
-/** The flags that commands share. None has a default here, so that a config file can fill what was not given. */
-export interface Flags {
-  limit?: number
-  probes?: string
-  plant?: number
-  probeWriter?: string
-  redact?: boolean
-  seed?: number
-  strategies?: string[]
-  window?: number[]
-  outputReserve?: number
-  prompt?: string
-  repeats?: number
-  tokenizer?: string
-  encoding?: string
+/** No flag has a default here, so that a config file can fill what was not given. `prompt` is a file. */
+export interface Flags extends Options, Pick<MatrixOptions, 'resume' | 'shard'> {
   config?: string
-  model?: string
-  summarizer?: string
-  reader?: string
-  judge?: string[]
-  price?: string[]
-  priceAs?: string
-  maxCost?: number
-  concurrency?: number
-  retries?: number
-  timeout?: number
-  batch?: boolean
-  cacheDir?: string
   cache?: boolean
-  cacheOnly?: boolean
-  out?: string
-  resume?: boolean
-  shard?: { index: number; count: number }
+  estimate?: boolean
 }
 
-export function numberFlag(text: string): number {
-  const value = Number(text.trim().replace(/^\$/, ''))
-  if (text.trim() === '' || !Number.isFinite(value)) throw new InvalidArgumentError('Give a plain number, such as 2.5.')
-  return value
+const TITLES: Record<Group, string> = {
+  sessions: 'Sessions and probes:',
+  probes: 'Sessions and probes:',
+  replay: 'Replay:',
+  models: 'Models (a spec is anthropic:MODEL or openai:MODEL):',
+  calls: 'Calls:',
+  output: 'The run:',
+  threads: 'The run:',
 }
 
-function listFlag(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').flatMap((part) => part.trim() || [])]
+interface FlagChoice {
+  /** By default all. */
+  groups?: readonly Group[]
+  except?: readonly SettingName[]
+  /** What the command does without a flag, where that is not the setting's default. */
+  defaults?: Partial<Record<SettingName, string>>
 }
 
-function repeatedFlag(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text]
-}
-
-function windowsFlag(text: string, earlier: number[] = []): number[] {
-  if (/^\d{1,2}(,\d{3})+$|,0\d\d$/.test(text))
-    throw new InvalidArgumentError('Commas part windows: write 8192, not 8,192.')
-  return [...earlier, ...listFlag(text).map(numberFlag)]
-}
-
-export function shardFlag(text: string): Flags['shard'] {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? []
-  if (!count) throw new InvalidArgumentError('Write it as I/N, such as 1/4.')
-  return { index: Number(index), count: Number(count) }
-}
-
-export function addSessionFlags(command: Command): Command {
+export function addSettingFlags(command: Command, { groups, except = [], defaults = {} }: FlagChoice): Command {
+  for (const [name, definition] of DEFINITIONS) {
+    if (!definition.flag || except.includes(name) || groups?.includes(definition.group) === false) continue
+    command.optionsGroup(TITLES[definition.group]).addOption(toOption(name, definition, defaults[name]))
+    if (name === 'cacheDir') command.option('--no-cache', 'neither read nor write that cache')
+  }
   return command
-    .optionsGroup('Sessions and probes:')
-    .option('--limit <n>', 'only the first n sessions', numberFlag)
-    .option('--redact', 'blank out what looks like a secret')
 }
 
-export function addProbeFlags(command: Command): Command {
-  return addSessionFlags(command)
-    .option('--probes <file>', 'your own probes, as CSV or JSON Lines')
-    .option('--plant <n>', 'plant n unguessable details in each session', numberFlag)
-    .option('--probe-writer <spec>', 'a model that writes more probes')
-    .option('--seed <n>', `for probes and the judges' order (default: ${DEFAULTS.seed})`, numberFlag)
-}
-
-/** `strategies` and `repeats` say what the command does without those flags. */
-export function addReplayFlags(command: Command, defaults: { strategies: string; repeats?: string }): Command {
-  return command
-    .optionsGroup('Replay:')
-    .option('--strategies <a,b>', `names, or paths of plugins (default: ${defaults.strategies})`, listFlag)
-    .option('--window <n,n>', `context windows in tokens (default: ${DEFAULTS.window})`, windowsFlag)
-    .option('--output-reserve <n>', `tokens kept for the reply (default: ${DEFAULTS.outputReserve})`, numberFlag)
-    .option('--prompt <file>', 'the compaction prompt (default: the built-in one)')
-    .option('--repeats <n>', `replays of each session (default: ${defaults.repeats ?? DEFAULTS.repeats})`, numberFlag)
-    .option('--tokenizer <name>', 'gpt-tokenizer (default) or js-tiktoken')
-    .option('--encoding <name>', 'cl100k_base (default) or o200k_base')
+/** For a command that makes runs. */
+export function addRunFlags(command: Command, choice: FlagChoice): Command {
+  return addSettingFlags(command, choice)
     .option('--config <file>', 'a YAML file of settings; flags override it')
-}
-
-export function addModelFlags(command: Command): Command {
-  return command
-    .optionsGroup('Models (a spec is anthropic:MODEL or openai:MODEL):')
-    .option('--summarizer <spec>', 'writes the summaries (default: extractive, which is no model)')
-    .option('--reader <spec>', 'answers the probes (default: none)')
-    .option('--model <spec>', 'both summarizer and reader')
-    .option('--judge <spec>', "marks the reader's replies; repeat it for a committee", repeatedFlag)
-    .option('--price-as <spec>', "price the replay as this model's input (default: the reader)")
-    .option('--batch', "send reader and judge calls through Anthropic's Message Batches")
-}
-
-export function addCallFlags(command: Command): Command {
-  return command
-    .optionsGroup('Calls:')
-    .option('--max-cost <usd>', 'stop before spending more', numberFlag)
-    .option('--price <spec=in,out>', "a model's dollars for a million tokens; repeatable", repeatedFlag)
-    .option('--concurrency <n>', `calls at a time (default: ${DEFAULTS.concurrency})`, numberFlag)
-    .option('--retries <n>', `for each call (default: ${DEFAULTS.retries})`, numberFlag)
-    .option('--timeout <seconds>', `of silence from a model (default: ${DEFAULTS.timeout})`, numberFlag)
-    .option('--cache-dir <dir>', `where replies are kept (default: ${DEFAULTS.cacheDir})`)
-    .option('--no-cache', 'neither read nor write that cache')
-    .option('--cache-only', 'call nothing; a reply that is not cached is an error')
-}
-
-export function addOutputFlags(command: Command): Command {
-  return command
-    .optionsGroup('Output:')
-    .option('--out <dir>', 'the folder for the results (default: a new one under runs/)')
     .option('--resume', 'go on with the run in --out, given the same flags')
+    .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
+}
+
+function toOption(name: SettingName, definition: SettingDefinition, shown = definition.default): Option {
+  const { flag = '', help, type } = definition
+  const worthShowing = shown && (typeof shown !== 'object' || Object.keys(shown).length > 0)
+  const option = new Option(flag, worthShowing ? `${help} (default: ${shown})` : help)
+  option.attributeName = () => name
+  if (!type.fromFlag) return option
+  return option.argParser((text, earlier: unknown) => {
+    try {
+      return type.fromFlag?.(text, earlier)
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error))
+    }
+  })
+}
+
+export async function configOf({ config }: Flags): Promise<Config> {
+  return config ? (await import('../settings/read-config.js')).readConfig(config) : {}
+}
+
+/** The library's options for a command line: the config's, overridden by each flag that was given. */
+export function optionsOf<C extends Config>(paths: readonly string[], flags: Flags, config: C): C {
+  const given: Config = {
+    ...flags,
+    paths: paths.length > 0 ? paths : undefined,
+    // A label of the config stands for its strategy with its parameters.
+    strategies: flags.strategies?.map(
+      (name) => config.strategies?.find((one) => typeof one === 'object' && (one.label ?? one.use) === name) ?? name,
+    ),
+    summarizer: flags.summarizer ?? flags.model,
+    reader: flags.reader ?? flags.model,
+    prompt: flags.prompt === undefined ? undefined : readText(flags.prompt, 'the prompt'),
+    promptFile: flags.prompt,
+    cacheDir: flags.cache === false ? false : flags.cacheDir,
+    models: mergeModelSettings(config.models, flags.models),
+  }
+  return { ...config, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) }
 }

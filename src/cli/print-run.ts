@@ -1,10 +1,17 @@
 import { join } from 'node:path'
+import { estimateText } from '../reports/run/estimate-text.js'
 import { runText } from '../reports/run/run-text.js'
-import type { FinishedRun } from '../run/execute/execute-run.js'
+import { estimatePlans } from '../run/estimate.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
+import type { RunPlan } from '../run/plan/plan-run.js'
 import { budgetOf } from '../store/arm.js'
 import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
-import { commandLine, print } from './terminal.js'
+import { commandLine, howToResume, print, warn } from './terminal.js'
+
+export async function printEstimate<O>(plan: (options: O) => Promise<RunPlan[]>, options: O): Promise<void> {
+  print(estimateText(await estimatePlans(await plan({ ...options, onWarning: warn }))))
+}
 
 /** Prints runs with what to try next, and returns the exit code that they call for. */
 export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''): number {
@@ -35,7 +42,7 @@ function howToResumeBench(runs: readonly FinishedRun[], out: string): string {
 
 /** Says why runs are incomplete, if they are, and how to go on. Returns the exit code. */
 export function reportIncomplete(runs: readonly FinishedRun[], out: string): number {
-  return explainIncomplete(runs, `To go on, give the same command with: --resume --out ${out}`)
+  return explainIncomplete(runs, howToResume(out))
 }
 
 function explainIncomplete(runs: readonly FinishedRun[], cure: string): number {

@@ -4,7 +4,10 @@ import type { BenchOptions } from '../run/options.js'
 import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
 
-type Hooks = Required<Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets'>>
+type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets' | 'out'>
+
+/** The log is whole at every moment, so work that is slow to stop can be cut off. */
+const GRACE_MS = 1500
 
 export function print(text: string): void {
   process.stdout.write(`${plainText(text)}\n`)
@@ -14,17 +17,26 @@ export function warn(message: string): void {
   process.stderr.write(`Warning: ${plainText(message)}\n`)
 }
 
+export function howToResume(out: string): string {
+  return `To go on, give the same command with: --resume --out ${out}`
+}
+
 /** Runs long work with a progress bar on a terminal, warnings on standard error, and Ctrl-C as a resumable stop. */
-export async function withTerminal<T>(work: (hooks: Hooks) => Promise<T>): Promise<T> {
+export async function withTerminal<O extends Hooks, T>(work: (options: O) => Promise<T>, options: O): Promise<T> {
   const bar = new SingleBar({
     format: '{bar} {percentage}%  {duration_formatted}',
     clearOnComplete: true,
     linewrap: true,
   })
   const interruption = new AbortController()
+  const leave = (): void => {
+    process.stderr.write(`\nInterrupted. ${plainText(howToResume(options.out ?? 'ITS-FOLDER'))}\n`)
+    process.exit(EXIT.incomplete)
+  }
   const interrupt = (): void => {
-    if (interruption.signal.aborted) process.exit(EXIT.incomplete)
+    if (interruption.signal.aborted) leave()
     interruption.abort()
+    setTimeout(leave, GRACE_MS).unref()
   }
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
   let shown = false
@@ -34,14 +46,15 @@ export async function withTerminal<T>(work: (hooks: Hooks) => Promise<T>): Promi
   }
   try {
     return await work({
+      ...options,
       signal: interruption.signal,
-      onProgress(done, total) {
+      onProgress(done: number, total: number) {
         if (!process.stderr.isTTY) return
         if (!shown || total !== bar.getTotal()) bar.start(total, done)
         shown = true
         bar.update(done)
       },
-      onWarning(message) {
+      onWarning(message: string) {
         hideBar()
         warn(message)
       },

@@ -1,5 +1,5 @@
 import { caveats } from '../reports/run/findings.js'
-import type { FinishedRun } from '../run/execute/execute-run.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { rowsByArm, summarizeRun } from '../scoring/aggregate/summarize-run.js'
 import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'

@@ -63,27 +63,6 @@ export class RunStopped extends Error {
   }
 }
 
-/** US dollars for a million tokens. */
-export interface Price {
-  input: number
-  output: number
-  cacheRead?: number
-  cacheWrite?: number
-}
-
-/** What the config can say of one model. */
-export interface ModelSettings {
-  baseUrl?: string
-  /** The variable that holds its key, in place of the SDK's usual one. */
-  apiKeyEnv?: string
-  /** For `openai:` models only. */
-  temperature?: number
-  effort?: string
-  /** Added to each reply's allowance. */
-  thinkingTokens?: number
-  price?: Price
-}
-
 /** Calls that were really sent, or that an estimate would send. */
 export interface Spend {
   role: ModelRole

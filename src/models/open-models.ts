@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import type { ModelSettings } from '../settings/model-settings.js'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { batchedCalls } from './batch/batched-calls.js'
@@ -12,15 +13,7 @@ import { Outcomes, replyOrThrow } from './calls/outcomes.js'
 import { StopSwitch } from './calls/stops-and-retries.js'
 import { priceOf } from './cost/prices.js'
 import { SpendCap } from './cost/spend-cap.js'
-import {
-  type Ask,
-  CallDeferred,
-  CallFailed,
-  type ModelRole,
-  type ModelSettings,
-  type RunStopped,
-  type Spend,
-} from './model.js'
+import { type Ask, CallDeferred, CallFailed, type ModelRole, type RunStopped, type Spend } from './model.js'
 import { type Endpoint, requireKey, resolveEndpoint } from './providers/endpoint.js'
 import { PROVIDERS } from './providers/spec.js'
 

@@ -9,6 +9,7 @@ import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Timeline } from '../turns/timeline.js'
 import { ContextMeter } from './context-meter.js'
 import { ContextTally } from './context-tally.js'
+import { pause } from './pause.js'
 
 /** A query as the strategy gets it, and the budget that goes with it. */
 export interface Asked {
@@ -25,6 +26,7 @@ export interface ReplayPlan {
   probes: readonly ProbeFacts[]
   atProbe(facts: ProbeFacts): Asked
   prompt?: string
+  signal?: AbortSignal
   summarize: Summarize
   countTokens: CountTokens
   normalised(text: string): string
@@ -81,6 +83,7 @@ export async function replay(
   }
 
   for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {
+    await pause(plan.signal)
     now = turn.index
     if (atTurn) {
       const asked = atTurn(timeline.queries[now] ?? '')
@@ -93,6 +96,7 @@ export async function replay(
     await memory.observe(turn)
     if (outage) throw outage.error
     for (const facts of probesAt.get(now) ?? []) {
+      await pause(plan.signal)
       report(facts, await ask(facts).catch((error: unknown) => ({ status: 'error', error })))
     }
   }

@@ -1,4 +1,4 @@
-import type { FinishedRun } from '../run/execute/execute-run.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { type ArmRows, rowsByArm } from '../scoring/aggregate/summarize-run.js'
 import type { ArmName } from './claims.js'
 import type { Corpora, Corpus } from './corpora.js'

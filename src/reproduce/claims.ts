@@ -3,6 +3,8 @@ import type { Corpus } from './corpora.js'
 export const ARMS = ['thrift', 'compact', 'naive'] as const
 export type ArmName = (typeof ARMS)[number]
 
+export const FIXED_BY_THE_PROTOCOL = ['strategies', 'windows', 'outputReserve', 'plant', 'probeWriter'] as const
+
 export const TOP_MARK = 3
 
 export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not measured'

@@ -1,8 +1,7 @@
 import { basename } from 'node:path'
 import type { DataOptions } from '../run/options.js'
-import { bundledDataset, prepareSessions } from '../run/plan/prepare-sessions.js'
+import { bundledDataset, prepareSessions } from '../run/plan/prepare-data.js'
 import type { Session } from '../sessions/session.js'
-import { loadTokenizer } from '../tokens/tokenizer.js'
 import { cutSession } from './cut-session.js'
 
 export const CORPORA = ['whole', 'cut', 'others'] as const
@@ -26,7 +25,7 @@ export async function loadCorpora(options: DataOptions): Promise<Corpora> {
     corpora.corpusOf.set(session.id, corpus)
   }
   // Probes are settled before the cut, so that the whole and its pieces are asked the same questions.
-  for await (const session of prepareSessions({ ...options, paths }, await loadTokenizer(options))) {
+  for await (const session of prepareSessions({ ...options, paths })) {
     const pieces = bundled && session.id !== BUNDLED_ORIGINAL ? [] : cutSession(session, options.onWarning)
     add(session, pieces.length > 0 ? 'whole' : 'others')
     for (const piece of pieces) add(piece, 'cut')

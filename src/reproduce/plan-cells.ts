@@ -1,14 +1,15 @@
-import { join } from 'node:path'
 import type { BenchOptions } from '../run/options.js'
-import { checkOptions } from '../run/plan/check-options.js'
+import { checkOptions } from '../run/options.js'
+import { inFolder, planRuns, type RunPlan } from '../run/plan/plan-run.js'
 import { InputError } from '../support/errors.js'
 import { ARMS } from './claims.js'
 import { type Corpora, loadCorpora } from './corpora.js'
 import { type Cell, type ReproduceOptions, readReproduceConfig } from './reproduce-config.js'
 
 export interface CellsPlan extends Pick<Corpora, 'corpusOf'> {
-  /** Each bench's `out` is still the folder for all the cells, if one was given. */
-  cells: { cell: Cell; bench: BenchOptions }[]
+  cells: readonly Cell[]
+  /** One for each cell. */
+  plans: RunPlan[]
 }
 
 /** One bench for each cell, all on the same sessions. Every cell is checked before any can spend. */
@@ -29,18 +30,15 @@ export async function planCells(options: ReproduceOptions): Promise<CellsPlan> {
       reader: readerOf(cell),
     }
     checkOptions({ ...bench, limit })
-    return { cell, bench }
+    return bench
   })
   const corpora = await loadCorpora({ ...shared, paths, sessions, limit, probes })
-  return {
-    corpusOf: corpora.corpusOf,
-    cells: planned.map(({ cell, bench }) => ({ cell, bench: { ...bench, sessions: corpora.sessions } })),
-  }
+  const plans = await planRuns(planned.map((bench) => ({ ...bench, sessions: corpora.sessions })))
+  return { corpusOf: corpora.corpusOf, cells, plans }
 }
 
-/** The plan's benches, each in its cell's folder. */
-export function benchesIn(dir: string | undefined, { cells }: CellsPlan): BenchOptions[] {
-  return cells.map(({ cell, bench }) => ({ ...bench, out: dir && join(dir, cell.name) }))
+export function inCellFolders(dir: string | undefined, { cells, plans }: CellsPlan): RunPlan[] {
+  return plans.map((plan, index) => inFolder(plan, dir, cells[index]?.name ?? ''))
 }
 
 function checkCells(cells: readonly Cell[]): void {

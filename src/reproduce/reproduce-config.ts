@@ -1,9 +1,8 @@
 import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
-import type { MatrixOptions } from '../api/bench-matrix.js'
-import { configSchema } from '../settings/config-schema.js'
-import { configOptions } from '../settings/read-config.js'
-import { readYaml } from '../settings/read-yaml.js'
+import type { MatrixOptions } from '../run/options.js'
+import { configSchema, readConfigWith } from '../settings/read-config.js'
+import { FIXED_BY_THE_PROTOCOL } from './claims.js'
 
 const BUNDLED_CONFIG = fileURLToPath(new URL('../../config/reproduce.yaml', import.meta.url))
 
@@ -22,10 +21,10 @@ export type Cell = z.output<typeof cellSchema>
 
 /** The protocol fixes the arms, each cell has one window and one model, and all cells are asked the same probes. */
 const reproduceSchema = configSchema
-  .omit({ strategies: true, windows: true, outputReserve: true, plant: true, probeWriter: true })
+  .omit(Object.fromEntries(FIXED_BY_THE_PROTOCOL.map((name) => [name, true])) as Record<Fixed, true>)
   .extend({ model: spec, summarizer: spec, reader: spec, cells: z.array(cellSchema).min(1).optional() })
 
-type Fixed = 'strategies' | 'windows' | 'outputReserve' | 'plant' | 'probeWriter' | 'shard'
+type Fixed = (typeof FIXED_BY_THE_PROTOCOL)[number] | 'shard'
 
 export interface ReproduceOptions extends Omit<MatrixOptions, Fixed> {
   /** By default the five published ones, with no model. */
@@ -39,6 +38,5 @@ export interface ReproduceOptions extends Omit<MatrixOptions, Fixed> {
 
 /** A config file as options for `reproduce`. */
 export function readReproduceConfig(path = BUNDLED_CONFIG): ReproduceOptions {
-  const { cells, model, summarizer, reader, ...ordinary } = readYaml(path, reproduceSchema)
-  return { ...configOptions(ordinary, path), cells, model, summarizer, reader }
+  return readConfigWith(reproduceSchema, path) as ReproduceOptions
 }

@@ -1,7 +1,7 @@
 import { EXTRACTIVE } from '../models/extractive/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { type ModelsOptions, openModels } from '../models/open-models.js'
-import { DEFAULTS } from './defaults.js'
+import { withDefaults } from '../settings/settings.js'
 import type { BenchOptions, CallOptions } from './options.js'
 
 type Roles = Pick<BenchOptions, 'summarizer' | 'reader' | 'judges' | 'probeWriter'>
@@ -18,13 +18,21 @@ export function modelsOf({ summarizer, reader, judges = [], probeWriter }: Roles
 }
 
 export function modelsOptions(options: CallOptions): ModelsOptions {
-  const { models: settings, cacheOnly, maxCost, batch, signal } = options
+  const {
+    models: settings,
+    cacheDir,
+    timeout,
+    cacheOnly,
+    maxCost,
+    batch,
+    signal,
+    concurrency,
+    retries,
+  } = withDefaults(options)
   return {
-    ...{ settings, cacheOnly, maxCost, batch, signal },
-    cacheDir: options.cacheDir === false ? undefined : (options.cacheDir ?? DEFAULTS.cacheDir),
-    concurrency: options.concurrency ?? DEFAULTS.concurrency,
-    retries: options.retries ?? DEFAULTS.retries,
-    timeoutSeconds: options.timeout ?? DEFAULTS.timeout,
+    ...{ settings, cacheOnly, maxCost, batch, signal, concurrency, retries },
+    cacheDir: cacheDir === false ? undefined : cacheDir,
+    timeoutSeconds: timeout,
   }
 }
 

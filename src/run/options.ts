@@ -1,65 +1,64 @@
-import type { ModelSettings } from '../models/model.js'
 import type { Session } from '../sessions/session.js'
+import type { ModelMatrix } from '../settings/read-config.js'
+import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from '../settings/settings.js'
+import type { NamedStrategy } from '../settings/strategy-settings.js'
 import type { Shard } from '../store/manifest.js'
-import type { Strategy, StrategyParameters } from '../strategies/strategy.js'
-import type { TokenizerOptions } from '../tokens/tokenizer.js'
+import type { Strategy } from '../strategies/strategy.js'
+import { InputError } from '../support/errors.js'
 
 /** A built-in strategy's name, a plugin's path or a strategy, perhaps with its own label and settings. */
-export type StrategyChoice =
-  string | Strategy | { use: string | Strategy; label?: string; parameters?: StrategyParameters }
+export type StrategyChoice = string | Strategy | (Omit<NamedStrategy, 'use'> & { use: string | Strategy })
 
-/** Where sessions come from, and how they get their probes. */
-export interface DataOptions extends TokenizerOptions {
-  /** Files or folders in any known format. With neither these nor `sessions`, the bundled dataset. */
-  paths?: readonly string[]
+/** Where sessions come from, and how they get their probes. With no `paths` or `sessions`, the bundled dataset. */
+export interface DataOptions
+  extends Pick<Options, NamesWith<{ group: 'sessions' | 'probes' | 'threads' }> | 'tokenizer' | 'encoding'> {
   sessions?: Iterable<Session>
-  /** Only the first so many sessions. */
-  limit?: number
-  /** The path of a CSV or JSON Lines file of probes. */
-  probes?: string
-  /** How many probes to plant in each session. */
-  plant?: number
-  probeWriter?: string
-  redact?: boolean
-  seed?: number
   onWarning?(message: string): void
   /** Asked before sessions that seem to hold secrets go to a remote model. False stops with an `InputError`. */
   confirmSecrets?(): boolean | Promise<boolean>
 }
 
 /** How models are called. None of this changes a result, but for `models`. */
-export interface CallOptions {
-  /** By SPEC. */
-  models?: Record<string, ModelSettings>
-  /** False turns the shared reply cache off. */
-  cacheDir?: string | false
-  cacheOnly?: boolean
-  concurrency?: number
-  retries?: number
-  /** In seconds. */
-  timeout?: number
-  /** In US dollars, over a run and its resumes. */
-  maxCost?: number
-  batch?: boolean
+export interface CallOptions extends Pick<Options, NamesWith<{ group: 'calls' }> | 'batch'> {
   /** Stops the run, resumably. */
   signal?: AbortSignal
 }
 
-export interface BenchOptions extends DataOptions, CallOptions {
+export interface BenchOptions extends DataOptions, CallOptions, Omit<Options, 'strategies' | 'model'> {
   strategies?: readonly StrategyChoice[]
-  windows?: readonly number[]
-  outputReserve?: number
-  summarizer?: string
-  reader?: string
-  judges?: readonly string[]
-  /** The compaction prompt's text. */
-  prompt?: string
-  /** The model whose price is put on the replay's tokens; by default the reader, or else the summarizer. */
-  priceAs?: string
-  repeats?: number
-  /** By default a new folder under runs/. */
-  out?: string
   resume?: boolean
   shard?: Shard
   onProgress?(done: number, total: number): void
+}
+
+export interface MatrixOptions extends Omit<BenchOptions, keyof ModelMatrix>, ModelMatrix {}
+
+/** Refuses options that make no sense, alone or together. Messages use the flags' names. */
+export function checkOptions(options: BenchOptions): void {
+  for (const [name, { type }] of DEFINITIONS) {
+    const value = (options as Options)[name]
+    const fault = value !== undefined && type.fault?.(value)
+    if (fault) throw new InputError(`${flagOf(name)} ${fault}`)
+  }
+
+  const { windows, outputReserve, judges, reader, shard } = withDefaults(options)
+  const smallest = Math.min(...windows)
+  const faults: [boolean | undefined, string][] = [
+    [
+      outputReserve >= smallest,
+      `--output-reserve ${outputReserve} leaves no room in a --window of ${smallest}. Lower the reserve or raise the window.`,
+    ],
+    [outputReserve === 0 && !!reader, '--output-reserve 0 leaves the reader no room to reply. Raise it.'],
+    [judges.length > 0 && !reader, "--judge marks a reader's replies. Add --reader SPEC or --model SPEC."],
+    [options.batch && !reader, '--batch sends reader and judge calls. Add --reader SPEC, or drop it.'],
+    [options.resume && !options.out, '--resume needs --out with the folder of the run to go on with.'],
+    [options.cacheOnly && options.cacheDir === false, '--cache-only and --no-cache exclude each other. Drop one.'],
+    [options.prompt?.trim() === '', 'The compaction prompt is empty. Write one, or leave --prompt out.'],
+    [
+      shard && !([shard.index, shard.count].every(Number.isInteger) && shard.index >= 1 && shard.index <= shard.count),
+      `--shard ${shard?.index}/${shard?.count} does not exist. Shards run from 1/N to N/N.`,
+    ],
+  ]
+  const fault = faults.find(([applies]) => applies)
+  if (fault) throw new InputError(fault[1])
 }

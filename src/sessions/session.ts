@@ -65,3 +65,7 @@ export interface Session {
 }
 
 export const NEEDED = 'needed'
+
+export function hasReadableCompaction({ compactions = [] }: Session): boolean {
+  return compactions.some(({ summary }) => summary?.trim())
+}

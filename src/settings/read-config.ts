@@ -1,40 +1,49 @@
 import { dirname, isAbsolute, join } from 'node:path'
-import type { z } from 'zod'
-import type { MatrixOptions } from '../api/bench-matrix.js'
-import { isPluginPath } from '../strategies/plugins/load-plugin.js'
+import { z } from 'zod'
 import { readText } from '../support/read-text.js'
-import { configSchema } from './config-schema.js'
 import { readYaml } from './read-yaml.js'
+import { DEFINITIONS, type Options } from './settings.js'
 
-/** `promptFile` is where `prompt` was read from, for the gate to look up in git and to note in a baseline. */
-type ConfigOptions = MatrixOptions & { promptFile?: string }
+const CONFIG_VERSION = 1
+
+/** Each key does what its flag does. Paths are relative to the file. */
+export const configSchema: z.ZodObject = z
+  .strictObject({
+    version: z.literal(CONFIG_VERSION),
+    ...Object.fromEntries(
+      DEFINITIONS.map(([name, { type, help }]) => {
+        const schema = (type.configSchema ?? type.schema)(z)
+        return [name, schema.describe(schema.description ?? help)]
+      }),
+    ),
+  })
+  .partial()
+  .meta({ title: 'bothways config' })
+
+/** Lists make a run for each summarizer with each reader. */
+export interface ModelMatrix {
+  /** Both summarizer and reader, where those are not given. */
+  model?: string | readonly string[]
+  summarizer?: string | readonly string[]
+  reader?: string | readonly string[]
+}
+
+export interface Config extends Omit<Options, keyof ModelMatrix>, ModelMatrix {
+  /** Where `prompt` was read from, for the gate to look up in git and to note in a baseline. */
+  promptFile?: string
+}
 
 /** A config file as options for `benchMatrix`. */
-export function readConfig(path: string): ConfigOptions {
-  return configOptions(readYaml(path, configSchema), path)
+export function readConfig(path: string): Config {
+  return readConfigWith(configSchema, path)
 }
 
-export function configOptions(config: z.output<typeof configSchema>, path: string): ConfigOptions {
-  const { version: _version, paths, probes, prompt, cacheDir, out, strategies, windows, judges, ...rest } = config
+export function readConfigWith(schema: z.ZodObject, path: string): Config {
+  const { version: _version, ...given } = readYaml(path, schema)
   const beside = (file: string): string => (isAbsolute(file) ? file : join(dirname(path), file))
-  const located = (use: string): string => (isPluginPath(use) ? beside(use) : use)
-  return {
-    ...rest,
-    paths: asList(paths)?.map(beside),
-    probes: probes && beside(probes),
-    prompt: prompt && readText(beside(prompt), 'the prompt'),
-    promptFile: prompt && beside(prompt),
-    cacheDir: cacheDir && beside(cacheDir),
-    out: out && beside(out),
-    strategies: asList(strategies)?.map((one) =>
-      typeof one === 'string' ? located(one) : { ...one, use: located(one.use) },
-    ),
-    windows: asList(windows),
-    judges: asList(judges),
+  for (const [name, { type }] of DEFINITIONS) {
+    if (given[name] !== undefined && type.fromConfig) given[name] = type.fromConfig(given[name], beside)
   }
-}
-
-function asList<T>(value: T | T[] | undefined): T[] | undefined {
-  if (value === undefined) return undefined
-  return Array.isArray(value) ? value : [value]
+  const { prompt: promptFile, ...config }: Config = given
+  return { ...config, promptFile, prompt: promptFile && readText(promptFile, 'the prompt') }
 }

@@ -1,5 +1,5 @@
 import { costOf } from '../models/cost/prices.js'
-import type { RunSettings } from './manifest.js'
+import type { RunSettings } from '../settings/run-settings.js'
 import type { Charge } from './records.js'
 import type { Results } from './run-log.js'
 

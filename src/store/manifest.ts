@@ -1,46 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ModelSettings } from '../models/model.js'
+import { changedSettings, type RunSettings, toRunSettings } from '../settings/run-settings.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
-import type { StrategyParameters } from '../strategies/strategy.js'
 import { InputError, messageOf } from '../support/errors.js'
-import type { TokenizerOptions } from '../tokens/tokenizer.js'
 import type { Arm } from './arm.js'
 
 export const RUN_VERSION = 1
 export const MANIFEST_FILE = 'run.json'
-
-export interface StrategySettings {
-  label: string
-  /** A built-in strategy's name, or a plugin's path. */
-  use: string
-  parameters: StrategyParameters
-  /** Those of `parameters` that the user set. */
-  overrides?: StrategyParameters
-  /** It is a ceiling, and no rival to the others. */
-  ignoresWindow?: boolean
-  /** Of a plugin's file. */
-  sourceHash?: string
-}
-
-/** All that shapes a run's results, but for its data and its prompt. */
-export interface RunSettings extends Required<TokenizerOptions> {
-  strategies: StrategySettings[]
-  windows: number[]
-  outputReserve: number
-  summarizer: string
-  reader?: string
-  judges: string[]
-  probeWriter?: string
-  /** The model whose price is put on the replay's tokens. */
-  priceAs?: string
-  models: Record<string, ModelSettings>
-  repeats: number
-  seed: number
-  plant: number
-  limit?: number
-  redact: boolean
-}
 
 export interface Shard {
   /** From 1. */
@@ -88,7 +54,7 @@ export function readManifest(dir: string): Manifest {
   if (manifest?.version !== RUN_VERSION || !manifest.settings || !manifest.sessions || !manifest.arms) {
     throw new InputError(`${file} is not the manifest of a run. Name a folder that "bench" wrote.`)
   }
-  return manifest as Manifest
+  return { ...(manifest as Manifest), settings: toRunSettings(manifest.settings) }
 }
 
 export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {
@@ -101,14 +67,6 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
   if (before.promptHash !== after.promptHash) changes.push('the compaction prompt changed')
   if (before.dataHash !== after.dataHash) changes.push(changedData(before.sessions, after.sessions))
   return changes
-}
-
-export function changedSettings<T extends object>(before: T, after: T): string[] {
-  const names = new Set([...Object.keys(before), ...Object.keys(after)] as (keyof T & string)[])
-  return [...names].flatMap((name) => {
-    const [was, is] = [before[name], after[name]].map((value) => JSON.stringify(value) ?? 'not set')
-    return was === is ? [] : `${name} was ${was} and is now ${is}`
-  })
 }
 
 export function changedData(before: Manifest['sessions'], after: Manifest['sessions']): string {

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { groupBy } from '../support/collections.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import {
   type ProbeRecord,
@@ -28,6 +29,12 @@ export class Results {
     const results = new Results()
     for await (const record of readJsonLines<RunRecord>(join(dir, LOG_FILE))) results.add(record)
     return results
+  }
+
+  /** The standing records of each session's work. */
+  bySession(): Map<string, RunRecord[]> {
+    const records = [this.sessions, this.replays, this.probes, this.verdicts].flatMap((kind) => [...kind.values()])
+    return groupBy(records, ({ session }) => session)
   }
 
   add(record: RunRecord): void {

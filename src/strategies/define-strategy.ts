@@ -1,5 +1,6 @@
+import type { StrategyParameters } from '../settings/strategy-settings.js'
 import { InputError } from '../support/errors.js'
-import type { Memory, Setting, Strategy, StrategyParameters } from './strategy.js'
+import type { Memory, Setting, Strategy } from './strategy.js'
 
 export interface ConfigurableStrategy<P extends StrategyParameters> extends Strategy {
   readonly parameters: Readonly<P>

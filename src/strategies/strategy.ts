@@ -1,8 +1,7 @@
 import type { Summarize } from '../core/summarise-turns.js'
+import type { StrategyParameters } from '../settings/strategy-settings.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
-
-export type StrategyParameters = Record<string, number | string | boolean>
 
 export interface Strategy {
   readonly name: string

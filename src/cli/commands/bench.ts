@@ -1,42 +1,32 @@
 import { dirname } from 'node:path'
-import { Command } from 'commander'
-import { DEFAULTS } from '../../run/defaults.js'
-import {
-  addCallFlags,
-  addModelFlags,
-  addOutputFlags,
-  addProbeFlags,
-  addReplayFlags,
-  type Flags,
-  shardFlag,
-} from '../flags.js'
+import { Command, InvalidArgumentError } from 'commander'
+import { DEFAULT_STRATEGIES } from '../../settings/strategy-settings.js'
+import { addRunFlags, configOf, type Flags, optionsOf } from '../flags.js'
 
 export function benchCommand(): Command {
   const command = new Command('bench')
     .summary('compare context strategies on sessions')
     .description('Replays sessions through context strategies, and scores what each forgets and costs.')
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
-  addReplayFlags(command, {
-    strategies: `${DEFAULTS.strategies.join(', ')}; full without a reader; recorded where a session has a compaction. Also: hybrid, mask, none`,
-  })
-  return addOutputFlags(addCallFlags(addModelFlags(addProbeFlags(command))))
+  const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: hybrid, mask, none`
+  return addRunFlags(command, { defaults: { strategies } })
     .option('--shard <i/n>', 'run one share of the sessions; "report" merges the shares', shardFlag)
-    .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
     .action(run)
 }
 
-async function run(
-  paths: string[],
-  { estimate: onlyEstimate, ...flags }: Flags & { estimate?: boolean },
-): Promise<void> {
-  const { matrixOptions } = await import('../options-from-flags.js')
-  const { benchMatrix, expandMatrix } = await import('../../api/bench-matrix.js')
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const options = optionsOf(paths, flags, await configOf(flags))
+  const { benchMatrix, matrixPlans } = await import('../../api/bench.js')
+  const { printEstimate, printRuns } = await import('../print-run.js')
   const { withTerminal } = await import('../terminal.js')
-  const options = await matrixOptions(paths, flags)
-  const cells = expandMatrix(options)
-  if (onlyEstimate) return (await import('../print-estimate.js')).printEstimate(cells)
+  const { expandMatrix } = await import('../../run/plan/expand-matrix.js')
+  if (flags.estimate) return printEstimate(matrixPlans, options)
+  const runs = await withTerminal(benchMatrix, options)
+  process.exitCode = printRuns(runs, expandMatrix(options).length > 1 ? dirname(runs[0]?.dir ?? '') : undefined)
+}
 
-  const runs = await withTerminal((hooks) => benchMatrix({ ...options, ...hooks }))
-  const { printRuns } = await import('../print-run.js')
-  process.exitCode = printRuns(runs, cells.length > 1 ? dirname(runs[0]?.dir ?? '') : undefined)
+function shardFlag(text: string): Flags['shard'] {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? []
+  if (!count) throw new InvalidArgumentError('Write it as I/N, such as 1/4.')
+  return { index: Number(index), count: Number(count) }
 }

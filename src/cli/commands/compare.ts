@@ -21,7 +21,7 @@ export function compareCommand(): Command {
     .argument('<after>', 'the one to judge')
     .option('--out <dir>', 'the folder for the reports (default: a new one under runs/)')
   return addVerdictFlags(command).action(async (before: string, after: string, flags: CompareOptions) => {
-    const { compare } = await import('../../api/compare.js')
+    const { compare } = await import('../../api/gate.js')
     process.exitCode = await printComparison(await compare(before, after, flags))
   })
 }

@@ -1,14 +1,14 @@
 import { Command } from 'commander'
-import { addCallFlags, addProbeFlags, addSessionFlags, type Flags } from '../flags.js'
+import { addSettingFlags, type Flags, optionsOf } from '../flags.js'
 
 export function importCommand(): Command {
-  return addSessionFlags(exporting('import', 'importSessions'))
+  return addSettingFlags(exporting('import', 'importSessions'), { groups: ['sessions'] })
     .summary('convert transcripts to our session format')
     .description('Writes sessions of any known format in ours, one a line.')
 }
 
 export function probesCommand(): Command {
-  return addCallFlags(addProbeFlags(exporting('probes', 'addProbes')))
+  return addSettingFlags(exporting('probes', 'addProbes'), { groups: ['sessions', 'probes', 'calls', 'threads'] })
     .summary('convert transcripts, and add probes')
     .description('Writes sessions in our format with the probes that "bench" would add, to read and edit.')
 }
@@ -18,14 +18,11 @@ function exporting(name: string, work: 'importSessions' | 'addProbes'): Command 
     .argument('<paths...>', 'files or folders in any known format')
     .requiredOption('--out <file>', 'the JSON Lines file to write')
     .action(async (paths: string[], flags: Flags & { out: string }) => {
-      const { matrixOptions, singleRun } = await import('../options-from-flags.js')
       const { print, withTerminal } = await import('../terminal.js')
       const { plural } = await import('../../text/figures.js')
       const library = await import('../../api/export-sessions.js')
-      const options = { ...singleRun(await matrixOptions(paths, flags)), out: flags.out }
-      const { sessions, messages, toolCalls, compactions, probes } = await withTerminal((hooks) =>
-        library[work]({ ...options, ...hooks }),
-      )
+      const options = { ...optionsOf(paths, flags, {}), out: flags.out }
+      const { sessions, messages, toolCalls, compactions, probes } = await withTerminal(library[work], options)
       const parts = [
         plural(messages, 'message'),
         plural(toolCalls, 'tool call'),

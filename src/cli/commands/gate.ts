@@ -4,13 +4,12 @@ import { GATE_DEFAULTS } from '../../gate/defaults.js'
 import type { GateOptions, UpdateOptions } from '../../gate/options.js'
 import { InputError } from '../../support/errors.js'
 import { EXIT } from '../exit-codes.js'
-import { addCallFlags, addModelFlags, addOutputFlags, addProbeFlags, addReplayFlags, type Flags } from '../flags.js'
+import { addRunFlags, configOf, type Flags, optionsOf } from '../flags.js'
 import { addVerdictFlags, printComparison } from './compare.js'
 
 interface GateFlags extends Flags, Pick<UpdateOptions, 'baseline' | 'acceptUnmeasured' | 'margin' | 'maxCostIncrease'> {
   against?: string
   updateBaseline?: boolean
-  estimate?: boolean
 }
 
 export function gateCommand(): Command {
@@ -26,13 +25,11 @@ export function gateCommand(): Command {
     )
     .option('--update-baseline', 'write the baseline; a changed prompt first has to pass on a model')
     .option('--accept-unmeasured', 'take a changed prompt into the baseline without that, and record it')
-  addReplayFlags(addVerdictFlags(command), {
+  const defaults = {
     strategies: `the baseline's; ${GATE_DEFAULTS.strategy} for a prompt`,
     repeats: `the baseline's; ${GATE_DEFAULTS.repeats} with a model, else 1`,
-  })
-  return addOutputFlags(addCallFlags(addModelFlags(addProbeFlags(command))))
-    .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
-    .action(run)
+  }
+  return addRunFlags(addVerdictFlags(command), { defaults }).action(run)
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
@@ -41,25 +38,26 @@ async function run(paths: string[], { against, updateBaseline, estimate, ...flag
   if (flags.acceptUnmeasured && !updateBaseline) {
     throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
   }
-  const { overriddenBy, singleRun } = await import('../options-from-flags.js')
-  const config = flags.config ? (await import('../../settings/read-config.js')).readConfig(flags.config) : {}
+  const { singleRun } = await import('../../run/plan/expand-matrix.js')
+  const config = await configOf(flags)
   if (!estimate) removeReports(flags.out ?? config.out)
   // A config's prompt is one of the present settings: only a flag asks for two prompts to be compared.
   const comparesPrompts = (flags.prompt ?? against) !== undefined
   const options = {
-    ...singleRun(overriddenBy(flags, paths, config)),
-    promptFile: flags.prompt ?? config.promptFile,
+    ...singleRun(optionsOf(paths, flags, config)),
     againstFile: against,
     baseline: flags.baseline ?? (comparesPrompts ? undefined : GATE_DEFAULTS.baseline),
   }
-  if (estimate) await printGateEstimate(options, updateBaseline)
+  const { gatePlans } = await import('../../api/gate.js')
+  const { printEstimate } = await import('../print-run.js')
+  if (estimate) await printEstimate((given) => gatePlans(given, updateBaseline), options)
   else process.exitCode = await (updateBaseline ? update(options) : judge(options))
 }
 
 async function judge(options: GateOptions): Promise<number> {
   const { gate } = await import('../../api/gate.js')
-  const { print, withTerminal } = await import('../terminal.js')
-  const comparison = await withTerminal((hooks) => gate({ ...options, ...hooks }))
+  const { howToResume, print, withTerminal } = await import('../terminal.js')
+  const comparison = await withTerminal(gate, options)
   const code = await printComparison(comparison)
   const { dir, before, after } = comparison
   if (code === EXIT.incomplete && (after.dir || before.dir === join(dir, 'before'))) print(howToResume(dir))
@@ -67,11 +65,9 @@ async function judge(options: GateOptions): Promise<number> {
 }
 
 async function update(options: UpdateOptions): Promise<number> {
-  const { updateBaseline } = await import('../../api/update-baseline.js')
-  const { print, withTerminal } = await import('../terminal.js')
-  const { file, written, dir, comparison, unfinished } = await withTerminal((hooks) =>
-    updateBaseline({ ...options, ...hooks }),
-  )
+  const { updateBaseline } = await import('../../api/gate.js')
+  const { howToResume, print, withTerminal } = await import('../terminal.js')
+  const { file, written, dir, comparison, unfinished } = await withTerminal(updateBaseline, options)
   const verdictCode = comparison && (await printComparison(comparison))
   const code = written ? EXIT.done : verdictCode || EXIT.incomplete
   if (unfinished) print(unfinished)
@@ -82,14 +78,4 @@ async function update(options: UpdateOptions): Promise<number> {
   )
   if (code === EXIT.incomplete) print(howToResume(dir))
   return code
-}
-
-async function printGateEstimate(options: UpdateOptions, updating: boolean | undefined): Promise<void> {
-  const { gateRuns } = await import('../../gate/plan/gate-runs.js')
-  const { printEstimate } = await import('../print-estimate.js')
-  await printEstimate(await gateRuns(options, updating))
-}
-
-function howToResume(dir: string): string {
-  return `To go on, give the same command with: --resume --out ${dir}`
 }

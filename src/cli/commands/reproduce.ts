@@ -1,7 +1,6 @@
 import { Command } from 'commander'
-import type { ReproduceOptions } from '../../reproduce/reproduce-config.js'
-import { DEFAULTS } from '../../run/defaults.js'
-import { addCallFlags, addModelFlags, addOutputFlags, addSessionFlags, type Flags, numberFlag } from '../flags.js'
+import { FIXED_BY_THE_PROTOCOL } from '../../reproduce/claims.js'
+import { addRunFlags, type Flags, optionsOf } from '../flags.js'
 
 export function reproduceCommand(): Command {
   const command = new Command('reproduce')
@@ -11,48 +10,21 @@ export function reproduceCommand(): Command {
         'With no model it measures calls, tokens and retention. A model named by a flag is used in every cell.',
     )
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
-  addSessionFlags(command)
-    .option('--probes <file>', 'your own probes, as CSV or JSON Lines')
-    .option('--seed <n>', `for probes and the judges' order (default: ${DEFAULTS.seed})`, numberFlag)
-    .optionsGroup('Cells:')
-    .option('--config <file>', 'a copy of config/reproduce.yaml with your models; flags override it')
-    .option('--repeats <n>', `replays of each session (default: ${DEFAULTS.repeats})`, numberFlag)
-  return addOutputFlags(addCallFlags(addModelFlags(command)))
-    .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
-    .action(run)
+  return addRunFlags(command, { except: [...FIXED_BY_THE_PROTOCOL, 'prompt', 'tokenizer', 'encoding'] }).action(run)
 }
 
-async function run(paths: string[], { estimate, ...flags }: Flags & { estimate?: boolean }): Promise<void> {
-  const options = await reproduceOptions(paths, flags)
-  if (estimate) return printCellsEstimate(options)
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { readReproduceConfig } = await import('../../reproduce/reproduce-config.js')
+  const { inCellFolders, planCells } = await import('../../reproduce/plan-cells.js')
+  const { printEstimate, reportIncomplete } = await import('../print-run.js')
+  const options = optionsOf(paths, flags, readReproduceConfig(flags.config))
+  if (flags.estimate) return printEstimate(async (given) => inCellFolders(given.out, await planCells(given)), options)
 
   const { reproduce } = await import('../../api/reproduce.js')
   const { reproductionText } = await import('../../reports/reproduce/reproduction-text.js')
-  const { reportIncomplete } = await import('../print-run.js')
   const { print, withTerminal } = await import('../terminal.js')
-  const { dir, complete, claims, cells, runs } = await withTerminal((hooks) => reproduce({ ...options, ...hooks }))
+  const { dir, complete, claims, cells, runs } = await withTerminal(reproduce, options)
   print(complete ? reproductionText(claims, cells) : 'The run is incomplete, so no claim has a verdict.')
   print(`\nResults: ${dir} (claims.csv, figures.csv, cells.csv, and a run for each cell)`)
   process.exitCode = reportIncomplete(runs, dir)
-}
-
-async function reproduceOptions(paths: readonly string[], flags: Flags): Promise<ReproduceOptions> {
-  const { readReproduceConfig } = await import('../../reproduce/reproduce-config.js')
-  const { overriddenBy } = await import('../options-from-flags.js')
-  const config = readReproduceConfig(flags.config)
-  const { model = config.model, summarizer = flags.model, reader = flags.model } = flags
-  return {
-    ...overriddenBy(flags, paths, config),
-    cells: config.cells,
-    model,
-    summarizer: summarizer ?? config.summarizer,
-    reader: reader ?? config.reader,
-  }
-}
-
-async function printCellsEstimate(options: ReproduceOptions): Promise<void> {
-  const { benchesIn, planCells } = await import('../../reproduce/plan-cells.js')
-  const { printEstimate } = await import('../print-estimate.js')
-  const { warn } = await import('../terminal.js')
-  await printEstimate(benchesIn(options.out, await planCells({ ...options, onWarning: warn })))
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import { isPluginPath } from '../../strategies/plugins/load-plugin.js'
+import { isPluginPath } from '../../settings/strategy-settings.js'
 import { InputError, messageOf } from '../../support/errors.js'
 import { readText } from '../../support/read-text.js'
 import type { ProbeScore, Scorecard } from '../scorecard.js'

@@ -1,40 +1,22 @@
 import { z } from 'zod'
-import type { ModelSettings } from '../../models/model.js'
-import { isObject } from '../../sessions/schema/has-fields.js'
-import { ENCODINGS, TOKENIZERS } from '../../tokens/tokenizer.js'
+import { toRunSettings } from '../../settings/run-settings.js'
+import { DEFINITIONS } from '../../settings/settings.js'
+import { parametersSchema } from '../../settings/strategy-settings.js'
 
 export const BASELINE_VERSION = 1
 
 const amount = z.number().min(0)
-const parameters = z.record(z.string(), z.union([z.number(), z.string(), z.boolean()]))
+const parameters = parametersSchema(z)
+const strategy = z.looseObject({ label: z.string(), use: z.string(), parameters })
 
-const settings = z.object({
-  strategies: z.array(
-    z.object({
-      label: z.string(),
-      use: z.string(),
-      parameters,
-      overrides: parameters.optional(),
-      ignoresWindow: z.boolean().optional(),
-      sourceHash: z.string().optional(),
-    }),
-  ),
-  windows: z.array(amount),
-  outputReserve: amount,
-  summarizer: z.string(),
-  reader: z.string().optional(),
-  judges: z.array(z.string()),
-  probeWriter: z.string().optional(),
-  priceAs: z.string().optional(),
-  models: z.record(z.string(), z.custom<ModelSettings>(isObject)),
-  repeats: amount,
-  seed: amount,
-  plant: amount,
-  limit: amount.optional(),
-  redact: z.boolean(),
-  tokenizer: z.enum(TOKENIZERS),
-  encoding: z.enum(ENCODINGS),
-})
+const settings = z
+  .object({
+    ...Object.fromEntries(
+      DEFINITIONS.flatMap(([name, { type, stored }]) => (stored ? [[name, type.schema(z).optional()]] : [])),
+    ),
+    strategies: z.array(strategy),
+  })
+  .transform(toRunSettings)
 
 /** What it takes to run the same again, beyond the settings. In the file, paths are relative to its folder. */
 const sources = z.object({
@@ -42,7 +24,7 @@ const sources = z.object({
   probes: z.string().optional(),
   promptFile: z.string().optional(),
   /** With only the parameters that the user set. */
-  strategies: z.array(z.object({ label: z.string(), use: z.string(), parameters })),
+  strategies: z.array(strategy.strip()),
 })
 
 /** How the last change of the prompt got into the baseline. */

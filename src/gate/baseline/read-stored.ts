@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs'
 import { loadRun, type Run } from '../../store/load-run.js'
-import { holdsRun, type StrategySettings } from '../../store/manifest.js'
+import { holdsRun } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
 import { type Scorecard, scorecardOf } from '../scorecard.js'
 import { type Baseline, baselineFile, readBaseline } from './baseline-file.js'
-import type { Sources } from './baseline-schema.js'
 
 /** A baseline, or a full run, which does not record where its data and prompt were read from. */
 export interface Stored extends Partial<Baseline> {
@@ -22,9 +21,4 @@ export async function readStored(path: string): Promise<Stored> {
   throw new InputError(
     `${path} holds neither a baseline nor a run. Name a folder that "bench" wrote, or write a baseline with "gate --update-baseline".`,
   )
-}
-
-/** The strategies with only those parameters that the user set, so that the rest follow today's defaults. */
-export function asChosen(strategies: readonly StrategySettings[]): Sources['strategies'] {
-  return strategies.map(({ label, use, overrides = {} }) => ({ label, use, parameters: overrides }))
 }

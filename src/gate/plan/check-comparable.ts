@@ -1,6 +1,8 @@
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { changedSettings, pickStored, type RunSettings } from '../../settings/run-settings.js'
+import { flagOf, type SettingName } from '../../settings/settings.js'
 import { type Arm, armKey } from '../../store/arm.js'
-import { changedData, changedSettings, type RunSettings } from '../../store/manifest.js'
+import { changedData } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
 import { armName } from '../../text/figures.js'
 import type { Conditions } from '../scorecard.js'
@@ -12,15 +14,12 @@ export function checkComparable(before: Side, after: Side, cure: string): void {
   const refuse = (why: string, what = cure): never => {
     throw new InputError(`Cannot compare ${after.name} with ${before.name}: ${why}. ${what}`)
   }
-  const models = changedSettings(modelsPart(before.settings), modelsPart(after.settings))
-  if (models.length > 0) {
-    refuse(
-      `the models differ (${models.join('; ')})`,
-      'Name the same models on both sides: none is called unless a flag or the config names it.',
-    )
-  }
-  const measuring = changedSettings(measuringPart(before.settings), measuringPart(after.settings))
-  if (measuring.length > 0) refuse(measuring.join('; '))
+  const differing = (ofModels: boolean): string =>
+    changedSettings(toMatch(before.settings, ofModels), toMatch(after.settings, ofModels)).join('; ')
+  const [models, measuring] = [differing(true), differing(false)]
+  const nameThem = 'Name the same models on both sides: none is called unless a flag or the config names it.'
+  if (models) refuse(`the models differ (${models})`, nameThem)
+  if (measuring) refuse(measuring)
 
   const [was, is] = [before, after].map(({ sessions }) => new Set(sessions.map(({ id, hash }) => `${hash} ${id}`)))
   if (was?.size !== is?.size || [...(was ?? [])].some((session) => !is?.has(session))) {
@@ -41,13 +40,15 @@ export function checkPromptIsRead(before: string, after: string, summarizer: str
   )
 }
 
-function modelsPart({ summarizer, reader, judges, probeWriter, models }: RunSettings): object {
-  const shaping = Object.entries(models).flatMap(([spec, { price: _price, ...rest }]) =>
-    Object.entries(rest).map(([name, value]) => [`the ${name} of ${spec}`, value]),
+/** The settings that two sides must agree on, under their names in a message. Those not inherited name models. */
+function toMatch({ models, judges, ...rest }: RunSettings, ofModels: boolean): object {
+  const wanted = pickStored(
+    { ...rest, judges: judges.toSorted() },
+    (rule) => rule.mustMatch && rule.inherited !== ofModels,
   )
-  return { summarizer, reader, judges: judges.toSorted(), probeWriter, ...Object.fromEntries(shaping) }
-}
-
-function measuringPart({ tokenizer, encoding, seed, outputReserve }: RunSettings): object {
-  return { '--tokenizer': tokenizer, '--encoding': encoding, '--seed': seed, '--output-reserve': outputReserve }
+  const shaping = Object.entries(ofModels ? models : {}).flatMap(([spec, { price: _price, ...all }]) =>
+    Object.entries(all).map(([name, value]) => [`the ${name} of ${spec}`, value]),
+  )
+  const named = Object.entries(wanted).map(([name, value]) => [flagOf(name as SettingName), value])
+  return Object.fromEntries([...named, ...shaping])
 }

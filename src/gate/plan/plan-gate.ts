@@ -1,8 +1,7 @@
 import { modelsOf } from '../../run/named-models.js'
-import type { BenchOptions } from '../../run/options.js'
-import { checkOptions } from '../../run/plan/check-options.js'
-import { planRun } from '../../run/plan/plan-run.js'
-import { SessionSpool } from '../../run/plan/session-spool.js'
+import { checkOptions } from '../../run/options.js'
+import { planRun, type RunPlan } from '../../run/plan/plan-run.js'
+import type { PreparedData } from '../../run/plan/prepare-data.js'
 import type { Manifest } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
 import { readStored, type Stored } from '../baseline/read-stored.js'
@@ -20,7 +19,7 @@ export const ACCEPT_A_PROMPT =
 /** A side that has yet to run. `folder` is its place in the gate's output. */
 export interface PlannedSide extends Conditions, Pick<Manifest, 'arms'> {
   folder: string
-  options: BenchOptions
+  plan: RunPlan
 }
 
 /** A gate whose settings, data and prompts have been checked. Nothing has been called or written. */
@@ -31,7 +30,7 @@ export interface GatePlan {
 }
 
 export async function planGate(given: GateOptions): Promise<GatePlan> {
-  const options = settled(given)
+  const options = checked(given)
   const { prompt, promptFile, against, againstFile, baseline } = options
   if (baseline === undefined && (prompt ?? promptFile ?? against ?? againstFile) !== undefined) {
     const after = newPrompt(options)
@@ -63,28 +62,21 @@ export async function planPromptGate(
   if (options.probeWriter && options.cacheDir === false) {
     throw new InputError('With --no-cache, --probe-writer would write other probes for each side. Drop one of the two.')
   }
-  const after = await planSide('after', is, { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy] })
-  const before = {
-    ...after,
-    folder: 'before',
-    name: was.name,
-    prompt: was.text,
-    options: { ...after.options, prompt: was.text },
-  }
-  return { limits, before, after }
+  const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy] }
+  const after = await planSide('after', is, sides)
+  return { limits, after, before: await planSide('before', was, sides, after.plan.data) }
 }
 
-export async function planSide(folder: string, { name, text }: NamedPrompt, given: GateOptions): Promise<PlannedSide> {
+export async function planSide(
+  folder: string,
+  { name, text }: NamedPrompt,
+  given: GateOptions,
+  data?: PreparedData,
+): Promise<PlannedSide> {
   const noisy = modelsOf(given).some(([, role]) => role !== 'probe-writer')
-  const options = { ...given, prompt: text, repeats: given.repeats ?? (noisy ? GATE_DEFAULTS.repeats : 1) }
-  const spool = new SessionSpool()
-  try {
-    // The run itself gives the warnings.
-    const { settings, prompt, sessions, arms } = (await planRun({ ...options, onWarning: undefined }, spool)).manifest
-    return { name, folder, options, settings, prompt, sessions, arms }
-  } finally {
-    spool.close()
-  }
+  const repeats = given.repeats ?? (noisy ? GATE_DEFAULTS.repeats : 1)
+  const plan = await planRun({ ...given, prompt: text, repeats }, data)
+  return { ...plan.manifest, name, folder, plan }
 }
 
 export function sidesToRun({ before, after }: GatePlan): PlannedSide[] {
@@ -92,8 +84,8 @@ export function sidesToRun({ before, after }: GatePlan): PlannedSide[] {
   return before.scores.unfinished ? [] : [after]
 }
 
-/** Checked, and with sessions that can be read more than once. */
-export function settled<T extends GateOptions>(options: T): T {
+/** With sessions that can be read more than once, as `gateRuns` hands them on. */
+export function checked<T extends GateOptions>(options: T): T {
   limitsOf(options)
   checkOptions({ resume: options.resume, out: options.out })
   return { ...options, sessions: options.sessions && [...options.sessions] }

@@ -1,20 +1,25 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { modelsOf } from '../../run/named-models.js'
+import { asChosen } from '../../settings/strategy-settings.js'
 import { holdsRun } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
+import { sha256 } from '../../support/hash.js'
 import { type Baseline, baselineFile, readBaseline } from '../baseline/baseline-file.js'
+import type { PromptChange } from '../baseline/baseline-schema.js'
 import { GATE_DEFAULTS } from '../defaults.js'
 import { NO_MODEL, type UpdateOptions } from '../options.js'
+import type { Scorecard } from '../scorecard.js'
+import type { Comparison } from '../verdict/comparison.js'
 import { inheritSettings } from './inherit-settings.js'
 import {
   ACCEPT_A_PROMPT,
+  checked,
   type GatePlan,
   type PlannedSide,
   planPromptGate,
   planSide,
   refuseAgainst,
-  settled,
 } from './plan-gate.js'
 import { newPrompt } from './read-prompts.js'
 
@@ -33,7 +38,7 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   const dir = dirname(file)
   if (holdsRun(dir)) throw new InputError(`${dir} holds a full run. Name another folder with --baseline.`)
   const previous = existsSync(file) ? readBaseline(file, dir) : undefined
-  const options = previous ? inheritSettings(settled(given), previous) : settled(given)
+  const options = previous ? inheritSettings(checked(given), previous) : checked(given)
   const prompt = newPrompt(options)
   const { promptFile } = options
   if (!previous) return { file, promptFile, side: await planSide('baseline', prompt, options) }
@@ -55,11 +60,38 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
         ACCEPT_A_PROMPT,
       )
     : undefined
-  if (model) return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, options) }
+  const data = trial?.after.plan.data
+  if (model) return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, options, data) }
 
   // A baseline that needs no key stays so: the model only judges the prompt.
   if (namesModel && !trial)
     options.onWarning?.(`No model is called: ${file} has none, and there is no prompt to judge.`)
   const offline = { ...options, ...NO_MODEL, repeats: 1 }
-  return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline) }
+  return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline, data) }
+}
+
+/** What to write once the plan has run. `passed` is the gate on a changed prompt. */
+export function baselineOf(plan: UpdatePlan, scores: Scorecard, passed: Comparison | undefined): Baseline {
+  const { paths, probes } = plan.side.plan.options
+  const strategies = scores.settings.strategies.map(asChosen)
+  const sources = { paths: paths && [...paths], probes, promptFile: plan.promptFile, strategies }
+  return { scores, sources, promptChange: promptChangeOf(plan, passed) }
+}
+
+function promptChangeOf(
+  { previous, side, trial }: UpdatePlan,
+  passed: Comparison | undefined,
+): PromptChange | undefined {
+  if (!previous || previous.scores.prompt === side.prompt) return previous?.promptChange
+  const previousPromptHash = sha256(previous.scores.prompt)
+  if (!trial || !passed) return { accepted: 'unmeasured', previousPromptHash }
+  const { summarizer, reader } = trial.after.settings
+  return {
+    accepted: 'measured',
+    previousPromptHash,
+    summarizer,
+    reader,
+    margin: passed.limits.margin,
+    result: passed.reason,
+  }
 }

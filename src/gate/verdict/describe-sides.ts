@@ -1,4 +1,4 @@
-import { changedSettings } from '../../store/manifest.js'
+import { changedSettings } from '../../settings/run-settings.js'
 import { armName, hundredths, plural } from '../../text/figures.js'
 import { CONFIDENCE } from '../defaults.js'
 import type { Conditions } from '../scorecard.js'

@@ -1,4 +1,5 @@
-import type { ModelSettings, Price, Usage } from '../model.js'
+import type { ModelSettings, Price } from '../../settings/model-settings.js'
+import type { Usage } from '../model.js'
 import { PROVIDERS, splitSpec } from '../providers/spec.js'
 
 export const PRICES_DATED = '2026-12'

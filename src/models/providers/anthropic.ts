@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
+import type { Price } from '../../settings/model-settings.js'
 import type { Prompt } from '../calls/call.js'
-import type { Price, Usage } from '../model.js'
+import type { Usage } from '../model.js'
 import { BrokenStream, type Client, type Completion } from './completion.js'
 import type { Endpoint } from './endpoint.js'
 import type { Provider } from './spec.js'

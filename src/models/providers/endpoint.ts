@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring'
+import type { ModelSettings } from '../../settings/model-settings.js'
 import { InputError } from '../../support/errors.js'
-import type { ModelSettings } from '../model.js'
 import { baseUrlOf, type ParsedSpec, PROVIDERS, parseSpec } from './spec.js'
 
 const THINKING_TOKENS = 4000

@@ -1,5 +1,5 @@
+import type { ModelSettings, Price } from '../../settings/model-settings.js'
 import { InputError } from '../../support/errors.js'
-import type { ModelSettings, Price } from '../model.js'
 import { anthropic } from './anthropic.js'
 import type { Client } from './completion.js'
 import type { Endpoint } from './endpoint.js'

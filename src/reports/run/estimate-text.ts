@@ -1,5 +1,5 @@
-import type { RoleEstimate } from '../../api/estimate.js'
 import { PRICES_DATED } from '../../models/cost/prices.js'
+import type { RoleEstimate } from '../../run/estimate.js'
 import { addCharges } from '../../store/add-charges.js'
 import type { Charge } from '../../store/records.js'
 import { unique } from '../../support/collections.js'

@@ -22,16 +22,16 @@ export interface ArmSetup {
 const NOT_RECORDED = 'It is planted, or no readable compaction came before it.'
 
 export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSetup> {
-  const { session, manifest, countTokens, strategies, probes } = context
-  const reserved = manifest.settings.outputReserve + countTokens(session.system ?? '')
+  const { session, settings, countTokens, strategies, probes } = context
+  const reserved = settings.outputReserve + countTokens(session.system ?? '')
   // An arm with no window still needs one to cut its queries by.
-  const widest = windowBudget(Math.max(...manifest.settings.windows), reserved, countTokens)
+  const widest = windowBudget(Math.max(...settings.windows), reserved, countTokens)
   let recordedSizes: Promise<Map<ProbeFacts, number>> | undefined
 
   return async (arm) => {
     const budget = budgetOf(arm)
     if (budget.kind === 'recorded') return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
-    const strategy = strategies.get(labelOf(arm))
+    const strategy = strategies.find((one) => one.settings.label === labelOf(arm))?.strategy
     if (!strategy) throw new Error(`The run has no strategy "${arm.strategy}".`)
     if (budget.kind === 'matched') {
       recordedSizes ??= contextSizes(context, recordedPass(context, widest.ask))
@@ -42,9 +42,8 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
     const { capacity, ask } = windowBudget(window, reserved, countTokens)
     if (capacity > 0)
       return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }] }
-    context.warn(
-      `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`,
-    )
+    const message = `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`
+    context.emit({ type: 'warning', message })
     return { passes: [], reason: `The system prompt and the output reserve leave no room in a window of ${window}.` }
   }
 }

@@ -1,36 +1,41 @@
 import type { LimitFunction } from 'p-limit'
 import type { Summarize } from '../../core/summarise-turns.js'
-import { CallDeferred, CallFailed, type Fault, type ModelRole, RunStopped } from '../../models/model.js'
+import {
+  CallDeferred,
+  CallFailed,
+  type Fault,
+  type ModelRequest,
+  type ModelRole,
+  type Reply,
+  RunStopped,
+} from '../../models/model.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
 import type { Manifest } from '../../store/manifest.js'
-import type { RunRecord } from '../../store/records.js'
+import type { Charge, RunRecord } from '../../store/records.js'
 import type { Results } from '../../store/run-log.js'
 import type { TextTable } from '../../store/texts.js'
-import type { Strategy } from '../../strategies/strategy.js'
 import { messageOf } from '../../support/errors.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 import type { Timeline } from '../../turns/timeline.js'
-import type { ChargedAsk } from './charges.js'
+import type { ChosenStrategy } from '../plan/choose-strategies.js'
 
-/** What all the work of a run shares. */
-export interface RunContext {
-  dir: string
-  manifest: Manifest
-  strategies: ReadonlyMap<string, Strategy>
-  count: CountTokens
-  results: Results
-  log(record: RunRecord): void
-  warn(message: string): void
-  ask(spec: string, role: ModelRole): ChargedAsk
+/** What the thread that works on a session gives it. */
+export interface Host {
+  strategies: readonly ChosenStrategy[]
+  emit(record: RunRecord): void
+  ask(spec: string, role: ModelRole): (request: ModelRequest) => Promise<Reply & { charge: Charge }>
   stopped(): boolean
+  signal?: AbortSignal
   /** Bounds the replays under way, and the prompts that are built but not yet answered. */
   limitReplays: LimitFunction
   limitPrompts: LimitFunction
 }
 
 /** What all the work on one session shares. Its memory goes with the session. */
-export interface SessionContext extends RunContext {
+export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'prompt'> {
+  /** This session's, with all that it has emitted. */
+  results: Results
   session: Session
   timeline: Timeline
   probes: ProbeFacts[]

@@ -16,8 +16,8 @@ export async function probeResult(
   outcome: ProbeOutcome,
   repeat: number,
 ): Promise<ProbeResult | undefined> {
-  const { manifest, texts, countTokens } = context
-  const reader = probe.kind === NEEDED ? undefined : manifest.settings.reader
+  const { settings, texts, countTokens } = context
+  const reader = probe.kind === NEEDED ? undefined : settings.reader
   if (outcome.status === 'error') return failed(outcome.error)
   if (outcome.status === 'refused') {
     return {
@@ -39,7 +39,7 @@ export async function probeResult(
     const { text: answer, charge } = await context.limitPrompts(() => {
       const blocks = readerBlocks(outcome.blocks, probe, context.session.system)
       const promptTokens = sum([READER_PROMPT, ...blocks].map((block) => countTokens(block)))
-      const maxTokens = manifest.settings.outputReserve
+      const maxTokens = settings.outputReserve
       return context.ask(
         reader,
         'reader',

@@ -10,7 +10,7 @@ import { type ProbeResult, probeResult } from './probe-result.js'
 
 /** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
 export async function runArm(context: SessionContext, key: ReplayKey, setUp: () => Promise<ArmSetup>): Promise<void> {
-  const { results, log, manifest } = context
+  const { results, emit } = context
   const isDone = (record: { status: string } | undefined): boolean => record !== undefined && record.status !== 'error'
   const open = new Set(
     context.probes.filter(({ probe }) => !isDone(results.probes.get(probeKey({ ...key, probe: probe.id })))),
@@ -19,15 +19,15 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   if (replayed && open.size === 0) return
 
   const logProbe = ({ probe }: ProbeFacts, result: ProbeResult | undefined): void => {
-    if (result) log({ type: 'probe', ...key, probe: probe.id, ...result })
+    if (result) emit({ type: 'probe', ...key, probe: probe.id, ...result })
   }
   const { passes, reason } = await setUp()
   const unasked = new Set(passes.flatMap(({ probes }) => probes).filter((facts) => open.has(facts)))
   for (const facts of open) if (!unasked.has(facts)) logProbe(facts, { status: 'not-applicable', error: reason })
-  if (passes.length === 0) return log({ type: 'replay', ...key, status: 'not-applicable', error: reason })
+  if (passes.length === 0) return emit({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
   const charges: Charge[] = []
-  const shared = { ...context, prompt: manifest.prompt, summarize: summarizerOf(context, key.repeat, charges) }
+  const shared = { ...context, summarize: summarizerOf(context, key.repeat, charges) }
   const answers: Promise<void>[] = []
   try {
     let totals: ReplayTotals | undefined
@@ -40,17 +40,17 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
       })
     }
     const summarizer = charges.length > 0 ? addCharges(charges) : undefined
-    if (!replayed) log({ type: 'replay', ...key, status: 'ok', totals, summarizer })
+    if (!replayed) emit({ type: 'replay', ...key, status: 'ok', totals, summarizer })
   } catch (error) {
     const failure = failureOf(error)
     for (const facts of unasked) logProbe(facts, failure && { status: 'error', ...failure })
-    if (failure && !replayed) log({ type: 'replay', ...key, status: 'error', ...failure })
+    if (failure && !replayed) emit({ type: 'replay', ...key, status: 'error', ...failure })
   }
   await Promise.all(answers)
 }
 
 function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): Summarize {
-  const { summarizer } = context.manifest.settings
+  const { summarizer } = context.settings
   if (summarizer === EXTRACTIVE) return context.extractive
   const ask = context.ask(summarizer, 'summarizer')
   return async ({ system, text, maxTokens = SUMMARY_TOKENS }) => {

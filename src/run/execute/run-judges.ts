@@ -1,16 +1,18 @@
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/reply/judge-prompt.js'
+import type { RunSettings } from '../../settings/run-settings.js'
 import type { Arm } from '../../store/arm.js'
 import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
-import { failureOf, type RunContext, type SessionContext } from './contexts.js'
+import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { failureOf, type Host, type SessionContext } from './contexts.js'
 
 const VERDICT_TOKENS = 400
 
 /** Has each judge mark all the strategies' replies to each probe, once they are all in. */
 export async function judgeSession(context: SessionContext, arms: readonly Arm[]): Promise<void> {
-  const { judges, repeats } = context.manifest.settings
+  const { judges, repeats } = context.settings
   if (judges.length === 0) return
   const work: Promise<void>[] = []
   for (const rivals of groupBy(arms, ({ window }) => window).values()) {
@@ -50,26 +52,35 @@ async function judgeProbe(
   }
   let verdict: Partial<VerdictRecord> | undefined
   try {
-    const { marks, charge } = await askJudge(context, judge, judgeCase, repeat, `${key.session}\t${probe.id}`)
+    const { marks, charge } = await askJudge(
+      context,
+      context.settings,
+      judge,
+      judgeCase,
+      repeat,
+      `${key.session}\t${probe.id}`,
+    )
     verdict = { marks: marks && answered.map(({ strategy, answer }) => [strategy, marks.get(answer) ?? 0]), charge }
   } catch (error) {
     verdict = failureOf(error)
     if (verdict?.fault === 'refusal' || verdict?.fault === 'overflow') verdict = { fault: verdict.fault }
   }
-  if (verdict) context.log({ type: 'verdict', ...key, ...verdict })
+  if (verdict) context.emit({ type: 'verdict', ...key, ...verdict })
 }
 
 async function askJudge(
-  context: RunContext,
+  { ask }: Host,
+  settings: RunSettings,
   judge: string,
   judgeCase: JudgeCase,
   repeat: number,
   label: string,
 ): Promise<{ marks?: Map<string, number>; charge: Charge }> {
-  const ballot = ballotFor(judgeCase, seededRandom(context.manifest.settings.seed, 'ballot', label, repeat, judge))
-  const promptTokens = context.count(JUDGE_PROMPT) + context.count(ballot.text)
+  const ballot = ballotFor(judgeCase, seededRandom(settings.seed, 'ballot', label, repeat, judge))
+  const count = await loadTokenizer(settings)
+  const promptTokens = count(JUDGE_PROMPT) + count(ballot.text)
   const request = { system: JUDGE_PROMPT, text: ballot.text, maxTokens: VERDICT_TOKENS, promptTokens, repeat }
-  const { text, charge } = await context.ask(judge, 'judge')(request)
+  const { text, charge } = await ask(judge, 'judge')(request)
   return { marks: ballot.read(text), charge }
 }
 
@@ -81,24 +92,24 @@ const TRIAL: JudgeCase = {
 }
 
 /** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
-export async function tryJudges(context: RunContext): Promise<void> {
-  for (const judge of context.manifest.settings.judges) {
-    if (context.results.triedJudges.has(judge)) continue
+export async function tryJudges(host: Host, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
+  const warn = (message: string): void => host.emit({ type: 'warning', message })
+  for (const judge of settings.judges) {
+    if (tried.has(judge)) continue
     try {
-      const { marks } = await askJudge(context, judge, TRIAL, 1, 'trial')
+      const { marks } = await askJudge(host, settings, judge, TRIAL, 1, 'trial')
       const [right = 0, wrong = 0, vague = 0] = TRIAL.replies.map((reply) => marks?.get(reply))
-      if (!marks)
-        context.warn(`The judge ${judge} gave an unreadable verdict in its trial. Its verdicts may go unscored.`)
+      if (!marks) warn(`The judge ${judge} gave an unreadable verdict in its trial. Its verdicts may go unscored.`)
       else if (right <= vague || vague < wrong) {
-        context.warn(
+        warn(
           `The judge ${judge} misranked its trial: right ${right}, vague ${vague}, wrong ${wrong}. Do not trust its marks.`,
         )
       }
-      context.log({ type: 'trial', judge })
+      host.emit({ type: 'trial', judge })
     } catch (error) {
       const failure = failureOf(error)
-      if (failure) context.warn(`The judge ${judge} could not be tried: ${failure.error}`)
-      if (failure?.fault === 'refusal') context.log({ type: 'trial', judge })
+      if (failure) warn(`The judge ${judge} could not be tried: ${failure.error}`)
+      if (failure?.fault === 'refusal') host.emit({ type: 'trial', judge })
     }
   }
 }

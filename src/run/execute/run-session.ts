@@ -1,58 +1,71 @@
-import { setImmediate } from 'node:timers/promises'
 import { extractiveSummarizer } from '../../models/extractive/extractive.js'
 import { type ProbeFacts, probeFacts } from '../../scoring/context/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
+import { hasReadableCompaction, type Probe } from '../../sessions/session.js'
+import type { RunSettings } from '../../settings/run-settings.js'
 import { budgetOf } from '../../store/arm.js'
-import type { ProbeInfo } from '../../store/records.js'
+import type { Manifest } from '../../store/manifest.js'
+import type { ProbeInfo, RunRecord } from '../../store/records.js'
+import { Results } from '../../store/run-log.js'
 import { TextTable } from '../../store/texts.js'
 import { memoize, sum } from '../../support/collections.js'
 import { normalise } from '../../text/normalise.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
+import { type CountTokens, loadTokenizer } from '../../tokens/tokenizer.js'
 import { toTimeline } from '../../turns/timeline.js'
-import { hasReadableCompaction } from '../plan/plan-run.js'
-import { addWrittenProbes } from './add-written-probes.js'
 import { armSetups } from './arm-setup.js'
-import { failureOf, type RunContext, type SessionContext } from './contexts.js'
+import { askForProbes } from './ask-for-probes.js'
+import { failureOf, type Host, type SessionContext } from './contexts.js'
 import { runArm } from './run-arm.js'
 import { judgeSession } from './run-judges.js'
 
-/** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
-export async function runSession(run: RunContext, given: Session): Promise<void> {
-  const countTokens = rememberCounts(run.count)
-  const session = await withWrittenProbes(run, given, countTokens)
-  if (!session) return
+/** One session's part of a run, as plain data that can go to another thread. */
+export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms'> {
+  dir: string
+  json: string
+  /** What the log has of the session already. */
+  earlier: readonly RunRecord[]
+}
 
+/** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
+export async function runSession(job: SessionJob, host: Host): Promise<void> {
+  const { settings, prompt } = job
+  const given: Session = JSON.parse(job.json)
+  const results = new Results()
+  for (const record of job.earlier) results.add(record)
+  const logged = results.sessions.get(given.id)
+  const countTokens = rememberCounts(await loadTokenizer(settings))
+  const written = logged?.written ?? (await writtenProbes(given, settings, host, countTokens))
+  if (settings.probeWriter && !written) return
+
+  const session = { ...given, probes: [...(given.probes ?? []), ...(written ?? [])] }
   const normalised = memoize(normalise)
   const timeline = toTimeline(session, countTokens)
-  const probes = (session.probes ?? []).map((probe) => probeFacts(probe, timeline, normalised))
-  const texts = await TextTable.open(run.dir, session.id)
+  const probes = session.probes.map((probe) => probeFacts(probe, timeline, normalised))
+  const texts = await TextTable.open(job.dir, session.id)
   const extractive = extractiveSummarizer(countTokens)
-  const log: RunContext['log'] = (record) => {
+  const emit = (record: RunRecord): void => {
     texts.save()
-    run.log(record)
+    results.add(record)
+    host.emit(record)
   }
-  const context: SessionContext = { ...run, log, session, timeline, probes, texts, countTokens, normalised, extractive }
-  const arms = run.manifest.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))
+  const context: SessionContext = {
+    ...{ ...host, emit, settings, prompt, results },
+    ...{ session, timeline, probes, texts, countTokens, normalised, extractive },
+  }
+  const arms = job.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))
 
   try {
-    if (!run.results.sessions.has(session.id)) {
+    if (!logged) {
       const size = { turns: timeline.turns.length, tokens: sum(timeline.items.map(({ tokens }) => tokens)) }
-      log({
-        type: 'session',
-        session: session.id,
-        ...size,
-        arms,
-        probes: probes.map((facts) => infoOf(facts, context)),
-        written: run.manifest.settings.probeWriter ? session.probes?.slice(given.probes?.length) : undefined,
-      })
+      const infos = probes.map((facts) => infoOf(facts, context))
+      emit({ type: 'session', session: session.id, ...size, arms, probes: infos, written })
     }
     const setupOf = armSetups(context)
-    const repeats = Array.from({ length: run.manifest.settings.repeats }, (_, index) => index + 1)
+    const repeats = Array.from({ length: settings.repeats }, (_, index) => index + 1)
     const keys = arms.flatMap((arm) => repeats.map((repeat) => ({ session: session.id, ...arm, repeat })))
-    await run.limitReplays.map(keys, async (key) => {
-      // A replay with no model never yields, and would keep Ctrl-C and the progress bar waiting.
-      await setImmediate()
-      if (!run.stopped()) await runArm(context, key, () => setupOf(key))
+    await host.limitReplays.map(keys, async (key) => {
+      if (!host.stopped()) await runArm(context, key, () => setupOf(key))
     })
     await judgeSession(context, arms)
   } finally {
@@ -60,27 +73,20 @@ export async function runSession(run: RunContext, given: Session): Promise<void>
   }
 }
 
-async function withWrittenProbes(
-  run: RunContext,
+/** Nothing where there is no probe writer, or it failed. */
+async function writtenProbes(
   session: Session,
-  countTokens: RunContext['count'],
-): Promise<Session | undefined> {
-  const { probeWriter, seed } = run.manifest.settings
-  if (!probeWriter) return session
-  const written = run.results.sessions.get(session.id)?.written
-  if (written) return { ...session, probes: [...(session.probes ?? []), ...written] }
-  try {
-    return await addWrittenProbes(session, {
-      ask: run.ask(probeWriter, 'probe-writer'),
-      seed,
-      countTokens,
-      warn: run.warn,
-    })
-  } catch (error) {
+  { probeWriter, seed }: RunSettings,
+  { ask, emit }: Host,
+  countTokens: CountTokens,
+): Promise<Probe[] | undefined> {
+  if (!probeWriter) return undefined
+  const warn = (message: string): void => emit({ type: 'warning', message })
+  return askForProbes(session, { ask: ask(probeWriter, 'probe-writer'), seed, countTokens, warn }).catch((error) => {
     const failure = failureOf(error)
-    if (failure) run.warn(`${session.id} did not run, as its probes could not be written: ${failure.error}`)
+    if (failure) warn(`${session.id} did not run, as its probes could not be written: ${failure.error}`)
     return undefined
-  }
+  })
 }
 
 function infoOf(

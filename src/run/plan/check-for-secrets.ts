@@ -1,13 +1,13 @@
 import { isRemote } from '../../models/providers/spec.js'
-import type { Session } from '../../sessions/session.js'
 import { InputError } from '../../support/errors.js'
 import type { CallOptions, DataOptions } from '../options.js'
+import type { PreparedData } from './prepare-data.js'
 
 const MOST_PLACES_NAMED = 5
 
 /** Warns of what looks like a secret in sessions that are about to go to the given models. */
 export async function checkForSecrets(
-  sessions: Iterable<Session>,
+  { sessions, warn }: PreparedData,
   specs: readonly string[],
   options: DataOptions & CallOptions,
 ): Promise<void> {
@@ -21,7 +21,7 @@ export async function checkForSecrets(
 
   // A server on this machine gets the warning too, since it may be a proxy.
   const more = places.length > MOST_PLACES_NAMED ? `; and ${places.length - MOST_PLACES_NAMED} more` : ''
-  options.onWarning?.(
+  warn(
     `What looks like a secret would go to ${specs.join(' and ')}: ${places.slice(0, MOST_PLACES_NAMED).join('; ')}${more}. Add --redact to blank it out.`,
   )
   const remote = specs.some((spec) => isRemote(spec, options.models?.[spec]))

@@ -1,22 +1,24 @@
+import type { StrategySettings } from '../../settings/strategy-settings.js'
+import { DEFAULT_STRATEGIES, isPluginPath } from '../../settings/strategy-settings.js'
 import { labelOf } from '../../store/arm.js'
-import type { StrategySettings } from '../../store/manifest.js'
 import { BUILT_IN } from '../../strategies/built-in/index.js'
 import { RECORDED, recorded } from '../../strategies/built-in/recorded.js'
-import { isPluginPath, isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
+import { isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { InputError } from '../../support/errors.js'
-import { DEFAULTS } from '../defaults.js'
 import type { BenchOptions, StrategyChoice } from '../options.js'
 
 export interface ChosenStrategy {
   settings: StrategySettings
   strategy: Strategy
+  /** Another thread can make it from its settings. */
+  portable: boolean
 }
 
 /** By default `recorded` is among them; it takes part only where a session has a readable compaction. */
 export async function chooseStrategies({ strategies, reader }: BenchOptions): Promise<ChosenStrategy[]> {
   // A reader would have to be paid for the whole history on every probe.
-  const choices = strategies ?? [...DEFAULTS.strategies, ...(reader ? [] : ['full']), RECORDED]
+  const choices = strategies ?? [...DEFAULT_STRATEGIES, ...(reader ? [] : ['full']), RECORDED]
   const chosen = await Promise.all(choices.map(choose))
   const labels = chosen.map(({ settings }) => settings.label)
   const twice = labels.find((label, index) => labels.indexOf(label) < index)
@@ -40,6 +42,7 @@ async function choose(choice: StrategyChoice): Promise<ChosenStrategy> {
   }
   return {
     strategy,
+    portable: typeof use === 'string',
     settings: {
       label: name,
       use: found.use,

@@ -1,55 +1,44 @@
+import { join } from 'node:path'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR, priceOf } from '../../models/cost/prices.js'
-import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { resolveEndpoint } from '../../models/providers/endpoint.js'
 import { parseSpec } from '../../models/providers/spec.js'
+import { type RunSettings, toRunSettings } from '../../settings/run-settings.js'
+import { withDefaults } from '../../settings/settings.js'
 import { type Arm, toArm } from '../../store/arm.js'
-import { isInShard, type Manifest, RUN_VERSION, type RunSettings } from '../../store/manifest.js'
+import { type Manifest, RUN_VERSION } from '../../store/manifest.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
-import type { Strategy } from '../../strategies/strategy.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
-import { type CountTokens, loadTokenizer } from '../../tokens/tokenizer.js'
-import { DEFAULTS } from '../defaults.js'
 import { modelsOf } from '../named-models.js'
-import type { BenchOptions } from '../options.js'
-import { checkOptions } from './check-options.js'
+import { type BenchOptions, checkOptions } from '../options.js'
 import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
-import { prepareSessions } from './prepare-sessions.js'
-import type { SessionSpool } from './session-spool.js'
+import { type PreparedData, prepareData } from './prepare-data.js'
 
 /** A run whose settings and data have all been checked. Nothing has been called or written yet. */
 export interface RunPlan {
+  options: BenchOptions
   manifest: Manifest
-  /** By label. */
-  strategies: Map<string, Strategy>
-  sessions: SessionSpool
-  count: CountTokens
+  strategies: ChosenStrategy[]
+  data: PreparedData
 }
 
-export async function planRun(options: BenchOptions, sessions: SessionSpool): Promise<RunPlan> {
+/** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
+export async function planRun(options: BenchOptions, prepared?: PreparedData): Promise<RunPlan> {
   checkOptions(options)
-  const chosen = await chooseStrategies(options)
-  const settings = settingsOf(options, chosen)
-  const count = await loadTokenizer(settings)
-
-  const listed: Manifest['sessions'] = []
-  let anyRecorded = false
-  for await (const session of prepareSessions(options, count)) {
-    const json = JSON.stringify(session)
-    if (isInShard(listed.length, options.shard)) sessions.add(json)
-    listed.push({ id: session.id, hash: sha256(json).slice(0, 16), probes: session.probes?.length ?? 0 })
-    anyRecorded ||= hasReadableCompaction(session)
-  }
-  if (!anyRecorded) {
-    settings.strategies = settings.strategies.filter(({ use }) => use !== RECORDED)
+  let strategies = await chooseStrategies(options)
+  const settings = settingsOf(options)
+  const data = prepared ?? (await prepareData(options))
+  if (!data.anyRecorded) {
+    const others = strategies.filter(({ settings: { use } }) => use !== RECORDED)
     const message = `"${RECORDED}" needs a session with a readable compaction, and there is none.`
-    if (settings.strategies.length === 0) throw new InputError(`${message} Choose another strategy.`)
-    if (options.strategies && settings.strategies.length < chosen.length) options.onWarning?.(message)
+    if (others.length === 0) throw new InputError(`${message} Choose another strategy.`)
+    if (options.strategies && others.length < strategies.length) data.warn(message)
+    strategies = others
   }
+  settings.strategies = strategies.map((one) => one.settings)
 
-  const strategies = new Map(chosen.map(({ settings: { label }, strategy }) => [label, strategy]))
   const prompt = tidyPrompt(options.prompt ?? COMPACTION_SYSTEM_PROMPT)
   const manifest: Manifest = {
     version: RUN_VERSION,
@@ -57,14 +46,26 @@ export async function planRun(options: BenchOptions, sessions: SessionSpool): Pr
     settings,
     prompt,
     promptHash: sha256(prompt),
-    dataHash: sha256(JSON.stringify(listed)),
-    sessions: listed,
-    arms: armsOf(settings, strategies),
+    dataHash: sha256(JSON.stringify(data.listed)),
+    sessions: data.listed,
+    arms: armsOf(settings),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
     shard: options.shard,
   }
-  return { manifest, strategies, sessions, count }
+  return { options, manifest, strategies, data }
+}
+
+/** Plans for runs that differ in anything but their data. */
+export async function planRuns(all: readonly BenchOptions[]): Promise<RunPlan[]> {
+  const plans: RunPlan[] = []
+  for (const options of all) plans.push(await planRun(options, plans[0]?.data))
+  return plans
+}
+
+/** The plan, with its results in a subfolder of `dir`. */
+export function inFolder(plan: RunPlan, dir: string | undefined, name: string): RunPlan {
+  return { ...plan, options: { ...plan.options, out: dir && join(dir, name) } }
 }
 
 /** An editor's line endings and final line break are no change to a prompt. */
@@ -72,54 +73,34 @@ export function tidyPrompt(prompt: string): string {
   return prompt.replaceAll('\r\n', '\n').trim()
 }
 
-export function hasReadableCompaction({ compactions }: { compactions?: { summary?: string }[] }): boolean {
-  return compactions?.some(({ summary }) => summary?.trim()) ?? false
-}
-
-function settingsOf(options: BenchOptions, chosen: readonly ChosenStrategy[]): RunSettings {
-  const { summarizer = EXTRACTIVE, reader, probeWriter, priceAs, limit } = options
-  const roles = { summarizer, reader, judges: unique(options.judges ?? []), probeWriter }
-  const specs = unique([...modelsOf(roles).map(([spec]) => spec), ...(priceAs ? [priceAs] : [])])
+function settingsOf(given: BenchOptions): RunSettings {
+  const options = withDefaults(given)
+  const specs = unique([...modelsOf(options).map(([spec]) => spec), ...(options.priceAs ? [options.priceAs] : [])])
   const models = specs.flatMap((spec) => {
     parseSpec(spec)
     // Where a model is served, and with what key, is not stored: an address can hold credentials.
-    const { baseUrl: _url, apiKeyEnv: _key, ...shaping } = options.models?.[spec] ?? {}
+    const { baseUrl: _url, apiKeyEnv: _key, ...shaping } = options.models[spec] ?? {}
     return Object.keys(shaping).length > 0 ? [[spec, shaping] as const] : []
   })
-  return {
-    strategies: chosen.map(({ settings }) => settings),
-    windows: unique(options.windows ?? [DEFAULTS.window]).sort((a, b) => a - b),
-    outputReserve: options.outputReserve ?? DEFAULTS.outputReserve,
-    ...roles,
-    priceAs,
+  return toRunSettings({
+    ...options,
+    strategies: [],
+    windows: unique(options.windows).sort((a, b) => a - b),
+    judges: unique(options.judges),
     models: Object.fromEntries(models),
-    repeats: options.repeats ?? DEFAULTS.repeats,
-    seed: options.seed ?? DEFAULTS.seed,
-    plant: options.plant ?? 0,
-    limit,
-    redact: options.redact ?? false,
-    tokenizer: options.tokenizer ?? 'gpt-tokenizer',
-    encoding: options.encoding ?? 'cl100k_base',
-  }
+  })
 }
 
 function serverHash(spec: string, { models }: BenchOptions): string {
   return sha256(resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
 }
 
-function armsOf(settings: RunSettings, strategies: ReadonlyMap<string, Strategy>): Arm[] {
-  const labels = settings.strategies.map(({ label }) => label)
-  const others = labels.filter((label) => label !== RECORDED)
-  const windowed = settings.windows.flatMap((window) =>
-    others.map((strategy) => toArm(strategy, { kind: 'window', window })),
-  )
-  if (!labels.includes(RECORDED)) return windowed
-  const budgeted = others.filter((label) => !strategies.get(label)?.ignoresWindow)
-  return [
-    ...windowed,
-    toArm(RECORDED, { kind: 'recorded' }),
-    ...budgeted.map((label) => toArm(label, { kind: 'matched' })),
-  ]
+function armsOf({ strategies, windows }: RunSettings): Arm[] {
+  const others = strategies.filter(({ use }) => use !== RECORDED)
+  const windowed = windows.flatMap((window) => others.map(({ label }) => toArm(label, { kind: 'window', window })))
+  if (others.length === strategies.length) return windowed
+  const matched = others.filter((one) => !one.ignoresWindow).map(({ label }) => toArm(label, { kind: 'matched' }))
+  return [...windowed, toArm(RECORDED, { kind: 'recorded' }), ...matched]
 }
 
 function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {

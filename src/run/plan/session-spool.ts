@@ -4,38 +4,51 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Session } from '../../sessions/session.js'
 
+export interface SpooledSession {
+  id: string
+  bytes: number
+  json(): string
+}
+
+/** A plan is a plain value that nobody has to close, so its file goes when it does. */
+const unreachable = new FinalizationRegistry(closeSync)
+
 /**
  * Holds checked sessions on disk until they run. All input is thus checked before any model is called, without
  * being in memory at once, and a transcript that grows meanwhile changes nothing.
  */
 export class SessionSpool implements Iterable<Session> {
+  readonly entries: SpooledSession[] = []
   private readonly descriptor: number
-  private readonly lengths: number[] = []
+  private size = 0
 
   constructor() {
     const file = join(tmpdir(), `bothways-${randomUUID()}`)
     this.descriptor = openSync(file, 'wx+', 0o600)
     // With no name, nothing private is left behind however the process ends.
     unlinkSync(file)
+    unreachable.register(this, this.descriptor)
   }
 
-  add(json: string): void {
-    const bytes = Buffer.from(json)
-    writeFileSync(this.descriptor, bytes)
-    this.lengths.push(bytes.length)
+  add(id: string, json: string): void {
+    const [offset, bytes] = [this.size, Buffer.byteLength(json)]
+    writeFileSync(this.descriptor, json)
+    this.size += bytes
+    this.entries.push({ id, bytes, json: () => this.read(offset, bytes) })
+  }
+
+  /** So that no thread is left with a long session at the end. */
+  largestFirst(): SpooledSession[] {
+    return this.entries.toSorted((a, b) => b.bytes - a.bytes)
   }
 
   *[Symbol.iterator](): Generator<Session> {
-    let offset = 0
-    for (const length of this.lengths) {
-      const bytes = Buffer.allocUnsafe(length)
-      readSync(this.descriptor, bytes, 0, length, offset)
-      offset += length
-      yield JSON.parse(bytes.toString())
-    }
+    for (const { json } of this.entries) yield JSON.parse(json())
   }
 
-  close(): void {
-    closeSync(this.descriptor)
+  private read(offset: number, bytes: number): string {
+    const buffer = Buffer.allocUnsafe(bytes)
+    readSync(this.descriptor, buffer, 0, bytes, offset)
+    return buffer.toString()
   }
 }

@@ -4,10 +4,6 @@ import { InputError, messageOf } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
 import type { Strategy } from '../strategy.js'
 
-export function isPluginPath(name: string): boolean {
-  return /[/\\]|\.[cm]?[jt]s$/i.test(name)
-}
-
 /** The strategy that a user's file exports: its default export, or else its only one. */
 export async function loadPlugin(path: string): Promise<{ strategy: Strategy; sourceHash: string }> {
   const file = resolve(path)

@@ -1,12 +1,12 @@
 import type { Ask } from '../../models/model.js'
 import { writeProbes } from '../../probes/write/write-probes.js'
-import type { Session } from '../../sessions/session.js'
+import type { Probe, Session } from '../../sessions/session.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 
-export async function addWrittenProbes(
+export async function askForProbes(
   session: Session,
   options: { ask: Ask; seed: number; countTokens: CountTokens; warn(message: string): void },
-): Promise<Session> {
+): Promise<Probe[]> {
   const calls: Promise<unknown>[] = []
   const ask: Ask = (request) => {
     const call = options.ask(request)
@@ -16,5 +16,5 @@ export async function addWrittenProbes(
   // When one call fails, the cost of the others has to be logged before the run ends.
   const { probes, dropped } = await writeProbes(session, { ...options, ask }).finally(() => Promise.allSettled(calls))
   if (dropped > 0) options.warn(`${session.id}: kept ${probes.length} model-written probes and dropped ${dropped}.`)
-  return { ...session, probes: [...(session.probes ?? []), ...probes] }
+  return probes
 }

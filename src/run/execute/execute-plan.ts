@@ -1,0 +1,110 @@
+import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import pLimit from 'p-limit'
+import pMap from 'p-map'
+import { costOf } from '../../models/cost/prices.js'
+import type { RunStopped } from '../../models/model.js'
+import { type ModelsOptions, openModels } from '../../models/open-models.js'
+import { applyPrices } from '../../store/apply-prices.js'
+import { type Run, toRun } from '../../store/load-run.js'
+import { isInShard } from '../../store/manifest.js'
+import type { RunRecord } from '../../store/records.js'
+import { LOG_FILE, RunLog } from '../../store/run-log.js'
+import { sum } from '../../support/collections.js'
+import { modelsOf, modelsOptions } from '../named-models.js'
+import type { RunPlan } from '../plan/plan-run.js'
+import type { Host } from './contexts.js'
+import { tryJudges } from './run-judges.js'
+import { runSession } from './run-session.js'
+
+export interface FinishedRun extends Run {
+  /** Why it ended early, if it did. */
+  stopped?: Pick<RunStopped, 'reason' | 'message'>
+}
+
+type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
+
+/** Does whatever the run in `dir` still lacks. An estimate calls nothing, and logs what it would have spent. */
+export async function executePlan(plan: RunPlan, dir: string, estimating?: Estimating): Promise<FinishedRun> {
+  const { options, manifest, strategies, data } = plan
+  const { settings, prompt, arms } = manifest
+  const log = await RunLog.open(dir)
+  const { results } = log
+  applyPrices(results, settings)
+
+  const ownSessions = manifest.sessions.filter((_, index) => isInShard(index, manifest.shard))
+  const total = sum(ownSessions.map(({ probes }) => probes + 1)) * arms.length * settings.repeats
+  // The one writer. Every record comes through here, whichever thread made it.
+  const emit = (record: RunRecord): void => {
+    if (record.type === 'warning' && results.warnings.has(record.message)) return
+    log.append(record)
+    if (record.type === 'warning') options.onWarning?.(record.message)
+    else options.onProgress?.(Math.min(total, results.probes.size + results.replays.size), total)
+  }
+  const calling = modelsOptions(options)
+  const models = openModels({
+    ...calling,
+    ...estimating,
+    runDir: estimating ? options.out : dir,
+    alreadySpent: sum(results.spend.map(({ usd }) => usd ?? 0)),
+    onSpend: (spend) => emit({ type: 'spend', ...spend }),
+    warn: (message) => emit({ type: 'warning', message }),
+  })
+
+  const callsModels = modelsOf(settings).length > 0
+  const inWorkers = data.threads.inUse && !callsModels && strategies.every(({ portable }) => portable)
+  // Without a model nothing waits, so working on several things at once in one thread would only take memory.
+  const width = callsModels && !estimating ? calling.concurrency : 1
+  const host: Host = {
+    strategies,
+    emit,
+    // Each reply gets its price, whether it was sent for or came from the cache.
+    ask: (spec, role) => async (request) => {
+      const reply = await models.ask(spec, role)(request)
+      const { usage, cut, batched } = reply
+      const usd = costOf(spec, options.models?.[spec], usage, batched)
+      return { ...reply, charge: { calls: 1, usage, usd, batched, cut: cut ? 1 : 0 } }
+    },
+    stopped: () => models.stopped() !== undefined,
+    signal: options.signal,
+    limitReplays: pLimit(width),
+    limitPrompts: pLimit(2 * width),
+  }
+
+  try {
+    for (const message of data.warnings) if (!results.warnings.has(message)) log.append({ type: 'warning', message })
+    do {
+      await tryJudges(host, settings, results.triedJudges)
+      const earlier = results.bySession()
+      await pMap(
+        inWorkers ? data.sessions.largestFirst() : data.sessions.entries,
+        async ({ id, json }) => {
+          if (host.stopped()) return
+          const job = { dir, settings, prompt, arms, json: json(), earlier: earlier.get(id) ?? [] }
+          await (inWorkers ? data.threads.play(job, emit, options.signal) : runSession(job, host))
+        },
+        { concurrency: inWorkers ? data.threads.count + 1 : width },
+      )
+    } while (await models.runBatches())
+  } finally {
+    log.close()
+  }
+
+  const run = toRun(dir, manifest, results)
+  if (run.complete) models.discardPrivateReplies()
+  const stop = run.complete ? undefined : models.stopped()
+  return { ...run, stopped: stop && { reason: stop.reason, message: stop.message } }
+}
+
+/** Plays a plan in silence, in a folder that is then deleted. It goes on from the log in `resumed`, if that is given. */
+export async function rehearse(plan: RunPlan, estimating?: Estimating, resumed?: string): Promise<FinishedRun> {
+  const dir = mkdtempSync(join(tmpdir(), 'bothways-'))
+  const options = { ...plan.options, cacheOnly: false, maxCost: undefined, onWarning: undefined }
+  try {
+    if (resumed) cpSync(join(resumed, LOG_FILE), join(dir, LOG_FILE))
+    return await executePlan({ ...plan, options }, dir, estimating)
+  } finally {
+    rmSync(dir, { recursive: true, force: true })
+  }
+}

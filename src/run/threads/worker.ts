@@ -1,0 +1,34 @@
+// What a worker thread can be asked to do.
+import type { MessagePort } from 'node:worker_threads'
+import pLimit from 'p-limit'
+import { mineProbes } from '../../probes/mine/mine-probes.js'
+import type { Probe, Session } from '../../sessions/session.js'
+import { asChosen } from '../../settings/strategy-settings.js'
+import { rememberCounts } from '../../tokens/remember-counts.js'
+import { loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
+import { runSession, type SessionJob } from '../execute/run-session.js'
+import { chooseStrategies } from '../plan/choose-strategies.js'
+
+export interface MiningJob extends TokenizerOptions {
+  session: Session
+  seed: number
+}
+
+export async function start(): Promise<void> {
+  await loadTokenizer()
+}
+
+export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Probe[]> {
+  return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+}
+
+export async function play({ job, port }: { job: SessionJob; port: MessagePort }): Promise<void> {
+  await runSession(job, {
+    strategies: await chooseStrategies({ strategies: job.settings.strategies.map(asChosen) }),
+    emit: (record) => port.postMessage(record),
+    ask: (spec) => () => Promise.reject(new Error(`${spec} cannot be called from a worker.`)),
+    stopped: () => false,
+    limitReplays: pLimit(1),
+    limitPrompts: pLimit(1),
+  })
+}

@@ -1,0 +1,54 @@
+import { InputError } from '../support/errors.js'
+import type { ValueType } from './value-types.js'
+
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number
+  output: number
+  cacheRead?: number
+  cacheWrite?: number
+}
+
+/** What the config can say of one model. */
+export interface ModelSettings {
+  baseUrl?: string
+  /** The variable that holds its key, in place of the SDK's usual one. */
+  apiKeyEnv?: string
+  /** For `openai:` models only. */
+  temperature?: number
+  effort?: string
+  /** Added to each reply's allowance. */
+  thinkingTokens?: number
+  price?: Price
+}
+
+/** By SPEC. Its flag sets prices alone. */
+export const modelSettings: ValueType<Record<string, ModelSettings>> = {
+  schema: (z) => z.record(z.string(), z.looseObject({})),
+  configSchema(z) {
+    const amount = z.number().min(0)
+    const price = { input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() }
+    const settings = z.strictObject({
+      baseUrl: z.string(),
+      apiKeyEnv: z.string().describe('The name of the variable that holds its key'),
+      temperature: amount.describe('For openai: models only'),
+      effort: z.string(),
+      thinkingTokens: z.int().min(0).describe("Added to each reply's allowance"),
+      price: z.strictObject(price).describe('US dollars for a million tokens'),
+    })
+    return z.record(z.string().min(1), settings.partial()).describe('Settings by model')
+  },
+  fromFlag(text, earlier) {
+    const [, spec, input, output] = /^(.+)=\s*(\d*\.?\d+)\s*,\s*(\d*\.?\d+)$/.exec(text) ?? []
+    if (!spec) throw new InputError('Write SPEC=IN,OUT, such as openai:my-model=0.5,1.5.')
+    return { ...earlier, [spec]: { price: { input: Number(input), output: Number(output) } } }
+  },
+}
+
+/** Each model's settings from `under`, with those from `over` laid on them. */
+export function mergeModelSettings(
+  under: Record<string, ModelSettings> = {},
+  over: Record<string, ModelSettings> = {},
+): Record<string, ModelSettings> {
+  return Object.fromEntries(Object.keys({ ...under, ...over }).map((spec) => [spec, { ...under[spec], ...over[spec] }]))
+}

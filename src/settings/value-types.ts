@@ -1,0 +1,97 @@
+import type { z } from 'zod'
+import { InputError } from '../support/errors.js'
+
+/** Zod is handed in, so that `--help` need not load it. */
+export type Zod = typeof z
+
+/** What a setting's values are, and how they are read from a flag and from a config file. */
+export interface ValueType<T> {
+  schema(zod: Zod): z.ZodType
+  /** Where a config may write more, or less, than `schema` says. */
+  configSchema?(zod: Zod): z.ZodType
+  /** `beside` finds a path from the config's folder. */
+  fromConfig?(value: T, beside: (path: string) => string): T
+  /** Without it, the flag's text is the value. `earlier` is there when the flag is repeated. */
+  fromFlag?(text: string, earlier?: T): T
+  /** What is wrong with a value, to follow the flag's name. */
+  fault?(value: T): string | undefined
+}
+
+export const text: ValueType<string> = { schema: (z) => z.string().min(1) }
+export const yesOrNo: ValueType<boolean> = { schema: (z) => z.boolean() }
+export const path: ValueType<string> = { schema: (z) => z.string(), fromConfig: (file, beside) => file && beside(file) }
+
+export const folderOrNone: ValueType<string | false> = {
+  schema: (z) => z.union([z.string(), z.literal(false)]).describe('false turns it off'),
+  fromConfig: (folder, beside) => folder && beside(folder),
+}
+
+/** In a config, a list of models makes a run for each. */
+export const model: ValueType<string> = { ...text, configSchema: (z) => oneOrMore(z, text.schema(z)) }
+
+function numeric(
+  wanted: string,
+  accepts: (value: number) => boolean,
+  schema: (zod: Zod) => z.ZodType,
+): ValueType<number> {
+  return {
+    schema,
+    fault: (value) => (accepts(value) ? undefined : `is ${value}. Give ${wanted}.`),
+    fromFlag(given) {
+      const value = Number(given.trim().replace(/^\$/, ''))
+      if (given.trim() === '' || !Number.isFinite(value)) throw new InputError(`Give ${wanted}.`)
+      return value
+    },
+  }
+}
+
+export const dollars = numeric(
+  'a number of dollars, such as 2.50',
+  (value) => value >= 0,
+  (z) => z.number().min(0),
+)
+export const seconds = numeric(
+  'a number of seconds above 0',
+  (value) => value > 0,
+  (z) => z.number().positive(),
+)
+
+export function whole(least: number): ValueType<number> {
+  const accepts = (value: number): boolean => Number.isSafeInteger(value) && value >= least
+  return numeric(`a whole number from ${least} up`, accepts, (z) => z.int().min(least))
+}
+
+export function oneOf<const T extends string>(known: readonly T[]): ValueType<T> {
+  return {
+    schema: (z) => z.enum(known),
+    fault: (value) => (known.includes(value) ? undefined : `is "${value}". Use ${known.join(' or ')}.`),
+  }
+}
+
+/** A flag may be repeated, and `split` may find several items in each. A config may give one item with no brackets. */
+export function listOf<T>(
+  item: ValueType<T>,
+  { least = 1, split = (given: string): string[] => given.split(',').flatMap((part) => part.trim() || []) } = {},
+): ValueType<readonly T[]> {
+  return {
+    schema: (z) => z.array(item.schema(z)),
+    configSchema: (z) => oneOrMore(z, item.schema(z), least),
+    fromConfig: (items, beside) => ([items].flat() as T[]).map((one) => item.fromConfig?.(one, beside) ?? one),
+    fromFlag: (given, earlier = []) => [...earlier, ...split(given).map((one) => item.fromFlag?.(one) ?? (one as T))],
+    fault: (items) =>
+      items.length < least
+        ? 'lists nothing. Give it a value, or leave it out.'
+        : items.map((one) => item.fault?.(one)).find(Boolean),
+  }
+}
+
+export const windows = listOf(whole(1), {
+  split(given) {
+    if (/^\d{1,2}(,\d{3})+$|,0\d\d$/.test(given)) throw new InputError('Commas part windows: write 8192, not 8,192.')
+    return given.split(',').filter((part) => part.trim())
+  },
+})
+
+function oneOrMore(z: Zod, item: z.ZodType, least = 1): z.ZodType {
+  return z.union([item, z.array(item).min(least)])
+}
