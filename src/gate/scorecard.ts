@@ -1,10 +1,9 @@
-import { caveats } from '../reports/run/findings.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
-import { rowsByArm, summarizeRun } from '../scoring/aggregate/summarize-run.js'
+import { caveats } from '../scoring/aggregate/caveats.js'
+import { rowsByArm, summarizeRun, totalTokensOf } from '../scoring/aggregate/summarize-run.js'
 import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
-import type { ReplayRecord } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
 import { plural } from '../text/figures.js'
@@ -64,7 +63,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     const played = groupBy(replays, ({ session }) => session)
     const scores = [...played].map(([session, repeats]) => ({
       session,
-      tokens: mean(repeats.map(tokensOf)),
+      tokens: mean(repeats.map(({ totals }) => totals && totalTokensOf(totals))),
       probes: [...groupBy(rowsOf.get(session) ?? [], ({ info }) => info)].map(([info, results]) => ({
         ...{ probe: info.id, kind: info.kind, question: info.question, expected: info.answers },
         ...outcomeOf(results),
@@ -77,7 +76,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     ...{ name, dir: run.dir, settings, prompt, sessions, arms },
     probesHash: sha256(JSON.stringify(asked)).slice(0, 16),
     unfinished: run.complete ? undefined : whyUnfinished(run),
-    caveats: run.complete ? caveats(run, summaries) : [],
+    caveats: run.complete ? caveats(run) : [],
   }
 }
 
@@ -89,10 +88,6 @@ function outcomeOf(repeats: readonly ProbeRow[]): Pick<ProbeScore, 'values' | 'c
     unreadable: repeats.some(({ value, fault, answer }) => value === undefined && (fault ?? answer) !== undefined),
     cause: repeats.find(({ miss }) => miss)?.miss?.cause,
   }
-}
-
-function tokensOf({ totals }: ReplayRecord): number | undefined {
-  return totals?.contexts && totals.contexts.tokens + totals.summarizerTokens
 }
 
 function whyUnfinished({ dir, rows, replays, unstarted, stopped }: FinishedRun): string {

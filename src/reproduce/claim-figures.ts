@@ -1,9 +1,11 @@
-import { type Measure, type Metric, pairedDifference } from '../scoring/aggregate/measure.js'
-import { clusteredMean, intervalOf } from '../stats/clustered-mean.js'
+import { leadOf } from '../scoring/aggregate/measure.js'
+import { totalTokensOf } from '../scoring/aggregate/summarize-run.js'
+import { clusteredMean, intervalOf, type Measure } from '../stats/clustered-mean.js'
+import { TOP_MARK } from '../store/marks.js'
 import type { ReplayTotals } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
 import { type CellRun, resultsOf } from './cell-run.js'
-import { type ArmName, type Lean, TOP_MARK } from './claims.js'
+import type { ArmName, Lean } from './claims.js'
 import { CORPORA, type Corpus } from './corpora.js'
 
 /** One of our numbers, with its 95% interval where there are sessions enough. */
@@ -34,11 +36,10 @@ export function summarizerUse(cells: readonly CellRun[], arm: ArmName, unit: 'ca
 
 /** The geometric mean over sessions, so that the interval is paired and no one long session outweighs the rest. */
 export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: readonly ArmName[]): Figure[] {
-  const spent = ({ contexts, summarizerTokens }: ReplayTotals): number => (contexts?.tokens ?? 0) + summarizerTokens
   return CORPORA.flatMap((corpus) =>
     rivals.flatMap((rival) => {
-      const theirs = bySession(cells, corpus, rival, spent)
-      const logs = [...bySession(cells, corpus, arm, spent)].flatMap(([session, tokens]) => {
+      const theirs = bySession(cells, corpus, rival, totalTokensOf)
+      const logs = [...bySession(cells, corpus, arm, totalTokensOf)].flatMap(([session, tokens]) => {
         const other = theirs.get(session)
         // A session of one turn has no history to pay for.
         return tokens && other ? Math.log(tokens / other) : []
@@ -54,10 +55,9 @@ export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: rea
 /** Abstention probes count, as they did in the original's marks. */
 export function scoreDifferences(cell: CellRun, arm: ArmName, rivals: readonly ArmName[]): Figure[] {
   const judged = cell.run.manifest.settings.judges.length > 0
-  const byScore: Metric = (row) => row.score
   return CORPORA.flatMap((corpus) =>
     rivals.flatMap((rival) => {
-      const found = pairedDifference(resultsOf(cell, corpus, arm).rows, resultsOf(cell, corpus, rival).rows, byScore)
+      const found = leadOf(resultsOf(cell, corpus, arm).rows, resultsOf(cell, corpus, rival).rows, 'score')
       if (!found) return []
       return {
         corpus,

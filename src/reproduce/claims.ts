@@ -5,9 +5,7 @@ export type ArmName = (typeof ARMS)[number]
 
 export const FIXED_BY_THE_PROTOCOL = ['strategies', 'windows', 'outputReserve', 'plant', 'probeWriter'] as const
 
-export const TOP_MARK = 3
-
-export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not measured'
+export type ClaimVerdict = 'holds' | 'does not hold' | 'inconclusive' | 'not measured'
 
 /** A cell counts for a claim only under its published name, window and output reserve. */
 const PUBLISHED_CELLS = {
@@ -94,7 +92,7 @@ export type Lean = 'for' | 'against' | 'neither'
  * It holds if the deciding corpus is for it against every rival, and the other sessions are not against it. It does
  * not hold only if both corpora are against it and the run's models are beyond doubt. Only the direction is tested.
  */
-export function verdictOnComparison(leans: Record<Corpus, readonly Lean[]>, inDoubt: boolean): Verdict {
+export function verdictOnComparison(leans: Record<Corpus, readonly Lean[]>, inDoubt: boolean): ClaimVerdict {
   const deciding = leans.cut.length > 0 ? leans.cut : leans.others
   if (deciding.length === 0) return 'not measured'
   if (deciding.every((lean) => lean === 'for') && !leans.others.includes('against')) return 'holds'

@@ -1,19 +1,27 @@
 import { count } from '../text/figures.js'
 import type { CellRun } from './cell-run.js'
 import { type Figure, scoreDifferences, summarizerUse, tokenRatios } from './claim-figures.js'
-import { CLAIMS, type Claim, type Lean, type Range, type Rule, type Verdict, verdictOnComparison } from './claims.js'
+import {
+  CLAIMS,
+  type Claim,
+  type ClaimVerdict,
+  type Lean,
+  type Range,
+  type Rule,
+  verdictOnComparison,
+} from './claims.js'
 import type { Corpus } from './corpora.js'
 import { modelDoubts, usesStandIn } from './doubts.js'
 
 export interface ClaimResult extends Pick<Claim, 'id' | 'claim' | 'published'> {
-  verdict: Verdict
+  verdict: ClaimVerdict
   note: string
   /** The figure that the verdict turns on. In a comparison it is the one against the strongest rival. */
   ours?: Figure
   figures: Figure[]
 }
 
-type Comparison = Extract<Rule, { winner: unknown }>
+type Contest = Extract<Rule, { winner: unknown }>
 type Outcome = Omit<ClaimResult, keyof Claim>
 
 /** Applies each claim's rule to a run of all the cells. */
@@ -71,7 +79,7 @@ function price(cells: readonly CellRun[], calls: Range, tokens: Range): Outcome 
   return { verdict: misses.length === 0 ? 'holds' : 'inconclusive', note, ours, figures }
 }
 
-function better(cells: readonly CellRun[], rule: Comparison): Outcome {
+function better(cells: readonly CellRun[], rule: Contest): Outcome {
   const unread = cells.find(({ run }) => !run.manifest.settings.reader)
   if (unread)
     return unmeasured(
@@ -87,7 +95,7 @@ function better(cells: readonly CellRun[], rule: Comparison): Outcome {
   return outcome.verdict === 'holds' && cells.some(usesStandIn) ? { ...outcome, verdict: 'inconclusive' } : outcome
 }
 
-function compare({ winner, rivals }: Comparison, figures: Figure[], doubts: readonly string[]): Outcome {
+function compare({ winner, rivals }: Contest, figures: Figure[], doubts: readonly string[]): Outcome {
   const on = (corpus: Corpus): Figure[] => figures.filter((figure) => figure.corpus === corpus)
   // A rival with no probe in common has not been beaten.
   const leansOn = (corpus: Corpus): Lean[] => {

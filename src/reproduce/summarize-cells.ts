@@ -1,7 +1,8 @@
 import { measure } from '../scoring/aggregate/measure.js'
 import { type Measures, measuresOf } from '../scoring/aggregate/summarize-run.js'
+import { TOP_MARK } from '../store/marks.js'
 import { type CellRun, resultsOf } from './cell-run.js'
-import { ARMS, type ArmName, TOP_MARK } from './claims.js'
+import { ARMS, type ArmName } from './claims.js'
 import { CORPORA, type Corpus } from './corpora.js'
 import type { Cell } from './reproduce-config.js'
 
@@ -27,7 +28,7 @@ export function summarizeCells(cells: readonly CellRun[]): CellSummary[] {
       ARMS.flatMap((strategy) => {
         const { rows, replays } = resultsOf(one, corpus, strategy)
         if (replays.length === 0) return []
-        const judged = judges.length > 0 ? measure(rows, (row) => row.score) : undefined
+        const judged = judges.length > 0 ? measure(rows, 'score') : undefined
         return {
           ...{ cell, corpus, strategy, summarizer, reader },
           ...measuresOf(run, rows, replays),

@@ -2,7 +2,7 @@ import jStat from 'jstat'
 import { sum } from '../support/collections.js'
 
 /** A mean pooled over probes. With one session there is no telling how sessions vary, so there is no error. */
-export interface Estimate {
+export interface ClusteredMean {
   mean: number
   probes: number
   sessions: number
@@ -15,12 +15,15 @@ export interface Interval {
   high: number
 }
 
+/** A mean with its interval, where there are sessions enough for one. */
+export type Measure = ClusteredMean & Partial<Interval>
+
 /**
  * Probes of one session share its summaries, so their errors are not independent. This is the bias-reduced (CR2)
  * clustered error with Bell and McCaffrey's degrees of freedom, which hold up for few sessions of unequal size.
  * With equal sizes it is the t-test on the sessions' means.
  */
-export function clusteredMean(valuesBySession: Iterable<readonly number[]>): Estimate | undefined {
+export function clusteredMean(valuesBySession: Iterable<readonly number[]>): ClusteredMean | undefined {
   const clusters = [...valuesBySession].filter((values) => values.length > 0)
   const probes = sum(clusters.map((values) => values.length))
   if (probes === 0) return undefined
@@ -37,7 +40,7 @@ export function clusteredMean(valuesBySession: Iterable<readonly number[]>): Est
 }
 
 /** Each bound alone holds with probability `oneSided`; the default makes a two-sided 95% interval. */
-export function intervalOf(estimate: Estimate | undefined, oneSided = 0.975): Interval | undefined {
+export function intervalOf(estimate: ClusteredMean | undefined, oneSided = 0.975): Interval | undefined {
   if (estimate?.standardError === undefined || estimate.degreesOfFreedom === undefined) return undefined
   const reach = tQuantile(oneSided, estimate.degreesOfFreedom) * estimate.standardError
   return { low: estimate.mean - reach, high: estimate.mean + reach }

@@ -2,6 +2,7 @@ import { NEEDED } from '../sessions/session.js'
 import { mean } from '../support/collections.js'
 import { applyPrices } from './apply-prices.js'
 import { isInShard, type Manifest, readManifest } from './manifest.js'
+import { isMiss, TOP_MARK } from './marks.js'
 import {
   type Loss,
   type ProbeInfo,
@@ -50,7 +51,6 @@ export interface Run {
 }
 
 const NOT_RUN = { status: 'error', error: 'It has not run yet.' } as const
-const JUDGES_TOP_MARK = 3
 
 export async function loadRun(dir: string): Promise<Run> {
   return toRun(dir, readManifest(dir), await Results.read(dir))
@@ -113,12 +113,12 @@ function toRow(
     const failure = verdicts.map((verdict) => (verdict ? verdict.error : 'It has not been judged yet.')).find(Boolean)
     const marks = verdicts.map((verdict) => verdict?.marks?.find(([strategy]) => strategy === record.strategy)?.[1])
     const mark = failure ? undefined : mean(marks)
-    row.score = mark === undefined ? undefined : mark / JUDGES_TOP_MARK
+    row.score = mark === undefined ? undefined : mark / TOP_MARK
     if (failure) Object.assign(row, { status: 'error', error: failure, retained: undefined, evidenceKept: undefined })
   }
   const retained = row.retained === undefined ? undefined : Number(row.retained)
   row.value = basis === 'score' && group !== 'needed' ? row.score : retained
-  if (row.value !== undefined && row.value < 0.5) row.miss = row.loss ?? readersFault(row)
+  if (row.value !== undefined && isMiss(row.value)) row.miss = row.loss ?? readersFault(row)
   return row
 }
 

@@ -54,3 +54,6 @@ export function memoizeFor<O extends object, K, V>(compute: (key: K, owner: O) =
   const memoOf = memoizeWeakly((owner: O) => memoize((key: K) => compute(key, owner)))
   return (key, owner) => memoOf(owner)(key)
 }
+
+/** The keys of `T` that hold a `Value`. */
+export type KeysOf<T, Value> = { [Key in keyof T]-?: T[Key] extends Value ? Key : never }[keyof T] & string

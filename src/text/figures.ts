@@ -32,6 +32,15 @@ export function withInterval(
   return format(measure?.mean) + interval
 }
 
+/** "4.31M → 1.79M". */
+export function fromTo({ before, after }: { before?: number; after?: number }, format: typeof count): string {
+  return (before ?? after) === undefined ? UNKNOWN : `${format(before)} → ${format(after)}`
+}
+
+export function capitalised(text: string): string {
+  return text.replace(/^./, (initial) => initial.toUpperCase())
+}
+
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
   return `${count(amount)} ${amount === 1 ? noun : nouns}`
 }

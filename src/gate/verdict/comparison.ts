@@ -1,4 +1,4 @@
-import type { Estimate, Interval } from '../../stats/clustered-mean.js'
+import type { Interval, Measure } from '../../stats/clustered-mean.js'
 import type { Arm } from '../../store/arm.js'
 import type { Cause } from '../../store/records.js'
 
@@ -16,7 +16,7 @@ export interface Limits {
  * A share on the probes that both sides have. `mean` is after less before. `low` and `high` are each a one-sided 95%
  * bound, and are absent with one session.
  */
-export interface Change extends Estimate, Partial<Interval> {
+export interface Change extends Measure {
   before: number
   after: number
 }

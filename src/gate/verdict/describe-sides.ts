@@ -1,4 +1,5 @@
 import { changedSettings } from '../../settings/run-settings.js'
+import { unseenRate } from '../../stats/shares.js'
 import { armName, hundredths, plural } from '../../text/figures.js'
 import { CONFIDENCE } from '../defaults.js'
 import type { Conditions } from '../scorecard.js'
@@ -22,8 +23,7 @@ export function describeChanges(before: Conditions, after: Conditions): string[]
 /** What a reader of one arm's verdict has to know. */
 export function armCaveats(arm: ArmComparison, { margin }: Limits, repeats: number, deterministic: boolean): string[] {
   const results = (arm.difference?.probes ?? 0) * repeats
-  // The largest rate of loss under which so many results could all have come out the same.
-  const unseen = 1 - (1 - CONFIDENCE) ** (1 / results)
+  const unseen = unseenRate(results, CONFIDENCE)
   const thin = !deterministic && arm.verdict === 'pass' && arm.difference?.standardError === 0 && unseen > margin
   return [
     arm.unpaired > 0 && `For ${armName(arm)}, ${plural(arm.unpaired, 'probe')} scored on one side only went uncounted.`,

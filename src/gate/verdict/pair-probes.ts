@@ -1,4 +1,4 @@
-import { clusteredMean, intervalOf } from '../../stats/clustered-mean.js'
+import { pairedDifference } from '../../stats/shares.js'
 import { groupBy, mean, sum } from '../../support/collections.js'
 import { CONFIDENCE } from '../defaults.js'
 import type { ArmScores, ProbeScore } from '../scorecard.js'
@@ -44,13 +44,7 @@ export function bySession(pairs: readonly Pair[]): Pair[][] {
 }
 
 export function changeOf(pairs: readonly Pair[]): Change | undefined {
-  const estimate = clusteredMean(bySession(pairs).map((own) => own.map(({ before, after }) => after - before)))
-  if (!estimate) return undefined
-  const bounds = intervalOf(estimate, CONFIDENCE)
-  return {
-    before: sum(pairs.map(({ before }) => before)) / pairs.length,
-    after: sum(pairs.map(({ after }) => after)) / pairs.length,
-    ...estimate,
-    ...(bounds && { low: Math.max(-1, bounds.low), high: Math.min(1, bounds.high) }),
-  }
+  const difference = pairedDifference(bySession(pairs), { oneSided: CONFIDENCE, whenAllEqual: 'no-width' })
+  const meanOn = (side: 'before' | 'after'): number => sum(pairs.map((pair) => pair[side])) / pairs.length
+  return difference && { before: meanOn('before'), after: meanOn('after'), ...difference }
 }

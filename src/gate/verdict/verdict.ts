@@ -54,7 +54,9 @@ export function verdictOn(
 }
 
 function remedy({ repeats, sessions }: Shortfall): string {
-  const ways = [repeats && plural(repeats, 'more repeat'), sessions && plural(sessions, 'more session')].filter(Boolean)
-  if (ways.length === 0) return 'No practical amount of data would settle it. Widen --margin.'
-  return `About ${ways.join(' or ')} would settle it${repeats ? '' : '; more repeats would not'}.`
+  const options = [repeats && plural(repeats, 'more repeat'), sessions && plural(sessions, 'more session')].filter(
+    Boolean,
+  )
+  if (options.length === 0) return 'No practical amount of data would settle it. Widen --margin.'
+  return `About ${options.join(' or ')} would settle it${repeats ? '' : '; more repeats would not'}.`
 }

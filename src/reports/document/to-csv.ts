@@ -1,9 +1,19 @@
 import { stringify } from 'csv-stringify/sync'
+import type { KeysOf } from '../../support/collections.js'
 
 export type Cell = string | number | boolean | undefined
 
 /** Each column's name, and how to get its cell from a row. */
 export type Columns<Row> = Record<string, (row: Row) => Cell>
+
+/** Columns that hold these fields as they are, named in snake case. */
+export function fields<Row>(...keys: KeysOf<NoInfer<Row>, Cell>[]): Columns<Row> {
+  return Object.fromEntries(keys.map((key) => [snakeCase(key), (row: Row) => row[key] as Cell]))
+}
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+}
 
 /** What is unknown is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function toCsv<Row>(rows: readonly Row[], columns: Columns<Row>): string {

@@ -1,8 +1,8 @@
 import type { ArmComparison, Comparison } from '../../gate/verdict/comparison.js'
 import { armName } from '../../text/figures.js'
 import { plainText } from '../../text/plain-text.js'
-import { blocksText } from './comparison-text.js'
-import { details, overview } from './outline.js'
+import { toText } from '../document/to-text.js'
+import { overview, whatMoved } from './comparison-text.js'
 
 /** An inconclusive result fails, as its exit code does: a viewer would show a skipped one as green. */
 const ELEMENTS = {
@@ -24,11 +24,11 @@ interface TestCase {
 export function comparisonJunit(comparison: Comparison): string {
   const cases: TestCase[] =
     comparison.arms.length === 0
-      ? [{ ...comparison, name: 'gate', output: blocksText(overview(comparison)) }]
+      ? [{ ...comparison, name: 'gate', output: toText(overview(comparison)) }]
       : comparison.arms.map((arm) => ({
           ...arm,
           name: armName(arm),
-          output: blocksText([...overview({ ...comparison, arms: [arm] }), ...details(arm)]),
+          output: toText([...overview({ ...comparison, arms: [arm] }), ...whatMoved(arm)]),
         }))
   const count = (element: string): number => cases.filter(({ verdict }) => ELEMENTS[verdict] === element).length
   const totals = `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}"`

@@ -6,7 +6,7 @@ import { holdsRun } from '../../store/manifest.js'
 import { newRunFolder } from '../../store/run-folder.js'
 import { InputError } from '../../support/errors.js'
 import { comparisonJunit } from './comparison-junit.js'
-import { comparisonMarkdown } from './comparison-markdown.js'
+import { comparisonMarkdown } from './comparison-text.js'
 
 const JSON_FILE = 'gate.json'
 const HTML_FILE = 'report.html'

@@ -1,21 +1,19 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren, VNode } from 'preact'
-import type { Measure } from '../../scoring/aggregate/measure.js'
+import type { Measure } from '../../stats/clustered-mean.js'
 import { share } from '../../text/figures.js'
 import { excerpt } from './excerpt.js'
 import { baseName, type LookOf } from './looks.js'
 
 const MOST_NOTES = 20
 
-export function Section({
-  title,
-  caption,
-  children,
-}: {
+interface SectionProps {
   title: string
   caption: string
   children?: ComponentChildren
-}): VNode {
+}
+
+export function Section({ title, caption, children }: SectionProps): VNode {
   return (
     <section>
       <h2>{title}</h2>
@@ -89,7 +87,7 @@ export function Table({ matrix, head, rows }: TableProps): VNode {
 }
 
 /** An estimate, with its interval in small type. */
-export function Estimate({ measure, format = share }: { measure?: Measure; format?: typeof share }): VNode {
+export function WithInterval({ measure, format = share }: { measure?: Measure; format?: typeof share }): VNode {
   return (
     <span>
       {format(measure?.mean)}

@@ -69,7 +69,12 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
   const all = run.sessions.flatMap((session) => session.probes)
   const probes = all.flatMap((info) => entries.get(info) ?? [])
   const heads = columns.map(({ name, view, dir }) => ({ name, view, dir }))
-  return { texts: pool.texts, columns: heads, probes, leftOut: admission(all.length - probes.length, summariesLeftOut) }
+  return {
+    texts: pool.texts,
+    columns: heads,
+    probes,
+    leftOut: whatIsLeftOut(all.length - probes.length, summariesLeftOut),
+  }
 }
 
 function disputedViews(columns: readonly GridColumn[], rows: readonly GridRow[][]): number[] {
@@ -82,7 +87,7 @@ function disputedViews(columns: readonly GridColumn[], rows: readonly GridRow[][
     .map(([view]) => view)
 }
 
-function admission(probes: number, summaries: number): string | undefined {
+function whatIsLeftOut(probes: number, summaries: number): string | undefined {
   const parts = [probes && plural(probes, 'probe'), summaries && plural(summaries, 'summary', 'summaries')]
   const what = parts.filter(Boolean).join(' and ')
   if (!what) return undefined

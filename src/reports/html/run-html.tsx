@@ -1,14 +1,17 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import { frontier, pairings } from '../../scoring/aggregate/pairings.js'
+
+import { DIMENSIONS } from '../../scoring/aggregate/breakdown.js'
+import { caveats } from '../../scoring/aggregate/caveats.js'
+import { pairings } from '../../scoring/aggregate/pairings.js'
 import { rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
 import type { Run } from '../../store/load-run.js'
-import { groupBy, sum } from '../../support/collections.js'
-import { count, plural } from '../../text/figures.js'
-import { basisName, caveats, headlines } from '../run/findings.js'
+import { groupBy } from '../../support/collections.js'
+import { capitalised, count } from '../../text/figures.js'
+import { basisName, headlines, sizeOf, unbeatenArms } from '../run/findings.js'
 import { looksFor } from './looks.js'
 import { page } from './page.js'
 import { inView, Name, Notes, ViewPicker } from './parts.js'
-import { Kinds, Recall } from './sections/breakdowns.js'
+import { Groups, Recall } from './sections/breakdowns.js'
 import { Causes } from './sections/causes.js'
 import { ContextSizes } from './sections/context-sizes.js'
 import { ProbeGrid } from './sections/probe-grid.js'
@@ -20,7 +23,7 @@ import type { View } from './view.js'
 export async function runHtml(run: Run): Promise<string> {
   const [summaries, pairs] = [summarizeRun(run), pairings(run)]
   const lookOf = looksFor(summaries.map(({ strategy }) => strategy))
-  const basis = basisName(run).replace(/^./, (initial) => initial.toUpperCase())
+  const basis = capitalised(basisName(run))
   const views = [...groupBy(rowsByArm(run), ({ window }) => window)].map(([window, arms]): View => {
     const here = <T extends { window?: number }>(items: readonly T[]): T[] =>
       items.filter((item) => item.window === window)
@@ -29,13 +32,9 @@ export async function runHtml(run: Run): Promise<string> {
   const columns = views.flatMap(({ arms }, view) =>
     arms.map(({ strategy, rows }) => ({ name: strategy, view, dir: run.dir, rows })),
   )
-  const unbeaten = summaries.length > 1 ? frontier(run, summaries) : []
+  const unbeaten = unbeatenArms(run)
   const several = run.manifest.settings.windows.length > 1
-  const size = [
-    plural(run.sessions.length, 'session'),
-    plural(sum(run.sessions.map(({ turns }) => turns)), 'turn'),
-    plural(sum(run.sessions.map(({ probes }) => probes.length)), 'probe'),
-  ]
+  const size = sizeOf(run)
 
   const content = (
     <>
@@ -57,7 +56,7 @@ export async function runHtml(run: Run): Promise<string> {
             </div>
           )
         })}
-        <Notes title="What was not measured" notes={caveats(run, summaries)} />
+        <Notes title="What was not measured" notes={caveats(run)} />
       </header>
       <ViewPicker
         label="Window"
@@ -75,7 +74,7 @@ export async function runHtml(run: Run): Promise<string> {
       {views.map((view, index) => (
         <div {...inView(index)}>
           <Causes {...view} />
-          <Kinds {...view} />
+          {DIMENSIONS.map((dimension) => dimension.page && <Groups {...{ view, dimension }} />)}
         </div>
       ))}
       <ProbeGrid

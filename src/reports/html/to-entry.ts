@@ -1,5 +1,7 @@
 import type { ProbeRow } from '../../store/load-run.js'
+import { isMiss } from '../../store/marks.js'
 import type { ProbeInfo } from '../../store/records.js'
+import { whatBecameOfIt } from '../run/explanation-text.js'
 import type { Entry, Result } from './browser/table-data.js'
 import { excerpt } from './excerpt.js'
 import type { TextPool } from './text-pool.js'
@@ -28,7 +30,7 @@ export function toEntry(
   const short = (text: string): string => excerpt(text, LONGEST_NAME)
   const pooled = (text = '', around?: string[]): number => pool.add(excerpt(text, LONGEST_TEXT, around))
   const toResult = (row: GridRow): Result => {
-    const detail = detailOf(row)
+    const detail = row.error ?? row.miss?.detail ?? whatBecameOfIt(row)
     return {
       value: row.value === undefined ? undefined : Number(row.value.toFixed(3)),
       word: pool.add(wordFor(row)),
@@ -60,14 +62,7 @@ export function toEntry(
 function wordFor({ status, value, miss, score, evidenceKept }: GridRow): string {
   if (status === 'error' || status === 'not-applicable') return status
   if (value === undefined) return evidenceKept === undefined ? 'unscored' : `evidence ${evidenceKept ? 'kept' : 'lost'}`
-  if (status === undefined) return value < 0.5 ? 'missed' : 'passed'
-  if (value < 0.5) return miss?.cause ?? 'missed'
+  if (status === undefined) return isMiss(value) ? 'missed' : 'passed'
+  if (isMiss(value)) return miss?.cause ?? 'missed'
   return score === undefined ? 'kept' : 'answered'
-}
-
-function detailOf({ error, miss, loss, evidenceKept, retained }: GridRow): string | undefined {
-  const trouble = error ?? miss?.detail ?? loss?.detail
-  if (trouble !== undefined) return trouble
-  if (evidenceKept) return 'The evidence is in the context word for word.'
-  return retained ? 'The evidence is not there whole, but the answer is still in the context.' : undefined
 }

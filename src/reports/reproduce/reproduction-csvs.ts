@@ -1,7 +1,8 @@
 import type { Figure } from '../../reproduce/claim-figures.js'
 import type { ClaimResult } from '../../reproduce/decide-claims.js'
 import type { CellSummary } from '../../reproduce/summarize-cells.js'
-import { type Columns, toCsv } from '../document/to-csv.js'
+import { type Columns, fields, toCsv } from '../document/to-csv.js'
+import { metricColumns, WITH_COUNT, WITH_INTERVAL } from '../run/metric-columns.js'
 
 /** The CSV files that stand beside the cells' folders, by name. */
 export function reproductionCsvs(
@@ -11,10 +12,7 @@ export function reproductionCsvs(
   const figures = claims.flatMap(({ id, figures }) => figures.map((ours) => ({ id, ours })))
   return {
     'claims.csv': toCsv<ClaimResult>(claims, {
-      id: (row) => row.id,
-      claim: (row) => row.claim,
-      published: (row) => row.published,
-      verdict: (row) => row.verdict,
+      ...fields('id', 'claim', 'published', 'verdict'),
       ...FIGURE,
       note: (row) => row.note,
     }),
@@ -39,29 +37,10 @@ const CELL: Columns<CellSummary> = {
   window: (row) => row.cell.window,
   output_reserve: (row) => row.cell.outputReserve,
   published_model: (row) => row.cell.publishedModel,
-  summarizer: (row) => row.summarizer,
-  reader: (row) => row.reader,
-  corpus: (row) => row.corpus,
-  strategy: (row) => row.strategy,
-  sessions: (row) => row.sessions,
-  probes: (row) => row.probes,
-  refused: (row) => row.refused,
-  not_applicable: (row) => row.notApplicable,
-  summarizations: (row) => row.summarizations,
-  summarizer_tokens: (row) => row.summarizerTokens,
-  replay_tokens: (row) => row.replayTokens,
-  total_tokens: (row) => row.totalTokens,
-  context_tokens: (row) => row.contextTokens,
-  cost_usd: (row) => row.costUsd,
-  retained: (row) => row.retained?.mean,
-  retained_low: (row) => row.retained?.low,
-  retained_high: (row) => row.retained?.high,
-  retained_probes: (row) => row.retained?.probes ?? 0,
-  evidence_kept: (row) => row.evidenceKept?.mean,
-  evidence_kept_probes: (row) => row.evidenceKept?.probes ?? 0,
-  score: (row) => row.score?.mean,
-  score_low: (row) => row.score?.low,
-  score_high: (row) => row.score?.high,
-  score_probes: (row) => row.score?.probes ?? 0,
+  ...fields('summarizer', 'reader', 'corpus', 'strategy', 'sessions', 'probes', 'refused', 'notApplicable'),
+  ...fields('summarizations', 'summarizerTokens', 'replayTokens', 'totalTokens', 'contextTokens', 'costUsd'),
+  ...metricColumns(['retained'], [...WITH_INTERVAL, 'probes']),
+  ...metricColumns(['evidenceKept'], WITH_COUNT),
+  ...metricColumns(['score'], [...WITH_INTERVAL, 'probes']),
   mark: (row) => row.mark,
 }

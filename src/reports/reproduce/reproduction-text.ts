@@ -3,7 +3,8 @@ import type { ClaimResult } from '../../reproduce/decide-claims.js'
 import type { CellSummary } from '../../reproduce/summarize-cells.js'
 import { sum } from '../../support/collections.js'
 import { count, plural, share, signed, tokens, withInterval } from '../../text/figures.js'
-import { textTable } from '../document/text-table.js'
+import type { Block, Table } from '../document/document.js'
+import { toText } from '../document/to-text.js'
 
 const FORMATS = { calls: tokens, tokens, ratio: share, 'marks of 3': signed, 'match of 1': signed }
 
@@ -13,10 +14,17 @@ const LEGEND = [
 ]
 
 export function reproductionText(claims: readonly ClaimResult[], cells: readonly CellSummary[]): string {
-  return [cellsText(cells), LEGEND.join('\n'), ...claims.map(claimText)].join('\n\n')
+  const left = sum(cells.map(({ notApplicable }) => notApplicable))
+  return toText([
+    cellsTable(cells),
+    left > 0 &&
+      `Not applicable: ${plural(left, 'row')}, so arms differ in their probes here. Claims use those that both arms have.`,
+    LEGEND.join('\n'),
+    ...claims.map(claimBlock),
+  ])
 }
 
-function cellsText(cells: readonly CellSummary[]): string {
+function cellsTable(cells: readonly CellSummary[]): Table {
   const read = cells.some(({ reader }) => reader)
   const head = ['Cell', 'corpus', 'arm', 'calls', 'total tokens', 'literal retention', 'probes']
   const rows = cells.map((row) => [
@@ -24,27 +32,22 @@ function cellsText(cells: readonly CellSummary[]): string {
     ...[withInterval(row.retained), count(row.retained?.probes ?? 0)],
     ...(read ? [withInterval(row.score), count(row.score?.probes ?? 0)] : []),
   ])
-  const table = textTable([...head, ...(read ? ['score', 'probes'] : [])], rows, 3)
-  const left = sum(cells.map(({ notApplicable }) => notApplicable))
-  if (left === 0) return table
-  return `${table}\n\nNot applicable: ${plural(left, 'row')}, so arms differ in their probes here. Claims use those that both arms have.`
+  return { head: [...head, ...(read ? ['score', 'probes'] : [])], rows, textColumns: 3 }
 }
 
-function claimText({ claim, verdict, published, ours, figures, note }: ClaimResult): string {
-  const rows = figures.map((figure, index) => [
-    index === 0 ? 'Ours:     ' : '',
+function claimBlock({ claim, verdict, published, ours, figures, note }: ClaimResult): Block {
+  const rows = figures.map((figure) => [
     `${figure.corpus}${figure === ours ? ' *' : ''}`,
     figure.measure,
     figureText(figure),
     [plural(figure.sessions, 'session'), ...(figure.probes ? [plural(figure.probes, 'probe')] : [])].join(', '),
   ])
-  const [first, ...rest] = rows
-  const lines = [`Published:  ${published}`, ...(first ? textTable(first, rest, first.length).split('\n') : []), note]
-  return [`${claim}: ${verdict}`, ...lines.map((line) => `  ${line}`)].join('\n')
+  const fields: [string, string | Table][] = [['Published', published]]
+  if (rows.length > 0) fields.push(['Ours', { rows, textColumns: 4 }])
+  return { lead: `${claim}: ${verdict}`, indented: [{ fields }, note] }
 }
 
 function figureText({ value, low, high, unit }: Figure): string {
   const format = FORMATS[unit]
-  const interval = low === undefined ? '' : ` [${format(low)}, ${format(high)}]`
-  return `${format(value)}${interval}${format === signed ? ` ${unit}` : ''}`
+  return withInterval({ mean: value, low, high }, format) + (format === signed ? ` ${unit}` : '')
 }

@@ -4,7 +4,7 @@ import { addCharges } from '../../store/add-charges.js'
 import type { Charge } from '../../store/records.js'
 import { unique } from '../../support/collections.js'
 import { count, dollars } from '../../text/figures.js'
-import { textTable } from '../document/text-table.js'
+import { toText } from '../document/to-text.js'
 
 export function estimateText(estimates: readonly RoleEstimate[]): string {
   if (estimates.length === 0) return 'No model is named, so this run makes no calls and costs nothing.'
@@ -16,15 +16,12 @@ export function estimateText(estimates: readonly RoleEstimate[]): string {
   ]
   const total = addCharges(estimates)
   const lengths = unique(estimates.map(({ role, assumedReplyTokens }) => `${role} ${assumedReplyTokens}`))
-  return [
-    textTable(
-      ['Role', 'model', 'calls', 'input tokens', 'output tokens', 'cost'],
-      [...estimates.map((one) => [one.role, one.model, ...cells(one)]), ['total', '', ...cells(total)]],
-      2,
-    ),
-    '',
+  const rows = [...estimates.map((one) => [one.role, one.model, ...cells(one)]), ['total', '', ...cells(total)]]
+  const assumptions = [
     `Nothing was called. Replies are taken to have this many tokens: ${lengths.join(', ')}. Cached replies are left out.`,
     `Thinking comes on top, and Claude counts more tokens than we do. Prices are those of ${PRICES_DATED}.`,
     ...(total.usd === undefined ? ['For a model with no known price, add --price SPEC=IN,OUT.'] : []),
-  ].join('\n')
+  ]
+  const head = ['Role', 'model', 'calls', 'input tokens', 'output tokens', 'cost']
+  return toText([{ head, rows, textColumns: 2 }, assumptions.join('\n')])
 }

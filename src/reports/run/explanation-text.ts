@@ -2,7 +2,7 @@ import type { Explanation } from '../../api/explain.js'
 import type { ProbeRow } from '../../store/load-run.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, plural, share } from '../../text/figures.js'
-import { plainText } from '../../text/plain-text.js'
+import { toText } from '../document/to-text.js'
 
 const EXCERPT_LENGTH = 500
 
@@ -12,28 +12,34 @@ export function explanationText(
 ): string {
   const age = probe.age === undefined ? '' : `, ${plural(probe.age, 'turn')} after its evidence`
   const several = results.some(({ row }) => row.repeat > 1)
-  const lines = [
-    `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
-    '',
-    field(probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH)),
-    field('Expected', probe.answers.join(' | ') || 'that the history does not say'),
-    ...(probe.stale?.length ? [field(probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | '))] : []),
-    ...evidence.map(({ id, turn, text }) =>
-      field('Evidence', `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, probe.answers)}`),
-    ),
-    ...results.flatMap(({ row, context }) => [
-      '',
-      `${armName(row)}${several ? `, repeat ${row.repeat}` : ''}: ${outcome(row)}`,
-      ...[way(row), row.miss && row.miss !== row.loss ? row.miss.detail : undefined].flatMap((text) =>
-        text ? `  ${text}` : [],
-      ),
-      ...(row.answer === undefined ? [] : [`  Reply: ${row.answer.replaceAll('\n', '\n    ')}`]),
-      ...(withContext && context !== undefined
-        ? [`--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`]
-        : []),
-    ]),
+  const fields: [string, string][] = [
+    [probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH).trim()],
+    ['Expected', probe.answers.join(' | ') || 'that the history does not say'],
   ]
-  return plainText(lines.join('\n'))
+  if (probe.stale?.length) fields.push([probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | ')])
+  for (const { id, turn, text } of evidence) {
+    fields.push([
+      'Evidence',
+      `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, probe.answers)}`.trim(),
+    ])
+  }
+  return toText([
+    `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
+    { fields },
+    ...results.flatMap(({ row, context }) => [
+      {
+        lead: `${armName(row)}${several ? `, repeat ${row.repeat}` : ''}: ${outcome(row)}`,
+        indented: [
+          whatBecameOfIt(row),
+          row.miss !== row.loss && row.miss?.detail,
+          row.answer !== undefined && `Reply: ${row.answer.replaceAll('\n', '\n  ')}`,
+        ],
+      },
+      withContext &&
+        context !== undefined &&
+        `--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`,
+    ]),
+  ])
 }
 
 function outcome({ status, miss, score, retained, evidenceKept, loss }: ProbeRow): string {
@@ -45,14 +51,12 @@ function outcome({ status, miss, score, retained, evidenceKept, loss }: ProbeRow
   return loss ? `evidence not kept (${loss.cause})` : 'nothing to measure without a reader'
 }
 
-function way({ error, loss, evidenceKept, retained, compacted, summariesSince = 0 }: ProbeRow): string | undefined {
+/** What became of a probe's evidence in one context. */
+export function whatBecameOfIt(row: Partial<ProbeRow>): string | undefined {
+  const { error, loss, evidenceKept, retained, compacted, summariesSince = 0 } = row
   if (error || loss) return error ?? loss?.detail
   if (evidenceKept) return 'The evidence is in the context word for word.'
   if (!retained) return undefined
   const after = compacted ? ` after ${plural(summariesSince, 'summary', 'summaries')}` : ''
   return `The evidence is not there whole, but the answer is still in the context${after}.`
-}
-
-function field(name: string, text: string): string {
-  return `${`${name}:`.padEnd(10)}${text.trim().replaceAll('\n', `\n${' '.repeat(10)}`)}`
 }

@@ -1,28 +1,28 @@
-import { breakDown, DIMENSIONS, type Dimension } from '../../scoring/aggregate/breakdown.js'
+import { breakDown, DIMENSIONS } from '../../scoring/aggregate/breakdown.js'
 import { type JudgeSummary, judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
-import { type Measure, measure } from '../../scoring/aggregate/measure.js'
+import { measure } from '../../scoring/aggregate/measure.js'
 import { type ModelUsage, modelUsage } from '../../scoring/aggregate/model-usage.js'
 import { frontier, type Pairing, pairings } from '../../scoring/aggregate/pairings.js'
 import { type ArmSummary, measuresOf, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { METRIC_NAMES, METRICS, type Shares } from '../../scoring/metrics.js'
 import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
-import { ceilingsOf } from '../../store/manifest.js'
 import { type Loss, replayKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
-import { type Columns, toCsv } from '../document/to-csv.js'
+import { type Columns, fields, toCsv } from '../document/to-csv.js'
+import { metricColumns, WITH_COUNT, WITH_INTERVAL } from './metric-columns.js'
 
-const ARM: Columns<Arm> = { strategy: (row) => row.strategy, window: (row) => row.window }
+// A column that is given twice keeps its first place, so spreading these last adds only those of newer metrics.
+const EVERY_METRIC = metricColumns(METRIC_NAMES, WITH_COUNT)
+const BROKEN_DOWN = METRIC_NAMES.filter((name) => METRICS[name].brokenDown)
 
 /** A run's CSV files, by name. */
 export function runCsvs(run: Run): Record<string, string> {
-  const summaries = summarizeRun(run)
-  const unbeaten = new Set(frontier(run, summaries).map(armKey))
-  const competes = ({ strategy, fidelity, window, totalTokens }: ArmSummary): boolean =>
-    ![fidelity, window, totalTokens].includes(undefined) && !ceilingsOf(run.manifest).includes(strategy)
   const files: Record<string, string> = {
-    'summary.csv': toCsv(summaries, {
+    'summary.csv': toCsv(summarizeRun(run), {
       ...summaryColumns(run),
-      unbeaten: (row) => (competes(row) ? unbeaten.has(armKey(row)) : undefined),
+      unbeaten: (row) => frontier(run).find((arm) => armKey(arm) === armKey(row))?.unbeaten,
+      ...EVERY_METRIC,
     }),
     'sessions.csv': sessionsCsv(run),
     'probes.csv': toCsv(run.rows, PROBE),
@@ -37,48 +37,25 @@ export function runCsvs(run: Run): Record<string, string> {
 
 /** The summaries of several runs in one table, told apart by their `summarizer` and `reader` columns. */
 export function matrixCsv(runs: readonly Run[]): string {
-  const tables = runs.map((run) => toCsv(summarizeRun(run), summaryColumns(run)))
+  const tables = runs.map((run) => toCsv(summarizeRun(run), { ...summaryColumns(run), ...EVERY_METRIC }))
   return tables.map((table, index) => (index === 0 ? table : table.slice(table.indexOf('\n') + 1))).join('')
 }
 
+/** The released columns, whose order is fixed. */
 function summaryColumns({ basis, manifest }: Run): Columns<ArmSummary> {
   return {
-    ...ARM,
-    sessions: (row) => row.sessions,
-    probes: (row) => row.probes,
-    errors: (row) => row.errors,
-    fidelity: (row) => row.fidelity?.mean,
-    fidelity_low: (row) => row.fidelity?.low,
-    fidelity_high: (row) => row.fidelity?.high,
+    ...fields('strategy', 'window', 'sessions', 'probes', 'errors'),
+    ...metricColumns(['fidelity'], WITH_INTERVAL),
     fidelity_basis: () => basis,
-    retained: (row) => row.retained?.mean,
-    evidence_kept: (row) => row.evidenceKept?.mean,
-    score: (row) => row.score?.mean,
-    context_tokens: (row) => row.contextTokens,
-    replay_tokens: (row) => row.replayTokens,
-    summarizations: (row) => row.summarizations,
-    summarizer_tokens: (row) => row.summarizerTokens,
-    total_tokens: (row) => row.totalTokens,
-    cost_usd: (row) => row.costUsd,
-    cached_replay_tokens: (row) => row.cachedReplayTokens,
-    cached_cost_usd: (row) => row.cachedCostUsd,
-    fidelity_probes: (row) => row.fidelity?.probes ?? 0,
-    retained_probes: (row) => row.retained?.probes ?? 0,
-    evidence_kept_probes: (row) => row.evidenceKept?.probes ?? 0,
-    score_probes: (row) => row.score?.probes ?? 0,
-    ...counted('same_words', (row) => row.sameWords),
-    ...counted('reworded', (row) => row.reworded),
-    ...counted('needed', (row) => row.needed),
-    ...counted('abstention', (row) => row.abstention),
-    refused: (row) => row.refused,
-    refused_turns: (row) => row.refusedTurns,
+    ...metricColumns(['retained', 'evidenceKept', 'score'], ['mean']),
+    ...fields('contextTokens', 'replayTokens', 'summarizations', 'summarizerTokens', 'totalTokens', 'costUsd'),
+    ...fields('cachedReplayTokens', 'cachedCostUsd'),
+    ...metricColumns(['fidelity', 'retained', 'evidenceKept', 'score'], ['probes']),
+    ...metricColumns(['sameWords', 'reworded', 'needed', 'abstention'], WITH_COUNT),
+    ...fields('refused', 'refusedTurns'),
     summarizer: () => manifest.settings.summarizer,
     reader: () => manifest.settings.reader,
   }
-}
-
-function counted(name: string, of: (row: ArmSummary) => Measure | undefined): Columns<ArmSummary> {
-  return { [name]: (row) => of(row)?.mean, [`${name}_probes`]: (row) => of(row)?.probes ?? 0 }
 }
 
 function sessionsCsv(run: Run): string {
@@ -90,33 +67,23 @@ function sessionsCsv(run: Run): string {
       return { session, turns, ...arm, ...measuresOf(run, rowsOf.get(key) ?? [], replaysOf.get(key) ?? []) }
     }),
   )
-  return toCsv(rows, { session: (row) => row.session, turns: (row) => row.turns, ...summaryColumns(run) })
+  return toCsv(rows, { ...fields('session', 'turns'), ...summaryColumns(run), ...EVERY_METRIC })
 }
 
 function breakdownCsv(run: Run): string {
-  const rows = rowsByArm(run).flatMap((arm) =>
-    (Object.keys(DIMENSIONS) as Dimension[]).flatMap((by) =>
-      [...breakDown(arm.rows, by)].map(([group, members]) => ({
-        ...{ strategy: arm.strategy, window: arm.window, by, group },
-        fidelity: measure(members),
-        retained: measure(members, (row) => row.retained),
-        evidenceKept: measure(members, (row) => row.evidenceKept),
+  const lines = rowsByArm(run).flatMap(({ strategy, window, rows }) =>
+    DIMENSIONS.flatMap(({ name: by, of }) =>
+      breakDown(rows, of).map(([group, members]) => ({
+        // A spreadsheet would read "3-10" as a date.
+        ...{ strategy, window, by, group: by === 'age' ? `${group} turns` : group },
+        ...Object.fromEntries(BROKEN_DOWN.map((name) => [name, measure(members, name)])),
       })),
     ),
   )
-  return toCsv(rows, {
-    ...ARM,
-    by: (row) => row.by,
-    // A spreadsheet would read "3-10" as a date.
-    group: (row) => (row.by === 'age' ? `${row.group} turns` : row.group),
-    fidelity: (row) => row.fidelity?.mean,
-    fidelity_low: (row) => row.fidelity?.low,
-    fidelity_high: (row) => row.fidelity?.high,
-    fidelity_probes: (row) => row.fidelity?.probes ?? 0,
-    retained: (row) => row.retained?.mean,
-    retained_probes: (row) => row.retained?.probes ?? 0,
-    evidence_kept: (row) => row.evidenceKept?.mean,
-    evidence_kept_probes: (row) => row.evidenceKept?.probes ?? 0,
+  return toCsv<Arm & Shares & { by: string; group: string }>(lines, {
+    ...fields('strategy', 'window', 'by', 'group'),
+    ...metricColumns(['fidelity'], WITH_INTERVAL),
+    ...metricColumns(BROKEN_DOWN, WITH_COUNT),
   })
 }
 
@@ -126,16 +93,10 @@ function missOf({ miss, value, evidenceKept, loss }: ProbeRow): Loss | undefined
 }
 
 const PROBE: Columns<ProbeRow> = {
-  session: (row) => row.session,
-  probe: (row) => row.probe,
-  ...ARM,
-  repeat: (row) => row.repeat,
+  ...fields('session', 'probe', 'strategy', 'window', 'repeat'),
   kind: (row) => row.info.kind,
   age_turns: (row) => row.info.age,
-  status: (row) => row.status,
-  retained: (row) => row.retained,
-  evidence_kept: (row) => row.evidenceKept,
-  score: (row) => row.score,
+  ...fields('status', 'retained', 'evidenceKept', 'score'),
   cause: (row) => missOf(row)?.cause,
   context_tokens: (row) => row.contextTokens,
   question: (row) => row.info.question,
@@ -144,27 +105,22 @@ const PROBE: Columns<ProbeRow> = {
   detail: (row) => missOf(row)?.detail ?? row.error,
   match_score: (row) => row.match,
   reworded: (row) => row.info.reworded,
-  compacted: (row) => row.compacted,
-  summaries_since: (row) => row.summariesSince,
+  ...fields('compacted', 'summariesSince'),
   origin: (row) => row.info.origin,
+  ...fields(...METRIC_NAMES.flatMap((name) => METRICS[name].field ?? [])),
 }
 
 const PAIRING: Columns<Pairing> = {
-  ...ARM,
-  against: (row) => row.against,
+  ...fields('strategy', 'window', 'against'),
   probes: (row) => row.difference.probes,
   difference: (row) => row.difference.mean,
   difference_low: (row) => row.difference.low,
   difference_high: (row) => row.difference.high,
-  winner: (row) => row.winner,
-  wins: (row) => row.wins,
-  ties: (row) => row.ties,
-  losses: (row) => row.losses,
+  ...fields('winner', 'wins', 'ties', 'losses'),
 }
 
 const USAGE: Columns<ModelUsage> = {
-  role: (row) => row.role,
-  model: (row) => row.model,
+  ...fields('role', 'model'),
   calls: ({ used }) => used.calls,
   input_tokens: ({ used }) => used.usage.input,
   cache_read_tokens: ({ used }) => used.usage.cacheRead,
@@ -176,11 +132,4 @@ const USAGE: Columns<ModelUsage> = {
   paid_usd: ({ paid }) => paid.usd,
 }
 
-const JUDGE: Columns<JudgeSummary> = {
-  judge: (row) => row.judge,
-  verdicts: (row) => row.verdicts,
-  unreadable: (row) => row.unreadable,
-  mean_mark: (row) => row.meanMark,
-  agreement: (row) => row.agreement,
-  within_one: (row) => row.withinOne,
-}
+const JUDGE = fields<JudgeSummary>('judge', 'verdicts', 'unreadable', 'meanMark', 'agreement', 'withinOne')

@@ -1,18 +1,18 @@
-import { breakDown, type Dimension } from '../../scoring/aggregate/breakdown.js'
+import { DIMENSIONS, type Dimension, fidelityByGroup, missesByCause } from '../../scoring/aggregate/breakdown.js'
+import { caveats } from '../../scoring/aggregate/caveats.js'
 import { judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
-import { measure } from '../../scoring/aggregate/measure.js'
 import { modelUsage } from '../../scoring/aggregate/model-usage.js'
-import { frontier, pairings } from '../../scoring/aggregate/pairings.js'
+import { pairings } from '../../scoring/aggregate/pairings.js'
 import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
-import { armKey } from '../../store/arm.js'
+import { budgetOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
-import { CAUSES } from '../../store/records.js'
-import { groupBy, sum } from '../../support/collections.js'
+import { groupBy } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
-import { armName, count, dollars, plural, share, tokens, withInterval } from '../../text/figures.js'
-import { plainText } from '../../text/plain-text.js'
-import { textTable } from '../document/text-table.js'
-import { basisName, caveats, headlines } from './findings.js'
+import { armName, count, dollars, share, tokens, withInterval } from '../../text/figures.js'
+import type { Table } from '../document/document.js'
+import { toText } from '../document/to-text.js'
+import { basisName, headlines, sizeOf, unbeatenArms } from './findings.js'
+import { shownMetrics, shownTotals } from './summary-columns.js'
 
 const MOST_GROUPS_SHOWN = 14
 const MOST_LOSSES_SHOWN = 6
@@ -20,126 +20,66 @@ const MOST_LOSSES_SHOWN = 6
 /** A run for the terminal: the tables, the finding, and what was not measured. */
 export function runText(run: Run): string {
   const summaries = summarizeRun(run)
-  const pairs = pairings(run)
   const { windows, repeats, judges } = run.manifest.settings
-  const size = [plural(run.sessions.length, 'session'), plural(sum(run.sessions.map(({ turns }) => turns)), 'turn')]
-  const probes = plural(sum(run.sessions.map((session) => session.probes.length)), 'probe')
-  const unbeaten = frontier(run, summaries)
+  const size = [...sizeOf(run), ...(repeats > 1 ? [`${repeats} repeats`] : [])].join(', ')
+  const unbeaten = unbeatenArms(run).map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy))
   // Breakdowns at every window would bury the rest; breakdown.csv has them all.
   const detailed = rowsByArm(run).filter(({ window }) => window === windows[0])
   const at = windows.length > 1 ? `, at ${count(windows[0])}` : ''
-
-  const sections = [
-    `${[...size, probes].join(', ')}${repeats > 1 ? `, ${repeats} repeats` : ''}. Fidelity is ${basisName(run)}, with its 95% interval.`,
+  return toText([
+    `${size}. Fidelity is ${basisName(run)}, with its 95% interval.`,
     ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
     lostInRecording(run),
-    breakdownTable(detailed, 'kind', `By kind${at}`),
-    breakdownTable(detailed, 'age', `By age in turns${at}`),
+    ...DIMENSIONS.map(({ of, terminal }) => terminal && breakdownTable(detailed, of, terminal + at)),
     causesTable(detailed, `Why details were lost${at}${repeats > 1 ? ', all repeats' : ''}`),
-    judges.length > 0 && judgesTable(run),
-    judges.length > 0 &&
-      textTable(
-        ['Judged', 'against', 'wins', 'ties', 'losses'],
-        pairs.map((pair) => [armName(pair), pair.against, ...[pair.wins, pair.ties, pair.losses].map(count)]),
-        2,
-      ),
+    ...(judges.length > 0 ? judgeTables(run) : []),
     usageTable(run),
     [
-      ...headlines(run, summaries, pairs),
-      ...(unbeaten.length > 0 && summaries.length > 1
-        ? [
-            `Not clearly beaten on both fidelity and tokens: ${unbeaten.map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy)).join(', ')}.`,
-          ]
-        : []),
+      ...headlines(run, summaries, pairings(run)),
+      ...(unbeaten.length > 0 ? [`Not clearly beaten on both fidelity and tokens: ${unbeaten.join(', ')}.`] : []),
     ].join('\n'),
-    caveats(run, summaries)
-      .map((note) => `Note: ${note}`)
-      .join('\n'),
-  ]
-  return plainText(sections.filter(Boolean).join('\n\n'))
+    { notes: caveats(run) },
+  ])
 }
 
-function summaryTable(window: number | undefined, arms: readonly ArmSummary[]): string {
-  const counted = (
-    name: string,
-    of: (arm: ArmSummary) => ArmSummary['fidelity'],
-    show = (arm: ArmSummary) => share(of(arm)?.mean),
-  ) => {
-    const sizes = new Set(arms.flatMap((arm) => of(arm)?.probes ?? []))
-    const cell = (arm: ArmSummary): string =>
-      show(arm) + (sizes.size > 1 && of(arm) ? ` (${count(of(arm)?.probes)})` : '')
-    return { head: `${name}\n${sizes.size === 1 ? `n=${count([...sizes][0])}` : '(n)'}`, cell, shown: sizes.size > 0 }
-  }
-  const plain = (head: string, of: (arm: ArmSummary) => number | undefined, format: typeof count, always = false) => ({
-    head,
-    cell: (arm: ArmSummary) => format(of(arm)),
-    shown: arms.some((arm) => (always ? of(arm) !== undefined : of(arm))),
-  })
-  const columns = [
-    counted(
-      'fidelity',
-      (arm) => arm.fidelity,
-      (arm) => withInterval(arm.fidelity),
-    ),
-    counted('reworded', (arm) => arm.reworded),
-    counted('evidence', (arm) => arm.evidenceKept),
-    counted('needed', (arm) => arm.needed),
-    counted('abstained', (arm) => arm.abstention),
-    plain('context\ntokens', (arm) => arm.contextTokens, count, true),
-    plain('total\ntokens', (arm) => arm.totalTokens, tokens, true),
-    plain(
-      'with\ncaching',
-      (arm) => arm.cachedReplayTokens && arm.cachedReplayTokens + (arm.summarizerTokens ?? 0),
-      tokens,
-      true,
-    ),
-    plain('summari-\nzations', (arm) => arm.summarizations, count, true),
-    plain('cost', (arm) => arm.costUsd, dollars),
-    plain('cost with\ncaching', (arm) => arm.cachedCostUsd, dollars),
-    plain('refused', (arm) => arm.refused, count),
-    plain('errors', (arm) => arm.errors, count),
-  ].filter(({ shown }) => shown)
-  return textTable(
-    [
-      window === undefined ? 'After real compactions,\nat the same size' : `Window ${count(window)}`,
-      ...columns.map(({ head }) => head),
+function summaryTable(window: number | undefined, arms: readonly ArmSummary[]): Table {
+  const title = window === undefined ? 'After real compactions,\nat the same size' : `Window ${count(window)}`
+  const [metrics, totals] = [shownMetrics(arms, 'terminal'), shownTotals(arms)]
+  return {
+    head: [
+      title,
+      ...metrics.map(({ title, sizes }) => `${title}\n${sizes.length === 1 ? `n=${count(sizes[0])}` : '(n)'}`),
+      ...totals.map(({ terminal }) => terminal),
     ],
-    arms.map((arm) => [arm.strategy, ...columns.map(({ cell }) => cell(arm))]),
-  )
+    rows: arms.map((arm) => [
+      arm.strategy,
+      ...metrics.map(({ name, sizes }) => {
+        const figure = name === 'fidelity' ? withInterval(arm[name]) : share(arm[name]?.mean)
+        return sizes.length > 1 && arm[name] ? `${figure} (${count(arm[name].probes)})` : figure
+      }),
+      ...totals.map(({ of, format }) => format(of(arm))),
+    ]),
+  }
 }
 
-function breakdownTable(arms: readonly ArmRows[], dimension: Dimension, title: string): string | false {
-  const lines = [
-    ...breakDown(
-      arms.flatMap(({ rows }) => rows),
-      dimension,
-    ),
-  ].flatMap(([group, rows]) => {
-    const byArm = groupBy(rows, armKey)
-    const measures = arms.map((arm) => measure(byArm.get(armKey(arm)) ?? []))
+function breakdownTable(arms: readonly ArmRows[], groupOf: Dimension['of'], title: string): Table {
+  const groups = fidelityByGroup(arms, groupOf)
+  const rows = groups.slice(0, MOST_GROUPS_SHOWN).map(({ group, measures }) => {
     const most = Math.max(...measures.map((one) => one?.probes ?? 0))
-    return most > 0 ? [[group, count(most), ...measures.map((one) => share(one?.mean))]] : []
+    return [group, count(most), ...measures.map((one) => share(one?.mean))]
   })
-  const more = lines.length > MOST_GROUPS_SHOWN ? `\nbreakdown.csv has ${lines.length - MOST_GROUPS_SHOWN} more.` : ''
-  const head = [title, 'n', ...arms.map(({ strategy }) => strategy)]
-  return lines.length > 0 && textTable(head, lines.slice(0, MOST_GROUPS_SHOWN)) + more
+  const footnote = groups.length > rows.length && `breakdown.csv has ${groups.length - rows.length} more.`
+  return { head: [title, 'n', ...arms.map(({ strategy }) => strategy)], rows, footnote }
 }
 
-function causesTable(arms: readonly ArmRows[], title: string): string | false {
-  const lines = CAUSES.map((cause) => ({
-    cause,
-    counts: arms.map(({ rows }) => rows.filter(({ miss }) => miss?.cause === cause).length),
-  }))
-    .filter(({ counts }) => sum(counts) > 0)
-    .map(({ cause, counts }) => [cause, ...counts.map((misses) => (misses > 0 ? count(misses) : '·'))])
-  return lines.length > 0 && textTable([title, ...arms.map(({ strategy }) => strategy)], lines)
+function causesTable(arms: readonly ArmRows[], title: string): Table {
+  const rows = missesByCause(arms).map(({ cause, misses }) => [cause, ...misses.map((n) => (n > 0 ? count(n) : '·'))])
+  return { head: [title, ...arms.map(({ strategy }) => strategy)], rows }
 }
 
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
-function lostInRecording({ rows }: Run): string | false {
-  const scored = rows.filter(
-    ({ strategy, repeat, value }) => strategy === 'recorded' && repeat === 1 && value !== undefined,
-  )
+function lostInRecording({ rows }: Run): Table {
+  const scored = rows.filter((row) => budgetOf(row).kind === 'recorded' && row.repeat === 1 && row.value !== undefined)
   const lost = scored.filter(({ miss }) => miss?.cause === 'dropped-by-summarizer' || miss?.cause === 'stale')
   const inTurn = [...groupBy(lost, ({ session }) => session).values()]
     .flatMap((ofSession) => ofSession.map((row, place) => ({ row, place })))
@@ -147,44 +87,29 @@ function lostInRecording({ rows }: Run): string | false {
   const lines = inTurn
     .slice(0, MOST_LOSSES_SHOWN)
     .map(({ row }) => [excerptAround(row.info.answers[0] ?? '', 60), row.session, row.probe])
-  return (
-    lost.length > 0 &&
-    textTable(
-      [`Real compactions lost ${lost.length} of ${scored.length} details, such as`, 'session', 'probe'],
-      lines,
-      3,
-    )
-  )
+  const title = `Real compactions lost ${lost.length} of ${scored.length} details, such as`
+  return { head: [title, 'session', 'probe'], rows: lines, textColumns: 3 }
 }
 
-function judgesTable(run: Run): string {
-  return textTable(
-    ['Judge', 'verdicts', 'unreadable', 'mean mark', 'agreement', 'within one'],
-    judgeSummaries(run).map((one) => [
-      one.judge,
-      count(one.verdicts),
-      count(one.unreadable),
-      ...[one.meanMark, one.agreement, one.withinOne].map(share),
-    ]),
-  )
+function judgeTables(run: Run): Table[] {
+  const judges = judgeSummaries(run).map((one) => [
+    one.judge,
+    ...[one.verdicts, one.unreadable].map(count),
+    ...[one.meanMark, one.agreement, one.withinOne].map(share),
+  ])
+  const pairs = pairings(run).map((one) => [armName(one), one.against, ...[one.wins, one.ties, one.losses].map(count)])
+  return [
+    { head: ['Judge', 'verdicts', 'unreadable', 'mean mark', 'agreement', 'within one'], rows: judges },
+    { head: ['Judged', 'against', 'wins', 'ties', 'losses'], rows: pairs, textColumns: 2 },
+  ]
 }
 
-function usageTable(run: Run): string | false {
-  const lines = modelUsage(run).map(({ role, model, used, paid }) => {
+function usageTable(run: Run): Table {
+  const rows = modelUsage(run).map(({ role, model, used, paid }) => {
     const { input, cacheRead, cacheWrite, output } = used.usage
-    return [
-      role,
-      model,
-      count(used.calls),
-      tokens(input + cacheRead + cacheWrite),
-      tokens(output),
-      dollars(used.usd),
-      count(paid.calls),
-      dollars(paid.usd),
-    ]
+    const sizes = [input + cacheRead + cacheWrite, output].map(tokens)
+    return [role, model, count(used.calls), ...sizes, dollars(used.usd), count(paid.calls), dollars(paid.usd)]
   })
-  return (
-    lines.length > 0 &&
-    textTable(['Price of this run', 'model', 'calls', 'in', 'out', 'cost', 'calls sent', 'paid'], lines, 2)
-  )
+  const head = ['Price of this run', 'model', 'calls', 'in', 'out', 'cost', 'calls sent', 'paid']
+  return { head, rows, textColumns: 2 }
 }

@@ -1,4 +1,5 @@
 import type { ProbeOutcome } from '../../replay/replay.js'
+import { refusedFindings } from '../../scoring/context/inspect-context.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { scoreReply } from '../../scoring/reply/match-reply.js'
 import { READER_PROMPT, readerBlocks } from '../../scoring/reply/reader-prompt.js'
@@ -12,21 +13,16 @@ export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 /** Turns what a strategy assembled into a result, asking the reader if there is one. Nothing where that is put off. */
 export async function probeResult(
   context: SessionContext,
-  { probe, literal, evidence }: ProbeFacts,
+  facts: ProbeFacts,
   outcome: ProbeOutcome,
   repeat: number,
 ): Promise<ProbeResult | undefined> {
   const { settings, texts, countTokens } = context
+  const { probe } = facts
   const reader = probe.kind === NEEDED ? undefined : settings.reader
   if (outcome.status === 'error') return failed(outcome.error)
   if (outcome.status === 'refused') {
-    return {
-      status: 'refused',
-      retained: literal && false,
-      evidenceKept: evidence.length > 0 ? false : undefined,
-      match: reader ? 0 : undefined,
-      loss: { cause: 'refused', detail: outcome.reason },
-    }
+    return { status: 'refused', ...refusedFindings(facts, outcome.reason), match: reader ? 0 : undefined }
   }
 
   const assembled = {

@@ -1,6 +1,10 @@
+import type { Measure } from '../../stats/clustered-mean.js'
 import type { ProbeRow } from '../../store/load-run.js'
+import { CAUSES, type Cause } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
-import { isQuestion } from './measure.js'
+import { isQuestion } from '../metrics.js'
+import { measure } from './measure.js'
+import type { ArmRows } from './summarize-run.js'
 
 const AGE_LIMITS = [2, 10, 25, 50, 100, 250]
 
@@ -11,16 +15,38 @@ function ageBand(age: number): string {
   return band < 0 ? `${from}+` : `${from}-${AGE_LIMITS[band]}`
 }
 
-/** The ways in which results are broken down. Only `kind` takes in the probes that stand apart from fidelity. */
-export const DIMENSIONS = {
-  kind: ({ info, group }: ProbeRow) =>
-    group === 'abstention' && info.kind !== group ? `${info.kind} (abstention)` : info.kind,
-  age: (row: ProbeRow) => (isQuestion(row) && row.info.age !== undefined ? ageBand(row.info.age) : undefined),
-  wording: (row: ProbeRow) =>
-    isQuestion(row) && row.info.reworded !== undefined ? (row.info.reworded ? 'reworded' : 'same words') : undefined,
+export interface Dimension {
+  /** As in breakdown.csv, which has every dimension. */
+  name: string
+  /** A row's group. Nothing leaves the row out. */
+  of(row: ProbeRow): string | undefined
+  /** The title of its table in the terminal, if it has one. */
+  terminal?: string
+  /** Whether the page has a shaded table of it. */
+  page?: boolean
 }
 
-export type Dimension = keyof typeof DIMENSIONS
+export const AGE: Dimension = {
+  name: 'age',
+  of: (row) => (isQuestion(row) && row.info.age !== undefined ? ageBand(row.info.age) : undefined),
+  terminal: 'By age in turns',
+}
+
+/** The ways in which results are broken down. Only `kind` takes in the probes that stand apart from fidelity. */
+export const DIMENSIONS: readonly Dimension[] = [
+  {
+    name: 'kind',
+    of: ({ info, group }) => (group === 'abstention' && info.kind !== group ? `${info.kind} (abstention)` : info.kind),
+    terminal: 'By kind',
+    page: true,
+  },
+  AGE,
+  {
+    name: 'wording',
+    of: (row) =>
+      isQuestion(row) && row.info.reworded !== undefined ? (row.info.reworded ? 'reworded' : 'same words') : undefined,
+  },
+]
 
 /** Numbers by their value. A collator would do this too, but its order depends on Node's version. */
 function inOrder(a: string, b: string): number {
@@ -28,9 +54,33 @@ function inOrder(a: string, b: string): number {
 }
 
 /** The rows by their group in one dimension, in the groups' natural order. */
-export function breakDown(rows: readonly ProbeRow[], dimension: Dimension): Map<string, ProbeRow[]> {
-  const groups = [...groupBy(rows, DIMENSIONS[dimension])].filter(
-    (entry): entry is [string, ProbeRow[]] => entry[0] !== undefined,
-  )
-  return new Map(groups.sort(([a], [b]) => inOrder(a, b)))
+export function breakDown(rows: readonly ProbeRow[], groupOf: Dimension['of']): [string, ProbeRow[]][] {
+  return [...groupBy(rows, groupOf)]
+    .filter((entry): entry is [string, ProbeRow[]] => entry[0] !== undefined)
+    .sort(([a], [b]) => inOrder(a, b))
+}
+
+export interface GroupFidelity {
+  group: string
+  rows: number
+  /** One for each arm. */
+  measures: (Measure | undefined)[]
+}
+
+/** The arms of one window side by side, in each group in which something was scored. */
+export function fidelityByGroup(arms: readonly ArmRows[], groupOf: Dimension['of']): GroupFidelity[] {
+  const all = arms.flatMap(({ rows }) => rows)
+  return breakDown(all, groupOf).flatMap(([group, rows]) => {
+    const rowsOf = groupBy(rows, ({ strategy }) => strategy)
+    const measures = arms.map(({ strategy }) => measure(rowsOf.get(strategy) ?? []))
+    return measures.some(Boolean) ? { group, rows: rows.length, measures } : []
+  })
+}
+
+/** For each cause of some miss, how many misses each arm has. */
+export function missesByCause(arms: readonly { rows: readonly ProbeRow[] }[]): { cause: Cause; misses: number[] }[] {
+  return CAUSES.flatMap((cause) => {
+    const misses = arms.map(({ rows }) => rows.filter(({ miss }) => miss?.cause === cause).length)
+    return misses.some(Boolean) ? { cause, misses } : []
+  })
 }

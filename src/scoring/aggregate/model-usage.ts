@@ -20,24 +20,13 @@ export function modelUsage({ manifest, replays, rows, verdicts, spend }: Run): M
     const paid = addCharges(spend.filter((one) => one.role === role && one.model === model))
     return [{ role, model, paid, used: charges ? addCharges(charges.filter((charge) => charge !== undefined)) : paid }]
   }
+  const summaries = replays.map((replay) => replay.summarizer)
+  const replies = rows.map((row) => row.reader)
+  const verdictsOf = (judge: string) => verdicts.filter((one) => one.judge === judge).map(({ charge }) => charge)
   return [
-    ...usageOf(
-      'summarizer',
-      summarizer,
-      replays.map((replay) => replay.summarizer),
-    ),
-    ...usageOf(
-      'reader',
-      reader,
-      rows.map((row) => row.reader),
-    ),
-    ...judges.flatMap((judge) =>
-      usageOf(
-        'judge',
-        judge,
-        verdicts.filter((one) => one.judge === judge).map(({ charge }) => charge),
-      ),
-    ),
+    ...usageOf('summarizer', summarizer, summaries),
+    ...usageOf('reader', reader, replies),
+    ...judges.flatMap((judge) => usageOf('judge', judge, verdictsOf(judge))),
     ...usageOf('probe-writer', probeWriter),
   ]
 }

@@ -1,9 +1,11 @@
+import type { Measure } from '../../stats/clustered-mean.js'
 import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { ceilingsOf } from '../../store/manifest.js'
 import { groupBy, memoizeWeakly } from '../../support/collections.js'
-import { isQuestion, type Measure, pairedDifference } from './measure.js'
-import { type ArmSummary, rowsByArm } from './summarize-run.js'
+import { isQuestion } from '../metrics.js'
+import { leadOf } from './measure.js'
+import { rowsByArm, summarizeRun } from './summarize-run.js'
 
 /** One strategy against another at the same window, on the probes that both have. */
 export interface Pairing {
@@ -25,7 +27,7 @@ export const pairings = memoizeWeakly((run: Run): readonly Pairing[] => {
   return [...groupBy(arms, ({ window }) => window)].flatMap(([window, rivals]) =>
     rivals.flatMap((a, index) =>
       rivals.slice(index + 1).flatMap((b) => {
-        const difference = pairedDifference(a.rows, b.rows)
+        const difference = leadOf(a.rows, b.rows)
         if (!difference) return []
         const winner = (difference.low ?? 0) > 0 ? a.strategy : (difference.high ?? 0) < 0 ? b.strategy : undefined
         return { window, strategy: a.strategy, against: b.strategy, difference, winner, ...tally(a.rows, b.rows) }
@@ -46,14 +48,14 @@ function tally(a: readonly ProbeRow[], b: readonly ProbeRow[]): Pick<Pairing, 'w
 }
 
 /**
- * The arms, over all windows, that no other beats on both fidelity and total tokens. To beat one, another has to
- * cost no more and be ahead by more than the noise, or cost less and do the very same on every probe.
- * Ceilings such as `full` are left out, as they cannot be shipped.
+ * The arms that compete, over all windows, and whether another beats each on both fidelity and total tokens. To beat
+ * one, another has to cost no more and be ahead by more than the noise, or cost less and do the very same on every
+ * probe. Ceilings such as `full` are left out, as they cannot be shipped.
  */
-export function frontier(run: Run, summaries: readonly ArmSummary[]): Arm[] {
+export const frontier = memoizeWeakly((run: Run): readonly (Arm & { unbeaten: boolean })[] => {
   const rowsOf = new Map(rowsByArm(run).map((arm) => [armKey(arm), arm.rows.filter(isQuestion)]))
   const ceilings = ceilingsOf(run.manifest)
-  const entrants = summaries.flatMap(({ strategy, window, fidelity, sessions, totalTokens: tokens }) =>
+  const entrants = summarizeRun(run).flatMap(({ strategy, window, fidelity, sessions, totalTokens: tokens }) =>
     window !== undefined && fidelity && tokens !== undefined && !ceilings.includes(strategy)
       ? { strategy, window, sessions, tokens, rows: rowsOf.get(armKey({ strategy, window })) ?? [] }
       : [],
@@ -63,7 +65,19 @@ export function frontier(run: Run, summaries: readonly ArmSummary[]): Arm[] {
       // A total over fewer sessions is no saving.
       if (other === arm || other.tokens > arm.tokens || other.sessions < arm.sessions) return false
       const { wins, losses } = tally(other.rows, arm.rows)
-      return wins + losses === 0 ? other.tokens < arm.tokens : (pairedDifference(other.rows, arm.rows)?.low ?? 0) > 0
+      return wins + losses === 0 ? other.tokens < arm.tokens : (leadOf(other.rows, arm.rows)?.low ?? 0) > 0
     })
-  return entrants.filter((arm) => !isBeaten(arm)).map(({ strategy, window }) => ({ strategy, window }))
+  return entrants.map((arm) => ({ strategy: arm.strategy, window: arm.window, unbeaten: !isBeaten(arm) }))
+})
+
+/** `a` against `b`, whichever way round the pair was stored. */
+export function pairingOf(
+  pairs: readonly Pairing[],
+  a: string,
+  b: string,
+): Pick<Pairing, 'difference' | 'winner'> | undefined {
+  const pair = pairs.find(({ strategy, against }) => [a, b].every((one) => one === strategy || one === against))
+  if (!pair || pair.strategy === a) return pair
+  const { mean, low, high } = pair.difference
+  return { winner: pair.winner, difference: { ...pair.difference, mean: -mean, low: high && -high, high: low && -low } }
 }

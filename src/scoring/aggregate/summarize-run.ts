@@ -3,25 +3,17 @@ import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import type { ReplayRecord, ReplayTotals } from '../../store/records.js'
 import { groupBy, mean, memoizeWeakly, sum } from '../../support/collections.js'
-import { isQuestion, type Measure, measure } from './measure.js'
+import { METRIC_NAMES, METRICS, type Shares } from '../metrics.js'
+import { measure } from './measure.js'
 
 /** What one strategy did at one window. Counts and costs are totals for one repeat. What is not known is absent. */
-export interface Measures {
+export interface Measures extends Shares {
   sessions: number
   /** The probes that apply, of every kind. */
   probes: number
   /** Rows that failed or have not run. */
   errors: number
   refused: number
-  fidelity?: Measure
-  retained?: Measure
-  evidenceKept?: Measure
-  score?: Measure
-  /** Fidelity on questions that share a content word with their evidence, and on those that share none. */
-  sameWords?: Measure
-  reworded?: Measure
-  needed?: Measure
-  abstention?: Measure
   /** The mean for a probe. */
   contextTokens?: number
   replayTokens?: number
@@ -63,7 +55,7 @@ export function summarizeRun(run: Run): ArmSummary[] {
 }
 
 export function measuresOf(run: Run, rows: readonly ProbeRow[], replays: readonly ReplayRecord[]): Measures {
-  const questions = rows.filter(isQuestion)
+  const shares = METRIC_NAMES.map((name) => [name, measure(rows.filter(METRICS[name].over), name)] as const)
   const applicable = rows.filter(({ status }) => status !== 'not-applicable')
   const played = replays.filter(({ status }) => status !== 'not-applicable')
   const failed = rows.filter(({ status }) => status === 'error').length
@@ -72,17 +64,19 @@ export function measuresOf(run: Run, rows: readonly ProbeRow[], replays: readonl
     probes: new Set(applicable.map(({ info }) => info)).size,
     errors: failed || played.filter(({ status }) => status === 'error').length,
     refused: rows.filter(({ status }) => status === 'refused').length,
-    fidelity: measure(questions),
-    retained: measure(questions, (row) => row.retained),
-    evidenceKept: measure(questions, (row) => row.evidenceKept),
-    score: measure(questions, (row) => row.score),
-    sameWords: measure(questions.filter(({ info }) => info.reworded === false)),
-    reworded: measure(questions.filter(({ info }) => info.reworded)),
-    needed: measure(rows.filter(({ group }) => group === 'needed')),
-    abstention: measure(rows.filter(({ group }) => group === 'abstention')),
+    ...Object.fromEntries(shares),
     contextTokens: mean(rows.map((row) => row.contextTokens)),
     ...costsOf(run, played),
   }
+}
+
+export function totalTokensOf({ contexts, summarizerTokens }: ReplayTotals): number {
+  return contexts.tokens + summarizerTokens
+}
+
+/** `totalTokens`, with the replay's part weighed by what a prompt cache charges for it. */
+export function cachedTotalTokens({ cachedReplayTokens, summarizerTokens = 0 }: Measures): number | undefined {
+  return cachedReplayTokens && cachedReplayTokens + summarizerTokens
 }
 
 function costsOf({ manifest }: Run, replays: readonly ReplayRecord[]): Partial<Measures> {
@@ -106,7 +100,7 @@ function costsOf({ manifest }: Run, replays: readonly ReplayRecord[]): Partial<M
     refusedTurns: total(({ contexts }) => contexts.refused),
     summarizations: total(({ summarizations }) => summarizations),
     summarizerTokens: total(({ summarizerTokens }) => summarizerTokens),
-    totalTokens: total(({ contexts, summarizerTokens }) => contexts.tokens + summarizerTokens),
+    totalTokens: total(totalTokensOf),
     costUsd:
       price && total((totals, replay) => dollars(weighed(totals, price.input, price.input, price.input), replay)),
     cachedCostUsd:

@@ -43,6 +43,12 @@ export function inspectContext(
   return { ...findings, loss: { cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` } }
 }
 
+/** A strategy that cannot fit the budget has no context, and so has kept nothing. */
+export function refusedFindings({ literal, evidence }: ProbeFacts, reason: string): Findings {
+  const evidenceKept = evidence.length > 0 ? false : undefined
+  return { retained: literal && false, evidenceKept, loss: { cause: 'refused', detail: reason } }
+}
+
 function once(compute: () => string): () => string {
   let value: string | undefined
   return () => {

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/aggregate/measure.js'
-import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
+import { type ArmSummary, cachedTotalTokens } from '../../../scoring/aggregate/summarize-run.js'
+import type { Measure } from '../../../stats/clustered-mean.js'
 import { groupBy } from '../../../support/collections.js'
 import { armName, tokens, withInterval } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
@@ -17,10 +17,7 @@ export interface Cost {
 
 export const CONTEXT_TOKENS: Cost = { title: 'Mean context tokens', of: (arm) => arm.contextTokens }
 export const TOTAL_TOKENS: Cost = { title: 'Total tokens', of: (arm) => arm.totalTokens }
-export const CACHED_TOKENS: Cost = {
-  title: 'With prompt caching',
-  of: (arm) => arm.cachedReplayTokens && arm.cachedReplayTokens + (arm.summarizerTokens ?? 0),
-}
+export const CACHED_TOKENS: Cost = { title: 'With prompt caching', of: cachedTotalTokens }
 
 interface CostPlotProps extends Size {
   arms: readonly ArmSummary[]

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/aggregate/measure.js'
+import type { Measure } from '../../../stats/clustered-mean.js'
 import { plural, withInterval } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { baseName, type LookOf } from '../looks.js'

@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { breakDown } from '../../../scoring/aggregate/breakdown.js'
-import { isQuestion, measure } from '../../../scoring/aggregate/measure.js'
+import { AGE, type Dimension, fidelityByGroup, type GroupFidelity } from '../../../scoring/aggregate/breakdown.js'
+import { isQuestion } from '../../../scoring/metrics.js'
 import type { ProbeRow } from '../../../store/load-run.js'
-import { groupBy, unique } from '../../../support/collections.js'
-import { count, plural, share, UNKNOWN, withInterval } from '../../../text/figures.js'
+import { unique } from '../../../support/collections.js'
+import { capitalised, count, plural, share, UNKNOWN, withInterval } from '../../../text/figures.js'
 import { Chart } from '../charts/frame.js'
 import { type Breakdown, FEW_PROBES, LinePlot } from '../charts/line-plot.js'
 import { excerpt } from '../excerpt.js'
@@ -13,28 +13,14 @@ import { Name, Section, Table } from '../parts.js'
 import { HEAT_STEPS } from '../styles.js'
 import type { View } from '../view.js'
 
-const MOST_KINDS = 30
+const MOST_GROUPS = 30
 const SURVIVAL_BANDS = Object.entries({ '0': 0, '1': 1, '2': 2, '3-5': 5, '6-10': 10, '11-25': 25, '26+': Infinity })
 
 export function Recall(view: View): VNode | null {
-  const byAge = measured(
-    view,
-    breakDown(
-      view.arms.flatMap(({ rows }) => rows),
-      'age',
-    ),
-  )
-  const summarizing = view.arms.filter(({ rows }) => rows.some(({ summariesSince }) => summariesSince))
-  const questions = summarizing.flatMap(({ rows }) => rows.filter(isQuestion))
-  // A refused probe has no count of summaries.
-  const byBand = groupBy(
-    questions,
-    ({ summariesSince = NaN }) => SURVIVAL_BANDS.find(([, most]) => summariesSince <= most)?.[0],
-  )
-  const survival = measured(
-    view,
-    SURVIVAL_BANDS.map(([band]) => [band, byBand.get(band) ?? []]),
-  )
+  const { arms } = view
+  const summarizing = arms.filter(({ rows }) => rows.some(({ summariesSince }) => summariesSince))
+  const byAge = toSeries(arms, fidelityByGroup(arms, AGE.of))
+  const survival = toSeries(summarizing, fidelityByGroup(summarizing, survivalBand))
   return (
     <div class="pair">
       <Lines
@@ -55,39 +41,33 @@ export function Recall(view: View): VNode | null {
   )
 }
 
-export function Kinds(view: View): VNode | null {
-  const kinds = [
-    ...breakDown(
-      view.arms.flatMap(({ rows }) => rows),
-      'kind',
-    ),
-  ]
-  const largest = new Set(kinds.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MOST_KINDS))
-  const breakdown = measured(
-    view,
-    kinds.filter((kind) => largest.has(kind)),
-  )
-  if (breakdown.groups.length === 0) return null
-  const rest = kinds.length > MOST_KINDS ? ` These are the ${MOST_KINDS} largest kinds; breakdown.csv has all.` : ''
+function survivalBand(row: ProbeRow): string | undefined {
+  // A refused probe has no count of summaries.
+  const { summariesSince = NaN } = row
+  return isQuestion(row) ? SURVIVAL_BANDS.find(([, most]) => summariesSince <= most)?.[0] : undefined
+}
+
+export function Groups({ view, dimension: { name, of } }: { view: View; dimension: Dimension }): VNode | null {
+  const groups = fidelityByGroup(view.arms, of)
+  if (groups.length === 0) return null
+  const largest = groups.toSorted((a, b) => b.rows - a.rows).slice(0, MOST_GROUPS)
+  const shown = groups.filter((group) => largest.includes(group))
+  const rest =
+    groups.length > MOST_GROUPS ? ` These are the ${MOST_GROUPS} largest ${name}s; breakdown.csv has all.` : ''
   return (
     <Section
-      title="Probe kinds"
-      caption={`${view.basis} for each kind of probe: the stronger the shade, the higher.${rest}`}
+      title={`Probe ${name}s`}
+      caption={`${view.basis} for each ${name} of probe: the stronger the shade, the higher.${rest}`}
     >
-      <HeatTable title="Kind" {...breakdown} lookOf={view.lookOf} />
+      <HeatTable title={capitalised(name)} {...toSeries(view.arms, shown)} lookOf={view.lookOf} />
     </Section>
   )
 }
 
-/** Leaves out the groups and the strategies in which nothing was scored. */
-function measured({ arms }: View, grouped: Iterable<[string, ProbeRow[]]>): Breakdown {
-  const groups = [...grouped].filter(([, rows]) => rows.some(({ value }) => value !== undefined))
-  const split = groups.map(([, rows]) => groupBy(rows, ({ strategy }) => strategy))
-  const series = arms.map(({ strategy }) => ({
-    strategy,
-    measures: split.map((rows) => measure(rows.get(strategy) ?? [])),
-  }))
-  return { groups: groups.map(([name]) => name), series: series.filter(({ measures }) => measures.some(Boolean)) }
+/** Leaves out the strategies for which nothing was scored. */
+function toSeries(arms: View['arms'], groups: readonly GroupFidelity[]): Breakdown {
+  const series = arms.map(({ strategy }, arm) => ({ strategy, measures: groups.map(({ measures }) => measures[arm]) }))
+  return { groups: groups.map(({ group }) => group), series: series.filter(({ measures }) => measures.some(Boolean)) }
 }
 
 interface LinesProps {

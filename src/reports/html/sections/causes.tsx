@@ -1,8 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
+
 import type { VNode } from 'preact'
+import { missesByCause } from '../../../scoring/aggregate/breakdown.js'
 import type { ProbeRow } from '../../../store/load-run.js'
-import { CAUSES, type Cause } from '../../../store/records.js'
-import { groupBy } from '../../../support/collections.js'
+import type { Cause } from '../../../store/records.js'
 import { count } from '../../../text/figures.js'
 import type { LookOf } from '../looks.js'
 import { Name, Section, Table } from '../parts.js'
@@ -24,14 +25,23 @@ interface CausesProps {
 }
 
 export function Causes({ arms, lookOf }: CausesProps): VNode | null {
-  const tallies = arms.map(({ strategy, rows }) => ({
-    strategy,
-    scored: rows.filter(({ value }) => value !== undefined).length,
-    misses: groupBy(rows, ({ miss }) => miss?.cause),
-  }))
-  const causes = CAUSES.filter((cause) => tallies.some(({ misses }) => misses.has(cause)))
+  const causes = missesByCause(arms)
   if (causes.length === 0) return null
-  const most = Math.max(...tallies.flatMap(({ misses }) => causes.map((cause) => misses.get(cause)?.length ?? 0)))
+  const most = Math.max(...causes.flatMap(({ misses }) => misses))
+  const heads = arms.map(({ strategy, rows }) => [
+    <Name {...{ strategy, lookOf }} />,
+    <small>n={count(rows.filter(({ value }) => value !== undefined).length)}</small>,
+  ])
+  const cell = (strategy: string, misses = 0): VNode => (
+    <td>
+      {misses > 0 && count(misses)}
+      {misses > 0 && (
+        <svg class={`bar ${lookOf(strategy).colour}`} aria-hidden="true">
+          <rect width={`${Math.max(2, Math.round((100 * misses) / most))}%`} height="100%" />
+        </svg>
+      )}
+    </td>
+  )
   return (
     <Section
       title="Why details were lost"
@@ -39,35 +49,10 @@ export function Causes({ arms, lookOf }: CausesProps): VNode | null {
     >
       <Table
         matrix
-        head={[
-          'Cause',
-          ...tallies.map(({ strategy, scored }) => (
-            <>
-              <Name {...{ strategy, lookOf }} />
-              <small>n={count(scored)}</small>
-            </>
-          )),
-        ]}
-        rows={causes.map((cause) => ({
-          head: (
-            <>
-              {cause}
-              <small class="wide">{MEANINGS[cause]}</small>
-            </>
-          ),
-          cells: tallies.map(({ strategy, misses }) => {
-            const amount = misses.get(cause)?.length
-            return (
-              <td>
-                {amount && count(amount)}
-                {amount && (
-                  <svg class={`bar ${lookOf(strategy).colour}`} aria-hidden="true">
-                    <rect width={`${Math.max(2, Math.round((100 * amount) / most))}%`} height="100%" />
-                  </svg>
-                )}
-              </td>
-            )
-          }),
+        head={['Cause', ...heads]}
+        rows={causes.map(({ cause, misses }) => ({
+          head: [cause, <small class="wide">{MEANINGS[cause]}</small>],
+          cells: arms.map(({ strategy }, arm) => cell(strategy, misses[arm])),
         }))}
       />
     </Section>

@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { ArmComparison, BeforeAndAfter, Change, Comparison } from '../../../gate/verdict/comparison.js'
-import { armName, count, dollars, share, tokens, UNKNOWN } from '../../../text/figures.js'
+import type { ArmComparison, Change, Comparison } from '../../../gate/verdict/comparison.js'
+import { armName, count, dollars, fromTo, points, share, tokens } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
-import { Estimate, Section, Table } from '../parts.js'
+import { Section, Table, WithInterval } from '../parts.js'
 
 export const VERDICTS: Record<Comparison['verdict'] | ArmComparison['verdict'], { text: string; tone: string }> = {
   regression: { text: '✗ Regression', tone: 'bad' },
@@ -15,15 +15,11 @@ export const VERDICTS: Record<Comparison['verdict'] | ArmComparison['verdict'], 
 
 const MOST_KINDS = 30
 const CHANGE_HEAD = ['n', 'Before', 'After', 'Change in points']
-const oneDecimal = new Intl.NumberFormat('en-US', {
-  minimumFractionDigits: 1,
-  maximumFractionDigits: 1,
-  signDisplay: 'exceptZero',
-})
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', signDisplay: 'exceptZero' })
 
 export function Verdicts({ arms, limits }: Comparison): VNode | null {
   if (arms.length === 0) return null
+  const changes = arms.map(({ difference }) => difference)
   const priced = arms.some(({ costUsd }) => costUsd.after !== undefined)
   return (
     <Section
@@ -36,14 +32,7 @@ export function Verdicts({ arms, limits }: Comparison): VNode | null {
           head: excerpt(armName(arm), 60),
           cells: [
             <td class={VERDICTS[arm.verdict].tone}>{VERDICTS[arm.verdict].text}</td>,
-            <ChangeCells
-              change={arm.difference}
-              margin={limits.margin}
-              reach={reachOf(
-                arms.map((one) => one.difference),
-                limits.margin,
-              )}
-            />,
+            <ChangeCells change={arm.difference} among={changes} margin={limits.margin} />,
             <td>
               {fromTo(arm.tokens ?? {}, tokens)}
               {arm.tokens && <small> {percent.format(arm.tokens.growth)}</small>}
@@ -71,14 +60,23 @@ export function KindChanges({ arm: { byKind, needed }, margin }: { arm: ArmCompa
         head={['Kind', ...CHANGE_HEAD]}
         rows={changes.map((change) => ({
           head: excerpt(change.kind, 40),
-          cells: <ChangeCells {...{ change, margin }} reach={reachOf(changes, margin)} />,
+          cells: <ChangeCells {...{ change, margin }} among={changes} />,
         }))}
       />
     </Section>
   )
 }
 
-function ChangeCells({ change, margin, reach }: { change?: Change; margin: number; reach: number }): VNode {
+interface ChangeProps {
+  change?: Change
+  /** The changes that share its scale, which reaches as far on each side of zero. */
+  among: readonly (Change | undefined)[]
+  margin: number
+}
+
+function ChangeCells({ change, among, margin }: ChangeProps): VNode {
+  const ends = among.flatMap((one) => [one?.mean, one?.low, one?.high])
+  const reach = Math.min(1, Math.max(0.1, 2 * margin, ...ends.map((end = 0) => Math.abs(end))))
   const at = (value: number): string => `${(50 + 50 * Math.max(-1, Math.min(1, value / reach))).toFixed(1)}%`
   return (
     <>
@@ -86,7 +84,7 @@ function ChangeCells({ change, margin, reach }: { change?: Change; margin: numbe
       <td>{share(change?.before)}</td>
       <td>{share(change?.after)}</td>
       <td>
-        <Estimate measure={change} format={points} />
+        <WithInterval measure={change} format={points} />
         {change && (
           <svg class="range change" aria-hidden="true">
             <line class="whisker" x1="50%" x2="50%" y1={-4} y2={18} />
@@ -98,18 +96,4 @@ function ChangeCells({ change, margin, reach }: { change?: Change; margin: numbe
       </td>
     </>
   )
-}
-
-/** How far a scale has to reach on each side of zero. */
-function reachOf(changes: readonly (Change | undefined)[], margin: number): number {
-  const ends = changes.flatMap((change) => [change?.mean, change?.low, change?.high])
-  return Math.min(1, Math.max(0.1, 2 * margin, ...ends.map((end = 0) => Math.abs(end))))
-}
-
-function fromTo({ before, after }: BeforeAndAfter, format: typeof count): string {
-  return before === undefined && after === undefined ? UNKNOWN : `${format(before)} → ${format(after)}`
-}
-
-function points(difference: number | undefined): string {
-  return difference === undefined ? UNKNOWN : oneDecimal.format(difference * 100)
 }

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
 import type { Run } from '../../../store/load-run.js'
-import type { ReplayRecord, SessionRecord } from '../../../store/records.js'
+import type { ReplayRecord } from '../../../store/records.js'
 import { groupBy, unique } from '../../../support/collections.js'
 import { count, plural } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
@@ -38,13 +38,13 @@ export function ContextSizes({ run, views }: { run: Run; views: readonly View[] 
           </select>
         </label>
       </div>
-      {sessions.map((session, index) => (
+      {sessions.map(({ session, turns }, index) => (
         <div data-session={index} hidden={index > 0}>
           {views.map(({ window, lookOf }, view) => (
             <div {...inView(view)}>
               <Strips
-                {...{ session, lookOf }}
-                replays={replaysOf.get(session.session)?.filter((replay) => replay.window === window) ?? []}
+                {...{ turns, lookOf }}
+                replays={replaysOf.get(session)?.filter((replay) => replay.window === window) ?? []}
               />
             </div>
           ))}
@@ -54,15 +54,12 @@ export function ContextSizes({ run, views }: { run: Run; views: readonly View[] 
   )
 }
 
-function Strips({
-  session: { turns },
-  replays,
-  lookOf,
-}: {
-  session: SessionRecord
-  replays: ReplayRecord[]
+interface StripProps {
+  turns: number
   lookOf: LookOf
-}): VNode {
+}
+
+function Strips({ replays, turns, lookOf }: StripProps & { replays: ReplayRecord[] }): VNode {
   if (replays.length === 0) return <p class="soft">This session has no sizes here.</p>
   const ticks = unique([0, 0.25, 0.5, 0.75, 1].map((part) => Math.round(part * (turns - 1))))
   return (
@@ -87,15 +84,8 @@ function Strips({
   )
 }
 
-function Strip({
-  replay: { strategy, window = 0, totals },
-  turns,
-  lookOf,
-}: {
-  replay: ReplayRecord
-  turns: number
-  lookOf: LookOf
-}): VNode {
+function Strip({ replay, turns, lookOf }: StripProps & { replay: ReplayRecord }): VNode {
+  const { strategy, window = 0, totals } = replay
   const { sizes = [], turnsPerSize = 1 } = totals?.contexts ?? {}
   const compactions = totals?.summarizedAt ?? []
   const peak = Math.max(...sizes)

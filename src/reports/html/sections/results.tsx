@@ -1,18 +1,15 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
+
 import type { VNode } from 'preact'
-import type { Measure } from '../../../scoring/aggregate/measure.js'
+import { pairingOf } from '../../../scoring/aggregate/pairings.js'
 import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
 import { unique } from '../../../support/collections.js'
-import { count, dollars, share, signed, tokens, UNKNOWN } from '../../../text/figures.js'
+import { count, share, signed, UNKNOWN } from '../../../text/figures.js'
+import { shownMetrics, shownTotals } from '../../run/summary-columns.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
 import { Chart } from '../charts/frame.js'
-import { Estimate, Name, Range, Section, Table } from '../parts.js'
+import { Name, Range, Section, Table, WithInterval } from '../parts.js'
 import type { View } from '../view.js'
-
-interface Column {
-  head: VNode | string
-  cell(arm: ArmSummary): VNode | string
-}
 
 export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | null {
   // A strategy held to the recorded size has a budget only at the probes, and so no total.
@@ -37,85 +34,34 @@ export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | nu
 }
 
 export function Results({ summaries, basis, lookOf }: View): VNode {
-  const measured = (
-    title: string,
-    of: (arm: ArmSummary) => Measure | undefined,
-    show: Column['cell'] = (arm) => share(of(arm)?.mean),
-  ): Column[] => {
-    const sizes = unique(summaries.flatMap((arm) => of(arm)?.probes ?? []))
-    if (sizes.length === 0) return []
-    const head = (
-      <>
-        {title}
-        {sizes.length === 1 && <small>n={count(sizes[0])}</small>}
-      </>
-    )
-    return [
-      {
-        head,
-        cell: (arm) => (
-          <>
-            {show(arm)}
-            {sizes.length > 1 && <small> n={count(of(arm)?.probes ?? 0)}</small>}
-          </>
-        ),
-      },
-    ]
-  }
-  const counted = (
-    title: string,
-    unit: string,
-    of: (arm: ArmSummary) => number | undefined,
-    format = count,
-  ): Column[] =>
-    summaries.some(of)
-      ? [
-          {
-            head: (
-              <>
-                {title}
-                <small>{unit}</small>
-              </>
-            ),
-            cell: (arm) => format(of(arm)),
-          },
-        ]
-      : []
-  const columns = [
-    measured(
-      basis,
-      (arm) => arm.fidelity,
-      (arm) => (
-        <>
-          <Range measure={arm.fidelity} colour={lookOf(arm.strategy).colour} />
-          <Estimate measure={arm.fidelity} />
-        </>
-      ),
-    ),
-    measured('Same words', (arm) => (arm.reworded ? arm.sameWords : undefined)),
-    measured('Reworded', (arm) => arm.reworded),
-    measured('Evidence', (arm) => arm.evidenceKept),
-    measured('Needed', (arm) => arm.needed),
-    measured('Abstained', (arm) => arm.abstention),
-    counted('Context', 'mean tokens', (arm) => arm.contextTokens),
-    counted('Total', 'tokens', TOTAL_TOKENS.of, tokens),
-    counted('Total', 'with caching', CACHED_TOKENS.of, tokens),
-    counted('Cost', 'no caching', (arm) => arm.costUsd, dollars),
-    counted('Cost', 'with caching', (arm) => arm.cachedCostUsd, dollars),
-    counted('Summaries', 'written', (arm) => arm.summarizations),
-    counted('Refused', 'probes', (arm) => arm.refused),
-    counted('Errors', 'unscored', (arm) => arm.errors),
-  ].flat()
+  const [metrics, totals] = [shownMetrics(summaries, 'page'), shownTotals(summaries)]
+  const heads = [
+    ...metrics.map(({ name, title, sizes }) => [
+      name === 'fidelity' ? basis : title,
+      sizes.length === 1 && <small>n={count(sizes[0])}</small>,
+    ]),
+    ...totals.map(({ page: [title, unit] }) => [title, <small>{unit}</small>]),
+  ]
+  const cells = (arm: ArmSummary): VNode[] => [
+    ...metrics.map(({ name, sizes }) => (
+      <td>
+        {name === 'fidelity' && <Range measure={arm[name]} colour={lookOf(arm.strategy).colour} />}
+        {name === 'fidelity' ? <WithInterval measure={arm[name]} /> : share(arm[name]?.mean)}
+        {sizes.length > 1 && <small> n={count(arm[name]?.probes ?? 0)}</small>}
+      </td>
+    )),
+    ...totals.map(({ of, format }) => <td>{format(of(arm))}</td>),
+  ]
   return (
     <Section
       title="Results"
       caption="n counts the probes behind a figure. A reworded question shares no word with its evidence; “evidence” is the share kept word for word."
     >
       <Table
-        head={['Strategy', ...columns.map(({ head }) => head)]}
+        head={['Strategy', ...heads]}
         rows={summaries.map((arm) => ({
           head: <Name strategy={arm.strategy} lookOf={lookOf} />,
-          cells: columns.map(({ cell }) => <td>{cell(arm)}</td>),
+          cells: cells(arm),
         }))}
       />
     </Section>
@@ -131,15 +77,13 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
   const lowestFirst = ranking.slice(1).reverse()
   const sizes = unique(pairs.map(({ difference }) => difference.probes))
   const cell = (row: string, column: string): VNode => {
-    const pair = pairs.find(({ strategy, against }) =>
-      [row, column].every((one) => one === strategy || one === against),
-    )
+    const pair = pairingOf(pairs, row, column)
     if (!pair) return <td>{UNKNOWN}</td>
-    const difference = pair.strategy === row ? pair.difference : negated(pair.difference)
+    const { difference } = pair
     return (
       <td class={pair.winner ? undefined : 'soft'}>
         {!pair.winner && '≈ '}
-        <Estimate measure={difference} format={signed} />
+        <WithInterval measure={difference} format={signed} />
         {sizes.length > 1 && <small> n={count(difference.probes)}</small>}
       </td>
     )
@@ -159,8 +103,4 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
       />
     </Section>
   )
-}
-
-function negated({ mean, low, high, ...rest }: Measure): Measure {
-  return { ...rest, mean: -mean, low: high && -high, high: low && -low }
 }

@@ -1,0 +1,51 @@
+import { type ArmSummary, cachedTotalTokens } from '../../scoring/aggregate/summarize-run.js'
+import { METRIC_NAMES, METRICS, type MetricName } from '../../scoring/metrics.js'
+import { unique } from '../../support/collections.js'
+import { count, dollars, tokens } from '../../text/figures.js'
+
+interface ShownMetric {
+  name: MetricName
+  title: string
+  /** The numbers of probes behind it. Where the arms have the same, the heading gives it. */
+  sizes: number[]
+}
+
+/** The metrics that have a heading in this place, and a figure for some arm. */
+export function shownMetrics(arms: readonly ArmSummary[], place: 'terminal' | 'page'): ShownMetric[] {
+  return METRIC_NAMES.flatMap((name) => {
+    const title = METRICS[name][place]
+    const sizes = unique(arms.flatMap((arm) => arm[name]?.probes ?? []))
+    // With no reworded question it would only repeat fidelity.
+    const redundant = name === 'sameWords' && !arms.some(({ reworded }) => reworded)
+    return title && sizes.length > 0 && !redundant ? { name, title, sizes } : []
+  })
+}
+
+interface Total {
+  of(arm: ArmSummary): number | undefined
+  format: typeof count
+  terminal: string
+  page: [title: string, unit: string]
+}
+
+const SIZES: readonly Total[] = [
+  { of: (arm) => arm.contextTokens, format: count, terminal: 'context\ntokens', page: ['Context', 'mean tokens'] },
+  { of: (arm) => arm.totalTokens, format: tokens, terminal: 'total\ntokens', page: ['Total', 'tokens'] },
+  { of: cachedTotalTokens, format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'] },
+  { of: (arm) => arm.summarizations, format: count, terminal: 'summari-\nzations', page: ['Summaries', 'written'] },
+]
+
+const UNLESS_ZERO: readonly Total[] = [
+  { of: (arm) => arm.costUsd, format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
+  { of: (arm) => arm.cachedCostUsd, format: dollars, terminal: 'cost with\ncaching', page: ['Cost', 'with caching'] },
+  { of: (arm) => arm.refused, format: count, terminal: 'refused', page: ['Refused', 'probes'] },
+  { of: (arm) => arm.errors, format: count, terminal: 'errors', page: ['Errors', 'unscored'] },
+]
+
+/** The counts and costs that follow the metrics. */
+export function shownTotals(arms: readonly ArmSummary[]): Total[] {
+  return [
+    ...SIZES.filter(({ of }) => arms.some((arm) => of(arm) !== undefined)),
+    ...UNLESS_ZERO.filter(({ of }) => arms.some(of)),
+  ]
+}

@@ -1,0 +1,83 @@
+import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import type { Fault } from '../../models/model.js'
+import { budgetOf } from '../../store/arm.js'
+import type { Run } from '../../store/load-run.js'
+import { groupBy, sum } from '../../support/collections.js'
+import { count, plural } from '../../text/figures.js'
+import { judgeSummaries } from './judge-agreement.js'
+import { modelUsage } from './model-usage.js'
+import { summarizeRun } from './summarize-run.js'
+
+/** What was not measured, and what else a reader of the figures has to know. */
+export function caveats(run: Run): string[] {
+  const { summarizer, reader } = run.manifest.settings
+  const probes = run.sessions.flatMap((session) => session.probes)
+  const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
+  const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
+  const notes: (string | false | undefined)[] = [
+    summarizer === EXTRACTIVE &&
+      summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) &&
+      'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
+    !reader &&
+      'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.',
+    !reader &&
+      unevidenced > 0 &&
+      `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
+    unprobed > 0 &&
+      `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
+    run.sessions.length === 1 && 'One session is too few for an interval.',
+    run.sessions.length > 1 &&
+      run.sessions.length < 5 &&
+      `With only ${run.sessions.length} sessions the intervals are rough.`,
+    run.rows.some((row) => budgetOf(row).kind === 'recorded' && row.group === 'needed') &&
+      'After a real compaction the agent could only use what it still had, so "needed" probes lean toward recorded.',
+    run.manifest.shard &&
+      `This is shard ${run.manifest.shard.index} of ${run.manifest.shard.count}. Merge them all with "report".`,
+  ]
+  return [...troubles(run), ...notes.filter((note) => typeof note === 'string')]
+}
+
+const FAULT_NAMES: Record<Fault, string> = {
+  service: 'the service failed',
+  empty: 'the reply was empty',
+  refusal: 'the model refused',
+  overflow: "the prompt passed the model's own limit",
+  truncated: 'the server silently truncated the prompt',
+  'cache-miss': 'the reply was not in the cache',
+}
+
+function troubles(run: Run): string[] {
+  const failed = [...run.rows, ...run.replays].filter(({ status, fault }) => status === 'error' || fault)
+  const failures = [...groupBy(failed, ({ fault, error, status }) => `${status} ${fault ?? error}`).values()].map(
+    (records) => {
+      const [{ fault, error, status } = {}] = records
+      const probes = records.filter(({ type }) => type === 'probe').length
+      const what = probes > 0 ? plural(probes, 'probe result') : plural(records.length, 'replay')
+      const where = [...new Set(records.map(({ strategy }) => strategy))].join(', ')
+      return `${what} unscored (${status}; ${where}): ${fault ? `${FAULT_NAMES[fault]}. ` : ''}${error}`
+    },
+  )
+  const overruns = groupBy(
+    run.replays.filter(({ totals }) => totals?.contexts.overruns),
+    ({ strategy }) => strategy,
+  )
+  return [
+    ...(run.complete ? [] : ['The run is incomplete, and its figures cover only what was done.']),
+    ...(run.unstarted.length > 0 ? [`${plural(run.unstarted.length, 'session')} not begun.`] : []),
+    ...failures.slice(0, 6),
+    ...(failures.length > 6 ? ['probes.csv has the other errors.'] : []),
+    ...[...overruns].map(([strategy, replays]) => {
+      const turns = sum(replays.map(({ totals }) => totals?.contexts.overruns ?? 0))
+      return `${strategy} overran its budget on ${plural(turns, 'turn')}. An overrun counts as refused.`
+    }),
+    ...modelUsage(run)
+      .filter(({ used }) => used.cut > 0)
+      .map(
+        ({ role, used }) =>
+          `${count(used.cut)} of ${plural(used.calls, `${role} reply`, `${role} replies`)} ran into max_tokens and went in as cut.`,
+      ),
+    ...judgeSummaries(run)
+      .filter(({ unreadable }) => unreadable > 0)
+      .map(({ judge, unreadable }) => `${judge} gave ${plural(unreadable, 'unreadable verdict')}, left unscored.`),
+  ]
+}
