@@ -12,16 +12,13 @@ export interface TokenizerOptions {
 
 // Byte-pair encoding is quadratic in the length of an unbroken run, so runs longer than any word are counted in pieces.
 const PIECE = /[\p{L}\p{M}]{512}|[^\s\p{L}\p{N}]{512}|\s{512}/gu
-const HALF_A_PIECE = /\S{256}|\s{256}/y
 const MOST_WORDS_KEPT = 100_000
 
 /** Loads a tokenizer. Special tokens such as `<|endoftext|>` count as the ordinary text that they are in a session. */
 export async function loadTokenizer(options: TokenizerOptions = {}): Promise<CountTokens> {
   const count = await loadEncoder(options)
-  const countWord = memoize(
-    (word: string) => (mayHaveLongRun(word) ? countInPieces(word, count) : count(word)),
-    MOST_WORDS_KEPT,
-  )
+  const remembered = memoize(count, MOST_WORDS_KEPT)
+  const countWord = (word: string): number => (word.length < 512 ? remembered(word) : countInPieces(word, count))
   // In both encodings no token runs from a visible character into a space, and most words have been seen before.
   return (text) => {
     let total = 0
@@ -57,15 +54,6 @@ async function loadEncoder({
     : import('gpt-tokenizer/encoding/cl100k_base'))
   const asText = { disallowedSpecial: new Set<string>() }
   return (text) => countTokens(text, asText)
-}
-
-/** A whole piece must cover one of these halves, and looking only there is far quicker than searching for it. */
-function mayHaveLongRun(text: string): boolean {
-  for (let at = 0; at + 256 <= text.length; at += 256) {
-    HALF_A_PIECE.lastIndex = at
-    if (HALF_A_PIECE.test(text)) return true
-  }
-  return false
 }
 
 function countInPieces(text: string, count: CountTokens): number {

@@ -1,5 +1,6 @@
 import type { ProbeRecord } from '../../store/records.js'
 import type { Context } from '../../strategies/strategy.js'
+import { memoize } from '../../support/collections.js'
 import { joinNormalised } from '../../text/normalise.js'
 import { isKept } from './evidence-kept.js'
 import { findLoss, type SummaryCall } from './find-loss.js'
@@ -19,9 +20,9 @@ export function inspectContext(
   const { blocks, summary } = context
   // A summary cannot earn `evidence_kept`, even one that quotes.
   const verbatim = summary ? blocks.filter((block) => block !== summary.block) : blocks
-  const verbatimText = once(() => verbatim.join(''))
+  const verbatimText = memoize<void, string>(() => verbatim.join(''))
   const missing = evidence.filter((item) => !isKept(item, verbatim, verbatimText))
-  const plain = once(() => joinNormalised(blocks.map(normalised)))
+  const plain = memoize<void, string>(() => joinNormalised(blocks.map(normalised)))
   const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
   const holdsLiteral = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
   const retained = literal && (inOneBlock() || holds(plain(), literal))
@@ -47,12 +48,4 @@ export function inspectContext(
 export function refusedFindings({ literal, evidence }: ProbeFacts, reason: string): Findings {
   const evidenceKept = evidence.length > 0 ? false : undefined
   return { retained: literal && false, evidenceKept, loss: { cause: 'refused', detail: reason } }
-}
-
-function once(compute: () => string): () => string {
-  let value: string | undefined
-  return () => {
-    value ??= compute()
-    return value
-  }
 }

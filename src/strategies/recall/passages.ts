@@ -1,5 +1,5 @@
 import { cutToLength } from '../../tokens/cut-to-tokens.js'
-import { type Item, isToolCall } from '../../turns/turn.js'
+import { type Item, isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
 
 const HEADING_LENGTH = 120
 const LABEL_LENGTH = 40
@@ -39,4 +39,12 @@ function upToBreak(text: string, length: number): string {
     if (at >= length / 3) return most.slice(0, at + mark.length)
   }
   return most
+}
+
+const COMMAND = /(?:[.!:;,\n] ?|\b(?:please|and|but|so) )(?:always|never|do not|don['’]?t|avoid|only|make sure)\b/i
+const RULE = /\b(?:from now on|going forward|in future|must|mustn['’]t|not allowed|under no circumstances)\b/i
+
+/** Whether the user seems to lay down a rule here. It knows English wording only. */
+export function isInstruction(item: TurnMessage | TurnToolCall, text: string): boolean {
+  return !isToolCall(item) && item.role === 'user' && (COMMAND.test(text) || RULE.test(text))
 }

@@ -4,8 +4,8 @@ import { layOut } from '../fitting/lay-out.js'
 import type { Omission } from '../strategy.js'
 import { BestFirst } from './best-first.js'
 import { Catalogue } from './catalogue.js'
-import { isInstruction } from './instructions.js'
 import type { RecallParameters } from './parameters.js'
+import { isInstruction } from './passages.js'
 import { Scorer } from './scoring/scorer.js'
 import { Selection } from './selection.js'
 
@@ -48,7 +48,7 @@ export class RecallIndex {
     for (const item of turn.items) {
       for (const passage of this.catalogue.add(item)) {
         this.scorer.add(passage)
-        if (isInstruction(passage)) this.instructions.push(passage.index)
+        if (isInstruction(item, passage.text)) this.instructions.push(passage.index)
       }
     }
   }
