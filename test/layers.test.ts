@@ -1,0 +1,35 @@
+// docs/architecture.md explains the order.
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import { expect, it } from 'vitest'
+import { groupBy } from '../src/support/collections.js'
+
+const SOURCE = join(import.meta.dirname, '..', 'src')
+const LAYERS = `cli index.ts api reports audit reproduce gate run replay probes scoring store stats strategies models
+  details messages turns privacy sessions settings core tokens text support`.split(/\s+/)
+const MOST_FILES_IN_A_FOLDER = 15
+
+const files = readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.test)\.tsx?$/.test(name))
+const layerOf = (file) => file.split(sep)[0].replace(/\.js$/, '.ts')
+const importsOf = (file) =>
+  [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)].map(([, path]) =>
+    relative(SOURCE, join(SOURCE, dirname(file), path)),
+  )
+
+it('every folder has its place among the layers', () => {
+  expect(files.filter((file) => !LAYERS.includes(layerOf(file)))).toEqual([])
+})
+
+it('a folder imports only from those below it, types included', () => {
+  const upward = files.flatMap((file) =>
+    importsOf(file)
+      .filter((other) => LAYERS.indexOf(layerOf(other)) < LAYERS.indexOf(layerOf(file)))
+      .map((other) => `${file} imports ${other}`),
+  )
+  expect(upward).toEqual([])
+})
+
+it('a folder can be taken in at a glance', () => {
+  const crowded = [...groupBy(files, dirname)].filter(([, own]) => own.length > MOST_FILES_IN_A_FOLDER)
+  expect(crowded.map(([folder]) => folder)).toEqual([])
+})
