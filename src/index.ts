@@ -1,5 +1,4 @@
 export { bench, benchMatrix } from './api/bench.js'
-export { type Explanation, explain } from './api/explain.js'
 export { addProbes, type Exported, type ExportOptions, importSessions } from './api/export-sessions.js'
 export { type BaselineUpdate, compare, gate, gateRuns, updateBaseline } from './api/gate.js'
 export { report } from './api/report.js'
@@ -22,6 +21,7 @@ export type { Compaction, Message, Probe, Role, Session, ToolCall } from './sess
 export type { ModelSettings, Price } from './settings/model-settings.js'
 export { readConfig } from './settings/read-config.js'
 export type { Measure } from './stats/clustered-mean.js'
+export { type Explanation, explain } from './store/explain.js'
 export { loadRun, type ProbeRow, type Run } from './store/load-run.js'
 export type { Cause, Status } from './store/records.js'
 export * from './strategies/plugins/kit.js'

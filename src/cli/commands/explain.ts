@@ -10,7 +10,7 @@ export function explainCommand(): Command {
     .option('--context', 'also print the exact context')
     .option('--strategy <name>', 'only this strategy')
     .action(async (dir: string, session: string, probe: string, flags: { context?: boolean; strategy?: string }) => {
-      const { explain } = await import('../../api/explain.js')
+      const { explain } = await import('../../store/explain.js')
       const { explanationText } = await import('../../reports/run/explanation-text.js')
       const { print } = await import('../terminal.js')
       print(explanationText(await explain(dir, session, probe, flags), flags.context ?? false))

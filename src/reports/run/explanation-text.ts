@@ -1,4 +1,4 @@
-import type { Explanation } from '../../api/explain.js'
+import type { Explanation } from '../../store/explain.js'
 import type { ProbeRow } from '../../store/load-run.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, plural, share } from '../../text/figures.js'

@@ -1,8 +1,8 @@
-import { loadRun, type ProbeRow } from '../store/load-run.js'
-import type { ProbeInfo } from '../store/records.js'
-import { contextText, readTexts } from '../store/texts.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { loadRun, type ProbeRow } from './load-run.js'
+import type { ProbeInfo } from './records.js'
+import { contextText, readTexts } from './texts.js'
 
 export interface Explanation {
   session: string
