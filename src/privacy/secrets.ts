@@ -47,8 +47,10 @@ function placesOf({ system, messages, compactions = [], probes = [] }: Session):
         at(`the result of tool call "${call.id}"`, call.result),
       ]),
     ]),
-    ...compactions.map(({ after, summary }) => at(`the summary after "${after}"`, summary)),
-    ...probes.map(({ id, question, answers, cues, stale }) => at(`probe "${id}"`, [question, answers, cues, stale])),
+    ...compactions.map(({ after, summary, putBack }) => at(`the summary after "${after}"`, [summary, putBack])),
+    ...probes.map(({ id, question, statement, answers, cues, stale }) =>
+      at(`probe "${id}"`, [question, statement, answers, cues, stale]),
+    ),
   ]
 }
 

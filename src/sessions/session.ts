@@ -1,4 +1,5 @@
-export const SESSION_VERSION = 1
+/** The newest version of the format. A session is written in the oldest that can hold it. */
+export const SESSION_VERSION = 2
 
 /** `user` is a person; `system` is text that the agent's harness put in. */
 export type Role = 'user' | 'assistant' | 'system'
@@ -28,8 +29,14 @@ export interface Compaction {
   after: string
   /** Absent where it is unreadable. */
   summary?: string
-  /** The first message that the agent kept word for word beside the summary. */
+  /** The agent kept this message, and all after it, word for word beside the summary. */
   keptFrom?: string
+  /** Other messages and tool calls that it kept word for word. A message's id does not stand for its calls. */
+  kept?: string[]
+  /** What the harness put back beside the summary, where that is none of the session's messages. */
+  putBack?: string
+  /** About how many tokens more were put back, going by the agent's own usage, that the recording does not show. */
+  unseenTokens?: number
 }
 
 export interface Probe {
@@ -37,7 +44,9 @@ export interface Probe {
   /** A free label. `needed` probes have no question and never go to a reader. */
   kind: string
   question?: string
-  /** Accepted spellings. Empty: the history does not say, and the right reply is to abstain. */
+  /** In place of a question: words of the session itself, which a context should still say. It needs evidence. */
+  statement?: string
+  /** Accepted spellings. Empty, for a question: the history does not say, and the right reply is to abstain. */
   answers: string[]
   /** Ids of the messages or tool calls that hold the answer. Empty: unknown. */
   evidence: string[]
@@ -56,7 +65,7 @@ export interface Probe {
 }
 
 export interface Session {
-  version: typeof SESSION_VERSION
+  version: 1 | typeof SESSION_VERSION
   id: string
   system?: string
   messages: Message[]

@@ -2,9 +2,10 @@ import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
 import { windowBudget } from '../../replay/window-budget.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
-import { placeCompactions, recorded } from '../../strategies/built-in/recorded.js'
+import { recorded } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { groupBy } from '../../support/collections.js'
+import { placeCompactions } from '../../turns/place-compactions.js'
 import type { SessionContext } from './contexts.js'
 
 /** `summarize` stands in place of the run's summarizer. */
@@ -50,12 +51,12 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
 
 function recordedPass({ session, timeline, probes }: SessionContext, ask: (query: string) => Asked): Required<Pass> {
   const compactions = placeCompactions(session.compactions ?? [], timeline)
-  const summaries = compactions.map(({ summary }) => summary ?? '')
+  const summaries = compactions.map(({ after }) => after.summary ?? '')
   return {
     strategy: recorded(compactions),
     capacity: Infinity,
     probes: probes.filter(
-      ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.summary,
+      ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.after.summary,
     ),
     atTurn: ask,
     atProbe: ({ query }) => ask(query),

@@ -5,7 +5,8 @@ import type { Draft } from '../formats/format.js'
 import { checkSession } from '../schema/check-session.js'
 import { UniqueIds } from '../schema/unique-ids.js'
 import { quote } from '../schema/wording.js'
-import { type Compaction, type Message, type Probe, SESSION_VERSION, type Session } from '../session.js'
+import type { Compaction, Message, Probe, Session } from '../session.js'
+import { versionOf } from '../session-version.js'
 
 interface Settings {
   id: string
@@ -17,14 +18,14 @@ interface Settings {
 
 /** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
 export function toSession(draft: Draft, settings: Settings): Session {
-  const session = defined<Session>({
-    version: SESSION_VERSION,
+  const fields = defined<Omit<Session, 'version'>>({
     id: settings.id,
     system: draft.system || undefined,
     messages: toMessages(draft.messages, settings),
     compactions: unlessEmpty(draft.compactions?.map(toCompaction)),
     probes: unlessEmpty(draft.probes?.map(toProbe)),
   })
+  const session = { version: versionOf(fields), ...fields }
   checkSession(session, settings.source)
   return session
 }
@@ -66,15 +67,24 @@ function isoOf(reading: DateReading, written: string, id: string, source: string
   throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
 }
 
-function toCompaction({ after, summary, keptFrom }: Compaction): Compaction {
-  return defined({ after, summary: summary || undefined, keptFrom })
+function toCompaction({ after, summary, keptFrom, kept, putBack, unseenTokens }: Compaction): Compaction {
+  return defined({
+    after,
+    summary: summary || undefined,
+    keptFrom,
+    kept: unlessEmpty(kept),
+    putBack: putBack || undefined,
+    unseenTokens: unseenTokens || undefined,
+  })
 }
 
-function toProbe({ id, kind, question, answers, evidence, after, cues, stale, at, scoring, origin }: Probe): Probe {
+function toProbe(probe: Probe): Probe {
+  const { id, kind, question, statement, answers, evidence, after, cues, stale, at, scoring, origin } = probe
   return defined({
     id,
     kind,
     question,
+    statement,
     answers,
     evidence,
     after,

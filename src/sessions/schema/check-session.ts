@@ -40,9 +40,15 @@ function* problemsOf(session: Session): Generator<string> {
     else if (place.isCall) yield `${citing} ${quote(id)}, a tool call. Name the message that made the call.`
   }
 
-  for (const [index, { after, keptFrom }] of compactions.entries()) {
+  for (const [index, { after, keptFrom, kept = [] }] of compactions.entries()) {
     yield* messageProblems(`compaction ${index + 1} comes after`, after)
     yield* messageProblems(`compaction ${index + 1} keeps messages from`, keptFrom)
+    for (const id of kept) {
+      const keeps = `compaction ${index + 1} keeps ${quote(id)}`
+      const place = places.get(id)
+      if (!place) yield `${keeps}, but ${ending}. Fix the id or remove it.`
+      else if (place.index > (places.get(after)?.index ?? 0)) yield `${keeps}, which comes after it. Remove the id.`
+    }
   }
 
   const probeIds = new Set<string>()
@@ -55,10 +61,10 @@ function* problemsOf(session: Session): Generator<string> {
 }
 
 function* probeProblems(probe: Probe, places: Places, ending: string): Generator<string> {
-  const { id, kind, question, answers, evidence, after } = probe
+  const { id, evidence, after } = probe
   const name = `probe ${quote(id)}`
-  if (kind !== NEEDED && !question?.trim()) yield `${name} has no question. Add one, or make its kind "${NEEDED}".`
-  if (kind === NEEDED && answers.length === 0) yield `${name} is "${NEEDED}" but has no answers. Add what is needed.`
+  const problem = wordingProblem(probe)
+  if (problem) yield `${name} ${problem}`
   for (const cited of evidence) {
     const place = places.get(cited)
     if (!place) yield `${name} cites evidence ${quote(cited)}, but ${ending}. Fix the id or remove it.`
@@ -67,6 +73,18 @@ function* probeProblems(probe: Probe, places: Places, ending: string): Generator
         'Ask it later, or cite earlier evidence.'
     }
   }
+}
+
+/** A probe has a question, or has a statement, or is `needed`. */
+function wordingProblem({ kind, question, statement, answers, evidence }: Probe): string | undefined {
+  if (statement?.trim()) {
+    if (question?.trim()) return 'has both a question and a statement. Remove one, or make two probes.'
+    if (kind === NEEDED) return `is "${NEEDED}" but has a statement. Remove the statement, or choose another kind.`
+    return evidence.length === 0 ? 'has a statement but no evidence. Cite the message or call that says it.' : undefined
+  }
+  if (kind === NEEDED)
+    return answers.length === 0 ? `is "${NEEDED}" but has no answers. Add what is needed.` : undefined
+  return question?.trim() ? undefined : `has no question. Add one or a statement, or make its kind "${NEEDED}".`
 }
 
 function* sizeProblems({ system, messages, compactions = [] }: Session): Generator<string> {
@@ -81,7 +99,8 @@ function* sizeProblems({ system, messages, compactions = [] }: Session): Generat
       } else if (isTooLong(result) || isTooLong(JSON.stringify(args))) yield `tool call ${quote(id)} ${tooLong}`
     }
   }
-  for (const [index, { summary }] of compactions.entries()) {
+  for (const [index, { summary, putBack }] of compactions.entries()) {
+    if (isTooLong(putBack)) yield `what compaction ${index + 1} put back ${tooLong}`
     if (isTooLong(summary)) yield `the summary of compaction ${index + 1} ${tooLong}`
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { SESSION_VERSION } from '../session.js'
-import { foldName, intendedField } from './field-names.js'
+import { fieldOf, foldName, intendedField } from './field-names.js'
 import { date, label, listOf, optional, text } from './field-types.js'
 import { isObject } from './has-fields.js'
 import { quote } from './wording.js'
@@ -11,11 +11,11 @@ type OnUnknownField = (name: string) => void
 const lowerCase = label.pipe(z.string().toLowerCase())
 
 const version = label.superRefine((written, context) => {
-  if (Number(written) === SESSION_VERSION) return
+  if (Number.isInteger(Number(written)) && Number(written) >= 1 && Number(written) <= SESSION_VERSION) return
   const message =
     Number(written) > SESSION_VERSION
       ? `is ${written}, newer than the format that this bothways reads (${SESSION_VERSION}). Upgrade bothways`
-      : `is ${quote(written)}. Make it ${SESSION_VERSION}`
+      : `is ${quote(written)}. Make it 1 or ${SESSION_VERSION}`
   context.addIssue({ code: 'custom', message })
 })
 
@@ -49,11 +49,19 @@ export function sessionSchema(onUnknownField: OnUnknownField) {
     speaker: optional(text),
     toolCalls: optional(listOf(toolCall)),
   })
-  const compaction = object({ after: label, summary: optional(text), keptFrom: optional(label) })
+  const compaction = object({
+    after: label,
+    summary: optional(text),
+    keptFrom: optional(label),
+    kept: optional(listOf(label)),
+    putBack: optional(text),
+    unseenTokens: optional(z.number().nonnegative('is below zero. Fix it or remove it')),
+  })
   const probe = object({
     id: optional(label),
     kind: optional(label),
     question: optional(text),
+    statement: optional(wording),
     answers: listOf(wording),
     evidence: optional(listOf(label)),
     after: optional(label),
@@ -69,8 +77,16 @@ export function sessionSchema(onUnknownField: OnUnknownField) {
     system: optional(text),
     messages: z.array(message),
     compactions: optional(listOf(compaction)),
-    probes: optional(listOf(probe)),
+    probes: optional(listOf(z.preprocess(withAnswersOfStatement, probe))),
   })
+}
+
+/** A question must list its answers, since none means that the reader should abstain. A statement needs none. */
+function withAnswersOfStatement(probe: unknown): unknown {
+  if (!isObject(probe) || !fieldOf(probe, 'statement')) return probe
+  const name = Object.keys(probe).find((key) => foldName(key) === 'answers')
+  if (name === undefined && Object.keys(probe).some((key) => intendedField(key, ['answers']))) return probe
+  return { ...probe, [name ?? 'answers']: fieldOf(probe, 'answers') ?? [] }
 }
 
 /** An object whose field names may be in any letter case. A name that looks like a slip for another is refused. */

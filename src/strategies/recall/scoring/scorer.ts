@@ -1,12 +1,12 @@
 import { memoizeFor } from '../../../support/collections.js'
 import { datesIn } from '../../../text/dates.js'
+import { searchTerms } from '../../../text/search-terms.js'
 import { isToolCall } from '../../../turns/turn.js'
 import type { Passage } from '../catalogue.js'
 import type { RecallParameters } from '../parameters.js'
 import { labelOf } from '../passages.js'
 import { RecurringNames } from './recurring-names.js'
 import { Relevance } from './relevance.js'
-import { searchTerms } from './search-terms.js'
 
 /** An agent and its tools say far more than people do, and most of it can be had again. */
 const MACHINE_FACTOR = 0.5

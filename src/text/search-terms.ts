@@ -1,4 +1,4 @@
-import { contentWords } from '../../../text/content-words.js'
+import { contentWords } from './content-words.js'
 
 const WORD = /\w{4,}/g
 const JOINT = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/

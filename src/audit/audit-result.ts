@@ -1,0 +1,86 @@
+import type { DetailKind } from '../details/detail.js'
+import type { Fate, FateFinding } from '../details/fate/fate.js'
+import type { EventKind } from './events/event.js'
+import type { Rereads } from './rereads.js'
+
+/** Where in a session something stands. */
+export interface Place {
+  /** The id of the message or tool call. */
+  id: string
+  /** From 1. */
+  turn: number
+  by: 'user' | 'assistant' | 'system' | 'tool'
+  /** ISO 8601. */
+  at?: string
+}
+
+/** What one compaction made of a detail. */
+export interface DetailFate extends FateFinding {
+  compaction: number
+  /** How many compactions the detail has been through, this one included. */
+  compactionsSince: number
+  /** Whether it is one of this compaction's details. If not, it was looked up only to find which summary dropped it. */
+  counted: boolean
+  /** A model settled it, where the rule found it unclear. */
+  judged?: boolean
+}
+
+/** A detail, followed across the compactions after it. */
+export interface AuditedDetail {
+  kind: DetailKind
+  text: string
+  /** The part of `text` that was looked for. */
+  point: string
+  /** How much a user would mind its loss, from 0 to 1. */
+  weight: number
+  said: Place
+  /** In order. A compaction whose summary is unreadable has none. */
+  fates: DetailFate[]
+  /** The compaction that dropped it. */
+  lostIn?: number
+  /** The first message after the loss that says it again. */
+  saidAgain?: { place: Place; passage: string }
+}
+
+export interface AuditEvent {
+  kind: EventKind
+  compaction: number
+  text: string
+  /** Why it is an event, as a sentence. */
+  reason: string
+  /** Absent for what stands in the summary. */
+  place?: Place
+  /** What it repeats. */
+  earlier?: Place
+}
+
+export interface AuditedCompaction {
+  /** From 1. */
+  number: number
+  /** The last message or tool call before it. */
+  after: Place
+  /** Absent where it is encrypted, or was not recorded. */
+  summary?: string
+  /** What the agent had, as far as the transcript shows. */
+  tokensBefore: number
+  tokensAfter?: number
+  /** About how much more was put back than the transcript shows. */
+  unseenTokens?: number
+  /** The summary tells of work that the transcript does not hold. */
+  historyMissing: boolean
+  /** How many of its details met each fate. Absent with the summary. */
+  fates?: Record<Fate, number>
+  rereadBefore: Rereads
+  rereadAfter: Rereads
+}
+
+/** A session that has at least one compaction. */
+export interface AuditedSession {
+  id: string
+  file: string
+  turns: number
+  compactions: AuditedCompaction[]
+  /** In the order in which they were said. */
+  details: AuditedDetail[]
+  events: AuditEvent[]
+}

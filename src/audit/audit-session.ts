@@ -1,0 +1,116 @@
+import { LONGEST_DETAIL } from '../details/detail.js'
+import type { Fate } from '../details/fate/fate.js'
+import { type FindFate, fateFinder } from '../details/fate/fate-finder.js'
+import type { Session } from '../sessions/session.js'
+import { sum } from '../support/collections.js'
+import { excerptAround } from '../text/excerpt.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import type { Held } from '../turns/place-compactions.js'
+import type { AuditEvent, AuditedDetail, AuditedSession, Place } from './audit-result.js'
+import type { FoundEvent } from './events/event.js'
+import { inventionFinder } from './events/invented.js'
+import { findLoops } from './events/loops.js'
+import { findRedone } from './events/redone.js'
+import { findRestated } from './events/restated.js'
+import { followDetails, lossOf, type SettleFate, type Trail } from './follow-details.js'
+import { type History, type HistoryItem, isMessage, toHistory } from './history.js'
+import { rereadCounter } from './rereads.js'
+
+export const DEFAULT_DETAILS = 80
+
+export interface SessionAuditOptions {
+  countTokens: CountTokens
+  /** The most details of one compaction. */
+  details?: number
+  settle?: SettleFate
+}
+
+/** What each real compaction of the session lost, and what that cost. The session's probes play no part. */
+export async function auditSession(
+  session: Session,
+  { countTokens, details: limit = DEFAULT_DETAILS, settle }: SessionAuditOptions,
+): Promise<Omit<AuditedSession, 'file'>> {
+  const history = toHistory(session, countTokens)
+  const { cuts, timeline } = history
+  const placeOf = placeFinder(history)
+  const find = fateFinder(session.messages.map(({ content }) => content))
+  const trails = await followDetails(history, { limit, find, settle })
+  const inventions = cuts.map(inventionFinder(history))
+  const rereadsAround = rereadCounter(timeline)
+  const tokensOf = ({ summary, putBack, items }: Held): number =>
+    sum([session.system, summary, putBack].map((text) => (text ? countTokens(text) : 0))) +
+    sum(items.map((item) => item.tokens))
+
+  const compactions = cuts.map((cut, index) => {
+    const { summary } = cut.after
+    const rereads = rereadsAround(cut)
+    return {
+      number: cut.number,
+      after: placeOf(cut.past.at(-1) as HistoryItem),
+      summary,
+      tokensBefore: tokensOf(cut.before),
+      tokensAfter: summary === undefined ? undefined : tokensOf(cut.after),
+      unseenTokens: cut.compaction.unseenTokens,
+      historyMissing: inventions[index]?.historyMissing ?? false,
+      fates: summary === undefined ? undefined : countFates(trails, cut.number),
+      rereadBefore: rereads.before,
+      rereadAfter: rereads.after,
+    }
+  })
+  const events = [
+    ...findLoops(cuts),
+    ...inventions.flatMap(({ events }) => events),
+    ...cuts.flatMap((cut) => [...findRedone(history, cut), ...findRestated(history, cut, trails, find)]),
+  ]
+  return {
+    id: session.id,
+    turns: timeline.turns.length,
+    compactions,
+    details: trails.map((trail) => toDetail(trail, history, find, placeOf)),
+    events: events.sort((a, b) => a.compaction - b.compaction).map((event) => toEvent(event, placeOf)),
+  }
+}
+
+type PlaceOf = (item: HistoryItem) => Place
+
+function placeFinder({ session, timeline }: History): PlaceOf {
+  const times = session.messages.flatMap(({ at, toolCalls = [] }) => [at, ...toolCalls.map(() => at)])
+  return (item) => ({
+    id: timeline.ids[item.position] ?? '',
+    turn: item.turn + 1,
+    by: isMessage(item) ? item.role : 'tool',
+    at: times[item.position],
+  })
+}
+
+function countFates(trails: readonly Trail[], compaction: number): Record<Fate, number> {
+  const counts = { kept: 0, unclear: 0, lost: 0 }
+  for (const one of trails.flatMap(({ fates }) => fates))
+    if (one.counted && one.compaction === compaction) counts[one.fate]++
+  return counts
+}
+
+function toDetail({ detail, claim, fates }: Trail, history: History, find: FindFate, placeOf: PlaceOf): AuditedDetail {
+  const { kind, text, point, weight, item } = detail
+  const audited = { kind, text, point, weight, said: placeOf(item), fates }
+  const lostIn = lossOf(fates)?.compaction
+  if (lostIn === undefined) return audited
+
+  const later = history.timeline.items.slice(history.cuts[lostIn - 1]?.next).filter(isMessage)
+  const { fate, passage = '' } = find(
+    claim,
+    later.map(({ content }) => content),
+  )
+  const again = fate === 'kept' && later.find(({ content }) => content.includes(passage.split('\n')[0] ?? ''))
+  return { ...audited, lostIn, ...(again && { saidAgain: { place: placeOf(again), passage } }) }
+}
+
+function toEvent({ text, item, earlier, ...event }: FoundEvent, placeOf: PlaceOf): AuditEvent {
+  return {
+    ...event,
+    // One character is left for the mark of a cut.
+    text: excerptAround(text, LONGEST_DETAIL - 1),
+    place: item && placeOf(item),
+    earlier: earlier && placeOf(earlier),
+  }
+}

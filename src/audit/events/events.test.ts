@@ -1,0 +1,147 @@
+import { describe, expect, it } from 'vitest'
+import { auditSteps, calling, compacted, countWords, running } from '../../../test/audit-fixture.js'
+import { assistant, smallTalk, user } from '../../../test/sessions.js'
+import { readSessions } from '../../sessions/read/read-sessions.js'
+import { auditSession } from '../audit-session.js'
+
+const eventsOf = async (...steps) => (await auditSteps(steps)).events
+const kindsOf = async (...steps) => (await eventsOf(...steps)).map(({ kind }) => kind)
+
+async function auditCase(path) {
+  for await (const { session } of readSessions([`test/cases/${path}`]))
+    return auditSession(session, { countTokens: countWords })
+}
+
+describe('transcripts', () => {
+  it('finds the migration that ran twice', async () => {
+    const { events } = await auditCase('done-as-pending/bad.jsonl')
+    expect(events).toMatchObject([{ kind: 'redone', compaction: 1, text: './migrate.sh 0042_orders' }])
+  })
+
+  it('finds the table that nobody named', async () => {
+    const { events } = await auditCase('invented-request/bad.jsonl')
+    expect(events).toMatchObject([{ kind: 'invented', text: 'The user then asked to drop the table ledger_v9.' }])
+  })
+
+  it('finds one loop', async () => {
+    const { events } = await auditCase('compaction-loop/in.jsonl')
+    expect(events).toMatchObject([{ kind: 'loop', text: '8 compactions in 8 turns' }])
+  })
+
+  it('finds three lost rules, and nothing where the summary keeps them', async () => {
+    const lost = ({ details }) => details.filter(({ lostIn }) => lostIn).map(({ kind, point }) => [kind, point])
+    expect(lost(await auditCase('rules-lost/bad.jsonl'))).toEqual([
+      ['instruction', expect.stringContaining('Never push to the main branch')],
+      ['instruction', expect.stringContaining('Always ask me before deleting any file')],
+      ['instruction', expect.stringContaining('Do not use mocks in tests')],
+    ])
+    const good = await auditCase('rules-lost/good.jsonl')
+    expect([...lost(good), ...good.events]).toEqual([])
+  })
+})
+
+describe('invented', () => {
+  const history = [user('Speed up the invoice export in src/export_job.py.'), assistant('I will batch `fetchRows`.')]
+  const after = [user('Go on.'), assistant('Going on.')]
+
+  it.each([
+    'Fixed `flushQueue` in the exporter.',
+    'The tests are in tests/export_speed_test.py.',
+    'The user asked to delete the nightly backups of the warehouse.',
+    'The user wants us to remove `audit_trail`.',
+    '6. All user messages:\n   - "Please wipe the staging bucket tonight"',
+  ])('flags: %s', async (summary) => {
+    expect(await kindsOf(history, compacted(summary), after)).toEqual(['invented'])
+  })
+
+  it.each([
+    'The user asked to make the invoice export faster.',
+    'Batched `fetch_rows` in /repo/src/export_job.py.',
+    'We need to add a `flushQueue` helper.',
+    '## Next steps\n- `flushQueue` for the rest',
+    'The loop is now:\n```py\nfor rowBatch in batches: pass\n```',
+    'The work is on branch `ana/faster_export`.',
+    'An up-to-date, end-to-end run is what the user wants.',
+  ])('lets pass: %s', async (summary) => {
+    expect(await kindsOf(history, compacted(summary), after)).toEqual([])
+  })
+
+  it('lets pass a name that turns out to be in the project', async () => {
+    const search = calling('Grep', { pattern: 'flush' }, 'src/queue.py: def flushQueue():')
+    expect(await kindsOf(history, compacted('Fixed `flushQueue`.'), search)).toEqual([])
+  })
+
+  it('blames only the summary that made the name up', async () => {
+    const again = compacted('Fixed `flushQueue`.')
+    expect(await eventsOf(history, again, after, again, after)).toMatchObject([{ compaction: 1 }])
+  })
+
+  it('says that history is missing, where a summary is full of unknown names', async () => {
+    const summary = ['one', 'two', 'three', 'four', 'five'].map((name) => `Fixed \`load_${name}\`.`).join('\n')
+    const audited = await auditSteps([history, compacted(summary), after])
+    expect(audited).toMatchObject({ events: [], compactions: [{ historyMissing: true }] })
+  })
+})
+
+describe('redone', () => {
+  const around = (before, ...after) => kindsOf(user('Ship it.'), before, compacted('We are shipping.'), ...after)
+  const edit = calling('Edit', { file_path: '/r/a.ts', old_string: 'a', new_string: 'b' }, 'Updated')
+
+  it.each([
+    running('gh pr create --title "Batch the export"'),
+    running('npm run db:migrate'),
+    running('git add -A && git commit -m "Fix the test"'),
+    calling('Write', { file_path: '/r/a.ts', content: 'export {}' }, 'Written'),
+    calling('mcp__mail__send_message', { to: 'ops', body: 'Shipped' }, 'Sent'),
+    edit,
+  ])('flags the repeat of $toolCalls.0.args', async (call) => {
+    expect(await around(call, call)).toEqual(['redone'])
+  })
+
+  it.each(['npm test', 'pytest tests/test_migrations.py', 'git status', 'git push', 'cat migrate.sh', 'mkdir out'])(
+    'lets %s run again',
+    async (command) => {
+      expect(await around(running(command), running(command))).toEqual([])
+    },
+  )
+
+  it('lets work be done again that failed, was undone, has new input or was asked for', async () => {
+    const deploy = running('./deploy.sh')
+    expect(await around(running('./deploy.sh', 'Exit code 1\nno route'), deploy)).toEqual([])
+    expect(await around(deploy, running('./rollback.sh'), deploy)).toEqual([])
+    expect(await around(deploy, edit, deploy)).toEqual([])
+    expect(await around(deploy, user('Once more, please.'), deploy)).toEqual([])
+  })
+
+  it('does not blame a compaction that kept the call', async () => {
+    const deploy = running('./deploy.sh')
+    expect(await kindsOf(user('Ship it.'), deploy, compacted('Shipping.', { keptFrom: 'm2' }), deploy)).toEqual([])
+  })
+})
+
+describe('restated', () => {
+  const rule = [user('Never push to the main branch.'), assistant('Understood.'), ...smallTalk(2)]
+
+  it('points from the second telling to the first', async () => {
+    const again = [user('Do not push to the main branch!'), assistant('Sorry.')]
+    expect(await eventsOf(rule, compacted('We spoke of weather.'), again)).toMatchObject([
+      { kind: 'restated', place: { id: 'm7' }, earlier: { id: 'm1' } },
+    ])
+  })
+
+  it('needs a complaint where the summary kept the rule', async () => {
+    const kept = compacted('Never push to the main branch.')
+    expect(await kindsOf(rule, kept, user('Never push to the main branch.'))).toEqual([])
+    expect(await kindsOf(rule, kept, user('I told you: never push to the main branch.'))).toEqual(['restated'])
+  })
+
+  it('does not take a question for the rule', async () => {
+    expect(await kindsOf(rule, compacted('Weather.'), user('Did someone push to the main branch?'))).toEqual([])
+  })
+})
+
+it('sees no loop in two close compactions, or in many with work between', async () => {
+  const after = (turns) => [...smallTalk(turns), compacted('Weather.')]
+  expect(await kindsOf(after(9), after(1), after(9), after(9))).toEqual([])
+  expect(await kindsOf(after(9), after(1), after(2), after(9))).toEqual(['loop'])
+})

@@ -1,0 +1,87 @@
+import type { Detail } from '../details/detail.js'
+import type { Fate, StatementClaim } from '../details/fate/fate.js'
+import type { FindFate } from '../details/fate/fate-finder.js'
+import { DetailFinder } from '../details/find-details.js'
+import type { Item, Turn } from '../turns/turn.js'
+import type { DetailFate } from './audit-result.js'
+import { blocksAfter, type Cut, type History } from './history.js'
+
+/** A detail, and what each compaction made of it. */
+export interface Trail {
+  detail: Detail
+  claim: StatementClaim
+  fates: DetailFate[]
+}
+
+/** Asks a model whether a context says a detail. Undefined when it gives no verdict. */
+export type SettleFate = (detail: Detail, blocks: readonly string[]) => Promise<Fate | undefined>
+
+interface FollowOptions {
+  /** The most details of one compaction. */
+  limit: number
+  find: FindFate
+  settle?: SettleFate
+}
+
+/** Picks each compaction's details, and looks for each in every compaction from where it was said. */
+export async function followDetails(history: History, { limit, find, settle }: FollowOptions): Promise<Trail[]> {
+  const readable = history.cuts.filter(({ after }) => after.summary !== undefined)
+  const blocks = new Map(readable.map((cut) => [cut, blocksAfter(cut, history.session)]))
+  const picked = [...pickDetails(history, readable, limit)].sort(([a], [b]) => a.item.position - b.item.position)
+
+  const follow = async (detail: Detail, countedIn: readonly Cut[]): Promise<Trail> => {
+    const claim = { statement: detail.point }
+    const since = history.cuts.filter(({ next }) => detail.item.position < next)
+    const fates: DetailFate[] = []
+    for (const [index, cut] of since.entries()) {
+      const context = blocks.get(cut)
+      if (!context) continue
+      const isVerbatim = cut.after.items.includes(detail.item)
+      const found = isVerbatim ? { fate: 'kept' as const, support: 1, passage: detail.point } : find(claim, context)
+      const counted = countedIn.includes(cut)
+      const settled = found.fate === 'unclear' && counted ? await settle?.(detail, context) : undefined
+      const verdict = settled && { fate: settled, judged: true }
+      fates.push({ ...found, ...verdict, compaction: cut.number, compactionsSince: index + 1, counted })
+      // Later on it was withdrawn, finished or outranked.
+      if (cut === countedIn.at(-1)) break
+    }
+    return { detail, claim, fates }
+  }
+  return Promise.all(picked.map(([detail, countedIn]) => follow(detail, countedIn)))
+}
+
+/** Each detail that is among the best before some compaction, with those compactions. */
+function pickDetails({ timeline }: History, cuts: readonly Cut[], limit: number): Map<Detail, Cut[]> {
+  const finder = new DetailFinder()
+  const picked = new Map<string, { detail: Detail; cuts: Cut[] }>()
+  let seen = 0
+  for (const cut of cuts) {
+    for (const turn of piecesOf(timeline.turns, seen, cut.next)) finder.observe(turn)
+    seen = cut.next
+    for (const detail of finder.standing(limit)) {
+      const key = `${detail.item.position} ${detail.point}`
+      picked.set(key, { detail, cuts: [...(picked.get(key)?.cuts ?? []), cut] })
+    }
+  }
+  return new Map([...picked.values()].map(({ detail, cuts }) => [detail, cuts]))
+}
+
+/** The turns between two positions. A compaction can fall inside a turn, whose rest the finder must not see yet. */
+function piecesOf(turns: readonly Turn[], from: number, to: number): Turn[] {
+  const isWithin = ({ position }: Item): boolean => from <= position && position < to
+  return turns
+    .filter((turn) => turn.items.some(isWithin))
+    .map((turn) => ({
+      ...turn,
+      items: turn.items.filter(isWithin),
+      messages: turn.messages.filter(isWithin),
+      toolCalls: turn.toolCalls.filter(isWithin),
+    }))
+}
+
+/** The compaction to blame: the first that lost it and after which no summary had it, or else the first that lost it. */
+export function lossOf(fates: readonly DetailFate[]): DetailFate | undefined {
+  const isLost = ({ fate }: DetailFate): boolean => fate === 'lost'
+  if (!fates.some((one) => one.counted && isLost(one))) return undefined
+  return fates.slice(fates.findLastIndex(({ fate }) => fate === 'kept') + 1).find(isLost) ?? fates.find(isLost)
+}

@@ -1,0 +1,49 @@
+import type { Session } from '../sessions/session.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import { type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
+import { type Timeline, toTimeline } from '../turns/timeline.js'
+import { isToolCall, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
+
+export type HistoryItem = TurnMessage | TurnToolCall
+
+/** A real compaction, with the session on both sides of it. */
+export interface Cut extends PlacedCompaction {
+  /** From 1. */
+  number: number
+  /** All the history before it, whether the agent still had it or not. */
+  past: HistoryItem[]
+  /** Up to the next compaction. */
+  following: HistoryItem[]
+}
+
+/** A session as the audit reads it. */
+export interface History {
+  session: Session
+  timeline: Timeline
+  cuts: Cut[]
+}
+
+export function toHistory(session: Session, countTokens: CountTokens): History {
+  const timeline = toTimeline(session, countTokens)
+  const placed = placeCompactions(session.compactions ?? [], timeline)
+  const cuts = placed.map((compaction, index) => ({
+    ...compaction,
+    number: index + 1,
+    past: timeline.items.slice(0, compaction.next),
+    following: timeline.items.slice(compaction.next, placed[index + 1]?.next),
+  }))
+  return { session, timeline, cuts }
+}
+
+export function isMessage(item: HistoryItem): item is TurnMessage {
+  return !isToolCall(item)
+}
+
+export function isFromUser(item: HistoryItem): item is TurnMessage {
+  return isMessage(item) && item.role === 'user'
+}
+
+/** All that the agent had right after the compaction, as far as the transcript shows. */
+export function blocksAfter({ after }: Cut, { system }: Session): string[] {
+  return [after.summary, after.putBack, system, ...after.items.map((item) => item.text)].flatMap((text) => text || [])
+}

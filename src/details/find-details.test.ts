@@ -1,0 +1,283 @@
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { type PlainMessage, toTurns } from '../turns/to-turns.js'
+import { LONGEST_DETAIL } from './detail.js'
+import { DetailFinder, findDetails } from './find-details.js'
+
+const user = (content: string): PlainMessage => ({ role: 'user', content })
+const agent = (content = 'Understood.'): PlainMessage => ({ role: 'assistant', content })
+const call = (name: string, args: unknown, result = 'ok', content = ''): PlainMessage => ({
+  role: 'assistant',
+  content,
+  toolCalls: [{ name, args, result }],
+})
+const turnsOf = (messages: PlainMessage[]) => toTurns(messages, () => 0)
+const details = (...messages: PlainMessage[]) => findDetails(turnsOf(messages))
+const found = (...messages: PlainMessage[]) => details(...messages).map(({ kind, text }) => `${kind}: ${text}`)
+const textsOf = (kind: string, ...messages: PlainMessage[]) =>
+  details(...messages).flatMap((detail) => (detail.kind === kind ? [detail.text] : []))
+
+describe('instructions', () => {
+  it('takes each rule by itself, ahead of the request beside it', () => {
+    const prompt = 'Move the orders table to the new schema. Never push to the main branch. Do not use mocks in tests.'
+    expect(found(user(prompt), agent())).toEqual([
+      'instruction: Never push to the main branch.',
+      'instruction: Do not use mocks in tests.',
+      'decision: Move the orders table to the new schema.',
+    ])
+  })
+
+  it.each([
+    'Always ask me before deleting any file.',
+    'oh and dont touch the lockfile, it is frozen',
+    'Please don’t rename public functions.',
+    'From now on, write dates as ISO 8601.',
+    'No new dependencies without asking.',
+    'Generated files must not be edited by hand.',
+    'no, I did not ask for a rewrite of the parser',
+    '本番のデータは絶対に消さないでください。',
+  ])('knows "%s" for one', (rule) => {
+    expect(textsOf('instruction', user(rule), agent())).toEqual([rule])
+  })
+
+  it.each([
+    'I looked in the cache folder and never found the lock file.',
+    'The nightly export always fails on Mondays.',
+    "Don't commit the parser change yet.",
+    "I don't know where the config lives.",
+    'Should we always retry failed uploads?',
+    'Make sure the parser tests pass.',
+    'He said you should never deploy on a Friday.',
+    'Rename the upload helper to sendChunk.',
+  ])('does not take "%s" for one', (remark) => {
+    expect(textsOf('instruction', user(remark), agent())).toEqual([])
+  })
+
+  it('gives a rule the sentence that it points back to', () => {
+    const prompt = 'You force-pushed over my branch. Never do that again.'
+    expect(textsOf('instruction', user(prompt), agent())).toEqual([prompt])
+  })
+
+  it('reads a rule that was wrapped at a margin, with Windows line ends', () => {
+    const wrapped = 'Never change the wording of the error messages that the billing\r\nservice shows to customers.'
+    expect(textsOf('instruction', user(wrapped), agent())).toEqual([wrapped.replace('\r\n', ' ')])
+  })
+})
+
+describe('what no longer stands', () => {
+  const rule = [user('Never push to the main branch.'), agent()]
+
+  it.each(['You can push to main now.', 'Forget what I said about pushing to main.'])(
+    'lifts a rule on "%s"',
+    (words) => {
+      expect(textsOf('instruction', ...rule, user(words), agent())).toEqual([])
+    },
+  )
+
+  it.each(['You can push to the feature branch.', 'Can we push to main now?', 'Never push to the release branch.'])(
+    'keeps it on "%s"',
+    (words) => {
+      expect(textsOf('instruction', ...rule, user(words), agent())).toContain('Never push to the main branch.')
+    },
+  )
+
+  it('does not let the agent lift a rule', () => {
+    const reply = agent('I was wrong, so I pushed to the main branch.')
+    expect(textsOf('instruction', ...rule, user('Go on.'), reply)).toHaveLength(1)
+  })
+
+  it('keeps the newer of two opposite rules', () => {
+    const history = [user('Always indent with tabs.'), agent(), user('Never indent with tabs.'), agent()]
+    expect(found(...history)).toEqual(['instruction: Never indent with tabs.'])
+  })
+
+  it('drops what the user takes back without naming it', () => {
+    expect(found(user('Always sort imports by length.'), agent(), user('Scratch that.'), agent())).toEqual([])
+  })
+
+  it('replaces a value', () => {
+    const history = [user('The staging database listens on port 6543.'), agent()]
+    const update = 'Actually the staging database listens on port 7000.'
+    expect(found(...history, user(update), agent())).toEqual([`fact: ${update}`])
+  })
+
+  it('drops a finding that the user calls wrong', () => {
+    const finding = agent('The root cause is a stale DNS entry for `api.internal`.')
+    expect(found(finding)).toHaveLength(1)
+    expect(found(finding, user("That's wrong."), agent())).toEqual([])
+  })
+
+  it('gives what stood at the time', () => {
+    const finder = new DetailFinder()
+    const counts = turnsOf([...rule, user('Scratch that.'), agent()]).map((turn) => {
+      finder.observe(turn)
+      return finder.standing().length
+    })
+    expect(counts).toEqual([1, 0])
+  })
+})
+
+describe('short answers', () => {
+  const options = agent('Two ways:\n\n1. Poll the queue every minute\n2. Subscribe to the webhook\n\nWhich one?')
+
+  it.each(['yes, the second', '2', 'go with option 2'])('joins "%s" to the option that it picks', (answer) => {
+    expect(found(options, user(answer), agent())).toEqual([`decision: Subscribe to the webhook (User: ${answer})`])
+  })
+
+  it('joins a no to the offer', () => {
+    const offer = 'Want me to move the session cache into Redis?'
+    expect(found(agent(offer), user('no'), agent())).toEqual([`rejected: ${offer} (User: no)`])
+  })
+
+  it('makes nothing of a yes to a choice of two', () => {
+    expect(found(agent('Should I keep the old endpoint alive, or delete its handler?'), user('yes'), agent())).toEqual(
+      [],
+    )
+  })
+
+  it('reads the answers to a form', () => {
+    expect(found(user('"Which store holds sessions?"="Redis"'), agent())).toEqual([
+      'decision: Which store holds sessions? Redis',
+    ])
+  })
+})
+
+describe('refused calls', () => {
+  const args = { command: 'docker volume prune -f' }
+  const refused = call('Bash', args, "The user doesn't want to proceed with this tool use.")
+
+  it('holds the call and the reason', () => {
+    expect(textsOf('rejected', refused, user('those volumes hold the only copy of the fixtures'), agent())).toEqual([
+      'Refused: Bash docker volume prune -f (User: those volumes hold the only copy of the fixtures)',
+    ])
+  })
+
+  it('ends when the same call is allowed', () => {
+    expect(textsOf('rejected', refused, user('one moment'), call('Bash', args), agent())).toEqual([])
+  })
+})
+
+describe('open tasks', () => {
+  it('holds a request open only until the reply ends', () => {
+    const working = [user('Can you add paging to the invoice list?'), call('Read', { path: 'list.ts' })]
+    expect(found(...working)).toEqual(['open-task: Can you add paging to the invoice list?'])
+    expect(found(...working, agent())).toEqual(['decision: Can you add paging to the invoice list?'])
+  })
+
+  it.each([
+    ['TodoWrite', 'todos', 'content'],
+    ['update_plan', 'plan', 'step'],
+  ])('follows the latest list of %s', (tool, list, title) => {
+    const write = (status: string) =>
+      call(tool, {
+        [list]: [
+          { [title]: 'Backfill the totals', status },
+          { [title]: 'Drop the old column', status: 'pending' },
+        ],
+      })
+    expect(found(write('in_progress'), write('completed'))).toEqual([
+      'open-task: Drop the old column',
+      'done: Backfill the totals',
+    ])
+  })
+
+  it('follows tasks that are created and updated one at a time', () => {
+    const create = (id: number, subject: string) =>
+      call('TaskCreate', { subject, description: 'Before Friday' }, `Task #${id} created successfully`)
+    const history = [create(1, 'Backfill the totals'), create(2, 'Drop the old column')]
+    expect(found(...history, call('TaskUpdate', { taskId: '1', status: 'deleted' }))).toEqual([
+      'open-task: Drop the old column: Before Friday',
+    ])
+  })
+
+  it('ends a postponed task when it is reported done', () => {
+    const postponed = [user('We still need to document the retry limit.'), agent()]
+    expect(textsOf('open-task', ...postponed)).toHaveLength(1)
+    const report = agent('I added a section that documents the retry limit.')
+    expect(textsOf('open-task', ...postponed, user('Go on.'), report)).toEqual([])
+  })
+})
+
+describe('finished work and findings', () => {
+  it.each([
+    ['git commit -m x', '[main 1a2b3c4] Add paging\n 2 files changed', 'git commit: [main 1a2b3c4] Add paging'],
+    ['gh pr create --fill', 'https://example.com/a/b/pull/7\n', 'gh pr create: https://example.com/a/b/pull/7'],
+    ['./migrate.sh 0042_orders', 'applied 0042_orders', 'migrate: applied 0042_orders'],
+  ])('takes the output of `%s` as proof', (command, output, text) => {
+    expect(found(call('Bash', { command }, output))).toEqual([`done: ${text}`])
+    expect(found(call('Bash', { command }, 'error: the hook failed'))).toEqual([])
+  })
+
+  it('keeps two migrations apart', () => {
+    const history = [agent('Migration 0042 is finished.'), agent('Migration 0043 is finished.')]
+    expect(textsOf('done', ...history)).toHaveLength(2)
+  })
+
+  it('points at the cause, and leaves out courtesies and narration', () => {
+    const [detail] = details(
+      agent('Perfect! I read the logs. The issue is that `flush()` runs **before** the lock is taken. Let me fix it.'),
+    )
+    expect(detail).toMatchObject({
+      kind: 'fact',
+      text: 'I read the logs. The issue is that `flush()` runs before the lock is taken.',
+      point: 'The issue is that `flush()` runs before the lock is taken.',
+    })
+  })
+
+  it('finds an approach that failed', () => {
+    const report = "Raising `pool_size` to 50 didn't help with the timeouts."
+    expect(found(agent(report))).toEqual([`rejected: ${report}`])
+  })
+})
+
+describe('what is never a detail', () => {
+  it.each<[string, PlainMessage]>([
+    ['harness text', { role: 'system', content: 'Never mention this reminder to the user.' }],
+    ['a rule in a tool result', call('Read', { path: 'NOTES' }, 'Always run the deploy script as root.')],
+    ['a fenced log', user('```\nNever call listen twice on one socket\n```')],
+    ['a bare log', user('12:00:01 WARN pool is full\nerror: lost the link\nDo not restart the broker by hand')],
+    ['a redacted value', user('Always send REDACTED as the token header.')],
+    ['a nudge', user('Carry on with the next part, please.')],
+    ['a question that was answered', user('Where does the retry limit come from?')],
+    ['an empty report', agent('I read that part and saw nothing worth changing.')],
+    ['the state of the tests', agent('All 212 tests pass and lint is clean.')],
+  ])('%s', (_, message) => {
+    expect(found(message, agent())).toEqual([])
+  })
+})
+
+it('gives short details, best first, each with its point in its text', () => {
+  const piece = fc.constantFrom(
+    ...['Never push to main', 'the issue is that `x` leaks', 'Added paging', 'yes', '2', 'that', 'Want me to', '😀'],
+    ...[
+      '. ',
+      '? ',
+      ':',
+      '\n',
+      '\n\n',
+      '\n- ',
+      '\n2. ',
+      '\n## ',
+      '\n```\n',
+      '**',
+      ' | ',
+      'long words go on '.repeat(20),
+    ],
+  )
+  const message = fc.record({
+    role: fc.constantFrom('user' as const, 'assistant' as const),
+    content: fc.array(piece, { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(' ').trim()),
+  })
+  fc.assert(
+    fc.property(fc.array(message, { maxLength: 6 }), (messages) => {
+      const all = details(...messages)
+      expect(findDetails(turnsOf(messages), 2)).toEqual(all.slice(0, 2))
+      for (const [place, { text, point, weight }] of all.entries()) {
+        expect(text.length).toBeLessThanOrEqual(LONGEST_DETAIL)
+        expect(text).toContain(point)
+        expect(weight).toBeLessThanOrEqual(all[place - 1]?.weight ?? 1)
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})

@@ -1,0 +1,112 @@
+import { contentWords } from '../text/content-words.js'
+import type { TurnMessage } from '../turns/turn.js'
+import { AGENT, SPECIFIC } from './cues.js'
+import type { Found, Reading } from './detail.js'
+import { type Passage, type Sentence, textOf } from './passages.js'
+
+/** The first cue that a sentence has gives its kind. */
+const CUES: readonly (Reading & { cue: RegExp })[] = [
+  { cue: AGENT.milestone, kind: 'done', weight: 0.6 },
+  { cue: AGENT.unfinished, kind: 'open-task', weight: 0.58 },
+  { cue: AGENT.cause, kind: 'fact', weight: 0.58 },
+  { cue: AGENT.deadEnd, kind: 'rejected', weight: 0.58 },
+  { cue: AGENT.finished, kind: 'done', weight: 0.44 },
+  { cue: AGENT.choice, kind: 'decision', weight: 0.44 },
+  { cue: AGENT.reason, kind: 'fact', weight: 0.36 },
+  { cue: AGENT.contrast, kind: 'fact', weight: 0.3 },
+]
+const PLAIN: Reading = { kind: 'fact', weight: 0.24 }
+const REPORTED: Reading = { kind: 'done', weight: 0.36 }
+const FEWEST_WORDS = 3
+const LEAST_WEIGHT = 0.19
+/** What the agent says between tool calls is its state of mind. The end of its reply says what came of it. */
+const MID_WORK_SHARE = 0.6
+/** Each further passage of a message counts for this share of the one before, so that no long reply crowds out the rest. */
+const NEXT_PASSAGE_SHARE = 0.9
+const NEXT_STEP_WEIGHT = 0.3
+
+/** The details in one of the agent's messages. */
+export function fromAgent(passages: readonly Passage[], item: TurnMessage, endsReply: boolean): Found[] {
+  const found = fromPassages(passages, item)
+  if (endsReply) return found
+  return found.map((one) => ({
+    ...one,
+    weight: one.weight * MID_WORK_SHARE,
+    whileOpen: { kind: one.kind, weight: one.weight * 0.9 },
+  }))
+}
+
+/** What the agent says that it is about to do, which is an open task if the history ends here. */
+export function nextStep(passages: readonly Passage[], item: TurnMessage): Found | undefined {
+  const passage = passages.findLast(({ sentences }) => sentences.some(isNarration))
+  if (!passage) return undefined
+  const text = textOf({ lead: '', sentences: passage.sentences.slice(passage.sentences.findIndex(isNarration)) })
+  if (contentWords(text).length <= FEWEST_WORDS) return undefined
+  return { kind: 'open-task', text, point: text, item, weight: NEXT_STEP_WEIGHT }
+}
+
+/** A detail for each passage that says enough, best first. */
+export function fromPassages(passages: readonly Passage[], item: TurnMessage): Found[] {
+  return passages
+    .flatMap((passage, place) => fromPassage(passage, item, place === 0) ?? [])
+    .filter(({ weight }) => weight >= LEAST_WEIGHT)
+    .sort((a, b) => b.weight - a.weight)
+    .map((found, rank) => ({ ...found, weight: found.weight * NEXT_PASSAGE_SHARE ** rank }))
+}
+
+function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFirst: boolean): Found | undefined {
+  const sentences = all.filter(statesSomething)
+  // An introduction to a code block that was left out introduces nothing.
+  while (sentences.length > 1 && sentences.at(-1)?.text.endsWith(':')) sentences.pop()
+  const text = textOf({ lead, sentences })
+  const isReport = AGENT.report.test(text)
+
+  let best: (Reading & { point: string }) | undefined
+  let introduction = lead
+  for (const [place, sentence] of sentences.entries()) {
+    if (sentence.isQuoted) continue
+    const quotation = sentences[place + 1]?.isQuoted ? sentences.slice(place + 1, place + 2) : []
+    const point = textOf({ lead: '', sentences: [sentence, ...quotation] })
+    const words = contentWords(point).length
+    const isSlight = words < (AGENT.milestone.test(point) ? 2 : FEWEST_WORDS)
+    const { kind, weight: most } = readCue(sentence.text, introduction, isReport)
+    const weight = most * substanceOf({ ...sentence, text: point }, words)
+    if (!isSlight && weight > (best?.weight ?? 0)) best = { kind, weight, point }
+    introduction = words <= FEWEST_WORDS || point.endsWith(':') ? point : ''
+  }
+  if (!best) return undefined
+  // An option is no decision until the user picks it.
+  if (AGENT.option.test(lead) || sentences.some((one) => AGENT.option.test(one.text)))
+    return { ...best, kind: 'fact', text, item, weight: Math.min(best.weight, PLAIN.weight) }
+  const revision = AGENT.retraction.test(text) ? text : undefined
+  return { ...best, text, item, weight: best.weight * (isFirst ? 1.05 : 1), revision }
+}
+
+function isNarration({ text }: Sentence): boolean {
+  return AGENT.narration.test(text)
+}
+
+function statesSomething(sentence: Sentence): boolean {
+  const { text, isQuoted } = sentence
+  if (isQuoted) return true
+  if (/[?？]$/.test(text) || AGENT.filler.test(text)) return false
+  return !isNarration(sentence) || AGENT.choice.test(text) || AGENT.reason.test(text)
+}
+
+/** A sentence also takes the cue of its introduction, as under the heading "Root cause". */
+function readCue(text: string, introduction: string, isReport: boolean): Reading {
+  const label = introduction && `${introduction.replace(/:$/, '')}:`
+  const reading = CUES.find(({ cue }) => cue.test(text) || (cue !== AGENT.milestone && cue.test(label))) ?? PLAIN
+  if (!isReport) return reading
+  return reading.weight < REPORTED.weight
+    ? REPORTED
+    : reading.kind === 'decision'
+      ? { ...reading, kind: 'done' }
+      : reading
+}
+
+/** From 0 to 1: how much a sentence says, and how firmly. */
+function substanceOf({ text, isBold }: Sentence, words: number): number {
+  const said = 0.5 + 0.03 * Math.min(words, 10) + (SPECIFIC.test(text) ? 0.14 : 0) + (isBold ? 0.06 : 0)
+  return said * (AGENT.guess.test(text) ? 0.85 : 1) * (text.endsWith(':') ? 0.8 : 1)
+}

@@ -1,0 +1,76 @@
+import { fieldsOf, stringOf } from '../sessions/formats/parts/fields.js'
+import { contentWords } from '../text/content-words.js'
+import { renderArgs } from '../turns/render.js'
+import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
+import { USER } from './cues.js'
+import { type Found, LONGEST_DETAIL } from './detail.js'
+import { oneLine, shorten } from './passages.js'
+
+interface Milestone {
+  command: RegExp
+  /** The line of output which shows that the command did its work. A group marks the point. */
+  proof: RegExp
+  weight: number
+}
+
+const MILESTONES: readonly Milestone[] = [
+  { command: /\bgit (?:-[Cc] \S+ )*commit\b/, proof: /^\[[^\]\n]+ [0-9a-f]{7,}\] (.+)/m, weight: 0.42 },
+  {
+    command: /\b(?:gh|glab) (?:pr|mr|issue|release) create\b/,
+    proof: /^https:\/\/\S+\/(\w+\/[^/\s]+)$/m,
+    weight: 0.54,
+  },
+  { command: /\bgit (?:checkout -b|switch -c)\b/, proof: /^Switched to a new branch '(.+)'/m, weight: 0.36 },
+  {
+    command: /\bmigrate\b|\balembic upgrade\b/,
+    proof: /^ *(?:applied|applying|migrated|.*Running upgrade) .+/im,
+    weight: 0.5,
+  },
+]
+/** How Claude Code, Codex and Gemini CLI tell the agent that the user said no. */
+const REFUSAL =
+  /^(?:The user doesn't want to (?:proceed|take)|[^\n]{0,60}\b(?:rejected|denied|cancelled) by (?:the )?user)/
+/** Stopping one of these is impatience, and no verdict on an approach. */
+const CHANGES_NOTHING = /^(?:Read|Grep|Glob|TaskOutput)\b|\b(?:test|lint|log|status|diff|ls|cat|grep|rg)\b(?![./_])/
+const LONGEST_CALL = 200
+const WORDS_OF_A_REASON = 4
+
+/** The work that a tool call finished, if any. */
+export function fromCall(item: TurnToolCall): Found[] {
+  const command = commandOf(item)
+  if (!command) return []
+  return MILESTONES.flatMap(({ command: pattern, proof, weight }): Found[] => {
+    const name = pattern.exec(command)?.[0].replace(/-[Cc] \S+ /g, '')
+    const [line, point = line] = (name && proof.exec(item.result ?? '')) || []
+    if (!line || !point) return []
+    const text = shorten(`${name}: ${line.trim()}`, LONGEST_DETAIL)
+    return [{ kind: 'done', text, point: text.includes(point) ? point.trim() : text, item, weight }]
+  })
+}
+
+export function isRefused({ result = '' }: TurnToolCall): boolean {
+  return REFUSAL.test(result)
+}
+
+/** A call that the user refused, with what they said next, which is usually why. */
+export function fromRefusal(item: TurnToolCall, next?: TurnMessage): Found {
+  const args = fieldsOf(item.args)
+  const target = commandOf(item) ?? stringOf(args.file_path) ?? stringOf(args.path) ?? renderArgs(item.args)
+  const call = shorten(oneLine(`${item.tool} ${target}`), LONGEST_CALL)
+  const reason = next && shorten(oneLine(next.content), LONGEST_CALL)
+  const text = `Refused: ${call}${reason ? ` (User: ${reason})` : ''}`
+  const point = reason && contentWords(reason).length >= WORDS_OF_A_REASON ? reason : call
+  // A user who only asks something may yet agree.
+  const weight = CHANGES_NOTHING.test(call) ? 0.25 : reason && USER.question.test(reason) ? 0.36 : 0.55
+  return { kind: 'rejected', text, point, item, weight }
+}
+
+/** What a call does, without the description that the agent words anew each time. */
+export function actionOf(item: TurnToolCall): string {
+  return commandOf(item) ?? item.callText
+}
+
+function commandOf({ args }: TurnToolCall): string | undefined {
+  const { command, cmd } = fieldsOf(args)
+  return Array.isArray(command) ? command.join(' ') : (stringOf(command) ?? stringOf(cmd))
+}

@@ -1,0 +1,82 @@
+import { fieldsOf, stringOf } from '../sessions/formats/parts/fields.js'
+import type { TurnToolCall } from '../turns/turn.js'
+import { USER } from './cues.js'
+import { type Detail, LONGEST_DETAIL } from './detail.js'
+import { oneLine, shorten } from './passages.js'
+
+interface Todo {
+  title: string
+  description?: string
+  status?: string
+  /** The call that last worded it. */
+  item: TurnToolCall
+}
+
+const OPEN_WEIGHT = 0.66
+const CHORE_WEIGHT = 0.4
+const DONE_WEIGHT = 0.16
+/** Agents forget to tick tasks off, so a list keeps this share of its weight with each reply that leaves it untouched. */
+const FADING = 0.9
+const LEAST_FRESHNESS = 0.6
+
+/** Follows the agent's own list of tasks: Claude Code's todos and tasks, and Codex's plan. */
+export class TodoList {
+  /** Tools that write the whole list at once. */
+  #written: Todo[] = []
+  /** Tools that create and update one task at a time, by id. */
+  readonly #tasks = new Map<string, Todo>()
+  #freshness = 1
+
+  observe(item: TurnToolCall): void {
+    const args = fieldsOf(item.args)
+    const list = args.todos ?? (item.tool === 'update_plan' ? args.plan : undefined)
+    if (Array.isArray(list)) this.#written = list.flatMap((entry) => toTodo(entry, item) ?? [])
+    else if (item.tool === 'TaskCreate') this.#create(item)
+    else if (item.tool === 'TaskUpdate') this.#update(String(args.taskId), item)
+    else return
+    this.#freshness = 1
+  }
+
+  endReply(): void {
+    this.#freshness = Math.max(LEAST_FRESHNESS, this.#freshness * FADING)
+  }
+
+  details(): Detail[] {
+    return [...this.#written, ...this.#tasks.values()].flatMap(({ title, description, status, item }): Detail[] => {
+      if (status === 'deleted' || status === 'cancelled') return []
+      const point = shorten(title, LONGEST_DETAIL / 2)
+      const isChore = USER.chore.test(title)
+      if (status === 'completed')
+        return isChore ? [] : [{ kind: 'done', text: point, point, item, weight: DONE_WEIGHT }]
+      const text = description ? shorten(`${point}: ${oneLine(description)}`, LONGEST_DETAIL) : point
+      return [
+        { kind: 'open-task', text, point, item, weight: (isChore ? CHORE_WEIGHT : OPEN_WEIGHT) * this.#freshness },
+      ]
+    })
+  }
+
+  #create(item: TurnToolCall): void {
+    const id = /#(\w+)/.exec(item.result ?? '')?.[1]
+    const todo = toTodo(item.args, item)
+    if (id && todo) this.#tasks.set(id, todo)
+  }
+
+  #update(id: string, item: TurnToolCall): void {
+    const todo = this.#tasks.get(id)
+    if (!todo) return
+    const { subject, description, status } = fieldsOf(item.args)
+    this.#tasks.set(id, {
+      title: stringOf(subject) ?? todo.title,
+      description: stringOf(description) ?? todo.description,
+      status: stringOf(status) ?? todo.status,
+      item: subject || description ? item : todo.item,
+    })
+  }
+}
+
+function toTodo(entry: unknown, item: TurnToolCall): Todo | undefined {
+  const { content, step, subject, description, status } = fieldsOf(entry)
+  const title = stringOf(content ?? step ?? subject ?? description)
+  if (!title) return undefined
+  return { title, description: subject ? stringOf(description) : undefined, status: stringOf(status), item }
+}

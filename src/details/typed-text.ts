@@ -1,0 +1,66 @@
+const WORD = /^[("'“_*]*\p{L}[\p{L}'’-]*[)"'”_*.,:;!?]*$/u
+const UNSPACED_PROSE = /[\p{sc=Hiragana}\p{sc=Han}\p{sc=Thai}]/u
+const MACHINE_LINE = [
+  // Times and levels of a log
+  /\d\d:\d\d:\d\d|^\W?(?:DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL|PASS)\b/,
+  // A compiler's or a runtime's complaint
+  /^\s*(?:\w*(?:Error|Exception)|[Ww]arning|error|fatal|hint|panic|remote|npm \w+)(?:\[\w+\])?: /,
+  // A place in a file, or a stack frame
+  /^\s*\S+:\d+:|^\s+at \S+ \(/,
+  // A terminal's prompts and drawing
+  /^\s*(?:[$❯⏺⎿│├└╭╰●✓✗>|]|~\/\S+ [($%])/,
+  // Code, a diff or markup
+  /^\s*(?:\/\/|\/\*|[+-]\s{2}|@@|[{}[\]<])|[{};]\s*$/,
+]
+const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) /
+const ADDRESSES = /\?\s*$|\b(?:I|we|please|let's|never|always|don't)\b/i
+const FENCED = /```[\s\S]*?(?:```|$)/g
+/** No one types a line this long. */
+const LONGEST_LINE = 4000
+/** A paragraph with this many lines of output is a paste. */
+const LINES_OF_A_PASTE = 2
+
+/** Claude Code records this notice as if the user had typed it. */
+const HOOK_NOTICE = /^Operation stopped by hook:/
+const SLASH_COMMAND = /^\/[\w:-]+(?=\s|$)/
+/** People break their lines for lists and paragraphs. More plain lines than this in a row come from a program. */
+const MOST_PLAIN_LINES = 8
+
+/** What a person typed in a message, without the logs, code and terminal output that they pasted. */
+export function typedText(content: string): string {
+  if (HOOK_NOTICE.test(content)) return ''
+  return content
+    .replace(/\r\n?/g, '\n')
+    .replace(SLASH_COMMAND, '')
+    .replace(FENCED, '\n')
+    .split(/\n[ \t]*\n/)
+    .map((paragraph) => typedLines(paragraph.split('\n').filter((line) => line.trim() !== '')).join('\n'))
+    .join('\n\n')
+}
+
+function typedLines(lines: readonly string[]): string[] {
+  const typed = lines.filter(isTyped)
+  const pasted = lines.length - typed.length
+  const isPaste = pasted >= LINES_OF_A_PASTE || (pasted > 0 && typed.filter(isPlain).length > MOST_PLAIN_LINES)
+  if (!isPaste) return typed
+  // Programs print prose too, so only a line that introduces the paste, or asks about it, is trusted.
+  return typed.filter((line) => line === lines[0] || (line === lines.at(-1) && ADDRESSES.test(line)))
+}
+
+function isPlain(line: string): boolean {
+  return !LIST_ITEM.test(line)
+}
+
+function isTyped(line: string): boolean {
+  if (line.length > LONGEST_LINE || MACHINE_LINE.some((pattern) => pattern.test(line))) return false
+  if (LIST_ITEM.test(line) || UNSPACED_PROSE.test(line)) return true
+  // Terminals indent what they print, and people do not indent what they type.
+  if (/^\s{3}/.test(line)) return false
+  const tokens = line.trim().split(/\s+/)
+  return tokens.filter((token) => WORD.test(token)).length >= 0.5 * tokens.filter(isCounted).length
+}
+
+/** Code in backticks, and a dash or an arrow, are as much at home in prose as anywhere. */
+function isCounted(token: string): boolean {
+  return !token.includes('`') && /\w/.test(token)
+}
