@@ -40,6 +40,8 @@ export interface AuditedDetail {
   lostIn?: number
   /** The first message after the loss that says it again. */
   saidAgain?: { place: Place; passage: string }
+  /** The index, among its session's events, of the first that repeats it. */
+  event?: number
 }
 
 export interface AuditEvent {
@@ -77,10 +79,21 @@ export interface AuditedCompaction {
 /** A session that has at least one compaction. */
 export interface AuditedSession {
   id: string
-  file: string
+  /** Absent for a session that was passed as an object. */
+  file?: string
   turns: number
   compactions: AuditedCompaction[]
   /** In the order in which they were said. */
   details: AuditedDetail[]
   events: AuditEvent[]
+}
+
+export interface Audit {
+  /** How many sessions were read, with a compaction or without. */
+  sessionsRead: number
+  sessions: AuditedSession[]
+  /** The most details of one compaction. */
+  detailLimit: number
+  /** The model that settled unclear details, how many it was asked about, and how many it gave no verdict on. */
+  judge?: { name: string; asked: number; unanswered: number }
 }

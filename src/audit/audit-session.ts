@@ -2,6 +2,7 @@ import { LONGEST_DETAIL } from '../details/detail.js'
 import type { Fate } from '../details/fate/fate.js'
 import { type FindFate, fateFinder } from '../details/fate/fate-finder.js'
 import type { Session } from '../sessions/session.js'
+import { DETAILS } from '../settings/audit-settings.js'
 import { sum } from '../support/collections.js'
 import { excerptAround } from '../text/excerpt.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
@@ -16,8 +17,6 @@ import { followDetails, lossOf, type SettleFate, type Trail } from './follow-det
 import { type History, type HistoryItem, isMessage, toHistory } from './history.js'
 import { rereadCounter } from './rereads.js'
 
-export const DEFAULT_DETAILS = 80
-
 export interface SessionAuditOptions {
   countTokens: CountTokens
   /** The most details of one compaction. */
@@ -28,7 +27,7 @@ export interface SessionAuditOptions {
 /** What each real compaction of the session lost, and what that cost. The session's probes play no part. */
 export async function auditSession(
   session: Session,
-  { countTokens, details: limit = DEFAULT_DETAILS, settle }: SessionAuditOptions,
+  { countTokens, details: limit = DETAILS.default, settle }: SessionAuditOptions,
 ): Promise<Omit<AuditedSession, 'file'>> {
   const history = toHistory(session, countTokens)
   const { cuts, timeline } = history
@@ -61,13 +60,13 @@ export async function auditSession(
     ...findLoops(cuts),
     ...inventions.flatMap(({ events }) => events),
     ...cuts.flatMap((cut) => [...findRedone(history, cut), ...findRestated(history, cut, trails, find)]),
-  ]
+  ].sort((a, b) => a.compaction - b.compaction)
   return {
     id: session.id,
     turns: timeline.turns.length,
     compactions,
-    details: trails.map((trail) => toDetail(trail, history, find, placeOf)),
-    events: events.sort((a, b) => a.compaction - b.compaction).map((event) => toEvent(event, placeOf)),
+    details: trails.map((trail) => ({ ...toDetail(trail, history, find, placeOf), event: eventOf(trail, events) })),
+    events: events.map((event) => toEvent(event, placeOf)),
   }
 }
 
@@ -105,9 +104,18 @@ function toDetail({ detail, claim, fates }: Trail, history: History, find: FindF
   return { ...audited, lostIn, ...(again && { saidAgain: { place: placeOf(again), passage } }) }
 }
 
-function toEvent({ text, item, earlier, ...event }: FoundEvent, placeOf: PlaceOf): AuditEvent {
+function eventOf(trail: Trail, events: readonly FoundEvent[]): number | undefined {
+  const index = events.findIndex(({ detail, earlier }) =>
+    detail ? detail === trail.detail : earlier === trail.detail.item,
+  )
+  return index < 0 ? undefined : index
+}
+
+function toEvent({ kind, compaction, text, reason, item, earlier }: FoundEvent, placeOf: PlaceOf): AuditEvent {
   return {
-    ...event,
+    kind,
+    compaction,
+    reason,
     // One character is left for the mark of a cut.
     text: excerptAround(text, LONGEST_DETAIL - 1),
     place: item && placeOf(item),

@@ -54,7 +54,11 @@ export function addRunFlags(command: Command, choice: FlagChoice): Command {
     .option('--estimate', 'print the calls, tokens and dollars, and call nothing')
 }
 
-function toOption(name: SettingName, definition: SettingDefinition, shown = definition.default): Option {
+export function toOption(
+  name: string,
+  definition: Pick<SettingDefinition, 'flag' | 'help' | 'type' | 'default'>,
+  shown = definition.default,
+): Option {
   const { flag = '', help, type } = definition
   const worthShowing = shown && (typeof shown !== 'object' || Object.keys(shown).length > 0)
   const option = new Option(flag, worthShowing ? `${help} (default: ${shown})` : help)

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { plainText } from '../text/plain-text.js'
+import { auditCommand } from './commands/audit.js'
 import { benchCommand } from './commands/bench.js'
 import { compareCommand } from './commands/compare.js'
 import { explainCommand } from './commands/explain.js'
@@ -19,6 +20,7 @@ const { version, description } = JSON.parse(readFileSync(new URL('../../package.
 const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()
 const commands = [
   benchCommand,
+  auditCommand,
   gateCommand,
   compareCommand,
   reproduceCommand,

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import type { DataOptions } from '../run/options.js'
-import { bundledDataset, prepareSessions } from '../run/plan/prepare-data.js'
+import { bundledDataset } from '../run/plan/load-sessions.js'
+import { prepareSessions } from '../run/plan/prepare-data.js'
 import type { Session } from '../sessions/session.js'
 import { cutSession } from './cut-session.js'
 

@@ -1,3 +1,4 @@
+import type { Detail } from '../../details/detail.js'
 import type { HistoryItem } from '../history.js'
 
 export const EVENT_KINDS = ['invented', 'redone', 'restated', 'loop'] as const
@@ -16,4 +17,6 @@ export interface FoundEvent {
   item?: HistoryItem
   /** What it repeats. */
   earlier?: HistoryItem
+  /** Which detail of the earlier message, since one message can hold several. */
+  detail?: Detail
 }

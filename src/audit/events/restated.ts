@@ -30,6 +30,7 @@ export function findRestated({ timeline }: History, cut: Cut, trails: readonly T
         reason: `The user had said so before the compaction${fate === 'kept' ? ', and the agent still had it' : ''}.`,
         item: message,
         earlier: detail.item,
+        detail,
       }
     }
     return []

@@ -95,7 +95,7 @@ export async function comparisonHtml(comparison: Comparison, before: Run | undef
       )}
     </>
   )
-  return page(`bothways: ${verdict}`, content, arms.length > 0 ? { run: after, columns } : undefined)
+  return page(`bothways: ${verdict}`, content, { grid: arms.length > 0 ? { run: after, columns } : undefined })
 }
 
 function baselineRows({ lost, gained }: ArmComparison): GridRow[] {

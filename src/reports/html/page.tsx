@@ -11,12 +11,19 @@ import { scriptJson } from './text-pool.js'
 /** With room to spare under 10 MB. */
 const MOST_BYTES = 9_500_000
 
+interface Extras {
+  grid?: GridSource
+  /** Beside those that every page has. */
+  styles?: string
+}
+
 /** One file that needs no other. The probes get whatever room the rest of the page leaves. */
-export async function page(title: string, content: VNode, grid?: GridSource): Promise<string> {
+export async function page(title: string, content: VNode, { grid, styles: own = '' }: Extras): Promise<string> {
+  const styles = STYLES + own
   const body = plainText(renderToString(<main>{content}</main>))
   const table = grid && (await probeTable(grid, MOST_BYTES - Buffer.byteLength(body)))
   const script = pageScript()
-  const policy = `default-src 'none'; script-src ${pinned(script)}; style-src ${pinned(STYLES)}; base-uri 'none'; form-action 'none'`
+  const policy = `default-src 'none'; script-src ${pinned(script)}; style-src ${pinned(styles)}; base-uri 'none'; form-action 'none'`
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -24,7 +31,7 @@ export async function page(title: string, content: VNode, grid?: GridSource): Pr
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 ${renderToString(<title>{title}</title>)}
-<style>${STYLES}</style>
+<style>${styles}</style>
 </head>
 <body>
 ${body}

@@ -8,15 +8,17 @@ import { baseName, type LookOf } from './looks.js'
 const MOST_NOTES = 20
 
 interface SectionProps {
+  /** With it, the title is a link to the section. */
+  id?: string
   title: string
   caption: string
   children?: ComponentChildren
 }
 
-export function Section({ title, caption, children }: SectionProps): VNode {
+export function Section({ id, title, caption, children }: SectionProps): VNode {
   return (
-    <section>
-      <h2>{title}</h2>
+    <section id={id}>
+      <h2>{id ? <a href={`#${id}`}>{title}</a> : title}</h2>
       <p class="caption">{caption}</p>
       {children}
     </section>

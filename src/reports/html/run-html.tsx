@@ -84,5 +84,5 @@ export async function runHtml(run: Run): Promise<string> {
       <Settings run={run} />
     </>
   )
-  return page(`bothways: ${size.join(', ')}`, content, { run, columns })
+  return page(`bothways: ${size.join(', ')}`, content, { grid: { run, columns } })
 }

@@ -1,0 +1,27 @@
+import { join } from 'node:path'
+import { Command } from 'commander'
+import { DETAILS } from '../../settings/audit-settings.js'
+import { addSettingFlags, type Flags, optionsOf, toOption } from '../flags.js'
+
+export function auditCommand(): Command {
+  const command = new Command('audit')
+    .summary("see what your agent's real compactions lost")
+    .description('Finds what the real compactions in transcripts lost, and what that cost. It needs no key.')
+    .argument('[paths...]', 'files or folders in any known format (with none, it names the usual folders)')
+  return addSettingFlags(command, { groups: ['sessions', 'output'], except: ['redact'] })
+    .addOption(toOption('details', DETAILS))
+    .action(run)
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { audit } = await import('../../api/audit.js')
+  const { auditText } = await import('../../reports/audit/audit-text.js')
+  const { AUDIT_PAGE } = await import('../../reports/audit/write-audit.js')
+  const { commandLine, print, warn } = await import('../terminal.js')
+  const result = await audit({ ...optionsOf(paths, flags, {}), onWarning: warn })
+  const next =
+    result.sessions.length > 0
+      ? `Open ${join(result.dir, AUDIT_PAGE)}. Beside it are findings.csv and compactions.csv.`
+      : `To see what a compaction would lose: ${commandLine('bench', ...paths)}`
+  print(auditText(result, [next]))
+}

@@ -1,0 +1,79 @@
+import type { Audit, AuditedDetail } from '../../audit/audit-result.js'
+import { lossShares } from '../../audit/loss-shares.js'
+import { type Loss, worstLosses } from '../../audit/worst-losses.js'
+import { excerptAround } from '../../text/excerpt.js'
+import { count, withInterval } from '../../text/figures.js'
+import type { Block } from '../document/document.js'
+import { toText } from '../document/to-text.js'
+import {
+  advice,
+  auditNotes,
+  headline,
+  KIND_NAMES,
+  percent,
+  placeName,
+  rereadSentence,
+  SHARES_NOTE,
+  shareRows,
+  WORST_SHOWN,
+} from './wording.js'
+
+const EVENTS_SHOWN = 3
+const LONGEST_QUOTE = 180
+
+/** The audit on one screen. `next` are the lines that name the reader's own files and commands. */
+export function auditText(audit: Audit, next: readonly string[] = []): string {
+  const shares = lossShares(audit.sessions)
+  const { byKind, bySince } = shareRows(shares)
+  const worst = worstLosses(audit.sessions, WORST_SHOWN)
+  const steps = [...advice(audit, shares), ...next]
+  return toText([
+    headline(audit, shares),
+    {
+      head: ['', 'Details', 'Unclear', 'Lost', 'Share lost'],
+      rows: [...byKind, ...bySince].map(([name, { details, unclear, lost, share }]) => [
+        name,
+        ...[details, unclear, lost].map(count),
+        withInterval(share, percent),
+      ]),
+      footnote: SHARES_NOTE,
+    },
+    worst.length > 0 && { lead: 'The worst losses:', indented: worst.map(lossLines) },
+    costs(audit),
+    { notes: auditNotes(audit) },
+    steps.length > 0 && { lead: 'Next:', indented: steps },
+  ])
+}
+
+function lossLines({ session, detail, fate }: Loss, index: number): string {
+  const said = `${oneLine(session.id, 60)}, compaction ${fate.compaction}; from ${placeName(detail.said)}`
+  return `${String(index + 1).padStart(2)}. ${KIND_NAMES[detail.kind]}: "${quoteOf(detail)}"\n    ${said}`
+}
+
+/** Where the whole is too long, what leads in to the point gives way first. */
+function quoteOf({ text, point }: AuditedDetail): string {
+  if (text.length <= LONGEST_QUOTE) return oneLine(text)
+  const start = Math.max(0, text.indexOf(point))
+  const from = Math.max(0, Math.min(start, start + point.length - LONGEST_QUOTE))
+  return from === 0 ? oneLine(text) : `…${oneLine(text.slice(from < start ? text.indexOf(' ', from) : from))}`
+}
+
+function costs(audit: Audit): Block | false {
+  const events = audit.sessions.flatMap(({ id, events }) => events.map((event) => ({ ...event, id })))
+  const lines = [
+    ...events
+      .slice(0, EVENTS_SHOWN)
+      .map(
+        ({ kind, text, id, compaction }) =>
+          `${KIND_NAMES[kind]}: ${oneLine(text, 100)} (${oneLine(id, 60)}, compaction ${compaction})`,
+      ),
+    events.length > EVENTS_SHOWN && `The report has ${count(events.length - EVENTS_SHOWN)} more.`,
+    rereadSentence(audit),
+  ]
+  return lines.some(Boolean) && { lead: 'What it cost:', indented: lines }
+}
+
+/** Recorded text must not pass for a line of the report. */
+function oneLine(text: string, length = LONGEST_QUOTE): string {
+  return excerptAround(text.replace(/\s+/g, ' ').trim(), length)
+}

@@ -1,0 +1,74 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import type { VNode } from 'preact'
+import type { AuditedCompaction, AuditedSession } from '../../../audit/audit-result.js'
+import type { Fate } from '../../../details/fate/fate.js'
+import { sum } from '../../../support/collections.js'
+import { count, plural, tokens } from '../../../text/figures.js'
+import { excerpt } from '../../html/excerpt.js'
+import { timeName } from '../wording.js'
+import { sessionAnchor, summaryAnchor } from './anchors.js'
+import { DetailCard, EventCard } from './detail-card.js'
+import { SessionTimeline } from './session-timeline.js'
+import { FATE_LOOKS, standingOf } from './standing.js'
+
+/** Only the details of the `listed` fates get a card. */
+export function SessionSection({ session, listed }: { session: AuditedSession; listed: readonly Fate[] }): VNode {
+  const { id, file, compactions, details, events } = session
+  return (
+    <article id={sessionAnchor(session)}>
+      <h3>
+        <a href={`#${sessionAnchor(session)}`}>{excerpt(id, 120)}</a>
+      </h3>
+      <p class="origin">{file}</p>
+      <SessionTimeline session={session} listed={listed} />
+      {compactions.map((compaction) => (
+        <CompactionSummary session={session} compaction={compaction} />
+      ))}
+      {FATE_LOOKS.map(({ fate, name, mark }) => {
+        const own = details.filter((detail) => standingOf(detail) === fate)
+        if (own.length === 0 || !listed.includes(fate)) return null
+        return (
+          <details>
+            <summary>
+              <span class={`fate ${fate}`}>{`${mark} ${name}`}</span> {plural(own.length, 'detail')}
+            </summary>
+            <ul class="cards">
+              {own.map((detail) => (
+                <DetailCard session={session} detail={detail} />
+              ))}
+            </ul>
+          </details>
+        )
+      })}
+      <ul class="cards">
+        {events.map((event) => (
+          <EventCard session={session} event={event} />
+        ))}
+      </ul>
+    </article>
+  )
+}
+
+function CompactionSummary({ session, compaction }: { session: AuditedSession; compaction: AuditedCompaction }): VNode {
+  const { number, after, summary, fates, tokensBefore, tokensAfter, unseenTokens, rereadBefore, rereadAfter } =
+    compaction
+  const outcome = fates ? `${count(fates.lost)} of ${count(sum(Object.values(fates)))} lost` : 'no readable summary'
+  return (
+    <details>
+      <summary>
+        <b>Compaction {number}</b> after {timeName(after)} · {tokens(tokensBefore)} → {tokens(tokensAfter)} tokens ·{' '}
+        {outcome}
+      </summary>
+      {/* A browser opens the fold for a link to what is inside it. */}
+      <div id={summaryAnchor(session, number)}>
+        <p class="origin">
+          Files read again: {plural(rereadAfter.tokens, 'token')} in the {plural(rereadAfter.turns, 'turn')} after it,
+          and {count(rereadBefore.tokens)} in the {rereadBefore.turns} before.
+          {unseenTokens && ` About ${tokens(unseenTokens)} tokens were put back that the transcript does not show.`}
+          {compaction.historyMissing && ' The summary tells of work that the transcript does not hold.'}
+        </p>
+        {summary === undefined ? <p>Its summary is encrypted, or was not recorded.</p> : <pre>{summary}</pre>}
+      </div>
+    </details>
+  )
+}
