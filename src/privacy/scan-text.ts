@@ -1,52 +1,54 @@
-export interface Secret {
-  rule: string
-  text: string
+import { addresses } from './rules/addresses.js'
+import { assignments } from './rules/assignments.js'
+import { logins } from './rules/logins.js'
+import { privateKeys } from './rules/private-keys.js'
+import type { Secret } from './rules/secret.js'
+import { tokens } from './rules/tokens.js'
+import { type Unescaped, unescaped } from './unescape.js'
+
+export const MASK = '[REDACTED]'
+
+/** All that counts as a secret. Where two rules find the same one, the earlier names it. */
+const RULES = [privateKeys, tokens, addresses, logins, assignments]
+
+export function holdsSecret(text: string): boolean {
+  return !candidates(text).next().done
 }
 
-/** Usual keys for which the preset has no rule, or one that misses them as tools print them. */
-const FURTHER_RULES: Record<string, RegExp> = {
-  'api-key':
-    /(?<![\w-])(?:sk-(?=[\w-]{0,200}\d)(?:(?:ant|proj|or)-[\w-]{32,}|[A-Za-z\d]{32,})|(?:gsk_|xai-|hf_)[A-Za-z\d]{34,})/g,
-  google: /\bAIza[\w-]{35}/g,
-  stripe: /\b[sr]k_live_[A-Za-z\d]{20,}/g,
-  gitlab: /\bglpat-[\w-]{20,}/g,
-  jwt: /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}/g,
-  aws: /(?<=secret_?access_?key["']?\s{0,4}[:= ]\s{0,4}["']?)[A-Za-z\d/+]{40}(?![A-Za-z\d/+])/gi,
-  // A file that an agent has read has a number before each line.
-  privatekey:
-    /-----BEGIN [A-Z ]{0,12}PRIVATE KEY-----[\w\s+/=\\→|:,-]{100,10000}?-----END [A-Z ]{0,12}PRIVATE KEY-----/g,
+export function maskSecrets(text: string): string {
+  let masked = ''
+  let from = 0
+  for (const { start, end } of scanText(text)) {
+    masked += text.slice(from, start) + MASK
+    from = end
+  }
+  return masked + text.slice(from)
 }
-const PASSWORD_IN_URL = /:\/\/[^:/\s]+:([^@\s]{8,})@/
 
-/** The distinct secrets in a text, longest first. */
-export async function scanText(content: string): Promise<Secret[]> {
-  const [{ lintSource }, { rules }] = await Promise.all([
-    import('@secretlint/core'),
-    import('@secretlint/secretlint-rule-preset-recommend'),
-  ])
-  // A comment in a file that the agent happened to read must not switch the scan off.
-  const scanners = rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'))
-  const { messages } = await lintSource({
-    source: { content, filePath: 'session.txt', ext: '.txt', contentType: 'text' },
-    options: {
-      noPhysicFilePath: true,
-      config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })) },
-    },
-  })
+/** The secrets in a text, in order. Those that overlap are one. */
+export function scanText(text: string): Secret[] {
+  const secrets: Secret[] = []
+  for (const secret of [...candidates(text)].sort((a, b) => a.start - b.start)) {
+    const last = secrets.at(-1)
+    if (last && secret.start < last.end) {
+      last.end = Math.max(last.end, secret.end)
+      for (const value of secret.values) last.values.push(value)
+    } else secrets.push(secret)
+  }
+  return secrets
+}
 
-  const found = new Map<string, string>()
-  for (const { ruleId, messageId, range, data } of messages) {
-    // An account's number is no secret, and the range given for a secret key starts at its label.
-    if (messageId === 'AWSAccountID') continue
-    const text = messageId === 'AWSSecretAccessKey' ? String(Object.values(data ?? {})[0]) : content.slice(...range)
-    const rule = ruleId.replace('@secretlint/secretlint-rule-', '')
-    found.set(text, rule)
-    // The password may also stand by itself somewhere. A plain word is left, or it would vanish from all prose.
-    const password = PASSWORD_IN_URL.exec(text)?.[1]
-    if (password && /[^a-z]/.test(password)) found.set(password, rule)
+function* candidates(text: string): Generator<Secret> {
+  // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
+  const joined = unescaped(text, '')
+  for (const rule of RULES) yield* placed(rule, joined)
+  if (joined.hasColour) yield* placed(tokens, unescaped(text, ' '))
+}
+
+function* placed(rule: (text: string) => Iterable<Secret>, { text, origin }: Unescaped): Generator<Secret> {
+  for (const secret of rule(text)) {
+    // A colour code right after the secret is no part of it, but an escape that ends it is.
+    const end = Math.min(origin(secret.end), origin(secret.end - 1) + (/\w/.test(text.charAt(secret.end - 1)) ? 1 : 16))
+    yield { ...secret, start: origin(secret.start), end }
   }
-  for (const [rule, pattern] of Object.entries(FURTHER_RULES)) {
-    for (const [text] of content.matchAll(pattern)) if (!found.has(text)) found.set(text, rule)
-  }
-  return [...found].map(([text, rule]) => ({ rule, text })).sort((a, b) => b.text.length - a.text.length)
 }

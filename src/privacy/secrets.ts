@@ -1,5 +1,5 @@
 import type { Session } from '../sessions/session.js'
-import { type Secret, scanText } from './scan-text.js'
+import { type Secret, scanText } from './vendor-keys.js'
 
 const MASK = '[REDACTED]'
 /** The shortest answer that counts as a piece of a secret, and not as a word that happens to be in one. */

@@ -1,0 +1,47 @@
+import { endingIn, type Secret } from './secret.js'
+import { isPlaceholder, looksRandom } from './values.js'
+
+const isMoreThanWords = (value: string): boolean => /\d|=$/.test(value) || looksRandom(value)
+
+/** Where headers and well-known commands take a credential. It is the group that each pattern ends with. */
+const PLACES: { rule: string; pattern: RegExp; accepts?: (value: string) => boolean }[] = [
+  {
+    rule: 'authorization',
+    pattern: /authorization["'\]]{0,2} {0,4}[:=,]>?\s{0,4}["'`]?(?:[a-z-]{3,12} {1,4})?([\w+/.~:|-]{8,8000}={0,2})/gi,
+    accepts: isMoreThanWords,
+  },
+  {
+    rule: 'authorization',
+    pattern: /authorization["']?: {0,4}["']?(?:bearer|basic|token) ([a-z\d+/]{16,8000}={0,2})/gi,
+  },
+  { rule: 'authorization', pattern: /bearer {1,4}([\w+/.~|-]{16,8000}={0,2})/gi, accepts: looksRandom },
+  {
+    rule: 'cookie',
+    pattern: /cookie["']?: ["']?((?:[\w.-]{1,60}=[^\s;"']{0,4000}(?:; ?(?=[\w.-]{1,60}=))?){1,40})/gi,
+    accepts: (cookies) => cookies.split(/[;=]/).some((part) => looksRandom(part)),
+  },
+  {
+    rule: 'signed-address',
+    pattern: /[?&](?:sig|key|X-(?:Amz|Goog)-Signature)=([\w%+/-]{24,1000})/g,
+    accepts: looksRandom,
+  },
+  { rule: 'password', pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:]{1,100}:([^\s"']{4,256})/g },
+  { rule: 'password', pattern: /\b(?:mysql[a-z]{0,5}|mariadb) (?:[^\n|;]{0,200}? )?-p["']?([^\s"']{4,256})/g },
+  { rule: 'password', pattern: /\b(?:sshpass|docker login|mongosh) (?:[^\n|;]{0,200}? )??-p ?["']?([^\s"']{4,256})/g },
+  { rule: 'password', pattern: /\bredis-cli (?:[^\n|;]{0,200}? )?-a ["']?([^\s"']{4,256})/g },
+  {
+    rule: 'password',
+    pattern: /\b(?:identified by|(?:with|encrypted|login|user \w{1,60}) password) '([^\s']{4,256})/gi,
+  },
+  { rule: 'password', pattern: /\bmachine \S{1,200}\s{1,20}login \S{1,100}\s{1,20}password (\S{4,256})/g },
+  { rule: 'password', pattern: /\w:([^\s:"'@]{4,256})(?=@tcp\()/g },
+]
+
+export function* logins(text: string): Generator<Secret> {
+  for (const { rule, pattern, accepts } of PLACES) {
+    for (const match of text.matchAll(pattern)) {
+      const [, value = ''] = match
+      if (!isPlaceholder(value) && (accepts?.(value) ?? true)) yield endingIn(match, value, rule)
+    }
+  }
+}
