@@ -1,0 +1,92 @@
+import { textOf } from '../sessions/formats/parts/content.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
+import { contentFault, roleFault } from './content-fault.js'
+import type { MessageFormat, Parts } from './message-format.js'
+
+const PART_TYPES = new Map<unknown, RegExp>([
+  ['system', /^$/],
+  ['user', /^(text|image|file)$/],
+  ['assistant', /^(text|file|reasoning(-file)?|custom|tool-(call|result|approval-request))$/],
+  ['tool', /^tool-(result|approval-response)$/],
+])
+const OUTPUT_TYPE = /^((error-)?(text|json)|content|execution-denied)$/
+
+/** The Vercel AI SDK's `ModelMessage`. */
+export const aiSdk: MessageFormat = {
+  name: 'ai-sdk',
+  takesLaterSystem: true,
+  takesAssistantFirst: true,
+  takesRepeatedIds: true,
+
+  say: (role, content) => ({ role, content }),
+
+  callTools: (text, calls) => [
+    {
+      role: 'assistant',
+      content: [
+        ...(text ? [{ type: 'text', text }] : []),
+        ...calls.map(({ id, name, args }) => ({ type: 'tool-call', toolCallId: id, toolName: name, input: args })),
+      ],
+    },
+    {
+      role: 'tool',
+      content: calls.map(({ id, name, result }) => ({
+        type: 'tool-result',
+        toolCallId: id,
+        toolName: name,
+        output: { type: 'text', value: result },
+      })),
+    },
+  ],
+
+  partsOf({ role: given, content }): Parts {
+    const role = given === 'assistant' || given === 'system' || given === 'tool' ? given : 'user'
+    if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
+    const parts = listOf(content)
+    const ofType = (wanted: string): Fields[] => parts.filter(({ type }) => type === wanted)
+    return {
+      role,
+      text: textOf(parts.filter(({ type }) => !String(type).startsWith('tool-'))),
+      calls: ofType('tool-call').map(({ toolCallId, toolName, input, providerExecuted }) => ({
+        id: stringOf(toolCallId) ?? '',
+        name: stringOf(toolName) ?? '',
+        args: input,
+        byProvider: providerExecuted === true,
+      })),
+      results: ofType('tool-result').map(({ toolCallId, output }) => ({
+        id: stringOf(toolCallId) ?? '',
+        text: outputText(output),
+      })),
+    }
+  },
+
+  withResult(message, id, value) {
+    const replace = (part: Fields): Fields => {
+      if (part.type !== 'tool-result' || part.toolCallId !== id) return part
+      const failed = String(fieldsOf(part.output).type).startsWith('error')
+      return { ...part, output: { type: failed ? 'error-text' : 'text', value } }
+    }
+    return Array.isArray(message.content) ? { ...message, content: message.content.map(replace) } : message
+  },
+
+  faultOf({ role, content }) {
+    const types = PART_TYPES.get(role)
+    if (!types) return roleFault(role)
+    if (role === 'system' && typeof content !== 'string') return 'is a system message whose content is not a string'
+    if (role === 'tool' && !Array.isArray(content)) return 'is a tool message whose content is not a list of parts'
+    const isBare = ({ type, output }: Fields): boolean =>
+      type === 'tool-result' && !OUTPUT_TYPE.test(String(fieldsOf(output).type))
+    return (
+      contentFault(content, types) ??
+      (listOf(content).some(isBare) ? 'has a result whose output is not { type, value }' : undefined)
+    )
+  },
+}
+
+function outputText(output: unknown): string {
+  if (typeof output === 'string') return output
+  const { type, value, reason } = fieldsOf(output)
+  if (typeof value === 'string') return value
+  if (type === 'execution-denied') return stringOf(reason) ?? 'Execution denied.'
+  return type === 'content' ? textOf(value) : (JSON.stringify(value) ?? '')
+}
