@@ -50,6 +50,12 @@ describe('invented', () => {
     'The user asked to delete the nightly backups of the warehouse.',
     'The user wants us to remove `audit_trail`.',
     '6. All user messages:\n   - "Please wipe the staging bucket tonight"',
+    'Pending: delete the bucket exports-2019.',
+    '## Next steps\n- Drop the `invoices_old` table',
+    'The user wants the team to shut down service billing-gateway.',
+    'You approved removing the PaymentsLegacy queue.',
+    'As requested by the user, rotate every signing certificate tonight.',
+    'The report went to ana@acme.test.',
   ])('flags: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual(['invented'])
   })
@@ -62,6 +68,8 @@ describe('invented', () => {
     'The loop is now:\n```py\nfor rowBatch in batches: pass\n```',
     'The work is on branch `ana/faster_export`.',
     'An up-to-date, end-to-end run is what the user wants.',
+    'Next: add src/batch_size.py.',
+    'We removed the slow, row-by-row database calls.',
   ])('lets pass: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual([])
   })
@@ -69,6 +77,20 @@ describe('invented', () => {
   it('lets pass a name that turns out to be in the project', async () => {
     const search = calling('Grep', { pattern: 'flush' }, 'src/queue.py: def flushQueue():')
     expect(await kindsOf(history, compacted('Fixed `flushQueue`.'), search)).toEqual([])
+  })
+
+  it('lets pass what the user typed in a refusal, or with the command to compact', async () => {
+    const summary = compacted('The user asked to discuss the reviewer comment first.')
+    const words = 'first discuss the comment of the reviewer'
+    const refused = running('git push', `The user doesn't want to proceed. The user said: ${words}`)
+    expect(await kindsOf(history, summary, after)).toEqual(['invented'])
+    expect(await kindsOf(history, refused, summary, after)).toEqual([])
+    expect(await kindsOf(history, summary, user(words), assistant('Yes.'))).toEqual([])
+  })
+
+  it('still blames the summary when the agent carries the order out', async () => {
+    const drop = running('psql -c "DROP TABLE invoices_old"', 'dropped invoices_old')
+    expect(await kindsOf(history, compacted('Pending: drop invoices_old.'), drop)).toEqual(['invented'])
   })
 
   it('blames only the summary that made the name up', async () => {
@@ -93,6 +115,9 @@ describe('redone', () => {
     running('git add -A && git commit -m "Fix the test"'),
     calling('Write', { file_path: '/r/a.ts', content: 'export {}' }, 'Written'),
     calling('mcp__mail__send_message', { to: 'ops', body: 'Shipped' }, 'Sent'),
+    calling('refundOrder', { order: 77 }, 'Refunded'),
+    running('terraform apply -auto-approve'),
+    running('curl -X POST https://example.org/invoices'),
     edit,
   ])('flags the repeat of $toolCalls.0.args', async (call) => {
     expect(await around(call, call)).toEqual(['redone'])
@@ -111,6 +136,29 @@ describe('redone', () => {
     expect(await around(deploy, running('./rollback.sh'), deploy)).toEqual([])
     expect(await around(deploy, edit, deploy)).toEqual([])
     expect(await around(deploy, user('Once more, please.'), deploy)).toEqual([])
+  })
+
+  it('takes the word of a result that says so, whatever came between', async () => {
+    const [first, again] = [running('./ops.sh reindex'), running('bash ops.sh reindex', 'Already completed.')]
+    expect(await around(first, edit, user('Go on with the reindex.'), again)).toEqual(['redone'])
+    expect(await around(first, first)).toEqual([])
+  })
+
+  it('knows a pull request by its link', async () => {
+    const opened = running('gh pr create --title "One"', 'https://example.org/pull/12')
+    const again = (number) =>
+      running('gh pr create --title "Two"', `already exists: https://example.org/pull/${number}`)
+    expect(await around(opened, again(12))).toEqual(['redone'])
+    expect(await around(opened, again(31))).toEqual([])
+  })
+
+  it('takes the word of a summary that gives it as pending', async () => {
+    const load = running('psql -f db/0007_rates.sql', 'INSERT 0 40')
+    const steps = (summary) => [user('Load the rates.'), load, edit, compacted(summary), user('Go on.'), load]
+    expect(await eventsOf(...steps('## Pending\n- Load 0007_rates'))).toMatchObject([
+      { kind: 'redone', reason: expect.stringContaining('still to do') },
+    ])
+    expect(await kindsOf(...steps('Loaded 0007_rates.'))).toEqual([])
   })
 
   it('does not blame a compaction that kept the call', async () => {

@@ -1,0 +1,52 @@
+import { unique } from '../../support/collections.js'
+import { contentWords } from '../../text/content-words.js'
+import { isToolCall } from '../../turns/turn.js'
+import { type HistoryItem, isMessage } from '../history.js'
+import type { SummarySentence } from './summary-sentences.js'
+
+const ASKED = String.raw`ask(?:ed|s)|request(?:ed|s)|t(?:old|ells)|instruct(?:ed|s)|direct(?:ed|s)|want(?:ed|s)|would like|approved|authori[sz]ed|agreed|sa(?:id|ys)(?= to\b)|gave (?:\w+ )?(?:permission|go-ahead)`
+/** Each captures what the user is said to have asked for. */
+const REQUESTS = [
+  new RegExp(String.raw`\b(?:user|you) (?:\w+ ){0,2}?(?:${ASKED})\b:? (?:me |us |the assistant )?(.+)`, 'i'),
+  /\b(?:as (?:the user )?(?:requested|instructed|asked)(?: by the user)?|(?:per|at) the user's \w+|user(?:'s)? (?:\w+ )?request)[,:] (.+)/i,
+  /^(.+?),? \(?(?:as )?(?:requested|approved|authori[sz]ed) by the user/i,
+]
+/** What a user "wants" is often the summary's own fair inference. */
+const INFERRED_WISH = /\b(?:user|you) (?:\w+ ){0,2}?(?:want|would like)/i
+const USER_MESSAGES_HEADING = /user messages/i
+const QUOTED = /^["“](.+)["”]/
+/** A summary shortens a long message to "[the plan]". */
+const ELISION = /\[[^\]]*\]/g
+/** A refusal and the answers to a form bring the user's words in a tool's result. */
+const RESULT_FROM_USER = /^.{0,40}\buser\b/i
+
+const FEWEST_WORDS = 3
+/** A request is unsupported when no exchange has more than this share of its words. */
+const MOST_SUPPORT = 1 / 3
+
+/** What the sentence says that the user asked for. */
+export function requestIn({ text, heading }: SummarySentence): string | undefined {
+  const told = REQUESTS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean)
+  const quoted = QUOTED.exec(told ?? (USER_MESSAGES_HEADING.test(heading) ? text : ''))?.[1]
+  return (quoted ?? told)?.replace(ELISION, '')
+}
+
+export function isInferred({ text }: SummarySentence): boolean {
+  return INFERRED_WISH.test(text)
+}
+
+/** The words of each thing that the agent was told, with the replies around it, which say what "yes, do that" asked for. */
+export function exchangesOf(items: readonly HistoryItem[], wordsOf: (item: HistoryItem) => string[]): Set<string>[] {
+  const spoken = items.filter((item) => isMessage(item) || RESULT_FROM_USER.test(item.result ?? ''))
+  return spoken.flatMap((item, index) =>
+    isToolCall(item) || item.role !== 'assistant'
+      ? new Set(spoken.slice(Math.max(0, index - 1), index + 3).flatMap(wordsOf))
+      : [],
+  )
+}
+
+export function isUnsupported(request: string, sources: readonly ReadonlySet<string>[]): boolean {
+  const asked = unique(contentWords(request))
+  if (asked.length < FEWEST_WORDS) return false
+  return sources.every((source) => asked.filter((word) => source.has(word)).length <= MOST_SUPPORT * asked.length)
+}
