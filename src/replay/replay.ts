@@ -10,6 +10,7 @@ import type { Timeline } from '../turns/timeline.js'
 import { ContextMeter } from './context-meter.js'
 import { ContextTally } from './context-tally.js'
 import { pause } from './pause.js'
+import { Unprompted } from './unprompted.js'
 
 /** A query as the strategy gets it, and the budget that goes with it. */
 export interface Asked {
@@ -63,7 +64,8 @@ export async function replay(
     return reply
   }
 
-  const memory = strategy.start({ capacity, countTokens, summarize, prompt })
+  const unprompted = new Unprompted(plan)
+  const memory = strategy.start({ capacity, countTokens, summarize: unprompted.guard(summarize), prompt })
   const probesAt = groupBy(plan.probes, ({ turn }) => turn)
   const tally = new ContextTally(timeline.turns.length)
   // Probes have a meter of their own: a side question must not disturb the prompt cache of the turns.
@@ -79,7 +81,10 @@ export async function replay(
       return { status: 'refused', reason: `It overran its budget: ${tokens} tokens of ${asked.budget}.` }
     }
     const findings = inspectContext(facts, context, calls, plan.normalised)
-    return { status: 'ok', blocks: context.blocks.slice(), summary: context.summary?.block, tokens, findings }
+    const blocks = context.blocks.slice()
+    const same = memory.ignoresQuery || facts.probe.question === undefined
+    findings.unprompted = same ? findings.retained : await unprompted.holds(facts, (real) => assemble(memory, real))
+    return { status: 'ok', blocks, summary: context.summary?.block, tokens, findings }
   }
 
   for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {

@@ -46,6 +46,8 @@ const TABLE = {
   },
   needed: { over: (row) => row.group === 'needed', of: value, terminal: 'needed', page: 'Needed' },
   abstention: { over: (row) => row.group === 'abstention', of: value, terminal: 'abstained', page: 'Abstained' },
+  /** `retained`, for a strategy that cannot search with the question. */
+  unprompted: { over: isQuestion, of: (row) => row.unprompted, field: 'unprompted' },
 } satisfies Record<string, Metric>
 
 export type MetricName = keyof typeof TABLE

@@ -51,6 +51,7 @@ export interface Run {
 }
 
 const NOT_RUN = { status: 'error', error: 'It has not run yet.' } as const
+const UNSCORED = { retained: undefined, unprompted: undefined, evidenceKept: undefined }
 
 export async function loadRun(dir: string): Promise<Run> {
   return toRun(dir, readManifest(dir), await Results.read(dir))
@@ -114,7 +115,7 @@ function toRow(
     const marks = verdicts.map((verdict) => verdict?.marks?.find(([strategy]) => strategy === record.strategy)?.[1])
     const mark = failure ? undefined : mean(marks)
     row.score = mark === undefined ? undefined : mark / TOP_MARK
-    if (failure) Object.assign(row, { status: 'error', error: failure, retained: undefined, evidenceKept: undefined })
+    if (failure) Object.assign(row, { status: 'error', error: failure, ...UNSCORED })
   }
   const retained = row.retained === undefined ? undefined : Number(row.retained)
   row.value = basis === 'score' && group !== 'needed' ? row.score : retained

@@ -104,6 +104,8 @@ export interface ProbeRecord extends ReplayKey {
   error?: string
   fault?: Fault
   retained?: boolean
+  /** `retained`, in the context for the query that the session really had. */
+  unprompted?: boolean
   evidenceKept?: boolean
   /** The reply's score by match or by the benchmark's rule. */
   match?: number

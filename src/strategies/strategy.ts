@@ -29,6 +29,8 @@ export interface Memory {
   observe(turn: Turn): void | Promise<void>
   /** What the model is sent for this query, and why the rest was left out. */
   assemble(query: string, budget: number): Context | Promise<Context>
+  /** It never reads the query, so a probe's `unprompted` is its `retained`, and needs no context of its own. */
+  readonly ignoresQuery?: boolean
 }
 
 export interface Context {

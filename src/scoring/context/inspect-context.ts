@@ -7,7 +7,10 @@ import { findLoss, type SummaryCall } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
 import { holds, toLiteral } from './retention.js'
 
-export type Findings = Pick<ProbeRecord, 'retained' | 'evidenceKept' | 'compacted' | 'summariesSince' | 'loss'>
+export type Findings = Pick<
+  ProbeRecord,
+  'retained' | 'unprompted' | 'evidenceKept' | 'compacted' | 'summariesSince' | 'loss'
+>
 
 /** All that can be told of a probe without a model, from the context's text. */
 export function inspectContext(
@@ -47,5 +50,6 @@ export function inspectContext(
 /** A strategy that cannot fit the budget has no context, and so has kept nothing. */
 export function refusedFindings({ literal, evidence }: ProbeFacts, reason: string): Findings {
   const evidenceKept = evidence.length > 0 ? false : undefined
-  return { retained: literal && false, evidenceKept, loss: { cause: 'refused', detail: reason } }
+  const retained = literal && false
+  return { retained, unprompted: retained, evidenceKept, loss: { cause: 'refused', detail: reason } }
 }

@@ -7,6 +7,7 @@ export const compactRolling = defineStrategy('compact-rolling', ROLLING_DEFAULTS
   const rolling = new RollingSummary(setting, parameters, setting.capacity)
   return {
     observe: (turn) => rolling.observe(turn),
+    ignoresQuery: true,
     assemble(_query, budget) {
       const { uncovered, summary } = rolling
       // Only a long query makes this shed anything.

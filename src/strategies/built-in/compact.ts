@@ -39,6 +39,7 @@ export const compact = defineStrategy(
         recent = history.slice(history.length - turns.length + (block ? 1 : 0))
         state = next
       },
+      ignoresQuery: true,
       assemble(_query, budget) {
         const { blocks, refused, shed } = fitToBudget(recent, budget, countTokens, block)
         const older = (): Turn[] => history.slice(0, history.length - recent.length)

@@ -13,6 +13,7 @@ export const full: Strategy = {
         blocks.push(...layOut(items, shownDate))
         shownDate = items.findLast(({ dateLine }) => dateLine)?.dateLine ?? shownDate
       },
+      ignoresQuery: true,
       assemble: () => ({ blocks: blocks.slice() }),
     }
   },

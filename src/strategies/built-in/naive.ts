@@ -9,6 +9,7 @@ export const naive = defineStrategy('naive', {}, ({ countTokens }) => {
   const history: Turn[] = []
   return {
     observe: (turn) => void history.push(turn),
+    ignoresQuery: true,
     assemble(_query, budget) {
       const kept = selectNaiveTurns(history, budget, { estimateTokens: countTokens })
       const { blocks, refused, shed } = fitToBudget(kept, budget, countTokens)

@@ -8,6 +8,7 @@ export const none: Strategy = {
     const items: Item[] = []
     return {
       observe: (turn) => void items.push(...turn.items),
+      ignoresQuery: true,
       assemble: () => ({ blocks: [], omissions: () => [{ items, cause: 'shed', detail: 'No history is kept.' }] }),
     }
   },

@@ -35,6 +35,7 @@ export function recorded(compactions: readonly PlacedCompaction[]): Strategy {
             omissions.push({ items: dropped, cause: 'dropped-by-summarizer', detail, shownIn: [index + 1] })
           }
         },
+        ignoresQuery: true,
         assemble: () => ({ blocks: blocksOf(held), summary, omissions: () => omissions }),
       }
     },

@@ -8,6 +8,7 @@ import type { Context, Memory, Omission, Setting } from '../strategy.js'
 export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting))
 
 export class Tail implements Memory {
+  readonly ignoresQuery = true
   protected readonly pieces: Item[] = []
   private readonly history: Turn[] = []
   private largest = 0

@@ -1,0 +1,55 @@
+import type { Summarize } from '../core/summarise-turns.js'
+import type { ProbeFacts } from '../scoring/context/probe-facts.js'
+import { holds } from '../scoring/context/retention.js'
+import type { Context } from '../strategies/strategy.js'
+import { sha256 } from '../support/hash.js'
+import { joinNormalised } from '../text/normalise.js'
+import { ContextMeter } from './context-meter.js'
+import type { Asked, ReplayPlan } from './replay.js'
+
+/** Looks for a probe's answer in the context for the session's own query, which the probes of one moment share. */
+export class Unprompted {
+  /** The text is normalised, and absent where the context could not be had. */
+  private moment?: { turn: number; text?: string }
+  private assembling?: { needsModel: boolean }
+  private readonly replies = new Map<string, string>()
+  private readonly meter: ContextMeter
+
+  constructor(private readonly plan: ReplayPlan) {
+    this.meter = new ContextMeter(plan.countTokens)
+  }
+
+  /** The extra context is never paid for or counted: it can have only replies that the replay has had before. */
+  guard(summarize: Summarize): Summarize {
+    return async (request) => {
+      const key = sha256(JSON.stringify([request.system, request.text, request.maxTokens]))
+      if (!this.assembling) this.replies.set(key, await summarize(request))
+      const reply = this.replies.get(key)
+      if (reply !== undefined) return reply
+      if (this.assembling) this.assembling.needsModel = true
+      throw new Error('No model is called for the measure `unprompted`.')
+    }
+  }
+
+  async holds(facts: ProbeFacts, assemble: (asked: Asked) => Promise<Context>): Promise<boolean | undefined> {
+    const { turn, literal } = facts
+    if (!literal) return undefined
+    if (this.moment?.turn !== turn) {
+      const asked = this.plan.atProbe({ ...facts, query: this.plan.timeline.queries[turn + 1] ?? '' })
+      const assembling = { needsModel: false }
+      this.assembling = assembling
+      // The probe's own result stands whatever happens here, and a fault of the strategy shows at the next turn.
+      const context = await assemble(asked).catch(() => undefined)
+      this.assembling = undefined
+      this.moment = { turn, text: context && !assembling.needsModel ? this.textOf(context, asked) : undefined }
+    }
+    const { text } = this.moment
+    return text === undefined ? undefined : holds(text, literal)
+  }
+
+  private textOf({ blocks, refused }: Context, { budget }: Asked): string {
+    const { strategy, normalised } = this.plan
+    const overran = !strategy.ignoresWindow && this.meter.measure(blocks).tokens > budget
+    return refused || overran ? '' : joinNormalised(blocks.map(normalised))
+  }
+}
