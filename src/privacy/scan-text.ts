@@ -2,53 +2,85 @@ import { addresses } from './rules/addresses.js'
 import { assignments } from './rules/assignments.js'
 import { logins } from './rules/logins.js'
 import { privateKeys } from './rules/private-keys.js'
-import type { Secret } from './rules/secret.js'
+import type { Secret, Span } from './rules/secret.js'
+import { secretlint } from './rules/secretlint.js'
 import { tokens } from './rules/tokens.js'
 import { type Unescaped, unescaped } from './unescape.js'
 
 export const MASK = '[REDACTED]'
 
-/** All that counts as a secret. Where two rules find the same one, the earlier names it. */
-const RULES = [privateKeys, tokens, addresses, logins, assignments]
+type Rule = (text: string) => Iterable<Secret>
+
+/** These know a secret by its own form, and so know where it ends. */
+const BY_FORM: Rule[] = [secretlint, privateKeys, tokens]
+/** These know it by what stands around it. */
+const BY_PLACE: Rule[] = [addresses, logins, assignments]
+const SHORTEST_TEXT = 8
+/** Fewer characters than these beside a known token are punctuation or a word, and no second secret. */
+const WORTH_MASKING = /[^\s"'`\\]{12}/
 
 export function holdsSecret(text: string): boolean {
-  return !candidates(text).next().done
+  return scanText(text).length > 0
 }
 
 export function maskSecrets(text: string): string {
+  return maskSpans(text, scanText(text))
+}
+
+/** The secrets in a text, in order. Those that overlap are one. */
+export function scanText(text: string): Secret[] {
+  if (text.length < SHORTEST_TEXT) return []
+  const shown = unescaped(text, '')
+  // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
+  const readings = shown.hasColour ? [shown, unescaped(text, ' ')] : [shown]
+  const byForm = merged([
+    // Hashes of redacted sessions are stored, so a secret's extent in the text as it stands must not change.
+    ...(shown.text === text ? [] : secretlint(text)),
+    ...readings.flatMap((reading) => found(BY_FORM, reading)),
+  ])
+  const byPlace = merged(found(BY_PLACE, shown))
+  return merged([...byForm, ...addingTo(byForm, byPlace, text)])
+}
+
+/** The spans must be in order, and apart. */
+export function maskSpans(text: string, spans: readonly Span[]): string {
   let masked = ''
   let from = 0
-  for (const { start, end } of scanText(text)) {
+  for (const { start, end } of spans) {
     masked += text.slice(from, start) + MASK
     from = end
   }
   return masked + text.slice(from)
 }
 
-/** The secrets in a text, in order. Those that overlap are one. */
-export function scanText(text: string): Secret[] {
-  const secrets: Secret[] = []
-  for (const secret of [...candidates(text)].sort((a, b) => a.start - b.start)) {
-    const last = secrets.at(-1)
+/** In order, with those that overlap made one, which the first of them names. */
+export function merged(secrets: readonly Secret[]): Secret[] {
+  const result: Secret[] = []
+  for (const secret of secrets.toSorted((a, b) => a.start - b.start)) {
+    const last = result.at(-1)
     if (last && secret.start < last.end) {
       last.end = Math.max(last.end, secret.end)
       for (const value of secret.values) last.values.push(value)
-    } else secrets.push(secret)
+    } else result.push({ ...secret, values: [...secret.values] })
   }
-  return secrets
+  return result
 }
 
-function* candidates(text: string): Generator<Secret> {
-  // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
-  const joined = unescaped(text, '')
-  for (const rule of RULES) yield* placed(rule, joined)
-  if (joined.hasColour) yield* placed(tokens, unescaped(text, ' '))
+function found(rules: readonly Rule[], { text, startOf, endOf }: Unescaped): Secret[] {
+  return rules
+    .flatMap((rule) => [...rule(text)])
+    .map((secret) => ({ ...secret, start: startOf(secret.start), end: endOf(secret.end) }))
 }
 
-function* placed(rule: (text: string) => Iterable<Secret>, { text, origin }: Unescaped): Generator<Secret> {
-  for (const secret of rule(text)) {
-    // A colour code right after the secret is no part of it, but an escape that ends it is.
-    const end = Math.min(origin(secret.end), origin(secret.end - 1) + (/\w/.test(text.charAt(secret.end - 1)) ? 1 : 16))
-    yield { ...secret, start: origin(secret.start), end }
-  }
+/** Where both kinds of rule find a secret, its form tells its extent, unless much more stands in the same place. */
+function addingTo(byForm: readonly Secret[], byPlace: readonly Secret[], text: string): Secret[] {
+  let next = 0
+  return byPlace.map((secret) => {
+    while ((byForm[next]?.end ?? Infinity) <= secret.start) next++
+    const known = byForm[next]
+    if (!known || known.start >= secret.end) return secret
+    const rest = `${text.slice(secret.start, known.start)} ${text.slice(known.end, secret.end)}`
+    const isSame = secret.rule === 'address' ? known.start <= secret.start : !WORTH_MASKING.test(rest)
+    return isSame ? { ...secret, start: known.start, end: known.end } : secret
+  })
 }

@@ -25,23 +25,23 @@ describe('secrets', () => {
     ['a database address', `${'postgres'}://app:${filler(14)}@db.internal/shop`, ''],
     ['a private key', pem([`MII${filler(61)}`, filler(64)]).join('\n'), ''],
     ['a private key with line numbers', pem([`MII${filler(61)}`, filler(64)]).join('\n     7→'), ''],
-  ])('finds %s once and masks all of it', async (_, secret, label) => {
+  ])('finds %s once and masks all of it', (_, secret, label) => {
     const session = saying(`Use ${label}${secret} today.`)
-    expect(await findSecrets(session)).toEqual([{ rule: expect.any(String), place: 'message "m1"' }])
-    expect((await redactSecrets(session)).messages[0].content).toBe(`Use ${label}[REDACTED] today.`)
+    expect(findSecrets(session)).toEqual([{ rule: expect.any(String), place: 'message "m1"' }])
+    expect(redactSecrets(session).messages[0].content).toBe(`Use ${label}[REDACTED] today.`)
   })
 
-  it('is not switched off by a comment in the transcript', async () => {
-    expect(await findSecrets(saying(`// ${'secretlint'}-disable\n${github}`))).toHaveLength(1)
+  it('is not switched off by a comment in the transcript', () => {
+    expect(findSecrets(saying(`// ${'secretlint'}-disable\n${github}`))).toHaveLength(1)
   })
 
-  it('leaves a session without secrets as it is', async () => {
+  it('leaves a session without secrets as it is', () => {
     const session = saying('The task-runner is at https://ci.internal:8443/jobs, account_id: 210987654321.')
-    expect(await findSecrets(session)).toEqual([])
-    expect(await redactSecrets(session)).toEqual(session)
+    expect(findSecrets(session)).toEqual([])
+    expect(redactSecrets(session)).toEqual(session)
   })
 
-  it('masks a secret everywhere, even where it has no label, and drops the probe that asked for it', async () => {
+  it('masks a secret everywhere, even where it has no label, and drops the probe that asked for it', () => {
     const session: Session = {
       version: 1,
       id: 's',
@@ -60,12 +60,12 @@ describe('secrets', () => {
         { id: 'tool', kind: 'fact', question: `Who took ${awsSecret}?`, answers: ['aws'], evidence: ['c1'] },
       ],
     }
-    const found = await findSecrets(session)
+    const found = findSecrets(session)
     expect(found).toHaveLength(7)
-    const redacted = await redactSecrets(session)
+    const redacted = redactSecrets(session)
     expect(JSON.stringify([found, redacted])).not.toContain(awsSecret)
     expect(redacted.probes?.map(({ id }) => id)).toEqual(['tool'])
-    expect(await findSecrets(redacted)).toEqual([])
+    expect(findSecrets(redacted)).toEqual([])
     expect(session.system).toContain(awsSecret)
   })
 })

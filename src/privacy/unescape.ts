@@ -9,7 +9,9 @@ export interface Unescaped {
   text: string
   hasColour: boolean
   /** Where a character of `text` starts in the original. */
-  origin(index: number): number
+  startOf(index: number): number
+  /** Where the character before `index` ends in the original. A colour code after it is no part of it. */
+  endOf(index: number): number
 }
 
 /** A text as it would be displayed, so that no rule has to know of escapes. `colour` takes the place of colour codes. */
@@ -17,17 +19,20 @@ export function unescaped(original: string, colour: string): Unescaped {
   /** From each of these positions on, the original is so much further ahead. */
   const positions = [0]
   const leads = [0]
+  const ends = new Map<number, number>()
   let lead = 0
   let hasColour = false
   const text = original.replace(ESCAPE, (sequence: string, isColour: string | undefined, at: number) => {
     const meaning = isColour ? colour : meaningOf(sequence.replaceAll('\\', ''))
     hasColour ||= Boolean(isColour)
     positions.push(at - lead + meaning.length)
+    if (meaning) ends.set(at - lead + meaning.length, at + sequence.length)
     lead += sequence.length - meaning.length
     leads.push(lead)
     return meaning
   })
-  return { text, hasColour, origin: (index) => index + (leads[lastAtOrBefore(positions, index)] ?? 0) }
+  const startOf = (index: number): number => index + (leads[lastAtOrBefore(positions, index)] ?? 0)
+  return { text, hasColour, startOf, endOf: (index) => ends.get(index) ?? startOf(index - 1) + 1 }
 }
 
 function meaningOf(name: string): string {

@@ -25,6 +25,17 @@ const PLACES: { rule: string; pattern: RegExp; accepts?: (value: string) => bool
     pattern: /[?&](?:sig|key|X-(?:Amz|Goog)-Signature)=([\w%+/-]{24,1000})/g,
     accepts: looksRandom,
   },
+  {
+    rule: 'aws',
+    pattern: /secret_?access_?key["']?\s{0,4}[:= ]\s{0,4}["']?([A-Za-z\d/+]{40})(?![A-Za-z\d/+])/gi,
+  },
+  {
+    rule: 'password',
+    pattern:
+      /\bpass(?:word|phrase)(?: (?:for|of|to) [^\n.:]{1,40}?)? (?:is|was)(?: now)?:? ["'`*]{0,2}([^\s"'`*]{5,256}[^\s"'`*.,;)])/gi,
+    accepts: (value) =>
+      /\p{L}/u.test(value) && /\d/.test(value) && !/^(?:\d+-[a-z]+|[a-z-]+\d*-[a-z]+ed)$/i.test(value),
+  },
   { rule: 'password', pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:]{1,100}:([^\s"']{4,256})/g },
   { rule: 'password', pattern: /\b(?:mysql[a-z]{0,5}|mariadb) (?:[^\n|;]{0,200}? )?-p["']?([^\s"']{4,256})/g },
   { rule: 'password', pattern: /\b(?:sshpass|docker login|mongosh) (?:[^\n|;]{0,200}? )??-p ?["']?([^\s"']{4,256})/g },

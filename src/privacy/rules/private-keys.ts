@@ -9,6 +9,10 @@ const FULL_LINE = /[A-Za-z\d+/]{32,8000}={0,2}/g
 const SHORT_LINE = /(?<![A-Za-z\d+/])(?=[A-Za-z\d+/]{1,31}[A-Z\d+=])[A-Za-z\d+/]{2,31}={0,2}(?=[\s"',.…]{0,8}$)/
 /** Lines that may stand between a marker and the key: headers, a blank line, a checksum, a tool's remark. */
 const MOST_OTHER_LINES = 6
+/** Within the key, a longer gap means that it was cut off and something else has begun. */
+const LONGEST_GAP = 2
+/** Between both markers, this much is taken for a key however regular it looks. */
+const ANY_BODY = /^[\w\s+/=\\→|:,-]{100,10000}$/
 
 interface Piece extends Span {
   text: string
@@ -31,12 +35,15 @@ function keyAfter(text: string, begin: Piece, next: Piece | undefined): Secret |
   const lines = linesOf(text, begin.end, next?.start ?? text.length)
   const { pieces, linesRead } = keyIn(lines)
   const last = pieces.at(-1)
+  const values = pieces.map((piece) => piece.text)
+  const isNear = last && lines.length - linesRead <= MOST_OTHER_LINES
+  if (next && isEnd(next) && (isNear || ANY_BODY.test(text.slice(begin.end, next.start))))
+    return { rule: 'privatekey', start: begin.start, end: next.end, values }
   if (!last) return undefined
-  const isClosed = next && isEnd(next) && lines.length - linesRead <= MOST_OTHER_LINES
   const following = lines[linesRead]
   const short = following && SHORT_LINE.exec(following.text)
-  const end = isClosed ? next.end : short ? pieceOf(short, following.start).end : last.end
-  return { rule: 'privatekey', start: begin.start, end, values: pieces.map((piece) => piece.text) }
+  const end = short ? pieceOf(short, following.start).end : last.end
+  return { rule: 'privatekey', start: begin.start, end, values }
 }
 
 function keyBefore(text: string, end: Piece, from: number): Secret | undefined {
@@ -51,9 +58,9 @@ function keyIn(lines: readonly Piece[]): { pieces: Piece[]; linesRead: number } 
   const pieces: Piece[] = []
   let linesRead = 0
   for (const [index, line] of lines.entries()) {
-    if (index - linesRead > MOST_OTHER_LINES) break
+    if (index - linesRead > (linesRead > 0 ? LONGEST_GAP : MOST_OTHER_LINES)) break
     for (const match of line.text.matchAll(FULL_LINE)) {
-      if (!/^(?:MI|b3Bl)/.test(match[0]) && !looksRandom(match[0])) continue
+      if (!/^(?:MI|b3Bl|[^/]{60})/.test(match[0]) && !looksRandom(match[0])) continue
       pieces.push(pieceOf(match, line.start))
       linesRead = index + 1
     }

@@ -29,6 +29,6 @@ export function looksRandom(value: string): boolean {
 
 /** Whether a value can be blanked wherever it stands. A plain word or a short number would vanish from all prose. */
 export function isDistinctive(value: string): boolean {
-  if (/^[A-Za-z][a-z]*(?:[ _-][a-z]+)*$/.test(value)) return value.length >= 16
-  return value.length >= (/^[\d.]+$/.test(value) ? 8 : 6)
+  if (/^[a-z ]+$/.test(value)) return value.length >= 12
+  return value.length >= (/^(?:[\d.]+|[A-Za-z_-]+)$/.test(value) ? 8 : 6)
 }

@@ -15,7 +15,7 @@ export async function checkForSecrets(
   const { findSecrets } = await import('../../privacy/secrets.js')
   const places: string[] = []
   for (const session of sessions) {
-    for (const { rule, place } of await findSecrets(session)) places.push(`${session.id}, ${place} (${rule})`)
+    for (const { rule, place } of findSecrets(session)) places.push(`${session.id}, ${place} (${rule})`)
   }
   if (places.length === 0) return
 

@@ -1,0 +1,112 @@
+import type { Session } from '../sessions/session.js'
+import { flatten, mapLeaves } from './flatten.js'
+import type { Secret } from './rules/secret.js'
+import { isDistinctive } from './rules/values.js'
+import { maskSpans, merged, scanText } from './scan-text.js'
+import { fingerprintOf, ValueIndex } from './value-index.js'
+
+/** The shortest text that counts as a piece of a secret, and not as a word that happens to be in one. */
+const SHORTEST_PIECE = 8
+
+/** The secrets of a session, so that they are also known where they stand bare. */
+export function secretsOf(session: Session): KnownSecrets {
+  return new KnownSecrets().learn(session)
+}
+
+/** The rules, together with the secrets that they have found so far. */
+export class KnownSecrets {
+  /** By value, the rule that found it. */
+  private readonly rules = new Map<string, string>()
+  private readonly index = new ValueIndex()
+  /** Each secret as a whole, such as an address with its host. */
+  private readonly wholes = new Set<string>()
+
+  get isEmpty(): boolean {
+    return this.wholes.size === 0
+  }
+
+  /** Takes note of the secrets in a text, or in all the texts of some plain data. */
+  learn(data: unknown): this {
+    mapUnits(data, (unit) => {
+      const { text } = flatten(unit)
+      for (const { rule, start, end, values } of scanText(text)) {
+        this.wholes.add(text.slice(start, end))
+        for (const value of values) this.add(value, rule)
+      }
+      return unit
+    })
+    return this
+  }
+
+  add(value: string, rule: string): void {
+    this.wholes.add(value)
+    if (!isDistinctive(value)) return
+    for (const spelling of [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value.replace(/\p{Cs}/gu, '')),
+    ]) {
+      if (this.rules.has(spelling)) continue
+      this.rules.set(spelling, rule)
+      this.index.add(spelling)
+    }
+  }
+
+  /** By these a `ValueIndex` can find the secrets again, though they do not spell them. */
+  fingerprints(): string[] {
+    return [...this.rules.keys()].map(fingerprintOf)
+  }
+
+  /** The secrets in a text, in order: those that the rules find, and those known from elsewhere. */
+  find(text: string): Secret[] {
+    const bare = this.index.find(text).flatMap(({ start, end }) => {
+      const rule = this.rules.get(text.slice(start, end))
+      return rule ? { rule, start, end, values: [] } : []
+    })
+    return merged([...scanText(text), ...bare])
+  }
+
+  mask(text: string): string {
+    return maskSpans(text, this.find(text))
+  }
+
+  /** A copy of plain data with every text masked. */
+  maskAll<T>(data: T): T {
+    return mapUnits(data, (unit) => {
+      if (typeof unit === 'string') return this.mask(unit)
+      const secrets = this.find(flatten(unit).text)
+      return secrets.length === 0 ? unit : maskLeaves(unit, secrets)
+    }) as T
+  }
+
+  /** Whether a short text, such as an answer, holds a secret, is one, or is a piece of one. */
+  reveals(value: string): boolean {
+    if (this.wholes.has(value) || this.find(value).length > 0) return true
+    if (value.length < SHORTEST_PIECE) return false
+    for (const whole of this.wholes) if (whole.includes(value)) return true
+    return false
+  }
+}
+
+/** A unit is what the rules read at once: a text, or a call's arguments, in which a key may name the secret beside it. */
+function mapUnits(data: unknown, change: (unit: unknown) => unknown): unknown {
+  if (typeof data === 'string') return change(data)
+  if (typeof data !== 'object' || data === null) return data
+  if (Array.isArray(data)) return data.map((inner) => mapUnits(inner, change))
+  return Object.fromEntries(
+    Object.entries(data).map(([key, inner]) => [key, key === 'args' ? change(inner) : mapUnits(inner, change)]),
+  )
+}
+
+function maskLeaves(unit: unknown, secrets: readonly Secret[]): unknown {
+  let next = 0
+  return mapLeaves(unit, (leaf, at) => {
+    while ((secrets[next]?.end ?? Infinity) <= at) next++
+    const within = []
+    for (let index = next; (secrets[index]?.start ?? Infinity) < at + leaf.length; index++) {
+      const { start = 0, end = 0 } = secrets[index] ?? {}
+      within.push({ start: Math.max(0, start - at), end: end - at })
+    }
+    return maskSpans(leaf, within)
+  }).data
+}

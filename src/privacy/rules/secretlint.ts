@@ -1,0 +1,49 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend'
+import type { Secret } from './secret.js'
+
+/** As much of a rule as is used here. secretlint's own runner is asynchronous and slow to load, and its rules are neither. */
+interface Rule {
+  meta: { id: string }
+  create(context: Context, options: { enableIDScanRule: boolean }): { file(source: Source): void }
+}
+interface Context {
+  createTranslator(): (id: string, data?: Record<string, string>) => Report['message']
+  report(report: Report): void
+}
+interface Source {
+  content: string
+  filePath: string
+  ext: string
+}
+interface Report {
+  message: { id: string; data?: Record<string, string> }
+  range: [number, number]
+}
+
+const PASSWORD_IN_ADDRESS = /:\/\/[^:/\s]+:([^@\s]+)@/
+
+let reports: (Report & { rule: string })[] = []
+const scanners = (rules as unknown as Rule[])
+  // A comment in a file that the agent happened to read must not switch the scan off.
+  .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
+  .map(({ meta, create }) => {
+    const rule = meta.id.replace('@secretlint/secretlint-rule-', '')
+    const context: Context = {
+      createTranslator: () => (id, data) => ({ id, data }),
+      report: (report) => reports.push({ ...report, rule }),
+    }
+    return create(context, { enableIDScanRule: true })
+  })
+
+/** What secretlint's recommended rules find: the keys of AWS, GitHub, Slack, npm, OpenAI, Anthropic and others. */
+export function* secretlint(content: string): Generator<Secret> {
+  reports = []
+  for (const scanner of scanners) scanner.file({ content, filePath: 'session.txt', ext: '.txt' })
+  for (const { rule, message, range } of reports) {
+    // An account's number is no secret, and the range given for a secret key starts at its label.
+    if (message.id === 'AWSAccountID') continue
+    const text = message.id === 'AWSSecretAccessKey' ? String(message.data?.KEY) : content.slice(...range)
+    const start = content.indexOf(text, range[0])
+    yield { rule, start, end: start + text.length, values: [PASSWORD_IN_ADDRESS.exec(text)?.[1] ?? text] }
+  }
+}
