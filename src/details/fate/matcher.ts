@@ -1,0 +1,55 @@
+import { AnswerSearch } from './answer-search.js'
+import type { Block } from './block.js'
+import type { AnswerClaim, Claim } from './fate.js'
+import type { Rarity } from './rarity.js'
+import { bestOf, type Match, rankSentences, searchBlocks } from './search.js'
+import { type Sentence, sentencesOf } from './sentences.js'
+import { StatementSearch } from './statement-search.js'
+import { MOST, Wording } from './wording.js'
+
+/** A claim, ready to be looked for in any context. */
+export type Matcher = (blocks: readonly Block[]) => Match
+
+export function toMatcher(claim: Claim, rarity: Rarity): Matcher {
+  if (!('statement' in claim)) return answerMatcher(claim, rarity)
+  return statementMatcher(new Wording(sentencesOf(claim.statement), rarity))
+}
+
+function statementMatcher(statement: Wording): Matcher {
+  // "Yes, do that" has no word by which a paraphrase could be known.
+  if (statement.terms.length === 0) return () => ({ fate: 'unclear', support: 0 })
+  const search = new StatementSearch(statement)
+  return (blocks) => searchBlocks(search, blocks)
+}
+
+function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
+  const toWording = (text: string): Wording => new Wording(sentencesOf(text), rarity)
+  const toWordings = (texts: readonly string[] = []): Wording[] => texts.map(toWording).filter(({ weight }) => weight)
+  const answers = toWordings(claim.answers)
+  const stale = toWordings(claim.stale)
+  const asked = toWording([claim.question, ...(claim.cues ?? [])].join('\n'))
+
+  const answerIn = (sentence: Sentence): number => Math.max(0, ...answers.map((answer) => answer.shareIn([sentence])))
+  const mostTelling = (sentences: readonly Sentence[]): Sentence[] =>
+    rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, 1)
+  const keySentences = claim.evidence.flatMap((text) => mostTelling(sentencesOf(text)))
+  const source = new Wording(mostTelling(keySentences), rarity)
+  const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
+  const needsSubject = claim.question !== undefined
+  const searches = answers.map((answer) => new AnswerSearch({ answer, subject, source, stale, needsSubject }))
+
+  // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
+  const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
+  const premises = isWorkedOut ? keySentences.map((sentence) => statementMatcher(new Wording([sentence], rarity))) : []
+
+  return (blocks) =>
+    bestOf([
+      ...searches.map((search) => searchBlocks(search, blocks)),
+      allOf(premises.map((premise) => premise(blocks))),
+    ])
+}
+
+function allOf(matches: readonly Match[]): Match {
+  const best = bestOf(matches)
+  return matches.every(({ fate }) => fate === best.fate) ? best : { ...best, fate: 'unclear' }
+}

@@ -1,0 +1,107 @@
+import { memoizeWeakly } from '../../support/collections.js'
+import type { Block } from './block.js'
+import { replacedTerms, reversals } from './conflicts.js'
+import type { Fate } from './fate.js'
+import { bestOf, type Match, type Passage, rankSentences, type Search } from './search.js'
+import { type Sentence, sentencesOf } from './sentences.js'
+import { isFigure, termsByWord } from './terms.js'
+import { anyHas, MOST, Wording } from './wording.js'
+
+/** A statement is lost where no passage has this share of its weight. */
+const LOST_BELOW = 0.4
+/** From this share on, a sentence is the statement itself, and so a difference is a contradiction. */
+const NEARLY_ALL = 0.8
+/** A statement is not kept without a part of this share of its weight, nor lost with one of half as much. */
+const LARGE_PART = 0.25
+
+const MAIN_SENTENCES_TRIED = 4
+const WORDS_TO_JOIN = 3
+const CLAUSE_END = /[,;:|]\s|[()—，；]|\s(?:-|so|since|because|but|which)\s/
+
+/** Looks for a statement by the share of its weight that a passage has. */
+export class StatementSearch implements Search {
+  private readonly clauses: readonly Wording[]
+  private readonly words: readonly (readonly string[])[]
+
+  constructor(private readonly statement: Wording) {
+    const texts = statement.sentences.map(({ text }) => text)
+    this.words = termsByWord(texts.join(' '))
+    this.clauses = texts
+      .flatMap((text) => text.split(CLAUSE_END))
+      .map((text) => new Wording(sentencesOf(text), statement.rarity))
+      .filter(({ terms, weight }) => terms.length > 1 && weight > (statement.weight * LARGE_PART) / 2)
+  }
+
+  ceiling(block: Block): number {
+    return this.statement.shareIn([block])
+  }
+
+  couldSay(block: Block): boolean {
+    return this.ceiling(block) >= LOST_BELOW || this.hasClause(block)
+  }
+
+  readonly match = memoizeWeakly((block: Block): Match => {
+    const matches = this.passagesIn(block).map((passage) => {
+      const support = this.statement.shareIn(passage)
+      return { fate: this.fateIn(passage, support), support, passage }
+    })
+    return bestOf(matches)
+  })
+
+  private hasClause(text: Sentence | Block): boolean {
+    return this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
+  }
+
+  /**
+   * A summary may spread a detail over several sentences, so one that shares enough words may join the main one.
+   * Where they stand in the block plays no part.
+   */
+  private passagesIn(block: Block): Passage[] {
+    const { statement, words } = this
+    // One word in common with a longer statement is chance.
+    const fewest = statement.terms.length > 3 ? 2 : 1
+    const related = [...block.sharing(statement.terms)].flatMap(([sentence, shared]) =>
+      shared.length >= fewest && (statement.isBare || !sentence.isBare) ? sentence : [],
+    )
+    const ranked = rankSentences(related, (sentence) => statement.shareIn([sentence]))
+    const joiners = ranked.filter(
+      ({ has }) => words.filter((word) => word.every((term) => has.has(term))).length >= WORDS_TO_JOIN,
+    )
+    return ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => this.extend([main], joiners))
+  }
+
+  private extend(passage: Passage, joiners: readonly Sentence[]): Passage {
+    const { statement } = this
+    if (passage.length === statement.sentences.length + 2) return passage
+    const missing = statement.terms.filter((term) => !anyHas(passage, term))
+    const gains = joiners.map(({ has }) => statement.weigh(missing.filter((term) => has.has(term))))
+    const most = gains.reduce((a, b) => Math.max(a, b), 0)
+    const joiner = joiners[gains.indexOf(most)]
+    return joiner && most > 0 ? this.extend([...passage, joiner], joiners) : passage
+  }
+
+  private fateIn(passage: Passage, support: number): Fate {
+    if (support < LOST_BELOW && !this.hasClause(passage[0])) return 'lost'
+    const lacksPart = this.clauses.some(
+      (clause) => clause.weight > this.statement.weight * LARGE_PART && clause.shareIn(passage) === 0,
+    )
+    return objection(this.statement, passage) ?? (support >= MOST && !lacksPart ? 'kept' : 'unclear')
+  }
+}
+
+/** The fate where the passage has the statement's words, and may yet say something else. */
+function objection(statement: Wording, passage: Passage): Fate | undefined {
+  const shareOf = (terms: readonly string[]): number => statement.weigh(terms) / statement.weight
+  const reversed = reversals(statement, passage)
+  if (reversed.some(({ liftsBan, isPlain, terms }) => liftsBan && isPlain && shareOf(terms) >= MOST)) return 'lost'
+
+  const replaced = replacedTerms(statement, passage)
+  const changed = replaced.filter((term) => isFigure(term) && !anyHas(passage, term))
+  const isElseTheSame = statement.shareIn([passage[0], { has: new Set(changed) }]) >= NEARLY_ALL
+  if (isElseTheSame && (changed.length > 0 || reversed.some(({ isPlain }) => isPlain))) return 'lost'
+
+  const figures = statement.terms.filter((term) => isFigure(term) && term.length > 1)
+  const hasNoFigure = figures.length > 0 && !figures.some((figure) => anyHas(passage, figure))
+  const isAltered = replaced.some(isFigure) || shareOf(replaced) >= LARGE_PART / 2
+  return reversed.length > 0 || isAltered || hasNoFigure ? 'unclear' : undefined
+}
