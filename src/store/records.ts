@@ -47,6 +47,8 @@ export interface SessionRecord {
   probes: ProbeInfo[]
   /** The probe writer's, whole. Asked again, it might write other questions under the same ids. */
   written?: Probe[]
+  /** For each real compaction that put back more than the transcript shows, about how many tokens. */
+  unseenTokens?: number[]
 }
 
 /** What calls cost by the service's counts, whether they were sent or came from the cache. */

@@ -1,4 +1,5 @@
 import type { Compaction } from '../sessions/session.js'
+import { unique } from '../support/collections.js'
 import type { Timeline } from './timeline.js'
 import { isToolCall } from './turn.js'
 
@@ -40,7 +41,10 @@ export function placeCompactions(compactions: readonly Compaction[], timeline: T
     const tailStart = (keptFrom === undefined ? undefined : byId.get(keptFrom)?.position) ?? next
     const keptIds = new Set<string | undefined>(kept)
     const stays = ({ position }: TimelineItem): boolean => position >= tailStart || keptIds.has(ids[position])
-    carried = { summary: summary?.trim() || undefined, putBack, items: before.items.filter(stays) }
+    // An item that is named may have come back, after an earlier compaction left it out.
+    const named = (kept ?? []).flatMap((id) => byId.get(id) ?? [])
+    const staying = unique([...before.items.filter(stays), ...named]).sort((a, b) => a.position - b.position)
+    carried = { summary: summary?.trim() || undefined, putBack, items: staying }
     seen = next
     const attached = attachedBeforeReply(items.slice(next, ordered[index + 1]?.next))
     const after = { ...carried, items: [...carried.items, ...attached] }

@@ -59,7 +59,9 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
     if (!logged) {
       const size = { turns: timeline.turns.length, tokens: sum(timeline.items.map(({ tokens }) => tokens)) }
       const infos = probes.map((facts) => infoOf(facts, context))
-      emit({ type: 'session', session: session.id, ...size, arms, probes: infos, written })
+      const unseen = session.compactions?.flatMap((compaction) => compaction.unseenTokens ?? [])
+      const unseenTokens = unseen?.length ? unseen : undefined
+      emit({ type: 'session', session: session.id, ...size, arms, probes: infos, written, unseenTokens })
     }
     const setupOf = armSetups(context)
     const repeats = Array.from({ length: settings.repeats }, (_, index) => index + 1)

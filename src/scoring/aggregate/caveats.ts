@@ -14,6 +14,7 @@ export function caveats(run: Run): string[] {
   const probes = run.sessions.flatMap((session) => session.probes)
   const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
   const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
+  const unseen = run.sessions.flatMap((session) => session.unseenTokens ?? [])
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
       summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) &&
@@ -31,6 +32,9 @@ export function caveats(run: Run): string[] {
       `With only ${run.sessions.length} sessions the intervals are rough.`,
     run.rows.some((row) => budgetOf(row).kind === 'recorded' && row.group === 'needed') &&
       'After a real compaction the agent could only use what it still had, so "needed" probes lean toward recorded.',
+    run.rows.some((row) => budgetOf(row).kind === 'recorded') &&
+      unseen.length > 0 &&
+      `After ${plural(unseen.length, 'real compaction')} the agent was sent more than its transcript shows, about ${count(Math.round(sum(unseen) / unseen.length / 100) * 100)} tokens on average, most likely files that were attached again. So it may have had details that recorded lacks.`,
     run.manifest.shard &&
       `This is shard ${run.manifest.shard.index} of ${run.manifest.shard.count}. Merge them all with "report".`,
   ]

@@ -5,15 +5,18 @@ export interface ImportContext {
   warn(message: string): void
 }
 
+export type DraftCall = Omit<ToolCall, 'id'> & { id?: string }
+export type DraftMessage = Omit<Message, 'id' | 'toolCalls'> & { id?: string; toolCalls?: DraftCall[] }
+
+/** `kept` may hold the messages and calls themselves, whose ids are not settled yet. */
+export type DraftCompaction = Omit<Compaction, 'kept'> & { kept?: (string | DraftMessage | DraftCall)[] }
+
 /** Ids may be left out or repeat: the loader makes them unique. Only the ids that compactions cite must be unique already. */
 export type Draft = {
   id?: string
   system?: string
-  messages: (Omit<Message, 'id' | 'toolCalls'> & {
-    id?: string
-    toolCalls?: (Omit<ToolCall, 'id'> & { id?: string })[]
-  })[]
-  compactions?: Compaction[]
+  messages: DraftMessage[]
+  compactions?: DraftCompaction[]
   probes?: Probe[]
 }
 

@@ -5,7 +5,7 @@ import { sweAgent } from './chat/swe-agent.js'
 import { claudeCode } from './claude-code/claude-code.js'
 import { codex } from './codex/codex.js'
 import type { Format } from './format.js'
-import { pi } from './pi.js'
+import { pi } from './pi/pi.js'
 
 /** In the order in which they are tried: those with the most particular marks first. */
 export const TRANSCRIPT_FORMATS: readonly Format[] = [

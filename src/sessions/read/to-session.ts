@@ -1,7 +1,7 @@
 import { memoize } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { type DateReading, isoDate } from '../../text/dates.js'
-import type { Draft } from '../formats/format.js'
+import type { Draft, DraftCompaction } from '../formats/format.js'
 import { checkSession } from '../schema/check-session.js'
 import { UniqueIds } from '../schema/unique-ids.js'
 import { quote } from '../schema/wording.js'
@@ -18,11 +18,13 @@ interface Settings {
 
 /** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
 export function toSession(draft: Draft, settings: Settings): Session {
+  const messages = toMessages(draft.messages, settings)
+  const idOf = settledIds(draft, messages)
   const fields = defined<Omit<Session, 'version'>>({
     id: settings.id,
     system: draft.system || undefined,
-    messages: toMessages(draft.messages, settings),
-    compactions: unlessEmpty(draft.compactions?.map(toCompaction)),
+    messages,
+    compactions: unlessEmpty(draft.compactions?.map((compaction) => toCompaction(compaction, idOf))),
     probes: unlessEmpty(draft.probes?.map(toProbe)),
   })
   const session = { version: versionOf(fields), ...fields }
@@ -67,12 +69,21 @@ function isoOf(reading: DateReading, written: string, id: string, source: string
   throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
 }
 
-function toCompaction({ after, summary, keptFrom, kept, putBack, unseenTokens }: Compaction): Compaction {
+/** The id that each of the draft's messages and calls was given. */
+function settledIds(draft: Draft, messages: readonly Message[]): Map<unknown, string> {
+  if (!draft.compactions?.some(({ kept }) => kept)) return new Map()
+  const drafted = draft.messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
+  const settled = messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
+  return new Map(settled.map(({ id }, index) => [drafted[index], id]))
+}
+
+function toCompaction(compaction: DraftCompaction, idOf: ReadonlyMap<unknown, string>): Compaction {
+  const { after, summary, keptFrom, kept, putBack, unseenTokens } = compaction
   return defined({
     after,
     summary: summary || undefined,
     keptFrom,
-    kept: unlessEmpty(kept),
+    kept: unlessEmpty(kept?.map((item) => idOf.get(item) ?? String(item))),
     putBack: putBack || undefined,
     unseenTokens: unseenTokens || undefined,
   })

@@ -1,5 +1,6 @@
 import { partsOf } from '../claude-code/text.js'
 import type { Draft, ImportContext } from '../format.js'
+import { addAroundCompactions } from '../parts/compaction-blocks.js'
 import { blocksOf, callsOf, isResult, resultTextOf, textOf } from '../parts/content.js'
 import { type Call, Conversation, type Details } from '../parts/conversation.js'
 import { argumentsOf, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../parts/fields.js'
@@ -33,16 +34,18 @@ export function readChatMessages(
     if (roleOf(message.role) === 'system' && conversation.length === 0) instructions.push(textOf(message.content))
     else if (call) conversation.reply({ calls: [call] })
     else if (result) conversation.answer({ id: result.id }, result.text)
-    else if (typeof message.role === 'string') addMessage(conversation, message)
+    else if (typeof message.role === 'string') {
+      const content = message.content ?? message.refusal ?? message.parts ?? message.text
+      addAroundCompactions(conversation, content, (part) => addMessage(conversation, message, part))
+    } else if (message.type === 'compaction') conversation.compact(stringOf(message.content))
     else if (message.type !== 'reasoning') unknown.push(message.type)
   }
   warnOfUnknown(unknown, context)
   return conversation.toDraft({ ...head, system: instructions.join('\n\n') })
 }
 
-function addMessage(conversation: Conversation, message: Fields): void {
+function addMessage(conversation: Conversation, message: Fields, content: unknown): void {
   const role = roleOf(message.role)
-  const content = message.content ?? message.refusal ?? message.parts ?? message.text
   const at = timeOf(message.at ?? message.timestamp ?? message.created_at)
   const details: Details = { id: stringOf(message.id), at, speaker: stringOf(message.speaker, message.name) }
   if (role === 'tool') {

@@ -1,16 +1,22 @@
 import type { Format } from '../format.js'
+import { addAroundCompactions } from '../parts/compaction-blocks.js'
 import { callsOf, textOf } from '../parts/content.js'
 import { Conversation } from '../parts/conversation.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../parts/fields.js'
 import { warnOfUnknown } from '../parts/warn-of-unknown.js'
+import { attachedTextOf, systemPromptOf } from './attachments.js'
 import { withoutAbandoned, withoutRepeats } from './branches.js'
+import { findCompactions } from './compactions.js'
 import { queuedOnly } from './queue.js'
 import { partsOf } from './text.js'
 
 const KNOWN_TYPES = new Set<unknown>([
   ...['user', 'assistant', 'system', 'attachment', 'queue-operation'],
   ...['progress', 'summary', 'file-history-snapshot', 'last-prompt', 'ai-title', 'custom-title', 'agent-name', 'tag'],
-  ...['permission-mode', 'mode', 'pr-link', 'bridge-session', 'result'],
+  ...['permission-mode', 'mode', 'pr-link', 'bridge-session', 'atis-latch', 'tools-used', 'cost-state'],
+  // Only in stream-json.
+  ...['result', 'stream_event', 'rate_limit_event', 'tool_progress', 'tool_use_summary', 'auth_status', 'keep_alive'],
+  ...['prompt_suggestion', 'active_goal', 'control_request', 'control_response', 'control_cancel_request'],
 ])
 
 export const claudeCode: Format = {
@@ -20,10 +26,21 @@ export const claudeCode: Format = {
   isSubagentLog: (records) => isSubagentLog(listOf(records)),
   read(values, context) {
     const all = listOf(values)
-    const unknown = values.map((value) => fieldsOf(value).type).filter((type) => !KNOWN_TYPES.has(type))
-    warnOfUnknown(unknown, context)
+    const unknown = values.map(fieldsOf).filter((record) => !isKnown(record))
+    warnOfUnknown(
+      unknown.map(({ type }) => type),
+      context,
+    )
     const own = isSubagentLog(all) ? all : all.filter((record) => !isSubagents(record))
-    return readRecords(withoutAbandoned(withoutRepeats(own.filter(({ type }) => KNOWN_TYPES.has(type))))).toDraft()
+    const records = withoutAbandoned(withoutRepeats(own.filter(isKnown)))
+    const draft = readRecords(records).toDraft({ system: systemPromptOf(own) })
+    if (records.some((record) => record.compact_metadata) && !draft.messages.some(({ role }) => role === 'user')) {
+      context.warn(
+        "stream-json shows neither the person's messages nor what was put back after a compaction. " +
+          "Read the session's transcript under ~/.claude/projects instead.",
+      )
+    }
+    return draft
   },
 }
 
@@ -39,42 +56,38 @@ function isSubagentLog(records: readonly Fields[]): boolean {
   return records.filter(isMessage).every(isSubagents)
 }
 
+function isKnown({ type }: Fields): boolean {
+  return KNOWN_TYPES.has(type) || String(type).startsWith('api-request')
+}
+
 function readRecords(records: readonly Fields[]): Conversation {
   const conversation = new Conversation()
   const queued = queuedOnly(records)
-  const places = new Map<unknown, number>()
-  let boundary: Fields | undefined
-  const compact = (summary?: string) => {
-    const { headUuid } = fieldsOf(fieldsOf(boundary?.compactMetadata).preservedSegment)
-    conversation.compact(summary, headUuid === undefined ? undefined : places.get(headUuid))
-    boundary = undefined
-  }
+  const { compactionAt, summaries } = findCompactions(records)
 
   for (const record of records) {
     const details = { at: timeOf(record.timestamp) }
     const message = fieldsOf(record.message)
-    const attachment = fieldsOf(record.attachment)
-    places.set(record.uuid, conversation.length)
-    if (record.subtype === 'compact_boundary') {
-      if (boundary) compact()
-      boundary = record
-    } else if (record.isCompactSummary) {
-      compact(textOf(message.content))
+    const compaction = compactionAt.get(record)
+    // Queued text has no id, and shares the fate of the record before it.
+    conversation.source = record.uuid ?? conversation.source
+    if (compaction) conversation.compact(compaction.summary, compaction)
+    if (compaction || summaries.has(record)) continue
+    if (record.type === 'assistant' && message.model === '<synthetic>') {
+      conversation.say('system', textOf(message.content), details)
     } else if (record.type === 'assistant') {
-      if (boundary) compact()
-      const text = textOf(message.content)
-      if (message.model === '<synthetic>') conversation.say('system', text, details)
-      else conversation.reply({ key: replyKeyOf(record), text, calls: callsOf(message.content) }, details)
+      addAroundCompactions(conversation, message.content, (content) =>
+        conversation.reply({ key: replyKeyOf(record), text: textOf(content), calls: callsOf(content) }, details),
+      )
     } else if (isSpoken(record) || queued.has(record)) {
       for (const part of partsOf(record)) {
         if (part.from === 'tool') conversation.answer({ id: part.id }, part.text, details)
         else conversation.say(part.from, part.text, details)
       }
-    } else if (attachment.type !== 'hook_system_message') {
-      conversation.say('system', attachedTextOf(attachment), details)
+    } else {
+      conversation.say('system', attachedTextOf(record), details)
     }
   }
-  if (boundary) compact()
   return conversation
 }
 
@@ -89,11 +102,4 @@ function replyKeyOf(record: Fields): string | undefined {
   if (id !== 'REDACTED') return stringOf(id, record.requestId)
   const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = fieldsOf(usage)
   return read === undefined ? undefined : JSON.stringify([record.requestId, read, written])
-}
-
-/** Files, plans, skills and hook output that the harness showed the model. */
-function attachedTextOf({ content, snippet, planContent }: Fields): string {
-  if (Array.isArray(content)) return content.filter((item) => typeof item === 'string').join('\n')
-  const inner = fieldsOf(content)
-  return stringOf(content, fieldsOf(inner.file).content, inner.content, snippet, planContent) ?? ''
 }

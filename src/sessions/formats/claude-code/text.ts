@@ -20,7 +20,8 @@ const QUOTED_PERSON = [
 
 export function partsOf(record: Fields): Part[] {
   const origin = stringOf(fieldsOf(record.origin).kind) ?? 'human'
-  const isHarness = record.isMeta || record.isSidechain || record.promptSource === 'system' || origin !== 'human'
+  const isHarness =
+    record.isMeta || record.isSynthetic || record.isSidechain || record.promptSource === 'system' || origin !== 'human'
   const parts = splitContent(contentOf(record))
   return isHarness ? parts.map((part) => (part.from === 'user' ? { ...part, from: 'system' } : part)) : parts
 }

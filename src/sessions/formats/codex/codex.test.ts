@@ -92,7 +92,10 @@ describe('Codex CLI', () => {
       line('compacted', { message: 'Summary:\nWe counted.' }),
     )
     expect(spoken(draft)).toEqual(['user: one', 'assistant: two', 'user: three'])
-    expect(draft.compactions).toEqual([{ after: 'm2' }, { after: 'm3', summary: 'Summary:\nWe counted.' }])
+    expect(draft.compactions).toMatchObject([
+      { after: 'm2', kept: [{ content: 'one' }] },
+      { after: 'm3', summary: 'Summary:\nWe counted.', kept: [{ content: 'one' }, { content: 'three' }] },
+    ])
   })
 
   it('knows a subagent’s log by its own header', () => {

@@ -1,19 +1,22 @@
 import type { Format } from '../format.js'
-import { textOf } from '../parts/content.js'
+import { blocksOf, textOf } from '../parts/content.js'
 import { Conversation } from '../parts/conversation.js'
-import { type Fields, fieldsOf, isFields, stringOf, timeOf } from '../parts/fields.js'
+import { type Fields, fieldsOf, isFields, stringOf } from '../parts/fields.js'
 import { callOfItem, resultOfItem } from '../parts/response-items.js'
 import { warnOfUnknown } from '../parts/warn-of-unknown.js'
+import { besideSummary, newestPrompts } from './compaction.js'
+import { headerOf, isBareHeader, type Line, lineOf } from './lines.js'
 import { splitUserMessage } from './text.js'
 
-interface Line {
-  kind: unknown
-  item: Fields
-  at?: string
-}
-
-const KINDS = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'])
-const UNREADABLE_ITEMS = new Set<unknown>(['reasoning', 'ghost_snapshot', 'compaction', 'compaction_summary'])
+const KINDS = new Set<unknown>([
+  ...['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'],
+  ...['world_state', 'token_usage_record'],
+])
+/** Encrypted, or no part of the conversation. */
+const UNREADABLE_ITEMS = new Set<unknown>([
+  ...['reasoning', 'compaction', 'compaction_summary', 'context_compaction', 'compaction_trigger'],
+  ...['ghost_snapshot', 'additional_tools', 'configuration_update'],
+])
 
 export const codex: Format = {
   name: 'Codex CLI',
@@ -34,45 +37,37 @@ export const codex: Format = {
     )
     const header = headerOf(lines)
     const system = stringOf(fieldsOf(header.base_instructions).text, header.base_instructions, header.instructions)
-    const events = lines.filter(({ item }) => item.type === 'user_message')
-    const typed = new Set(events.map(({ item }) => textOf(item.message).trim()))
-    return readLines(liveLines(lines.filter(isKnown), typed), typed).toDraft({ system })
+    const typed = new Set(lines.flatMap(typedIn))
+    return readLines(liveLines(lines.filter(isKnown), typed), typed, system).toDraft({ system })
   },
-}
-
-/** The 2025 layout has no wrapper: a header, then the items themselves among `state` records. */
-function lineOf(value: unknown): Line {
-  const record = fieldsOf(value)
-  const at = timeOf(record.timestamp)
-  if ('payload' in record) return { kind: record.type, item: fieldsOf(record.payload), at }
-  if (isBareHeader(record)) return { kind: 'session_meta', item: record }
-  return { kind: 'record_type' in record ? 'turn_context' : 'response_item', item: record, at }
-}
-
-function isBareHeader(record: Fields): boolean {
-  const isOther = 'type' in record || 'messages' in record || 'role' in record
-  return !isOther && 'id' in record && 'timestamp' in record && ('instructions' in record || 'git' in record)
-}
-
-/** A fork has its own header first, then its parent's. */
-function headerOf(lines: readonly Line[]): Fields {
-  return lines.find(({ kind }) => kind === 'session_meta')?.item ?? {}
 }
 
 function isKnown({ kind, item }: Line): boolean {
   if (kind !== 'response_item') return KINDS.has(kind)
-  return 'role' in item || UNREADABLE_ITEMS.has(item.type) || Boolean(callOfItem(item) ?? resultOfItem(item))
+  const isMessage = 'role' in item || item.type === 'agent_message'
+  return isMessage || UNREADABLE_ITEMS.has(item.type) || Boolean(callOfItem(item) ?? resultOfItem(item))
+}
+
+/** What an event says that a person typed. */
+function typedIn({ item }: Line): string[] {
+  if (item.type === 'user_message') return [textOf(item.message).trim()]
+  const completed = fieldsOf(item.item)
+  return completed.type === 'UserMessage' ? blocksOf(completed.content).map((block) => textOf(block).trim()) : []
+}
+
+function isPrompt(item: Fields, typed: ReadonlySet<string>): boolean {
+  return item.role === 'user' && splitUserMessage(item.content, typed).person !== ''
 }
 
 /** Events repeat the items for the screen, so only their effect on the history counts. */
 function liveLines(lines: readonly Line[], typed: ReadonlySet<string>): Line[] {
   const live: Line[] = []
-  const isPrompt = ({ item }: Line) => item.role === 'user' && splitUserMessage(item.content, typed).person !== ''
+  const startsTurn = ({ item }: Line): boolean => isPrompt(item, typed)
   for (const line of lines) {
     const { kind, item } = line
     if (item.type === 'thread_rolled_back') {
-      for (let turns = Number(item.num_turns ?? 1); turns > 0 && live.some(isPrompt); turns--) {
-        live.length = live.findLastIndex(isPrompt)
+      for (let turns = Number(item.num_turns ?? 1); turns > 0 && live.some(startsTurn); turns--) {
+        live.length = live.findLastIndex(startsTurn)
       }
     } else if (kind === 'compacted') {
       // A summary that the model wrote is first recorded as its reply.
@@ -86,12 +81,18 @@ function liveLines(lines: readonly Line[], typed: ReadonlySet<string>): Line[] {
   return live
 }
 
-function readLines(lines: readonly Line[], typed: ReadonlySet<string>): Conversation {
+function readLines(lines: readonly Line[], typed: ReadonlySet<string>, system = ''): Conversation {
   const conversation = new Conversation()
+  const earlier: Fields[] = []
+  // The base instructions are sent once, though they stand in the header and again as a message.
+  const isSystemPrompt = (text: string): boolean => text.trim() === system.trim()
   // The items of a reply share no id: anything else ends it.
   let key = 0
   for (const { kind, item, at } of lines) {
     if (UNREADABLE_ITEMS.has(item.type)) continue
+    if (['developer', 'system'].includes(String(item.role)) && isSystemPrompt(textOf(item.content))) continue
+    conversation.source = item
+    earlier.push(item)
     const call = callOfItem(item)
     if (call || item.role === 'assistant') {
       conversation.reply({ key, text: textOf(item.content), calls: call && [call] }, { at })
@@ -100,7 +101,11 @@ function readLines(lines: readonly Line[], typed: ReadonlySet<string>): Conversa
     key++
     const result = resultOfItem(item)
     if (kind === 'compacted') {
-      conversation.compact(textOf(item.message))
+      const summary = textOf(item.message)
+      const beside = Array.isArray(item.replacement_history)
+        ? besideSummary(item, earlier, system)
+        : newestPrompts(earlier.filter((other) => isPrompt(other, typed)))
+      conversation.compact(summary, beside)
     } else if (result) {
       conversation.answer({ id: result.id }, result.text, { at })
     } else if (item.role === 'user') {

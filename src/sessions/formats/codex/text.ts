@@ -1,12 +1,12 @@
 import { blocksOf, textOf } from '../parts/content.js'
 
 const INJECTED = [
-  /^<([a-z]+(?:_[a-z]+)+|skill)>[\s\S]*<\/\1>$/,
+  /^<([a-z]+(?:_[a-z]+)+|skill)(?:\s[^>]*)?>[\s\S]*<\/\1>$/,
   /^# AGENTS\.md instructions/,
   /^Warning: (apply_patch was requested|The maximum number of unified exec)/,
   /^(Another language model started to solve|You were originally given instructions from a user)/,
 ]
-const IMAGE_WRAPPER = /^<\/?image\b[^>]*>$/
+export const IMAGE_WRAPPER = /^<\/?image\b[^>]*>$/
 const IDE_CONTEXT = /^(# Context from my IDE setup:[\s\S]*?## My request for Codex:)\s*([\s\S]*)$/
 
 /** Parts a `user` message into the harness's text and the person's. `typed` is all that events say a person typed. */

@@ -1,8 +1,7 @@
-import type { Compaction, Role } from '../../session.js'
-import type { Draft } from '../format.js'
-
-type DraftMessage = Draft['messages'][number]
-type DraftCall = NonNullable<DraftMessage['toolCalls']>[number]
+import { UniqueIds } from '../../schema/unique-ids.js'
+import type { Role } from '../../session.js'
+import type { Draft, DraftCall, DraftCompaction, DraftMessage } from '../format.js'
+import { type Piece, whatIsKept } from './kept.js'
 
 export interface Call {
   id?: string
@@ -12,10 +11,23 @@ export interface Call {
 
 export type Details = Pick<DraftMessage, 'id' | 'at' | 'speaker'>
 
+/** What an agent had beside a summary. */
+export interface Beside {
+  /** The conversation's length just before the first message of a kept tail. */
+  keptFrom?: number
+  /** The records that it kept word for word, as they were given to `source`. */
+  keptSources?: ReadonlySet<unknown>
+  putBack?: string[]
+  unseenTokens?: number
+}
+
 /** Gathers what a transcript spreads over many records into whole messages. Those with nothing in them are left out. */
 export class Conversation {
+  /** The record that is being read, for formats whose compactions name the records that they keep. */
+  source: unknown
   private readonly messages: DraftMessage[] = []
-  private readonly compactions: Compaction[] = []
+  private readonly pieces: Piece[] = []
+  private readonly compactions: DraftCompaction[] = []
   private readonly replies = new Map<unknown, DraftMessage>()
   /** The unanswered calls of each reply, the newest reply first. */
   private unanswered: DraftCall[][] = []
@@ -25,7 +37,10 @@ export class Conversation {
   }
 
   say(role: Role, content: string, details: Details = {}): void {
-    if (content.trim() !== '') this.messages.push({ role, content, ...known(details) })
+    if (content.trim() === '') return
+    const message = { role, content, ...known(details) }
+    this.messages.push(message)
+    this.pieces.push({ source: this.source, message, text: content, calls: [] })
   }
 
   /** Parts with the same `key` make one reply, which stands where the first of them did. */
@@ -39,9 +54,11 @@ export class Conversation {
       if (key !== undefined) this.replies.set(key, reply)
     }
     if (text.trim() !== '') reply.content += reply.content === '' ? text : `\n\n${text}`
+    const named = calls.map((call) => ({ ...known(call), name: call.name ?? 'tool' }))
+    this.pieces.push({ source: this.source, message: reply, text, calls: named })
     if (calls.length === 0) return
     reply.toolCalls ??= []
-    reply.toolCalls.push(...calls.map((call) => ({ ...known(call), name: call.name ?? 'tool' })))
+    reply.toolCalls.push(...named)
     const { toolCalls } = reply
     this.unanswered = [toolCalls, ...this.unanswered.filter((other) => other !== toolCalls && other.some(isOpen))]
   }
@@ -60,16 +77,24 @@ export class Conversation {
     else this.say('system', result, details)
   }
 
-  /** `keptFrom` is the conversation's length just before the first message that was kept. */
-  compact(summary: string | undefined, keptFrom?: number): void {
+  compact(summary: string | undefined, beside: Beside = {}): void {
     const after = this.cite(this.length - 1)
-    if (after !== undefined) {
-      const kept = keptFrom === undefined ? undefined : this.cite(keptFrom)
-      this.compactions.push({ after, ...known({ summary: summary || undefined, keptFrom: kept }) })
-    } else {
-      // The file continues an earlier one, and the summary is all that it has of that history.
-      this.say('system', summary ?? '')
+    if (after === undefined) {
+      // The file continues an earlier one, and this is all that it has of that history.
+      for (const text of [...(beside.putBack ?? []), summary ?? '']) this.say('system', text)
+      return
     }
+    const held = beside.keptSources && whatIsKept(this.messages, this.pieces, beside.keptSources)
+    const tail = held?.tailFrom ?? beside.keptFrom
+    const putBack = [...(held?.fragments ?? []), ...(beside.putBack ?? [])].filter((text) => text.trim() !== '')
+    const fields = {
+      summary: summary || undefined,
+      keptFrom: tail === undefined ? undefined : this.cite(tail),
+      kept: held?.items,
+      putBack: putBack.join('\n\n') || undefined,
+      unseenTokens: beside.unseenTokens,
+    }
+    this.compactions.push({ after, ...known(fields) })
   }
 
   toDraft(head: Pick<Draft, 'id' | 'system'> = {}): Draft {
@@ -80,8 +105,11 @@ export class Conversation {
 
   private cite(index: number): string | undefined {
     const message = this.messages[index]
-    if (message) message.id ??= `m${index + 1}`
-    return message?.id
+    if (!message) return undefined
+    // A chat log's own ids can repeat, or look like ours.
+    const ids = this.messages.map(({ id }) => id?.trim())
+    if (!ids[index] || ids.indexOf(ids[index]) < index) message.id = new UniqueIds(ids).fresh(`m${index + 1}`)
+    return message.id?.trim()
   }
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { importValues, spoken } from '../../../test/import-values.js'
+import { importValues, spoken } from '../../../../test/import-values.js'
 
 const say = (role, content, more = {}) => ({ type: 'message', message: { role, content, ...more } })
 const node = (id, parentId, entry) => ({ ...entry, id, parentId })
