@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { uncollectedCost } from '../models/batch/batched-calls.js'
 import { matrixCsv } from '../reports/run/run-csvs.js'
@@ -15,6 +14,7 @@ import { holdsRun } from '../store/manifest.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
 import { Results } from '../store/run-log.js'
 import { memoize, sum, unique } from '../support/collections.js'
+import { writeWholeFile } from '../support/write-file.js'
 
 /**
  * Replays sessions through strategies, and writes the results and reports to a folder. Bad options or input reject
@@ -34,7 +34,7 @@ export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]
   const plans = await planRuns(cells)
   const out = options.out ?? newRunFolder()
   const runs = await runPlans(inMatrixFolders(plans, out))
-  writeFileSync(join(out, 'matrix.csv'), matrixCsv(runs))
+  writeWholeFile(join(out, 'matrix.csv'), matrixCsv(runs))
   return runs
 }
 

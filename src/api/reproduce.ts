@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { reproductionCsvs } from '../reports/reproduce/reproduction-csvs.js'
 import { type ClaimResult, decideClaims } from '../reproduce/decide-claims.js'
@@ -9,6 +9,7 @@ import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels } from '../run/named-models.js'
 import { newRunFolder } from '../store/run-folder.js'
 import { InputError } from '../support/errors.js'
+import { writeWholeFile } from '../support/write-file.js'
 import { runPlans } from './bench.js'
 
 export interface Reproduction {
@@ -35,7 +36,7 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
   })
   const complete = runs.length === plan.cells.length && runs.every((run) => run.complete)
   const [claims, cells] = [decideClaims(cellRuns, complete), summarizeCells(cellRuns)]
-  for (const [name, text] of Object.entries(reproductionCsvs(claims, cells))) writeFileSync(join(dir, name), text)
+  for (const [name, text] of Object.entries(reproductionCsvs(claims, cells))) writeWholeFile(join(dir, name), text)
   return { dir, complete, claims, cells, runs }
 }
 

@@ -2,6 +2,7 @@
 // Each command loads the library only when it runs, so that `--help` stays quick.
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
+import { isBadPath } from '../support/write-file.js'
 import { plainText } from '../text/plain-text.js'
 import { auditCommand } from './commands/audit.js'
 import { benchCommand } from './commands/bench.js'
@@ -62,7 +63,7 @@ try {
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput
   const { name, message, stack, syscall, code, reason } = error as NodeJS.ErrnoException & { reason?: string }
-  const badPath = syscall !== undefined && code !== 'ENOSPC'
+  const badPath = syscall !== undefined && isBadPath({ code })
   const expected = syscall !== undefined || ['InputError', 'RunStopped', 'CallFailed'].includes(name)
   const text = expected
     ? `${message}${badPath ? '. Check the path and its permissions.' : ''}`

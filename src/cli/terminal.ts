@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises'
 import { SingleBar } from 'cli-progress'
 import type { BenchOptions } from '../run/options.js'
+import { isBadPath } from '../support/write-file.js'
 import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
 
@@ -67,6 +68,11 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
         return /^y/i.test(answer)
       },
     })
+  } catch (error) {
+    if (error instanceof Error && error.name === 'WriteFailed' && !isBadPath(error as NodeJS.ErrnoException)) {
+      error.message += `. The run has stopped: make room for it. ${howToResume(options.out ?? 'ITS-FOLDER')}`
+    }
+    throw error
   } finally {
     hideBar()
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt)

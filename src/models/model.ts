@@ -56,10 +56,11 @@ export class RunStopped extends Error {
   override readonly name = 'RunStopped'
 
   constructor(
-    readonly reason: 'bad-setup' | 'spend-limit' | 'max-cost' | 'interrupted',
+    readonly reason: 'bad-setup' | 'spend-limit' | 'max-cost' | 'interrupted' | 'failed',
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message)
+    super(message, options)
   }
 }
 

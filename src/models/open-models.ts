@@ -44,12 +44,18 @@ export interface ModelsOptions {
   /** Once for each reply that is paid for, usable or not, or that an estimate would pay for. */
   onSpend?(spend: Spend): void
   warn?(message: string): void
+  /** Once, when a reply or a batch's state cannot be written, or on `fail`. No call is begun after it. */
+  onFailure?(error: unknown): void
 }
 
 export interface Models {
   /** Throws an `InputError` at once if the model cannot be used with these options. */
   ask(spec: string, role: ModelRole): Ask
   stopped(): RunStopped | undefined
+  /** Begins no more calls, since what they give or cost could not be kept. Those in flight finish. */
+  fail(error: unknown): void
+  /** Waits for the calls in flight, so that their cost is reported. */
+  idle(): Promise<void>
   /**
    * Submits the deferred calls, waits, and stores the replies for the next pass. False if there were none, or the run
    * had stopped already. A stop on the way shows in `stopped()`; it does not reject.
@@ -64,7 +70,7 @@ export function openModels(options: ModelsOptions): Models {
   const context = openContext(options)
   const { outcomes, stops } = context
   const endpointOf = memoize((spec: string) => resolveEndpoint(spec, options.settings?.[spec]))
-  const send = directCalls(context, options.concurrency)
+  const { send, idle } = directCalls(context, options.concurrency)
   const batches = runDir ? batchedCalls(runDir, endpointOf, context) : undefined
 
   function ask(spec: string, role: ModelRole): Ask {
@@ -94,7 +100,7 @@ export function openModels(options: ModelsOptions): Models {
       const collected = outcomes.find(call.key)
       if (collected) return replyOrThrow(collected)
       stops.throwIfStopped()
-      batches.defer(endpoint, call, request)
+      batches.defer(endpoint, outcomes.thinkingRoom.given(endpoint, call), request)
       throw new CallDeferred(`The call to ${spec} waits for a batch.`)
     }
   }
@@ -102,6 +108,8 @@ export function openModels(options: ModelsOptions): Models {
   return {
     ask,
     stopped: () => stops.reason,
+    fail: (error) => stops.fail(error),
+    idle,
     runBatches: async () => (await batches?.run()) ?? false,
     discardPrivateReplies() {
       if (runDir && !estimate) rmSync(join(runDir, PRIVATE_REPLIES), { recursive: true, force: true })
@@ -116,10 +124,11 @@ function openContext(options: ModelsOptions): CallContext {
     cap.charge(spend.usd ?? 0)
     options.onSpend?.(spend)
   }
+  const stops = new StopSwitch(options.signal, options.onFailure)
   return {
-    outcomes: new Outcomes(openStore(options), onSpend, warn),
+    outcomes: new Outcomes(openStore(options), stops, onSpend, warn),
     cap,
-    stops: new StopSwitch(options.signal),
+    stops,
     retries: options.retries,
     timeoutMs: Math.min(Math.ceil(options.timeoutSeconds * 1000), LONGEST_TIMER_MS),
     warn,

@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { InputError } from '../support/errors.js'
+import { WriteFailed, writing } from '../support/write-file.js'
 
 /** The values of an append-only file. A last line that a crash cut short is left out. */
 export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
@@ -36,21 +37,41 @@ function linesOf(input: NodeJS.ReadableStream): AsyncIterable<string> {
 
 /** Writes each value at once, so that killing the process loses none that it has reported. */
 export class JsonLinesAppender {
-  private readonly descriptor: number
+  private descriptor: number
+  private length: number
 
-  constructor(file: string) {
-    this.descriptor = openSync(file, 'a+')
-    ftruncateSync(this.descriptor, lengthOfWholeLines(this.descriptor))
+  constructor(private readonly file: string) {
+    this.descriptor = writing(file, () => openSync(file, 'a+'))
+    this.length = lengthOfWholeLines(this.descriptor)
+    this.dropTornLine()
   }
 
+  /** After a `WriteFailed`, none of the values is in the file. */
   append(values: readonly unknown[]): void {
     // Newer versions of readline end a line at these two separators as well.
     const lines = values.map((value) => `${JSON.stringify(value)}\n`).join('')
-    if (lines) writeFileSync(this.descriptor, lines.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029'))
+    if (lines) this.write(lines.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029'))
   }
 
   close(): void {
     closeSync(this.descriptor)
+    // The number will be another file's.
+    this.descriptor = -1
+  }
+
+  private write(text: string): void {
+    try {
+      writeFileSync(this.descriptor, text)
+      this.length += Buffer.byteLength(text)
+    } catch (error) {
+      this.dropTornLine()
+      throw new WriteFailed(this.file, error)
+    }
+  }
+
+  /** What a crash or a failed write left of a line would spoil the next. */
+  private dropTornLine(): void {
+    if (fstatSync(this.descriptor).size > this.length) ftruncateSync(this.descriptor, this.length)
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../support/errors.js'
+import { writeWholeFile } from '../support/write-file.js'
 import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
 import { resumedManifest } from './resumed-manifest.js'
 
@@ -33,6 +33,6 @@ export function checkRunFolder(dir: string, resume: boolean | undefined): void {
 export function openRunFolder(dir: string, planned: Manifest, warn?: (message: string) => void): Manifest {
   const manifest = holdsRun(dir) ? resumedManifest(dir, planned, warn) : planned
   mkdirSync(dir, { recursive: true })
-  writeFileAtomic.sync(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`)
+  writeWholeFile(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true })
   return manifest
 }

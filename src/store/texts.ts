@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { sha256 } from '../support/hash.js'
+import { writing } from '../support/write-file.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { TextId } from './records.js'
 
@@ -43,7 +44,7 @@ export class TextTable {
 
   static async open(dir: string, session: string): Promise<TextTable> {
     const file = textsFile(dir, session)
-    mkdirSync(dirname(file), { recursive: true })
+    writing(file, () => mkdirSync(dirname(file), { recursive: true }))
     const stored = await readTexts(dir, session)
     return new TextTable(new JsonLinesAppender(file), stored)
   }

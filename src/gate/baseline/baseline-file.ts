@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { isPluginPath } from '../../settings/strategy-settings.js'
 import { InputError, messageOf } from '../../support/errors.js'
 import { readText } from '../../support/read-text.js'
+import { writeWholeFile } from '../../support/write-file.js'
 import type { ProbeScore, Scorecard } from '../scorecard.js'
 import {
   BASELINE_VERSION,
@@ -61,7 +61,7 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
     })),
   }
   mkdirSync(dirname(file), { recursive: true })
-  writeFileAtomic.sync(file, `${JSON.stringify(content, null, 2)}\n`)
+  writeWholeFile(file, `${JSON.stringify(content, null, 2)}\n`, { flush: true })
 }
 
 export function readBaseline(file: string, name: string): Baseline {

@@ -1,8 +1,8 @@
 import { appendFileSync, createReadStream, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import writeFileAtomic from 'write-file-atomic'
 import { InputError, messageOf } from '../../support/errors.js'
+import { writeWholeFile, writing } from '../../support/write-file.js'
 import { makePrivateFolder } from '../cache/private-folder.js'
 import type { Call, Prompt } from '../calls/call.js'
 
@@ -35,13 +35,13 @@ export class BatchFolder {
 
   spool(entry: SpooledCall): void {
     if (!this.#spooling) {
-      makePrivateFolder(this.#folder)
+      writing(this.#folder, () => makePrivateFolder(this.#folder))
       rmSync(this.#spool, { force: true })
       this.#spooling = true
     }
     // Readline also ends a line at these two separators in some versions of Node.
     const line = JSON.stringify(entry).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')
-    appendFileSync(this.#spool, `${line}\n`)
+    writing(this.#spool, () => appendFileSync(this.#spool, `${line}\n`))
   }
 
   async *spooled(): AsyncGenerator<SpooledCall & { bytes: number }> {
@@ -74,7 +74,7 @@ export class BatchFolder {
   }
 
   save(record: BatchRecord): void {
-    writeFileAtomic.sync(this.pathOf(record), JSON.stringify(record))
+    writeWholeFile(this.pathOf(record), JSON.stringify(record), { flush: true })
   }
 
   remove(record: BatchRecord): void {
@@ -89,7 +89,9 @@ export class BatchFolder {
   }
 
   markCharged(record: BatchRecord, key: string): void {
-    appendFileSync(this.#chargedPath(record), `${key}\n`)
+    const path = this.#chargedPath(record)
+    // A line that a full disk cut short must not swallow this one.
+    writing(path, () => appendFileSync(path, `\n${key}\n`))
   }
 
   #chargedPath({ name }: BatchRecord): string {

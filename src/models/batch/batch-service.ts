@@ -1,4 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
+import { WriteFailed } from '../../support/write-file.js'
+import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { heldToAllowance } from '../calls/arriving-reply.js'
 import type { CallContext, Prompt } from '../calls/call.js'
 import { backOffMs, withRetries } from '../calls/stops-and-retries.js'
 import { CallFailed, RunStopped } from '../model.js'
@@ -27,6 +30,7 @@ export async function openBatchService(
 
   function retried<T>(record: BatchRecord, step: (retry: number) => Promise<T>): Promise<T> {
     const explain = (error: unknown): never => {
+      if (error instanceof WriteFailed) throw stops.fail(error)
       if ((error as ServiceError).status !== 404) throw diagnose(error, endpoint)
       const problem = record.id
         ? `does not know batch ${record.id}. Use the key that made it, or delete ${folder.pathOf(record)} to send its calls again.`
@@ -63,13 +67,19 @@ export async function openBatchService(
 
   async function download(record: BatchRecord, id: string): Promise<void> {
     const charged = folder.charged(record)
+    const countTokens = await loadTokenizer()
     const awaited = new Map(record.calls.map((call, index) => [`${record.name}-${index}`, call]))
     for await (const { custom_id, result } of await batches.results(id, {}, options)) {
       const call = awaited.get(custom_id)
       awaited.delete(custom_id)
-      if (!call || charged.has(call.key)) continue
+      if (!call) continue
       if (result.type === 'succeeded') {
-        outcomes.record(endpoint, call, readMessage(result.message), true)
+        const completion = heldToAllowance(readMessage(result.message), call.maxTokens, countTokens)
+        outcomes.keep(endpoint, call, completion, true)
+        // The rest stays with the service, where a resume finds it.
+        stops.throwIfFailed()
+        if (charged.has(call.key)) continue
+        outcomes.charge(endpoint, call, completion, true)
         folder.markCharged(record, call.key)
         continue
       }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ModelSettings } from '../../settings/model-settings.js'
 import { memoize, sum } from '../../support/collections.js'
+import { WriteFailed } from '../../support/write-file.js'
 import type { CallContext } from '../calls/call.js'
 import { type Call, promptOf, worstCost } from '../calls/call.js'
 import { CallFailed, type ModelRequest, RunStopped } from '../model.js'
@@ -36,7 +37,8 @@ export function batchedCalls(
       await step(await serviceOf(record.spec))
       return true
     } catch (error) {
-      if (error instanceof RunStopped) return false
+      if (error instanceof WriteFailed) stops.fail(error)
+      if (error instanceof RunStopped || error instanceof WriteFailed) return false
       if (!(error instanceof CallFailed)) throw error
       // Whatever befell the batch as a whole says nothing about any one prompt in it.
       const failure = new CallFailed('service', error.message)
@@ -105,7 +107,11 @@ export function batchedCalls(
 
     defer(endpoint, call, request) {
       if (deferred.has(call.key)) return
-      folder.spool({ spec: endpoint.spec, call, prompt: promptOf(call, request) })
+      try {
+        folder.spool({ spec: endpoint.spec, call, prompt: promptOf(call, request) })
+      } catch (error) {
+        throw stops.fail(error)
+      }
       deferred.set(call.key, endpoint.spec)
     },
 

@@ -1,16 +1,21 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { writeWholeFile, writing } from '../../support/write-file.js'
 import type { Reply } from '../model.js'
 import { makePrivateFolder } from './private-folder.js'
 
 const VERSION = 1
+/** What version 0.1.0 made of content that came as a list, and stored as the reply. */
+const GARBLED = '[object Object]'
+const QUOTED = /([`"'])\[object Object\]\1/g
 
 interface Entry {
   version: number
   key: string
   writer?: string
+  /** The model itself wrote the words that otherwise mark a garbled reply. */
+  verbatim?: true
   reply: Reply
 }
 
@@ -32,19 +37,26 @@ export class ReplyStore {
     try {
       const entry: Entry = JSON.parse(readFileSync(path, 'utf8'))
       if (entry.version !== VERSION || entry.key !== key || !isWhole(entry.reply)) return undefined
+      if (!entry.verbatim && entry.reply.text.replace(QUOTED, '').includes(GARBLED)) return undefined
       return this.#writer && entry.writer === this.#writer ? undefined : entry.reply
     } catch {
       return undefined
     }
   }
 
-  write(key: string, reply: Reply): void {
+  /** Says whether the reply is one that may be served again. */
+  write(key: string, reply: Reply): boolean {
+    if (reply.text.replaceAll(GARBLED, '').trim() === '') return false
     const path = this.#pathOf(key)
-    makePrivateFolder(this.#folder)
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    writing(path, () => {
+      makePrivateFolder(this.#folder)
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    })
     const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
+    if (reply.text.includes(GARBLED)) entry.verbatim = true
     // An entry that a power cut tears is only a miss, so it is not worth a wait for the disk.
-    writeFileAtomic.sync(path, JSON.stringify(entry), { fsync: false })
+    writeWholeFile(path, JSON.stringify(entry))
+    return true
   }
 
   #pathOf(key: string): string {

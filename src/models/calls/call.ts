@@ -18,6 +18,8 @@ export interface Call {
   characters: number
   /** With the room for thinking. */
   maxTokens: number
+  /** That room, where it is more than the model's settings give. */
+  thinkingTokens?: number
 }
 
 /** What all of a run's calls share, whether they go directly or in a batch. */
@@ -70,7 +72,7 @@ export function spendOf({ spec, settings }: Endpoint, { role }: Call, usage: Usa
   }
 }
 
-export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean): number {
-  const usage = plainUsage(Math.ceil(call.promptTokens * OTHER_TOKENIZERS), call.maxTokens)
+export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean, output = call.maxTokens): number {
+  const usage = plainUsage(Math.ceil(call.promptTokens * OTHER_TOKENIZERS), output)
   return costOf(spec, settings, usage, batched) ?? 0
 }

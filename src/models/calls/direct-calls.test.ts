@@ -48,7 +48,6 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
     [{ fault: 'bad-request' }, 'service', 0],
     [{ fault: 'refusal' }, 'refusal', 1],
     [{ fault: 'truncated' }, 'truncated', 1],
-    [{ fault: 'cut', text: '<think>Let me see' }, 'empty', 1],
   ])('neither retries nor stores %o', async (scripted, fault, paid) => {
     const { server, open, spends, files } = await setUp(inTurn(scripted))
     const models = open()
@@ -176,7 +175,7 @@ describe.each([CLAUDE, LOCAL])('calls to %s', (spec) => {
 describe('what is sent', () => {
   it('gives a Claude that thinks room and low effort, and no temperature', async () => {
     const { server, open } = await setUp()
-    const spec = 'anthropic:claude-sonnet-5-6'
+    const spec = 'anthropic:claude-sonnet-5-5'
     const models = open({ settings: { [spec]: { temperature: 0 } } })
     await models.ask(spec, 'reader')(request())
     await models.ask(CLAUDE, 'reader')(request())

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '../../support/errors.js'
 import { RunStopped } from '../model.js'
 import { PassingFault } from '../providers/diagnose.js'
 
@@ -10,8 +11,12 @@ export class StopSwitch {
   /** Only an interruption aborts calls in flight. After any other stop they finish, since they are paid for. */
   readonly interruption: AbortSignal
   readonly #stopped = new AbortController()
+  #failure: RunStopped | undefined
 
-  constructor(signal?: AbortSignal) {
+  constructor(
+    signal?: AbortSignal,
+    private readonly onFailure?: (error: unknown) => void,
+  ) {
     const interrupted = new AbortController()
     this.interruption = interrupted.signal
     setMaxListeners(0, this.interruption, this.#stopped.signal)
@@ -28,6 +33,20 @@ export class StopSwitch {
   stop(reason: RunStopped): RunStopped {
     this.#stopped.abort(reason)
     return this.reason ?? reason
+  }
+
+  /** For a fault of our own, above all a failed write: what is bought from here on could not be kept or counted. */
+  fail(error: unknown): RunStopped {
+    if (!this.#failure) {
+      this.#failure = new RunStopped('failed', messageOf(error), { cause: error })
+      this.stop(this.#failure)
+      this.onFailure?.(error)
+    }
+    return this.#failure
+  }
+
+  throwIfFailed(): void {
+    if (this.#failure) throw this.#failure
   }
 
   throwIfStopped(): void {

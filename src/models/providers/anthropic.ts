@@ -1,24 +1,16 @@
 import type Anthropic from '@anthropic-ai/sdk'
-import type { Price } from '../../settings/model-settings.js'
 import type { Prompt } from '../calls/call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, type Completion } from './completion.js'
+import { BrokenStream, type Client, type Completion, type Stop, wholeReply } from './completion.js'
+import { readContent } from './content-parts.js'
 import type { Endpoint } from './endpoint.js'
 import type { Provider } from './spec.js'
 
-const STOPS: Partial<Record<Anthropic.StopReason, Completion['stop']>> = {
+const STOPS: Partial<Record<Anthropic.StopReason, Stop>> = {
   max_tokens: 'cut',
   refusal: 'refusal',
   model_context_window_exceeded: 'overflow',
 }
-
-const PRICES = new Map<string, Price>([
-  ['claude-haiku-5-5', { input: 0.1, output: 0.5 }],
-  ['claude-haiku-4-5', { input: 1, output: 5 }],
-  ['claude-sonnet-5-5', { input: 2, output: 10 }],
-  ['claude-sonnet-5-6', { input: 2, output: 10 }],
-  ['claude-opus-5-5', { input: 4, output: 20 }],
-])
 
 export const anthropic: Provider = {
   baseUrl: 'https://api.anthropic.com',
@@ -28,10 +20,7 @@ export const anthropic: Provider = {
   takesTemperature: false,
   thinking: { models: /^claude-[a-z]+-([5-9]|\d\d)(-|$)/, effort: 'low' },
   hasMessageBatches: true,
-  listPrice(model, promptTokens) {
-    const name = model.replace(/-\d{8}$/, '')
-    return name === 'claude-haiku-5-5' && promptTokens > 100_000 ? { input: 0.5, output: 2.5 } : PRICES.get(name)
-  },
+  priceList: 'anthropic',
   openClient,
 }
 
@@ -52,29 +41,37 @@ export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Pro
 
 async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const sdk = await openAnthropicSdk(endpoint, timeout)
-  return async (prompt, { signal, onEvent }) => {
-    const { data: stream, response } = await sdk.messages
-      .create({ ...messageParams(endpoint, prompt), stream: true }, { signal })
+  return async (prompt, { fetch, signal, onDelta, onUsage, onHiddenReasoning }) => {
+    const { data: stream, response } = await sdk
+      .withOptions({ fetch })
+      .messages.create({ ...messageParams(endpoint, prompt), stream: true }, { signal })
       .withResponse()
-    const completion: Completion = { text: '', stop: 'done', usage: {} }
+    const whole = await wholeReply<Anthropic.Message>(response, 'content')
+    if (whole) {
+      const { text, reasoned, stop, usage } = readMessage(whole)
+      onUsage(usage)
+      if (reasoned) onHiddenReasoning()
+      onDelta({ text })
+      return stop
+    }
+    let stop: Stop = 'done'
     let ended = false
-    let thought = 0
+    let usage: Partial<Usage> = {}
     for await (const event of stream) {
-      if (event.type === 'message_start') completion.usage = readUsage(event.message.usage)
-      else if (event.type === 'content_block_start' && event.content_block.type === 'text') {
-        completion.text += event.content_block.text ?? ''
-      } else if (event.type === 'content_block_delta' && event.delta.type === 'text_delta') {
-        completion.text += event.delta.text
-      } else if (event.type === 'content_block_delta' && event.delta.type === 'thinking_delta') {
-        thought += event.delta.thinking?.length ?? 0
-      } else if (event.type === 'message_delta') {
-        completion.stop = readStop(event.delta.stop_reason)
-        completion.usage = readUsage(event.usage, completion.usage)
-      } else if (event.type === 'message_stop') ended = true
-      onEvent({ usage: completion.usage, characters: thought + completion.text.length })
+      if (event.type === 'message_stop') ended = true
+      if (event.type === 'message_start' || event.type === 'message_delta') {
+        usage = readUsage(event.type === 'message_start' ? event.message.usage : event.usage, usage)
+        onUsage(usage)
+      }
+      if (event.type === 'message_delta') stop = readStop(event.delta.stop_reason)
+      else if (event.type === 'content_block_start') {
+        const block = event.content_block
+        if (isThinking(block)) onHiddenReasoning()
+        else if (block.type === 'text' && block.text) onDelta(readContent(block))
+      } else if (event.type === 'content_block_delta') onDelta(readContent(event.delta))
     }
     if (!ended) throw new BrokenStream(response)
-    return completion
+    return stop
   }
 }
 
@@ -93,13 +90,18 @@ export function messageParams(
 
 export function readMessage({ content, stop_reason, usage }: Anthropic.Message): Completion {
   return {
-    text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
+    text: readContent(content.filter(({ type }) => type === 'text')).text,
+    reasoned: content.some(isThinking),
     stop: readStop(stop_reason),
     usage: readUsage(usage),
   }
 }
 
-function readStop(reason: Anthropic.StopReason | null): Completion['stop'] {
+function isThinking({ type }: Anthropic.ContentBlock): boolean {
+  return type === 'thinking' || type === 'redacted_thinking'
+}
+
+function readStop(reason: Anthropic.StopReason | null): Stop {
   return (reason && STOPS[reason]) ?? 'done'
 }
 

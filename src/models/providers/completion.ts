@@ -1,33 +1,42 @@
 import type { Call, Prompt } from '../calls/call.js'
 import { CallFailed, type Reply, type Usage } from '../model.js'
+import { withoutThoughts } from './thoughts.js'
 
-const CHARACTERS_A_TOKEN = 4
-const LEADING_THOUGHTS = /^(\s*<(think|thinking|reasoning)>[\s\S]*?(<\/\2>|$))+/i
-// Some chat templates put the opening tag in the prompt. A tag in quotes is part of the answer.
-const UNOPENED_THOUGHT_END = /(?<![`'"])<\/think>/
+export const CHARACTERS_A_TOKEN = 4
+
+export type Stop = 'done' | 'cut' | 'refusal' | 'overflow'
 
 /** A reply as the service gave it. */
 export interface Completion {
   text: string
-  stop: 'done' | 'cut' | 'refusal' | 'overflow'
+  /** Reasoning came apart from the text, shown or not. */
+  reasoned?: boolean
+  stop: Stop
+  /** The server let it run past its allowance, and we cut it. */
+  overran?: boolean
   usage: Partial<Usage>
 }
 
-/** What has come of a reply so far. */
-export interface Progress {
-  usage: Partial<Usage>
-  /** Those of reasoning included. */
-  characters: number
+/** One piece of a stream. */
+export interface Delta {
+  text?: string
+  reasoning?: string
 }
 
-export interface Watch {
+/** Where a client reports what arrives. */
+export interface Listener {
+  /** For the request, so that the bytes which the SDK swallows are seen too. */
+  fetch: typeof fetch
   signal: AbortSignal
-  /** Says that the stream is alive, and what there is to pay for should it break. */
-  onEvent(progress: Progress): void
+  /** Throws once the stream is to be given up. */
+  onDelta(delta: Delta): void
+  onUsage(usage: Partial<Usage>): void
+  /** For reasoning that the service does not show. */
+  onHiddenReasoning(): void
 }
 
-/** Makes one attempt at one call. */
-export type Client = (prompt: Prompt, watch: Watch) => Promise<Completion>
+/** Makes one attempt at one call, and says how the reply ended. */
+export type Client = (prompt: Prompt, listener: Listener) => Promise<Stop>
 
 export class BrokenStream extends Error {
   override readonly name = 'BrokenStream'
@@ -42,6 +51,15 @@ export class BrokenStream extends Error {
   }
 }
 
+/** Some servers and proxies answer a request for a stream with the whole reply, and bill it like any other. */
+export async function wholeReply<T extends object>(response: Response, field: keyof T): Promise<T | undefined> {
+  if (!response.headers.get('content-type')?.includes('application/json')) return undefined
+  const body = (await response.json()) as T & { error?: unknown }
+  if (Array.isArray(body?.[field])) return body
+  if (!body?.error) throw new BrokenStream(response)
+  throw Object.assign(new Error(JSON.stringify(body.error)), { error: body.error })
+}
+
 export function usageOf(call: Call, { usage, text }: Pick<Completion, 'usage' | 'text'>): Usage {
   return {
     input: reportedPromptTokens(usage) > 0 ? (usage.input ?? 0) : call.promptTokens,
@@ -51,10 +69,8 @@ export function usageOf(call: Call, { usage, text }: Pick<Completion, 'usage' | 
   }
 }
 
-/** The service counts the output only at the end, so that of a broken stream is reckoned from its length. */
-export function usageSoFar(call: Call, { usage, characters }: Progress): Usage {
-  const output = Math.max(usage.output ?? 0, Math.ceil(characters / CHARACTERS_A_TOKEN))
-  return usageOf(call, { usage: { ...usage, output }, text: '' })
+export function answerOf({ text, reasoned }: Completion): string {
+  return withoutThoughts(text, reasoned).trim()
 }
 
 /** The reply, or why there is none that can be used. */
@@ -69,7 +85,7 @@ export function readCompletion(spec: string, call: Call, completion: Completion)
       `${spec} read only ${read} tokens of a prompt of about ${call.promptTokens}. Raise the server's context length (OLLAMA_CONTEXT_LENGTH for Ollama) or use a smaller --window.`,
     )
   }
-  const text = withoutThoughts(completion.text).trim()
+  const text = answerOf(completion)
   if (text) return { text, usage: usageOf(call, completion), ...(stop === 'cut' && { cut: true }) }
   return new CallFailed(
     'empty',
@@ -86,10 +102,4 @@ function reportedPromptTokens({ input = 0, cacheRead = 0, cacheWrite = 0 }: Part
 // The count of characters is the lower bound for scripts that the server's tokenizer packs better than ours.
 function wasTruncated({ promptTokens, characters }: Call, read: number): boolean {
   return promptTokens > 256 && read > 0 && read < 0.65 * Math.min(promptTokens, characters / 3.5)
-}
-
-function withoutThoughts(text: string): string {
-  const end = UNOPENED_THOUGHT_END.exec(text)
-  if (end && !text.slice(0, end.index).includes('<think>')) return text.slice(end.index + end[0].length)
-  return text.replace(LEADING_THOUGHTS, '')
 }

@@ -3,12 +3,14 @@ import { CallFailed, RunStopped } from '../model.js'
 import { type Endpoint, withoutSecrets } from './endpoint.js'
 
 const LONGEST_DETAIL = 300
-const SPEND_LIMIT = /spend_limit_reached|insufficient_quota|billing_error|credit balance|specified API usage limits/i
+const SPEND_LIMIT =
+  /spend_limit_reached|insufficient_quota|billing_error|credit balance|specified API usage limits|key limit exceeded/i
 const OVERFLOW =
   /prompt is too long|context[ _](length|size|window|limit)|maximum (model|prompt) length|request_too_large/i
 const REJECTED = /invalid_request_error|request_too_large/
 const UNKNOWN_MODEL = /model_not_found|not_found_error|invalid model|not a valid model/i
 const BAD_KEY = /authentication_error|permission_error|invalid_api_key/
+const MODERATED = /moderat|flagged|guardrail|content[ _](filter|policy)|prompt injection/i
 
 /** What the errors of both SDKs have in common. */
 export interface ServiceError {
@@ -29,22 +31,30 @@ export class PassingFault extends CallFailed {
   }
 }
 
-/** Says what an SDK's error means for the call and for the run. The error itself is dropped: it may hold the key. */
-export function diagnose(error: unknown, endpoint: Endpoint): CallFailed | RunStopped {
+/**
+ * Says what an SDK's error means for the call and for the run. The error itself is dropped: it may hold the key.
+ * `keyWorks`: the model has answered this process before.
+ */
+export function diagnose(error: unknown, endpoint: Endpoint, keyWorks = false): CallFailed | RunStopped {
   if (error instanceof CallFailed || error instanceof RunStopped) return error
   const { spec, baseUrl, keyEnv } = endpoint
-  const { status, headers, error: body } = (error ?? {}) as ServiceError
+  const { headers, error: body, status = statusWithin(body) } = (error ?? {}) as ServiceError
   const said = `${messageOf(error)} ${JSON.stringify(body) ?? ''}`
   const detail = withoutSecrets(withRootCause(error), endpoint).replace(/\s+/g, ' ').slice(0, LONGEST_DETAIL)
   const message = `${spec} at ${baseUrl}: ${detail}`
 
   // A server in trouble may say anything, such as that it has no room for the context just now.
   if (status && status >= 500) return new PassingFault('service', message, retryAfterMs(headers))
+  // Before the other signs, which the flagged words that it quotes might match.
+  if (status === 403 && MODERATED.test(said))
+    return new CallFailed('refusal', `${spec} refused the prompt (${detail}).`)
+  // A gateway sets money aside for the calls in flight, and has it again when they end.
+  if (status === 402 && headers?.has('retry-after')) return new PassingFault('service', message, retryAfterMs(headers))
   if (status === 402 || SPEND_LIMIT.test(said)) {
     const cure = 'Raise the limit or add credit, then continue with --resume.'
     return new RunStopped('spend-limit', `${spec}: the account has reached its spend limit (${detail}). ${cure}`)
   }
-  if (status === 401 || status === 403 || (!status && BAD_KEY.test(said))) {
+  if (status === 401 || (status === 403 && !keyWorks) || ((!status || status === 403) && BAD_KEY.test(said))) {
     const problem = endpoint.key ? `refused the key (${detail}). Check` : `wants a key (${detail}). Set`
     return new RunStopped('bad-setup', `${spec}: ${baseUrl} ${problem} ${keyEnv}.`)
   }
@@ -62,6 +72,12 @@ export function diagnose(error: unknown, endpoint: Endpoint): CallFailed | RunSt
   }
   const passing = !status || [408, 409, 429].includes(status)
   return passing ? new PassingFault('service', message, retryAfterMs(headers)) : new CallFailed('service', message)
+}
+
+/** An error within a stream has no status of its own, but gateways give one as its code. */
+function statusWithin(body: unknown): number | undefined {
+  const code = (body as { code?: unknown } | undefined)?.code
+  return typeof code === 'number' && code >= 400 && code < 600 ? code : undefined
 }
 
 // The SDKs say only "Connection error."; whether it was the port, the name or the certificate lies deeper.

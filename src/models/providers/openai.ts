@@ -1,13 +1,16 @@
 import type OpenAI from 'openai'
 import type { Prompt } from '../calls/call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, type Completion, type Watch } from './completion.js'
+import { BrokenStream, type Client, type Listener, type Stop, wholeReply } from './completion.js'
+import { readContent } from './content-parts.js'
 import type { Endpoint } from './endpoint.js'
 import type { Provider } from './spec.js'
 
 type LimitField = 'max_tokens' | 'max_completion_tokens'
 /** Servers differ on where they put reasoning, and the SDK knows neither field. */
-type Delta = { content?: string | null; reasoning?: string; reasoning_content?: string }
+type ChatDelta = Partial<Record<'content' | 'refusal' | 'reasoning' | 'reasoning_content', unknown>>
+/** A gateway in front of Claude may pass on Anthropic's name for what the cache wrote. */
+type ChatUsage = OpenAI.CompletionUsage & { cache_creation_input_tokens?: number }
 
 /** OpenAI, and every server that speaks its chat protocol. */
 export const openai: Provider = {
@@ -18,7 +21,7 @@ export const openai: Provider = {
   takesTemperature: true,
   thinking: { models: /^(o\d|gpt-[5-9])/, effort: undefined },
   hasMessageBatches: false,
-  listPrice: () => undefined,
+  priceList: 'openai',
   openClient,
 }
 
@@ -37,15 +40,15 @@ async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> 
   const isOpenAi = endpoint.baseUrl === openai.baseUrl || openai.thinking.models.test(endpoint.model)
   let limitField: LimitField = isOpenAi ? 'max_completion_tokens' : 'max_tokens'
 
-  return async (prompt, watch) => {
+  return async (prompt, listener) => {
     const tried = limitField
     try {
-      return await complete(sdk, chatParams(endpoint, prompt, tried), watch)
+      return await complete(sdk, chatParams(endpoint, prompt, tried), listener)
     } catch (error) {
       if (tried !== 'max_tokens' || !(error instanceof Sdk.BadRequestError)) throw error
       if (!/(unsupported|not supported).*max_completion_tokens/is.test(error.message)) throw error
       limitField = 'max_completion_tokens'
-      return complete(sdk, chatParams(endpoint, prompt, limitField), watch)
+      return complete(sdk, chatParams(endpoint, prompt, limitField), listener)
     }
   }
 }
@@ -69,32 +72,44 @@ function chatParams(
 async function complete(
   sdk: OpenAI,
   params: OpenAI.ChatCompletionCreateParamsStreaming,
-  { signal, onEvent }: Watch,
-): Promise<Completion> {
-  const { data: stream, response } = await sdk.chat.completions.create(params, { signal }).withResponse()
-  let text = ''
-  let usage: Partial<Usage> = {}
+  { fetch, signal, onDelta, onUsage, onHiddenReasoning }: Listener,
+): Promise<Stop> {
+  const request = sdk.withOptions({ fetch }).chat.completions.create(params, { signal })
+  const { data: stream, response } = await request.withResponse()
+  const whole = await wholeReply<OpenAI.ChatCompletion>(response, 'choices')
   let finish: string | undefined
   let refused = false
-  let thought = 0
-  for await (const chunk of stream) {
-    const choice = chunk.choices?.[0]
-    const delta: Delta = choice?.delta ?? {}
-    text += delta.content ?? ''
-    thought += (delta.reasoning_content ?? delta.reasoning)?.length ?? 0
-    refused ||= Boolean(choice?.delta?.refusal)
+  for await (const { choices, usage } of whole ? [asChunk(whole)] : stream) {
+    const choice = choices?.[0]
+    const delta: ChatDelta = choice?.delta ?? {}
+    if (usage) onUsage(readUsage(usage))
+    if (usage?.completion_tokens_details?.reasoning_tokens) onHiddenReasoning()
+    const reasoning = { type: 'reasoning', text: delta.reasoning_content || delta.reasoning || delta.refusal }
+    onDelta(readContent([reasoning, delta.content]))
+    refused ||= Boolean(delta.refusal)
     finish = choice?.finish_reason || finish
-    if (chunk.usage) usage = readUsage(chunk.usage)
-    onEvent({ usage, characters: thought + text.length })
   }
   // Gateways and vLLM report a failure midway as a reason for finishing.
   if (!finish || finish === 'error' || finish === 'abort') throw new BrokenStream(response)
-  if (refused || finish === 'content_filter') return { text, usage, stop: 'refusal' }
-  return { text, usage, stop: finish === 'length' ? 'cut' : 'done' }
+  if (refused || finish === 'content_filter') return 'refusal'
+  return finish === 'length' ? 'cut' : 'done'
 }
 
-function readUsage(usage: OpenAI.CompletionUsage): Partial<Usage> {
-  // Unlike Anthropic's, this count of the prompt includes its cached tokens.
+function asChunk({ choices, usage }: OpenAI.ChatCompletion) {
+  return { usage, choices: choices.map((one) => ({ delta: one.message, finish_reason: one.finish_reason || 'stop' })) }
+}
+
+function readUsage(usage: ChatUsage): Partial<Usage> {
+  const prompt = usage.prompt_tokens ?? 0
   const cacheRead = usage.prompt_tokens_details?.cached_tokens ?? 0
-  return { input: Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead), cacheRead, output: usage.completion_tokens }
+  const cacheWrite = usage.prompt_tokens_details?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0
+  // Some servers bill reasoning that they count only in the total.
+  const beyondPrompt = prompt > 0 ? (usage.total_tokens ?? 0) - prompt : 0
+  return {
+    // Unlike Anthropic's, this count of the prompt includes what the cache read and wrote.
+    input: Math.max(0, prompt - cacheRead - cacheWrite),
+    cacheRead,
+    cacheWrite,
+    output: Math.max(usage.completion_tokens ?? 0, beyondPrompt),
+  }
 }

@@ -1,4 +1,4 @@
-import type { ModelSettings, Price } from '../../settings/model-settings.js'
+import type { ModelSettings } from '../../settings/model-settings.js'
 import { InputError } from '../../support/errors.js'
 import { anthropic } from './anthropic.js'
 import type { Client } from './completion.js'
@@ -13,10 +13,11 @@ export interface Provider {
   /** Whether a server at another address may need no key. */
   selfHosted: boolean
   takesTemperature: boolean
-  /** The models that think unasked, and the effort that they get by default. */
+  /** The models known to think, which get room from their first call, and their default effort. Cache keys hold both. */
   thinking: { models: RegExp; effort: string | undefined }
   hasMessageBatches: boolean
-  listPrice(model: string, promptTokens: number): Price | undefined
+  /** Its id in the table of prices. */
+  priceList: string
   openClient(endpoint: Endpoint, timeoutMs: number): Promise<Client>
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Audit } from '../../audit/audit-result.js'
 import { InputError } from '../../support/errors.js'
+import { writeWholeFile } from '../../support/write-file.js'
 import { compactionsCsv, findingsCsv } from './audit-csvs.js'
 import { auditHtml, PAGE_TITLE } from './page/audit-html.js'
 
@@ -25,5 +26,5 @@ export function checkAuditFolder(dir: string): void {
 
 export async function writeAudit(audit: Audit, dir: string): Promise<void> {
   mkdirSync(dir, { recursive: true })
-  for (const { name, render } of FILES) writeFileSync(join(dir, name), await render(audit))
+  for (const { name, render } of FILES) writeWholeFile(join(dir, name), await render(audit))
 }

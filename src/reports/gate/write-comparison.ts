@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Comparison } from '../../gate/verdict/comparison.js'
 import type { Run } from '../../store/load-run.js'
 import { holdsRun } from '../../store/manifest.js'
 import { newRunFolder } from '../../store/run-folder.js'
 import { InputError } from '../../support/errors.js'
+import { writeWholeFile } from '../../support/write-file.js'
 import { comparisonJunit } from './comparison-junit.js'
 import { comparisonMarkdown } from './comparison-text.js'
 
@@ -48,12 +49,12 @@ export async function writeComparison(
   after: Run | undefined,
 ): Promise<WrittenComparison> {
   mkdirSync(dir, { recursive: true })
-  writeFileSync(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
-  writeFileSync(join(dir, 'gate.md'), comparisonMarkdown(comparison))
-  writeFileSync(join(dir, 'gate.xml'), comparisonJunit(comparison))
+  writeWholeFile(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
+  writeWholeFile(join(dir, 'gate.md'), comparisonMarkdown(comparison))
+  writeWholeFile(join(dir, 'gate.xml'), comparisonJunit(comparison))
   if (after) {
     const { comparisonHtml } = await import('../html/comparison-html.js')
-    writeFileSync(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after))
+    writeWholeFile(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after))
   }
   return { ...comparison, dir }
 }

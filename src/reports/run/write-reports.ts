@@ -1,11 +1,11 @@
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Run } from '../../store/load-run.js'
+import { writeWholeFile } from '../../support/write-file.js'
 import { runCsvs } from './run-csvs.js'
 
 /** Writes every report into the run's folder, from its stored rows alone. */
 export async function writeReports(run: Run, dir = run.dir): Promise<void> {
-  for (const [name, text] of Object.entries(runCsvs(run))) writeFileSync(join(dir, name), text)
+  for (const [name, text] of Object.entries(runCsvs(run))) writeWholeFile(join(dir, name), text)
   const { runHtml } = await import('../html/run-html.js')
-  writeFileSync(join(dir, 'report.html'), await runHtml(run))
+  writeWholeFile(join(dir, 'report.html'), await runHtml(run))
 }

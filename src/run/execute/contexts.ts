@@ -26,6 +26,8 @@ export interface Host {
   emit(record: RunRecord): void
   ask(spec: string, role: ModelRole): (request: ModelRequest) => Promise<Reply & { charge: Charge }>
   stopped(): boolean
+  /** Ends the run with this error, once the calls in flight are counted. */
+  fail(error: unknown): void
   signal?: AbortSignal
   /** Bounds the replays under way, and the prompts that are built but not yet answered. */
   limitReplays: LimitFunction

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -12,11 +13,13 @@ import { isInShard } from '../../store/manifest.js'
 import type { RunRecord } from '../../store/records.js'
 import { LOG_FILE, RunLog } from '../../store/run-log.js'
 import { sum } from '../../support/collections.js'
+import { WriteFailed } from '../../support/write-file.js'
 import { modelsOf, modelsOptions } from '../named-models.js'
 import type { RunPlan } from '../plan/plan-run.js'
 import type { Host } from './contexts.js'
 import { tryJudges } from './run-judges.js'
 import { runSession } from './run-session.js'
+import { SpareRoom } from './spare-room.js'
 
 export interface FinishedRun extends Run {
   /** Why it ended early, if it did. */
@@ -35,14 +38,11 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
 
   const ownSessions = manifest.sessions.filter((_, index) => isInShard(index, manifest.shard))
   const total = sum(ownSessions.map(({ probes }) => probes + 1)) * arms.length * settings.repeats
-  // The one writer. Every record comes through here, whichever thread made it.
-  const emit = (record: RunRecord): void => {
-    if (record.type === 'warning' && results.warnings.has(record.message)) return
-    log.append(record)
-    if (record.type === 'warning') options.onWarning?.(record.message)
-    else options.onProgress?.(Math.min(total, results.probes.size + results.replays.size), total)
-  }
   const calling = modelsOptions(options)
+  const spare = new SpareRoom(dir)
+  const failed = new AbortController()
+  const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])])
+  setMaxListeners(0, signal)
   const models = openModels({
     ...calling,
     ...estimating,
@@ -50,7 +50,27 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
     alreadySpent: sum(results.spend.map(({ usd }) => usd ?? 0)),
     onSpend: (spend) => emit({ type: 'spend', ...spend }),
     warn: (message) => emit({ type: 'warning', message }),
+    onFailure(error) {
+      failed.abort(error)
+      spare.free()
+    },
   })
+
+  // The one writer. Every record comes through here, whichever thread made it.
+  function emit(record: RunRecord): void {
+    if (record.type === 'warning' && results.warnings.has(record.message)) return
+    // What room is left after a failure is for the spend. A resume makes the rest again, from the kept replies.
+    const hadFailed = failed.signal.aborted
+    if (hadFailed && record.type !== 'spend') return
+    try {
+      log.append(record)
+      if (record.type === 'warning') options.onWarning?.(record.message)
+      else options.onProgress?.(Math.min(total, results.probes.size + results.replays.size), total)
+    } catch (error) {
+      models.fail(error)
+      if (!hadFailed && error instanceof WriteFailed) emit(record)
+    }
+  }
 
   const callsModels = modelsOf(settings).length > 0
   const inWorkers = data.threads.inUse && !callsModels && strategies.every(({ portable }) => portable)
@@ -67,12 +87,14 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
       return { ...reply, charge: { calls: 1, usage, usd, batched, cut: cut ? 1 : 0 } }
     },
     stopped: () => models.stopped() !== undefined,
-    signal: options.signal,
+    fail: models.fail,
+    signal,
     limitReplays: pLimit(width),
     limitPrompts: pLimit(2 * width),
   }
 
   try {
+    if (callsModels && !estimating) spare.hold(Math.min(calling.concurrency, total))
     for (const message of data.warnings) if (!results.warnings.has(message)) log.append({ type: 'warning', message })
     do {
       await tryJudges(host, settings, results.triedJudges)
@@ -82,14 +104,18 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
         async ({ id, json }) => {
           if (host.stopped()) return
           const job = { dir, settings, prompt, arms, json: json(), earlier: earlier.get(id) ?? [] }
-          await (inWorkers ? data.threads.play(job, emit, options.signal) : runSession(job, host))
+          await (inWorkers ? data.threads.play(job, emit, signal) : runSession(job, host)).catch(models.fail)
         },
         { concurrency: inWorkers ? data.threads.count + 1 : width },
       )
     } while (await models.runBatches())
-  } finally {
-    log.close()
+  } catch (error) {
+    models.fail(error)
   }
+  await models.idle()
+  spare.free()
+  log.close()
+  failed.signal.throwIfAborted()
 
   const run = toRun(dir, manifest, results)
   if (run.complete) models.discardPrivateReplies()

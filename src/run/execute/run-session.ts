@@ -45,7 +45,12 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   const texts = await TextTable.open(job.dir, session.id)
   const extractive = extractiveSummarizer(countTokens)
   const emit = (record: RunRecord): void => {
-    texts.save()
+    try {
+      texts.save()
+    } catch (error) {
+      host.fail(error)
+      return
+    }
     results.add(record)
     host.emit(record)
   }
@@ -67,7 +72,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
     const repeats = Array.from({ length: settings.repeats }, (_, index) => index + 1)
     const keys = arms.flatMap((arm) => repeats.map((repeat) => ({ session: session.id, ...arm, repeat })))
     await host.limitReplays.map(keys, async (key) => {
-      if (!host.stopped()) await runArm(context, key, () => setupOf(key))
+      if (!host.stopped()) await runArm(context, key, () => setupOf(key)).catch(host.fail)
     })
     await judgeSession(context, arms)
   } finally {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
-import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR, priceOf } from '../../models/cost/prices.js'
+import { priceOf } from '../../models/cost/prices.js'
 import { resolveEndpoint } from '../../models/providers/endpoint.js'
 import { parseSpec } from '../../models/providers/spec.js'
 import { type RunSettings, toRunSettings } from '../../settings/run-settings.js'
@@ -109,6 +109,6 @@ function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manif
   if (!price && priceAs)
     throw new InputError(`--price-as: the price of ${spec} is not known. Add --price ${spec}=IN,OUT.`)
   if (!price) return undefined
-  const { input, cacheRead = input * CACHE_READ_FACTOR, cacheWrite = input * CACHE_WRITE_FACTOR } = price
+  const { input, cacheRead, cacheWrite } = price
   return { input, cacheRead, cacheWrite }
 }

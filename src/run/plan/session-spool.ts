@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Session } from '../../sessions/session.js'
+import { writing } from '../../support/write-file.js'
 
 export interface SpooledSession {
   id: string
@@ -32,7 +33,7 @@ export class SessionSpool implements Iterable<Session> {
 
   add(id: string, json: string): void {
     const [offset, bytes] = [this.size, Buffer.byteLength(json)]
-    writeFileSync(this.descriptor, json)
+    writing(`A temporary file in ${tmpdir()}`, () => writeFileSync(this.descriptor, json))
     this.size += bytes
     this.entries.push({ id, bytes, json: () => this.read(offset, bytes) })
   }

@@ -55,13 +55,14 @@ export class Threads {
   async play(job: SessionJob, emit: (record: RunRecord) => void, signal?: AbortSignal): Promise<void> {
     const { port1: port, port2: inbox } = new MessageChannel()
     try {
-      await new Promise((resolve, reject) => {
+      const failure = await new Promise((resolve, reject) => {
         inbox.on('message', (record: RunRecord) => Promise.resolve(record).then(emit).catch(reject))
         poolOf(this.count)
           .run({ job, port }, { name: 'play', transferList: [port], signal })
           .then(resolve, reject)
       })
       for (let left = receiveMessageOnPort(inbox); left; left = receiveMessageOnPort(inbox)) emit(left.message)
+      if (failure) throw Object.assign(new Error(), failure)
     } catch (error) {
       if (!signal?.aborted) throw error
     } finally {

@@ -22,13 +22,21 @@ export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<
   return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
 }
 
-export async function play({ job, port }: { job: SessionJob; port: MessagePort }): Promise<void> {
+/** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */
+export async function play({ job, port }: { job: SessionJob; port: MessagePort }): Promise<Error | undefined> {
+  let failure: Error | undefined
+  const fail = (error: unknown): void => {
+    const { name, message, stack, code, syscall } = error as NodeJS.ErrnoException
+    failure ??= { name, message, stack, ...{ code, syscall } }
+  }
   await runSession(job, {
     strategies: await chooseStrategies({ strategies: job.settings.strategies.map(asChosen) }),
     emit: (record) => port.postMessage(record),
     ask: (spec) => () => Promise.reject(new Error(`${spec} cannot be called from a worker.`)),
-    stopped: () => false,
+    stopped: () => failure !== undefined,
+    fail,
     limitReplays: pLimit(1),
     limitPrompts: pLimit(1),
-  })
+  }).catch(fail)
+  return failure
 }
