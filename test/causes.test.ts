@@ -74,12 +74,19 @@ describe('the cause of a miss', () => {
     expect(await missOf('naive', [...fact, assistant('word '.repeat(2000))])).toMatch(/^refused/)
   })
 
-  it('is unknown for a silent plugin, or where a paraphrase may have survived', async () => {
+  it('is unknown for a silent plugin', async () => {
     const silent = { name: 'silent', start: () => ({ observe() {}, assemble: () => ({ blocks: [] }) }) }
     expect(await missOf(silent, fact)).toMatch(/^unknown: .*no reason/)
+  })
+
+  it('follows an answer that is not literal through the summaries', async () => {
+    const options = { reader: 'openai:m', probe: { answers: ['a letter pair and digits'] } }
+    const history = [...fact, ...smallTalk(40)]
     await serve({ reply: () => 'No idea.' })
-    const paraphrased = { reader: 'openai:m', probe: { answers: ['a letter pair and digits'] } }
-    expect(await missOf('compact-rolling', [...fact, ...smallTalk(40)], paraphrased)).toMatch(/^unknown: .*paraphrase/)
+    expect(await missOf('compact-rolling', history, options)).toMatch(/^misread/)
+    expect(await missOf('compact-rolling', history, { ...options, summarizer: 'openai:m' })).toMatch(
+      /^dropped-by-summarizer: .*for summary 1 /,
+    )
   })
 
   it('is explained with the very context that the reader was sent', async () => {

@@ -19,8 +19,8 @@ export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''
     const { summarizer, reader, windows } = run.manifest.settings
     if (runs.length > 1) print(`\n== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==\n`)
     if (run.stopped?.reason === 'bad-setup') continue
-    const miss =
-      run.rows.find((row) => row.miss && budgetOf(row).kind === 'recorded') ?? run.rows.find((row) => row.miss)
+    const lost = run.rows.filter(({ fate }) => fate === 'lost')
+    const miss = lost.find((row) => budgetOf(row).kind === 'recorded') ?? lost[0] ?? run.rows.find((row) => row.miss)
     print(`${runText(run)}\n\nResults: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
     print(`Next:    open ${join(run.dir, 'report.html')}`)
     if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)

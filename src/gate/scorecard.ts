@@ -55,9 +55,9 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
   const summaries = summarizeRun(run)
   const arms = rowsByArm(run).map(({ rows, replays, ...arm }, index): ArmScores => {
     const { summarizations, costUsd } = summaries[index] ?? {}
-    // An empty context gets every abstention probe right, so forgetting would count as a gain.
+    // An empty context gets every abstention probe right, so forgetting would count as a gain. A statement has no value.
     const rowsOf = groupBy(
-      rows.filter(({ group }) => group !== 'abstention'),
+      rows.filter(({ group }) => group === 'question' || group === 'needed'),
       ({ session }) => session,
     )
     const played = groupBy(replays, ({ session }) => session)

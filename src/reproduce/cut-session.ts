@@ -20,7 +20,7 @@ export function cutSession(session: Session, warn?: (message: string) => void): 
     after === undefined ? PIECE_OF_TURN.at(-1) : pieceOf.get(after)
   const homeOf = (probe: Probe): number | undefined => {
     // What the whole history does not say, no piece of it says.
-    if (probe.answers.length === 0) return askedIn(probe)
+    if (probe.answers.length === 0 && probe.statement === undefined) return askedIn(probe)
     const [home, ...more] = unique(probe.evidence.map((cited) => pieceOf.get(cited)))
     // A needed probe is about the turn that follows it, so it cannot be moved.
     return more.length > 0 || (probe.kind === NEEDED && home !== askedIn(probe)) ? undefined : home

@@ -17,8 +17,10 @@ export async function planCells(options: ReproduceOptions): Promise<CellsPlan> {
   const { cells = readReproduceConfig().cells ?? [], model, paths, sessions, limit, probes, ...shared } = options
   checkCells(cells)
   const readerOf = (cell: Cell): string | undefined => shared.reader ?? cell.model ?? model
+  if (shared.judges?.length && !cells.some(readerOf))
+    throw new InputError("--judge marks a reader's replies here. Add --reader SPEC or --model SPEC.")
   const planned = cells.map((cell) => {
-    // A cell with no reader has nothing to judge. With no reader anywhere, judges are a mistake to report.
+    // A cell with no reader has no reply to mark. With no reader anywhere, a batch is a mistake to report.
     const unread = !readerOf(cell) && cells.some(readerOf)
     const bench: BenchOptions = {
       ...shared,

@@ -49,8 +49,10 @@ export function checkOptions(options: BenchOptions): void {
       `--output-reserve ${outputReserve} leaves no room in a --window of ${smallest}. Lower the reserve or raise the window.`,
     ],
     [outputReserve === 0 && !!reader, '--output-reserve 0 leaves the reader no room to reply. Raise it.'],
-    [judges.length > 0 && !reader, "--judge marks a reader's replies. Add --reader SPEC or --model SPEC."],
-    [options.batch && !reader, '--batch sends reader and judge calls. Add --reader SPEC, or drop it.'],
+    [
+      options.batch && !reader && judges.length === 0,
+      '--batch sends reader and judge calls. Add --reader SPEC, or drop it.',
+    ],
     [options.resume && !options.out, '--resume needs --out with the folder of the run to go on with.'],
     [options.cacheOnly && options.cacheDir === false, '--cache-only and --no-cache exclude each other. Drop one.'],
     [options.prompt?.trim() === '', 'The compaction prompt is empty. Write one, or leave --prompt out.'],

@@ -1,3 +1,4 @@
+import type { Fate } from '../details/fate/fate.js'
 import type { Measure } from '../stats/clustered-mean.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { KeysOf } from '../support/collections.js'
@@ -22,6 +23,16 @@ export function isQuestion(row: ProbeRow): boolean {
 }
 
 const value: Metric['of'] = (row) => row.value
+
+/** The share with this fate, among the probes of any group that have one. */
+function fateShare(fate: Fate): Metric {
+  return {
+    over: (row) => row.fate !== undefined,
+    of: (row) => row.fate && row.fate === fate,
+    field: 'fate',
+    brokenDown: true,
+  }
+}
 
 const TABLE = {
   fidelity: { over: isQuestion, of: value, brokenDown: true, terminal: 'fidelity', page: 'Fidelity' },
@@ -48,6 +59,9 @@ const TABLE = {
   abstention: { over: (row) => row.group === 'abstention', of: value, terminal: 'abstained', page: 'Abstained' },
   /** `retained`, for a strategy that cannot search with the question. */
   unprompted: { over: isQuestion, of: (row) => row.unprompted, field: 'unprompted' },
+  kept: { ...fateShare('kept'), page: 'Kept' },
+  unclear: { ...fateShare('unclear'), page: 'Unclear' },
+  lost: { ...fateShare('lost'), terminal: 'lost', page: 'Lost' },
 } satisfies Record<string, Metric>
 
 export type MetricName = keyof typeof TABLE

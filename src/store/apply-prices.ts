@@ -13,6 +13,9 @@ export function applyPrices(
   }
   for (const spend of results.spend) apply(spend, spend.model)
   for (const replay of results.replays.values()) apply(replay.summarizer, summarizer)
-  for (const probe of results.probes.values()) apply(probe.reader, reader)
+  for (const probe of results.probes.values()) {
+    apply(probe.reader, reader)
+    for (const { charge, judge } of probe.fateVerdicts ?? []) apply(charge, judge)
+  }
   for (const verdict of results.verdicts.values()) apply(verdict.charge, verdict.judge)
 }

@@ -7,7 +7,7 @@ import { contextText, readTexts } from './texts.js'
 export interface Explanation {
   session: string
   probe: ProbeInfo
-  /** The question or, for a `needed` probe, what the strategies were told. */
+  /** The question or, for a probe with none, what the strategies were told. */
   query: string
   evidence: { id: string; turn: number; text: string }[]
   /** One for each strategy, window and repeat, with the exact text of its context. */

@@ -18,8 +18,8 @@ import {
 } from './records.js'
 import { Results } from './run-log.js'
 
-/** `needed` and abstention probes are reported apart from fidelity. */
-export type ProbeGroup = 'question' | 'needed' | 'abstention'
+/** `needed`, statement and abstention probes are reported apart from fidelity. */
+export type ProbeGroup = 'question' | 'needed' | 'statement' | 'abstention'
 
 /** One probe under one strategy, window and repeat. A metric that does not apply is absent. */
 export interface ProbeRow extends ProbeRecord {
@@ -27,7 +27,7 @@ export interface ProbeRow extends ProbeRecord {
   group: ProbeGroup
   /** By the judges where there are any, else `match`. */
   score?: number
-  /** What the probe is judged by, 0 to 1: `score` with a reader, `retained` without one and for `needed` probes. */
+  /** What the probe is judged by, 0 to 1: `score` with a reader, `retained` without one and for `needed` probes. A statement has none. */
   value?: number
   /** Why it was missed, where it was. */
   miss?: Loss
@@ -51,7 +51,7 @@ export interface Run {
 }
 
 const NOT_RUN = { status: 'error', error: 'It has not run yet.' } as const
-const UNSCORED = { retained: undefined, unprompted: undefined, evidenceKept: undefined }
+const UNSCORED = { retained: undefined, unprompted: undefined, evidenceKept: undefined, fate: undefined }
 
 export async function loadRun(dir: string): Promise<Run> {
   return toRun(dir, readManifest(dir), await Results.read(dir))
@@ -108,7 +108,7 @@ function toRow(
   verdicts: readonly (VerdictRecord | undefined)[],
   basis: Run['basis'],
 ): ProbeRow {
-  const group = info.kind === NEEDED ? 'needed' : info.answers.length === 0 ? 'abstention' : 'question'
+  const group = groupOf(info)
   const row: ProbeRow = { ...record, info, group, score: record.match }
   if (verdicts.length > 0 && record.answer !== undefined) {
     const failure = verdicts.map((verdict) => (verdict ? verdict.error : 'It has not been judged yet.')).find(Boolean)
@@ -118,14 +118,22 @@ function toRow(
     if (failure) Object.assign(row, { status: 'error', error: failure, ...UNSCORED })
   }
   const retained = row.retained === undefined ? undefined : Number(row.retained)
-  row.value = basis === 'score' && group !== 'needed' ? row.score : retained
-  if (row.value !== undefined && isMiss(row.value)) row.miss = row.loss ?? readersFault(row)
+  const wasRead = basis === 'score' && group !== 'needed'
+  row.value = wasRead ? row.score : retained
+  if (row.value !== undefined && isMiss(row.value))
+    row.miss = wasRead && row.fate === 'kept' ? readersFault(row) : (row.loss ?? readersFault(row))
   return row
 }
 
-function readersFault({ group, retained, evidenceKept }: ProbeRow): Loss {
+function groupOf({ kind, statement, answers }: ProbeInfo): ProbeGroup {
+  if (statement !== undefined) return 'statement'
+  if (kind === NEEDED) return 'needed'
+  return answers.length === 0 ? 'abstention' : 'question'
+}
+
+function readersFault({ group, retained, evidenceKept, fate }: ProbeRow): Loss {
   if (group === 'abstention') return { cause: 'misread', detail: 'The history does not say, and the reader answered.' }
-  if (retained || evidenceKept)
+  if (retained || evidenceKept || fate === 'kept')
     return { cause: 'misread', detail: 'It was in the context, and the reader got it wrong.' }
   return { cause: 'unknown', detail: 'The probe names no evidence to look for.' }
 }

@@ -1,3 +1,4 @@
+import type { Fate } from '../details/fate/fate.js'
 import type { Fault, Spend, Usage } from '../models/model.js'
 import type { Probe } from '../sessions/session.js'
 import { type Arm, armKey } from './arm.js'
@@ -16,6 +17,8 @@ export const CAUSES = [
   'misread',
   'refused',
   'unknown',
+  'paraphrased',
+  'unclear',
 ] as const
 export type Cause = (typeof CAUSES)[number]
 
@@ -26,7 +29,8 @@ export interface ReplayKey extends Arm {
 }
 
 /** A probe, with all about it that is the same for every strategy. */
-export interface ProbeInfo extends Pick<Probe, 'id' | 'kind' | 'question' | 'answers' | 'stale' | 'origin'> {
+export interface ProbeInfo
+  extends Pick<Probe, 'id' | 'kind' | 'question' | 'statement' | 'answers' | 'stale' | 'origin'> {
   /** The turn after which it is asked, from 0. */
   turn: number
   /** For a probe with no question: what the strategy was told instead. */
@@ -98,6 +102,14 @@ export interface Loss {
   detail: string
 }
 
+/** One judge's word on a fate that the rule left unclear. */
+export interface FateVerdict {
+  judge: string
+  /** Absent where it gave none that could be read. */
+  fate?: Fate
+  charge?: Charge
+}
+
 export interface ProbeRecord extends ReplayKey {
   type: 'probe'
   probe: string
@@ -109,6 +121,11 @@ export interface ProbeRecord extends ReplayKey {
   /** `retained`, in the context for the query that the session really had. */
   unprompted?: boolean
   evidenceKept?: boolean
+  /** Absent for a probe with no evidence, and in runs of version 1. */
+  fate?: Fate
+  /** The context's words that come closest, where the evidence is not there word for word. */
+  passage?: string
+  fateVerdicts?: FateVerdict[]
   /** The reply's score by match or by the benchmark's rule. */
   match?: number
   answer?: string
@@ -121,7 +138,7 @@ export interface ProbeRecord extends ReplayKey {
   compacted?: boolean
   /** Summarizer calls since its oldest evidence. */
   summariesSince?: number
-  /** Why the detail is not in the context, where it is not. */
+  /** Why the context lacks the detail or, if its fate is not `lost`, only its words. */
   loss?: Loss
 }
 

@@ -1,11 +1,11 @@
 import { memoizeWeakly, sum } from '../../support/collections.js'
-import type { Block } from './block.js'
 import { replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
+import type { Block } from './reading/block.js'
+import type { Sentence } from './reading/sentences.js'
+import { isFigure } from './reading/terms.js'
+import { MOST, type Wording } from './reading/wording.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
-import type { Sentence } from './sentences.js'
-import { isFigure } from './terms.js'
-import { MOST, type Wording } from './wording.js'
 
 /** A sentence with less than this share of an answer's weight does not give it. */
 const LOST_BELOW = 0.45

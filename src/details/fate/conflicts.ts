@@ -1,9 +1,9 @@
 import { memoizeWeakly } from '../../support/collections.js'
-import { denialsOf, soundsNegative } from './negation.js'
+import { denialsOf, soundsNegative } from './reading/negation.js'
+import type { Sentence } from './reading/sentences.js'
+import { isFigure, termsOf } from './reading/terms.js'
+import { anyHas, type Wording } from './reading/wording.js'
 import type { Passage } from './search.js'
-import type { Sentence } from './sentences.js'
-import { isFigure, termsOf } from './terms.js'
-import { anyHas, type Wording } from './wording.js'
 
 /** One side has a "not" that the other lacks. */
 export interface Reversal {

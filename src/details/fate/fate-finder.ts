@@ -1,8 +1,8 @@
 import { memoizeWeakly } from '../../support/collections.js'
-import { blockReader } from './block.js'
 import type { Claim, FateFinding } from './fate.js'
 import { toMatcher } from './matcher.js'
-import { type Rarity, rarityIn } from './rarity.js'
+import { blockReader } from './reading/block.js'
+import { type Rarity, rarityIn } from './reading/rarity.js'
 import { findVerbatim } from './verbatim.js'
 
 export type FindFate = (claim: Claim, blocks: readonly string[]) => FateFinding

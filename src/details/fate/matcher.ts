@@ -1,11 +1,11 @@
 import { AnswerSearch } from './answer-search.js'
-import type { Block } from './block.js'
 import type { AnswerClaim, Claim } from './fate.js'
-import type { Rarity } from './rarity.js'
+import type { Block } from './reading/block.js'
+import type { Rarity } from './reading/rarity.js'
+import { type Sentence, sentencesOf } from './reading/sentences.js'
+import { MOST, Wording } from './reading/wording.js'
 import { bestOf, type Match, rankSentences, searchBlocks } from './search.js'
-import { type Sentence, sentencesOf } from './sentences.js'
 import { StatementSearch } from './statement-search.js'
-import { MOST, Wording } from './wording.js'
 
 /** A claim, ready to be looked for in any context. */
 export type Matcher = (blocks: readonly Block[]) => Match

@@ -1,6 +1,6 @@
-import type { Block } from './block.js'
 import { FATES, type Fate } from './fate.js'
-import type { Sentence } from './sentences.js'
+import type { Block } from './reading/block.js'
+import type { Sentence } from './reading/sentences.js'
 
 /** Sentences of one block that are read together, the main one first. */
 export type Passage = readonly [Sentence, ...Sentence[]]

@@ -1,6 +1,6 @@
 import { excerptAround } from '../../text/excerpt.js'
 import type { Claim } from './fate.js'
-import { denialsOf } from './negation.js'
+import { denialsOf } from './reading/negation.js'
 
 const PASSAGE_LENGTH = 300
 

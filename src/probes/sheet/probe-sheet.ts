@@ -53,7 +53,7 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
           continue
         }
         if (!located.literal && !meant) continue
-        if (!located.literal && row.answers.length > 0) {
+        if (!located.literal && !row.statement && row.answers.length > 0) {
           warn(`${row.place}: the answer does not stand in its evidence word for word, so only a reader can score it.`)
         }
         const id = row.id ?? nextId('sheet')
@@ -90,6 +90,12 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
     return { fault: `"after" is "${row.after}", but no message has that id. Fix the id or remove it.` }
   }
   const turn = after?.turn ?? index.turns.length - 1
+  if (row.statement && row.evidence.length === 0) {
+    const found = index.mentions(normalise(row.statement)).find((item) => item.turn <= turn)
+    if (found) return { evidence: [index.idOf(found)], literal: true }
+    const limit = after ? ` up to "${row.after}"` : ''
+    return { fault: `the statement is not in the session${limit}. Word it as the session does, or give the evidence.` }
+  }
   if (row.evidence.length === 0) {
     if (row.answers.length === 0) return { evidence: [], literal: false }
     const found = findEvidence(row, turn, index)
@@ -101,7 +107,7 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
   }
 
   const evidence = row.evidence.flatMap((id) => (index.byId.has(id) ? id : id.split(/[\s,;]+/).filter(Boolean)))
-  const answer = toLiteral(row.answers, row.cues)
+  const answer = row.statement ? toLiteral([row.statement]) : toLiteral(row.answers, row.cues)
   let literal = false
   for (const id of evidence) {
     const item = index.byId.get(id)
@@ -112,11 +118,13 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
   return { evidence, literal }
 }
 
-function toProbe({ kind, question, answers, after, cues, stale }: SheetRow, id: string, evidence: string[]): Probe {
+function toProbe(row: SheetRow, id: string, evidence: string[]): Probe {
+  const { kind, question, statement, answers, after, cues, stale } = row
   return {
     id,
     kind,
     ...(question && { question }),
+    ...(statement && { statement }),
     answers,
     evidence,
     ...(after && { after }),
@@ -125,8 +133,10 @@ function toProbe({ kind, question, answers, after, cues, stale }: SheetRow, id: 
   }
 }
 
-function whyUnused({ place, session, answers }: SheetRow): string {
+function whyUnused({ place, session, statement, answers }: SheetRow): string {
   if (session !== undefined) return `${place}: no session has the id "${session}". Fix the id, or remove the row.`
+  if (statement)
+    return `${place}: the statement is not in any session. Word it as the session does, or name the session and the evidence.`
   if (answers.length === 0) return `${place}: an abstention could be meant for any session. Name one under "session".`
   return `${place}: the answer "${answers.join('|')}" is not in any session. Check its spelling, evidence and cues, or name the session.`
 }

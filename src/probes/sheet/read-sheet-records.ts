@@ -76,6 +76,7 @@ function findHeader(bytes: Buffer, path: string): { delimiter: string; line: num
   const headers = DELIMITERS.flatMap((delimiter) => {
     const header = parseCsv(bytes, delimiter, path, true).find(({ record }) => {
       const columns = record.map(columnOf)
+      if (columns.includes('statement')) return true
       return columns.includes('answers') && (columns.includes('question') || columns.includes('kind'))
     })
     return header ? [{ delimiter, line: header.info.lines }] : []
@@ -83,7 +84,7 @@ function findHeader(bytes: Buffer, path: string): { delimiter: string; line: num
   const [first] = headers.sort((a, b) => a.line - b.line)
   if (first) return first
   throw new InputError(
-    `${path}: no row has the headings "question" and "answer". Add them, and save as UTF-8 with commas, semicolons or tabs.`,
+    `${path}: no row has the headings "question" and "answer", or "statement". Add them, and save as UTF-8 with commas, semicolons or tabs.`,
   )
 }
 

@@ -3,6 +3,7 @@ const SYNONYMS = {
   id: ['id', 'probe', 'probeid', 'questionid'],
   kind: ['kind', 'type', 'category'],
   question: ['question', 'query', 'prompt', 'q'],
+  statement: ['statement'],
   answers: ['answer', 'expected', 'expectedanswer', 'acceptedanswer', 'correctanswer', 'goldanswer', 'gold', 'a'],
   evidence: ['evidence', 'evidenceid'],
   after: ['after', 'askafter', 'askedafter', 'aftermessage'],

@@ -10,6 +10,7 @@ export interface SheetRow {
   id?: string
   kind: string
   question?: string
+  statement?: string
   answers: string[]
   evidence: string[]
   after?: string
@@ -38,12 +39,14 @@ export function toSheetRow({ place, cells }: SheetRecord): SheetRow {
   const kind = label.toLowerCase() === NEEDED ? NEEDED : label
   const question = one('question')
   const answers = list('answers')
-  if (!question && kind !== NEEDED)
-    throw new InputError(`${place}: there is no question. Write one, or remove the row.`)
+  // Beside a question or a needed value it is a note, as it was before statements could be probes.
+  const statement = question || kind === NEEDED ? undefined : one('statement')
+  if (!question && !statement && kind !== NEEDED)
+    throw new InputError(`${place}: there is no question. Write one or a statement, or remove the row.`)
   if (question && kind === NEEDED) {
     throw new InputError(`${place}: a "${NEEDED}" probe has no question. Remove the question, or choose another kind.`)
   }
-  if (answers.length === 0 && !ABSTENTION.test(kind)) {
+  if (answers.length === 0 && !statement && !ABSTENTION.test(kind)) {
     throw new InputError(
       `${place}: there is no answer. Write one, or set the kind to "abstention" if the session does not say.`,
     )
@@ -54,6 +57,7 @@ export function toSheetRow({ place, cells }: SheetRecord): SheetRow {
     id: one('id'),
     kind,
     question,
+    statement,
     answers,
     evidence: list('evidence'),
     after: one('after'),

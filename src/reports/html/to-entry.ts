@@ -26,15 +26,17 @@ export function toEntry(
   texts: readonly string[],
   pool: TextPool,
 ): Entry {
-  const { id, kind, question, query, answers, stale, turn, age, evidence } = info
+  const { id, kind, question, statement, query, answers, stale, turn, age, evidence } = info
   const short = (text: string): string => excerpt(text, LONGEST_NAME)
   const pooled = (text = '', around?: string[]): number => pool.add(excerpt(text, LONGEST_TEXT, around))
   const toResult = (row: GridRow): Result => {
-    const detail = row.error ?? row.miss?.detail ?? whatBecameOfIt(row)
+    const detail = row.miss && row.miss !== row.loss ? row.miss.detail : whatBecameOfIt(row)
     return {
       value: row.value === undefined ? undefined : Number(row.value.toFixed(3)),
       word: pool.add(wordFor(row)),
       detail: detail === undefined ? undefined : pooled(detail),
+      fate: row.fate,
+      passage: row.passage === undefined ? undefined : pooled(row.passage),
       reply: row.answer === undefined ? undefined : pooled(row.answer),
       summary: row.summary === undefined ? undefined : null,
       tokens: row.contextTokens,
@@ -44,7 +46,8 @@ export function toEntry(
     session,
     id,
     kind: short(kind),
-    question: pooled(question ?? (query === undefined ? '' : texts[query])),
+    question: pooled(question ?? statement ?? (query === undefined ? '' : texts[query])),
+    isStatement: statement === undefined ? undefined : true,
     answers: answers.map(short),
     stale: stale?.map(short),
     turn,
@@ -52,17 +55,19 @@ export function toEntry(
     evidence: evidence.map((item) => ({
       id: short(item.id),
       turn: item.turn,
-      text: pooled(texts[item.text], answers),
+      text: pooled(texts[item.text], statement === undefined ? answers : [statement]),
     })),
     results: rows.map((repeats) => repeats.map(toResult)),
     disputed,
   }
 }
 
-function wordFor({ status, value, miss, score, evidenceKept }: GridRow): string {
+function wordFor({ status, value, miss, score, evidenceKept, fate }: GridRow): string {
   if (status === 'error' || status === 'not-applicable') return status
-  if (value === undefined) return evidenceKept === undefined ? 'unscored' : `evidence ${evidenceKept ? 'kept' : 'lost'}`
+  if (value === undefined)
+    return fate ?? (evidenceKept === undefined ? 'unscored' : `evidence ${evidenceKept ? 'kept' : 'not kept'}`)
   if (status === undefined) return isMiss(value) ? 'missed' : 'passed'
   if (isMiss(value)) return miss?.cause ?? 'missed'
-  return score === undefined ? 'kept' : 'answered'
+  if (score !== undefined) return 'answered'
+  return fate === undefined || fate === 'kept' ? 'kept' : 'retained'
 }

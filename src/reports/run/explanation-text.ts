@@ -14,14 +14,14 @@ export function explanationText(
   const several = results.some(({ row }) => row.repeat > 1)
   const fields: [string, string][] = [
     [probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH).trim()],
-    ['Expected', probe.answers.join(' | ') || 'that the history does not say'],
+    probe.statement === undefined
+      ? ['Expected', probe.answers.join(' | ') || 'that the history does not say']
+      : ['Statement', probe.statement],
   ]
+  const sought = probe.statement === undefined ? probe.answers : [probe.statement]
   if (probe.stale?.length) fields.push([probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | ')])
   for (const { id, turn, text } of evidence) {
-    fields.push([
-      'Evidence',
-      `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, probe.answers)}`.trim(),
-    ])
+    fields.push(['Evidence', `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, sought)}`.trim()])
   }
   return toText([
     `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
@@ -32,6 +32,7 @@ export function explanationText(
         indented: [
           whatBecameOfIt(row),
           row.miss !== row.loss && row.miss?.detail,
+          row.passage !== undefined && `Closest passage: ${row.passage.replaceAll('\n', '\n  ')}`,
           row.answer !== undefined && `Reply: ${row.answer.replaceAll('\n', '\n  ')}`,
         ],
       },
@@ -42,9 +43,11 @@ export function explanationText(
   ])
 }
 
-function outcome({ status, miss, score, retained, evidenceKept, loss }: ProbeRow): string {
+function outcome({ status, miss, score, retained, evidenceKept, loss, fate }: ProbeRow): string {
   if (status === 'error' || status === 'not-applicable') return status
-  const scored = score === undefined ? '' : `, score ${share(score)}`
+  if (fate === 'lost' && score === undefined) return miss ? `missed (${miss.cause}), lost` : `lost (${loss?.cause})`
+  if (fate && score === undefined) return fate
+  const scored = score === undefined ? '' : `, score ${share(score)}${fate ? `, ${fate}` : ''}`
   if (miss) return `missed (${miss.cause})${scored}`
   if (score !== undefined) return `answered${scored}`
   if (retained || evidenceKept) return 'kept'
@@ -53,6 +56,12 @@ function outcome({ status, miss, score, retained, evidenceKept, loss }: ProbeRow
 
 /** What became of a probe's evidence in one context. */
 export function whatBecameOfIt(row: Partial<ProbeRow>): string | undefined {
+  const found = whatWasFound(row)
+  const verdicts = row.fateVerdicts?.map(({ judge, fate }) => `${judge}: ${fate ?? 'no verdict'}`)
+  return verdicts ? `${found ?? ''} Its fate was put to a judge (${verdicts.join('; ')}).`.trim() : found
+}
+
+function whatWasFound(row: Partial<ProbeRow>): string | undefined {
   const { error, loss, evidenceKept, retained, compacted, summariesSince = 0 } = row
   if (error || loss) return error ?? loss?.detail
   if (evidenceKept) return 'The evidence is in the context word for word.'

@@ -31,7 +31,8 @@ export function runCsvs(run: Run): Record<string, string> {
   }
   const usage = modelUsage(run)
   if (usage.length > 0) files['usage.csv'] = toCsv(usage, USAGE)
-  if (run.manifest.settings.judges.length > 0) files['judges.csv'] = toCsv(judgeSummaries(run), JUDGE)
+  const judges = judgeSummaries(run)
+  if (judges.length > 0) files['judges.csv'] = toCsv(judges, JUDGE)
   return files
 }
 
@@ -108,6 +109,8 @@ const PROBE: Columns<ProbeRow> = {
   ...fields('compacted', 'summariesSince'),
   origin: (row) => row.info.origin,
   ...fields(...METRIC_NAMES.flatMap((name) => METRICS[name].field ?? [])),
+  statement: (row) => row.info.statement,
+  ...fields('passage'),
 }
 
 const PAIRING: Columns<Pairing> = {

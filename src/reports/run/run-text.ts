@@ -20,7 +20,7 @@ const MOST_LOSSES_SHOWN = 6
 /** A run for the terminal: the tables, the finding, and what was not measured. */
 export function runText(run: Run): string {
   const summaries = summarizeRun(run)
-  const { windows, repeats, judges } = run.manifest.settings
+  const { windows, repeats } = run.manifest.settings
   const size = [...sizeOf(run), ...(repeats > 1 ? [`${repeats} repeats`] : [])].join(', ')
   const unbeaten = unbeatenArms(run).map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy))
   // Breakdowns at every window would bury the rest; breakdown.csv has them all.
@@ -31,8 +31,8 @@ export function runText(run: Run): string {
     ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
     lostInRecording(run),
     ...DIMENSIONS.map(({ of, terminal }) => terminal && breakdownTable(detailed, of, terminal + at)),
-    causesTable(detailed, `Why details were lost${at}${repeats > 1 ? ', all repeats' : ''}`),
-    ...(judges.length > 0 ? judgeTables(run) : []),
+    causesTable(detailed, `Why probes were missed${at}${repeats > 1 ? ', all repeats' : ''}`),
+    ...(judgeSummaries(run).length > 0 ? judgeTables(run) : []),
     usageTable(run),
     [
       ...headlines(run, summaries, pairings(run)),
@@ -79,14 +79,14 @@ function causesTable(arms: readonly ArmRows[], title: string): Table {
 
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
 function lostInRecording({ rows }: Run): Table {
-  const scored = rows.filter((row) => budgetOf(row).kind === 'recorded' && row.repeat === 1 && row.value !== undefined)
-  const lost = scored.filter(({ miss }) => miss?.cause === 'dropped-by-summarizer' || miss?.cause === 'stale')
+  const scored = rows.filter((row) => budgetOf(row).kind === 'recorded' && row.repeat === 1 && row.fate)
+  const lost = scored.filter(({ fate }) => fate === 'lost')
   const inTurn = [...groupBy(lost, ({ session }) => session).values()]
     .flatMap((ofSession) => ofSession.map((row, place) => ({ row, place })))
     .sort((a, b) => a.place - b.place)
   const lines = inTurn
     .slice(0, MOST_LOSSES_SHOWN)
-    .map(({ row }) => [excerptAround(row.info.answers[0] ?? '', 60), row.session, row.probe])
+    .map(({ row }) => [excerptAround(row.info.statement ?? row.info.answers[0] ?? '', 60), row.session, row.probe])
   const title = `Real compactions lost ${lost.length} of ${scored.length} details, such as`
   return { head: [title, 'session', 'probe'], rows: lines, textColumns: 3 }
 }

@@ -53,3 +53,11 @@ export function failureOf(error: unknown): { error: string; fault?: Fault } | un
   if (error instanceof CallFailed) return { error: error.message, fault: error.fault }
   return { error: `The strategy threw: ${messageOf(error)}` }
 }
+
+/** Like `Promise.all`, but a failure waits for the other calls, so that none is paid for after the log has closed. */
+export async function allFinished<T extends readonly unknown[] | []>(
+  calls: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(calls)
+  return Promise.all(calls)
+}

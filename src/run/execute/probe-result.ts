@@ -1,25 +1,27 @@
 import type { ProbeOutcome } from '../../replay/replay.js'
-import { refusedFindings } from '../../scoring/context/inspect-context.js'
+import { type Findings, refusedFindings, withFinalFate } from '../../scoring/context/inspect-context.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { scoreReply } from '../../scoring/reply/match-reply.js'
 import { READER_PROMPT, readerBlocks } from '../../scoring/reply/reader-prompt.js'
-import { NEEDED } from '../../sessions/session.js'
+import { majorityFate } from '../../scoring/reply/settle-fate.js'
+import { NEEDED, type Probe } from '../../sessions/session.js'
 import type { ProbeRecord, ReplayKey } from '../../store/records.js'
 import { sum } from '../../support/collections.js'
-import { failureOf, type SessionContext } from './contexts.js'
+import { askForFate } from './ask-for-fate.js'
+import { allFinished, failureOf, type SessionContext } from './contexts.js'
 
 export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 
-/** Turns what a strategy assembled into a result, asking the reader if there is one. Nothing where that is put off. */
+/** Turns what a strategy assembled into a result, with the reader's and judges' help. Nothing where that is put off. */
 export async function probeResult(
   context: SessionContext,
   facts: ProbeFacts,
   outcome: ProbeOutcome,
   repeat: number,
 ): Promise<ProbeResult | undefined> {
-  const { settings, texts, countTokens } = context
+  const { settings, texts } = context
   const { probe } = facts
-  const reader = probe.kind === NEEDED ? undefined : settings.reader
+  const reader = probe.kind === NEEDED || probe.statement !== undefined ? undefined : settings.reader
   if (outcome.status === 'error') return failed(outcome.error)
   if (outcome.status === 'refused') {
     return { status: 'refused', ...refusedFindings(facts, outcome.reason), match: reader ? 0 : undefined }
@@ -30,24 +32,46 @@ export async function probeResult(
     context: texts.rangesOf(outcome.blocks),
     summary: outcome.summary === undefined ? undefined : texts.idOf(outcome.summary),
   }
-  if (!reader) return { status: 'ok', ...outcome.findings, ...assembled }
   try {
-    const { text: answer, charge } = await context.limitPrompts(() => {
-      const blocks = readerBlocks(outcome.blocks, probe, context.session.system)
-      const promptTokens = sum([READER_PROMPT, ...blocks].map((block) => countTokens(block)))
-      const maxTokens = settings.outputReserve
-      return context.ask(
-        reader,
-        'reader',
-      )({ system: READER_PROMPT, text: blocks.join(''), maxTokens, promptTokens, repeat })
-    })
-    return { status: 'ok', ...outcome.findings, ...assembled, answer, match: scoreReply(answer, probe), reader: charge }
+    // Both are asked at once, so that they share a batch.
+    const [findings, reply] = await allFinished([
+      settled(context, facts, outcome, repeat),
+      reader ? askReader(context, reader, probe, outcome.blocks, repeat) : undefined,
+    ])
+    return { status: 'ok', ...findings, ...assembled, ...reply }
   } catch (error) {
     const result = failed(error)
     // Asking again would end the same way, and neither says anything of the strategy's memory.
     const final = result?.fault === 'overflow' || result?.fault === 'refusal'
     return result && { ...result, ...assembled, status: final ? 'not-applicable' : 'error' }
   }
+}
+
+async function askReader(
+  { settings, session, countTokens, limitPrompts, ask }: SessionContext,
+  reader: string,
+  probe: Probe,
+  context: readonly string[],
+  repeat: number,
+): Promise<Pick<ProbeRecord, 'answer' | 'match' | 'reader'>> {
+  const { text: answer, charge } = await limitPrompts(() => {
+    const blocks = readerBlocks(context, probe, session.system)
+    const promptTokens = sum([READER_PROMPT, ...blocks].map((block) => countTokens(block)))
+    const maxTokens = settings.outputReserve
+    return ask(reader, 'reader')({ system: READER_PROMPT, text: blocks.join(''), maxTokens, promptTokens, repeat })
+  })
+  return { answer, match: scoreReply(answer, probe), reader: charge }
+}
+
+async function settled(
+  context: SessionContext,
+  { claim }: ProbeFacts,
+  { findings, blocks }: { findings: Findings; blocks: readonly string[] },
+  repeat: number,
+): Promise<Findings & Pick<ProbeRecord, 'fateVerdicts'>> {
+  if (!claim || findings.fate !== 'unclear' || context.settings.judges.length === 0) return withFinalFate(findings)
+  const fateVerdicts = await askForFate(context, claim, blocks, repeat)
+  return { ...withFinalFate(findings, majorityFate(fateVerdicts.map(({ fate }) => fate))), fateVerdicts }
 }
 
 function failed(error: unknown): ProbeResult | undefined {

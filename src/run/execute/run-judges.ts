@@ -12,8 +12,8 @@ const VERDICT_TOKENS = 400
 
 /** Has each judge mark all the strategies' replies to each probe, once they are all in. */
 export async function judgeSession(context: SessionContext, arms: readonly Arm[]): Promise<void> {
-  const { judges, repeats } = context.settings
-  if (judges.length === 0) return
+  const { reader, judges, repeats } = context.settings
+  if (!reader || judges.length === 0) return
   const work: Promise<void>[] = []
   for (const rivals of groupBy(arms, ({ window }) => window).values()) {
     for (let repeat = 1; repeat <= repeats; repeat++) {
@@ -94,7 +94,8 @@ const TRIAL: JudgeCase = {
 /** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
 export async function tryJudges(host: Host, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
   const warn = (message: string): void => host.emit({ type: 'warning', message })
-  for (const judge of settings.judges) {
+  // The trial is of marking replies, and without a reader there are none.
+  for (const judge of settings.reader ? settings.judges : []) {
     if (tried.has(judge)) continue
     try {
       const { marks } = await askJudge(host, settings, judge, TRIAL, 1, 'trial')

@@ -100,9 +100,9 @@ function infoOf(
   { probe, turn, query, evidence, age, reworded }: ProbeFacts,
   { texts, timeline }: SessionContext,
 ): ProbeInfo {
-  const { id, kind, question, answers, stale, origin } = probe
+  const { id, kind, question, statement, answers, stale, origin } = probe
   return {
-    ...{ id, kind, question, answers, stale, origin, turn, age, reworded },
+    ...{ id, kind, question, statement, answers, stale, origin, turn, age, reworded },
     query: question === undefined ? texts.idOf(query) : undefined,
     evidence: evidence.map((item) => ({
       id: timeline.ids[item.position] ?? '',

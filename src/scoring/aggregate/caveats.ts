@@ -15,6 +15,7 @@ export function caveats(run: Run): string[] {
   const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
   const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
   const unseen = run.sessions.flatMap((session) => session.unseenTokens ?? [])
+  const unsettled = run.rows.flatMap((row) => row.fateVerdicts ?? []).filter(({ fate }) => !fate).length
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
       summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) &&
@@ -24,6 +25,8 @@ export function caveats(run: Run): string[] {
     !reader &&
       unevidenced > 0 &&
       `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
+    unsettled > 0 &&
+      `${plural(unsettled, 'request')} to settle an unclear fate got no verdict: unreadable, refused or not in the cache.`,
     unprobed > 0 &&
       `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
     run.sessions.length === 1 && 'One session is too few for an interval.',

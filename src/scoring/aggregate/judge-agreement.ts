@@ -12,7 +12,9 @@ export interface JudgeSummary {
   withinOne?: number
 }
 
+/** How each judge marked the reader's replies. Empty without a reader. */
 export function judgeSummaries({ manifest, verdicts }: Run): JudgeSummary[] {
+  if (!manifest.settings.reader) return []
   const given = verdicts.filter(({ error }) => !error)
   const byProbe = groupBy(given, (verdict) => verdictKey({ ...verdict, judge: '' }))
   return manifest.settings.judges.map((judge) => {

@@ -22,7 +22,8 @@ export function modelUsage({ manifest, replays, rows, verdicts, spend }: Run): M
   }
   const summaries = replays.map((replay) => replay.summarizer)
   const replies = rows.map((row) => row.reader)
-  const verdictsOf = (judge: string) => verdicts.filter((one) => one.judge === judge).map(({ charge }) => charge)
+  const judged = [...verdicts, ...rows.flatMap((row) => row.fateVerdicts ?? [])]
+  const verdictsOf = (judge: string) => judged.filter((one) => one.judge === judge).map(({ charge }) => charge)
   return [
     ...usageOf('summarizer', summarizer, summaries),
     ...usageOf('reader', reader, replies),

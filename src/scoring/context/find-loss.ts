@@ -1,6 +1,8 @@
+import type { FateFinding } from '../../details/fate/fate.js'
 import { CAUSES, type Loss } from '../../store/records.js'
 import type { Context, Omission } from '../../strategies/strategy.js'
-import type { Item } from '../../turns/turn.js'
+import { wordsOfItem } from '../../turns/timeline.js'
+import type { TurnMessage, TurnToolCall } from '../../turns/turn.js'
 import { holds, type Literal } from './retention.js'
 
 /** One summarizer call of a replay. */
@@ -10,11 +12,14 @@ export interface SummaryCall {
   reply: string
 }
 
+type Evidence = TurnMessage | TurnToolCall
+
 export interface LossInquiry {
   /** The evidence that is not in the context, with what holds the answer first. */
-  missing: readonly Item[]
-  /** Absent where the answer is not literal, and so cannot be followed through summaries. */
+  missing: readonly Evidence[]
+  /** Absent where the answer is not literal. */
   literal?: Literal
+  fateIn(blocks: readonly string[]): FateFinding
   context: Context
   calls: readonly SummaryCall[]
   normalised(text: string): string
@@ -26,7 +31,7 @@ export function findLoss(inquiry: LossInquiry): Loss {
   const omissions = [...(inquiry.context.omissions?.() ?? [])]
   const losses = inquiry.missing.flatMap((item) => {
     const own = omissions.filter(({ items }) => items.includes(item))
-    return own.length > 0 ? [joinLosses(own.map((omission) => lossFor(omission, inquiry)))] : []
+    return own.length > 0 ? [joinLosses(own.map((omission) => lossFor(item, omission, inquiry)))] : []
   })
   // Where any evidence reached the summarizer, the prompt's owner can do something about it.
   const loss = losses.find(({ cause }) => cause === 'dropped-by-summarizer') ?? losses[0]
@@ -38,7 +43,11 @@ function joinLosses([first, ...others]: Loss[]): Loss {
   return { cause: first?.cause ?? 'unknown', detail: [first, ...also].map((loss) => loss?.detail).join(' ') }
 }
 
-function lossFor(omission: Omission, { literal, calls, normalised, context }: LossInquiry): Loss {
+function lossFor(
+  item: Evidence,
+  omission: Omission,
+  { literal, fateIn, calls, normalised, context }: LossInquiry,
+): Loss {
   const { cause, shownIn = [], score, bar } = omission
   const scores =
     score === undefined || bar === undefined ? '' : ` It scored ${figure(score)}; the bar was ${figure(bar)}.`
@@ -48,13 +57,20 @@ function lossFor(omission: Omission, { literal, calls, normalised, context }: Lo
     detail: `${omission.detail ?? cause}${scores}`,
   }
   if (shownIn.length === 0) return given
-  if (!literal)
-    return { cause: 'unknown', detail: `It went into summary ${shownIn[0]}, where a paraphrase may have survived.` }
 
-  const has = (text: string | undefined): boolean => holds(normalised(text ?? ''), literal)
-  const shown = shownIn.find((call) => has(calls[call - 1]?.request))
-  if (shown === undefined) return given
-  const lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1
+  const has = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
+  const shows = (request = ''): boolean =>
+    literal ? has(request) : wordsOfItem(item).every((part) => request.includes(part))
+  const shown = shownIn.find((call) => shows(calls[call - 1]?.request))
+  if (shown === undefined && (literal || cause === 'dropped-by-summarizer')) return given
+  if (shown === undefined) return { cause: 'unknown', detail: `Only a part of it went into summary ${shownIn[0]}.` }
+
+  let lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1
+  // A summary that only reworded it is not the one to blame.
+  for (const { reply } of calls.slice(Math.max(lastKept, shown - 1))) {
+    if (fateIn([reply]).fate === 'lost') break
+    lastKept = Math.max(lastKept + 1, shown)
+  }
   const named = (call: number): string => `summary ${call} (after turn ${(calls[call - 1]?.turn ?? 0) + 1})`
   if (lastKept === calls.length) {
     return {

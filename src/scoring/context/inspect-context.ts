@@ -1,4 +1,4 @@
-import type { ProbeRecord } from '../../store/records.js'
+import type { Loss, ProbeRecord } from '../../store/records.js'
 import type { Context } from '../../strategies/strategy.js'
 import { memoize } from '../../support/collections.js'
 import { joinNormalised } from '../../text/normalise.js'
@@ -9,17 +9,22 @@ import { holds, toLiteral } from './retention.js'
 
 export type Findings = Pick<
   ProbeRecord,
-  'retained' | 'unprompted' | 'evidenceKept' | 'compacted' | 'summariesSince' | 'loss'
+  'retained' | 'unprompted' | 'evidenceKept' | 'fate' | 'passage' | 'compacted' | 'summariesSince' | 'loss'
 >
 
-/** All that can be told of a probe without a model, from the context's text. */
+const ONLY_THE_WORDS: Loss = {
+  cause: 'unknown',
+  detail: "The answer's words are in the context, but in no sentence that says it.",
+}
+
+/** All that can be told of a probe without a model, from the context's text. `loss` is as if the detail were lost. */
 export function inspectContext(
-  { probe, evidence, literal }: ProbeFacts,
+  { probe, evidence, literal, fateIn }: ProbeFacts,
   context: Context,
   calls: readonly SummaryCall[],
   normalised: (text: string) => string,
 ): Findings {
-  if (evidence.length === 0) return {}
+  if (!fateIn) return {}
   const { blocks, summary } = context
   // A summary cannot earn `evidence_kept`, even one that quotes.
   const verbatim = summary ? blocks.filter((block) => block !== summary.block) : blocks
@@ -38,18 +43,35 @@ export function inspectContext(
     compacted: missing.some(({ turn }) => turn < covered),
     summariesSince: calls.length - 1 - calls.findLastIndex(({ turn }) => turn < oldest),
   }
-  if (retained || missing.length === 0) return findings
+  if (missing.length === 0) return { ...findings, fate: 'kept' }
+  const { fate, passage } = fateIn(blocks)
+  Object.assign(findings, { fate, passage })
+  if (fate === 'kept') return findings
+  if (retained) return { ...findings, loss: ONLY_THE_WORDS }
 
   const answerFirst = missing.toSorted((a, b) => Number(holdsLiteral(b.text)) - Number(holdsLiteral(a.text)))
-  const loss = findLoss({ missing: answerFirst, literal, context, calls, normalised })
+  const loss = findLoss({ missing: answerFirst, literal, fateIn, context, calls, normalised })
   const survivor = literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
   if (!survivor) return { ...findings, loss }
   return { ...findings, loss: { cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` } }
 }
 
+/** The findings once their fate is final. Only a lost detail keeps a cause that says it was left out. */
+export function withFinalFate(findings: Findings, fate = findings.fate): Findings {
+  const { retained, evidenceKept, loss } = findings
+  if (fate === undefined || fate === 'lost') return { ...findings, fate }
+  if (retained || evidenceKept) return { ...findings, fate, loss: undefined }
+  if (fate === 'kept')
+    return { ...findings, fate, loss: { cause: 'paraphrased', detail: 'The context still says it, in its own words.' } }
+  // These say what became of the evidence, which holds whatever else the context says.
+  const ofEvidence = loss && ['never-summarized', 'not-selected', 'shed'].includes(loss.cause)
+  const detail = `The context may say it in other words.${ofEvidence ? ` The evidence itself was ${loss.cause}.` : ''}`
+  return { ...findings, fate, loss: { cause: 'unclear', detail } }
+}
+
 /** A strategy that cannot fit the budget has no context, and so has kept nothing. */
 export function refusedFindings({ literal, evidence }: ProbeFacts, reason: string): Findings {
-  const evidenceKept = evidence.length > 0 ? false : undefined
+  const nothing = evidence.length > 0 && ({ evidenceKept: false, fate: 'lost' } as const)
   const retained = literal && false
-  return { retained, unprompted: retained, evidenceKept, loss: { cause: 'refused', detail: reason } }
+  return { retained, unprompted: retained, ...nothing, loss: { cause: 'refused', detail: reason } }
 }

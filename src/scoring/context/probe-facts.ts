@@ -1,4 +1,7 @@
+import type { Claim, FateFinding } from '../../details/fate/fate.js'
+import { fateFinder } from '../../details/fate/fate-finder.js'
 import { NEEDED, type Probe } from '../../sessions/session.js'
+import { memoizeWeakly } from '../../support/collections.js'
 import { sharesContentWord } from '../../text/content-words.js'
 import { normalise } from '../../text/normalise.js'
 import { askedAfter, type Timeline, wordsOfItem } from '../../turns/timeline.js'
@@ -18,13 +21,31 @@ export interface ProbeFacts {
   literal?: Literal
   /** The question shares no content word with the evidence. */
   reworded?: boolean
+  /** What `fate` looks for, and the search for it. Both are there for every probe with evidence. */
+  claim?: Claim
+  fateIn?(blocks: readonly string[]): FateFinding
 }
+
+const finderOf = memoizeWeakly(({ turns }: Timeline) =>
+  fateFinder(turns.flatMap(({ messages }) => messages.map(({ content }) => content))),
+)
 
 export function probeFacts(probe: Probe, timeline: Timeline, normalised = normalise): ProbeFacts {
   const turn = askedAfter(probe, timeline)
   const query = probe.question ?? timeline.queries[turn + 1] ?? ''
   const evidence = probe.evidence.flatMap((id) => timeline.byId.get(id) ?? [])
-  if (evidence.length === 0 || probe.answers.length === 0) return { probe, turn, query, evidence: [] }
+  const { statement, question, answers, cues, stale } = probe
+  const isAbstention = statement === undefined && answers.length === 0
+  if (evidence.length === 0 || isAbstention) return { probe, turn, query, evidence: [] }
+
+  const texts = evidence.map((item) => wordsOfItem(item).join('\n'))
+  const claim = statement === undefined ? { question, answers, cues, stale, evidence: texts } : { statement }
+  const facts: ProbeFacts = {
+    ...{ probe, turn, query, evidence, claim },
+    age: turn - Math.min(...evidence.map((item) => item.turn)),
+    fateIn: (blocks) => finderOf(timeline)(claim, blocks),
+  }
+  if (statement !== undefined) return facts
 
   const elsewhere = (spelling: string): boolean =>
     timeline.items.some(
@@ -35,11 +56,7 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
   // A needed detail is reused by definition, so finding it elsewhere is no chance match.
   const needed = probe.kind === NEEDED
   return {
-    probe,
-    turn,
-    query,
-    evidence,
-    age: turn - Math.min(...evidence.map((item) => item.turn)),
+    ...facts,
     literal: literalOf(probe, normalise(said), needed ? () => false : elsewhere),
     reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
   }

@@ -14,7 +14,7 @@ export function probeDetail(el: typeof element, { texts, columns }: ProbeTable, 
   }
   const titled = (title: string, body: Node): Node => el('div', '', el('small', '', title), body)
 
-  const card = (name: string, { value, word, detail, reply, summary, tokens }: Result): HTMLElement => {
+  const card = (name: string, { value, word, detail, fate, passage, reply, summary, tokens }: Result): HTMLElement => {
     const [tone, sign] = value === undefined ? ['soft', ''] : value < 0.5 ? ['bad', '✗ '] : ['good', '✓ ']
     const score = value !== undefined && value % 1 !== 0 ? `, score ${value.toFixed(2)}` : ''
     const size = tokens !== undefined && el('small', '', ` · ${tokens.toLocaleString('en-US')} tokens of context`)
@@ -22,7 +22,9 @@ export function probeDetail(el: typeof element, { texts, columns }: ProbeTable, 
       'article',
       'result',
       el('h3', '', `${name}: `, el('span', tone, `${sign}${texts[word]}${score}`), size),
+      fate !== undefined && fate !== texts[word] && el('p', '', 'Fate: ', el('strong', '', fate)),
       detail !== undefined && el('p', '', texts[detail]),
+      passage !== undefined && titled('Closest passage', marked(passage)),
       reply !== undefined && titled('Reply', marked(reply)),
       summary === null && el('p', 'soft', 'Its summary did not fit in this file. The command below prints it.'),
       typeof summary === 'number' && titled('Summary', marked(summary)),
@@ -51,7 +53,8 @@ export function probeDetail(el: typeof element, { texts, columns }: ProbeTable, 
     '',
     el('p', 'caption', `${probe.session} · ${probe.id} · ${probe.kind} · asked after turn ${probe.turn + 1}${age}`),
     el('h2', '', texts[probe.question]),
-    el('p', '', 'Expected: ', el('strong', '', probe.answers.join(' | ') || 'that the history does not say')),
+    !probe.isStatement &&
+      el('p', '', 'Expected: ', el('strong', '', probe.answers.join(' | ') || 'that the history does not say')),
     !!probe.stale?.length && el('p', 'soft', `Not: ${probe.stale.join(' | ')}`),
     ...probe.evidence.map(({ id, turn, text }) => titled(`Evidence ${id}, in turn ${turn + 1}`, marked(text))),
     el('div', 'pair', ...cards.map(({ node }) => node)),

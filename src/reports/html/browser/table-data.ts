@@ -14,8 +14,9 @@ export interface Entry {
   session: string
   id: string
   kind: string
-  /** The question or, for a probe with none, what the strategies were told. */
+  /** The question or the statement. For a probe with neither, what the strategies were told. */
   question: Text
+  isStatement?: true
   answers: string[]
   stale?: string[]
   turn: number
@@ -33,6 +34,9 @@ export interface Result {
   /** "kept", a cause, and the like. */
   word: Text
   detail?: Text
+  fate?: string
+  /** The context's words that come closest. */
+  passage?: Text
   reply?: Text
   /** Null where there is one that did not fit in the file. */
   summary?: Text | null

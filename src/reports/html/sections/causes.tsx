@@ -17,6 +17,8 @@ const MEANINGS: Record<Cause, string> = {
   misread: 'It was there, and the reader erred',
   refused: 'The strategy could not fit the budget',
   unknown: 'It cannot be told',
+  paraphrased: 'It is still there, in other words',
+  unclear: 'It may be there, in other words',
 }
 
 interface CausesProps {
@@ -44,7 +46,7 @@ export function Causes({ arms, lookOf }: CausesProps): VNode | null {
   )
   return (
     <Section
-      title="Why details were lost"
+      title="Why probes were missed"
       caption="Misses by cause, out of each strategy’s n scored results. The longest bar in a column is what to fix first."
     >
       <Table

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer'
-import { contentWords } from '../../text/content-words.js'
-import { UNSPACED } from '../../text/normalise.js'
-import { searchTerms } from '../../text/search-terms.js'
+import { contentWords } from '../../../text/content-words.js'
+import { UNSPACED } from '../../../text/normalise.js'
+import { searchTerms } from '../../../text/search-terms.js'
 import { FILLER, SAME_AS } from './vocabulary.js'
 
 const FILLER_STEMS = new Set([...FILLER].flatMap(contentWords))

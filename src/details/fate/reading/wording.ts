@@ -1,4 +1,4 @@
-import { unique } from '../../support/collections.js'
+import { unique } from '../../../support/collections.js'
 import type { Rarity } from './rarity.js'
 import type { Sentence } from './sentences.js'
 

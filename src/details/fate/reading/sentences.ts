@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../../text/stop-words.js'
+import { STOP_WORDS } from '../../../text/stop-words.js'
 import { deniesItsItems } from './negation.js'
 import { termsOf } from './terms.js'
 

@@ -1,4 +1,4 @@
-import { memoize } from '../../support/collections.js'
+import { memoize } from '../../../support/collections.js'
 import { isValue, termsOf } from './terms.js'
 
 /** How much a term tells: near 0 if it is everywhere, 1 if a single message has it, and double for a value. */
