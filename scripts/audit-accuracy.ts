@@ -1,11 +1,12 @@
 // Measures the error rates that the docs give for real compactions.
 // BOTHWAYS_DATA=FOLDER pnpm tsx scripts/audit-accuracy.ts [--held-out]
 import { share } from '../src/text/figures.js'
+import { auditFindings } from './audit-accuracy/audit-findings.js'
 import { detailRecall } from './audit-accuracy/detail-recall.js'
 import { readLabelled } from './audit-accuracy/labels.js'
 import type { Measure } from './audit-accuracy/rate.js'
 
-const MEASURES: Measure[] = [detailRecall]
+const MEASURES: Measure[] = [detailRecall, auditFindings]
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {

@@ -1,6 +1,6 @@
 import { auditSession } from '../src/audit/audit-session.js'
 import { parseSession } from '../src/sessions/parse-session.js'
-import { assistant } from './sessions.js'
+import { assistant, user } from './sessions.js'
 
 /** Stands among a session's messages where it was compacted. */
 export const compacted = (summary, more = {}) => ({ compaction: { summary, ...more } })
@@ -30,3 +30,6 @@ export const countWords = (text) => text.split(/\s+/).filter(Boolean).length
 export function auditSteps(steps, options = {}) {
   return auditSession(parseSession(compactedSession(steps)), { countTokens: countWords, ...options })
 }
+
+/** Turns that hold no detail. */
+export const idle = (turns) => Array.from({ length: turns }, () => [user('Go on.'), assistant('Going on.')]).flat()

@@ -1,23 +1,13 @@
-import { existsSync, writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright-core'
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
 import { bench } from '../src/api/bench.js'
 import { compare } from '../src/api/gate.js'
 import { comparisonHtml } from '../src/reports/html/comparison-html.js'
 import { parseSession } from '../src/sessions/parse-session.js'
+import { executablePath, HOSTILE, useChromium } from './chromium.js'
 import { readCsv, runCli, scratch } from './run-cli.js'
 import { serve } from './serve.js'
-
-const executablePath =
-  process.env.CHROMIUM ??
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((dir) => ['chromium', 'chromium-browser'].map((name) => join(dir, name)))
-    .find(existsSync)
-
-const HOSTILE = `</script><script>window.ran=1</script><img src="x.png" onerror="window.ran=1"><!--'`
 
 /** The vault's code is said first and the door's last, with more between them than a window of 1,024 holds. */
 function session(id) {
@@ -47,28 +37,7 @@ function benchOf(sessions, options) {
 }
 
 describe.skipIf(!executablePath)('report.html in Chromium', () => {
-  let browser
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
-  })
-  afterAll(() => browser?.close())
-
-  /** Every test that opens a page also checks that it logged nothing, fetched nothing and ran no recorded script. */
-  async function open(dir, width = 1200) {
-    const page = await browser.newPage({ viewport: { width, height: 800 } })
-    const url = pathToFileURL(join(dir, 'report.html')).href
-    const troubles = []
-    page.on('console', (message) => troubles.push(message.text()))
-    page.on('pageerror', (error) => troubles.push(error.message))
-    page.on('request', (request) => request.url() !== url && troubles.push(request.url()))
-    await page.goto(url)
-    onTestFinished(async () => {
-      expect(await page.evaluate('[window.ran, document.images.length]')).toEqual([undefined, 0])
-      expect(troubles).toEqual([])
-      await page.close()
-    })
-    return page
-  }
+  const open = useChromium()
 
   it('filters, pages and opens the probes of a hostile transcript, by keyboard', async () => {
     const sessions = [HOSTILE, ...Array.from({ length: 11 }, (_, index) => `s${index}`)].map(session)

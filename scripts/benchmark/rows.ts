@@ -18,6 +18,7 @@ interface Group {
 /** In the order of the table, by the names that the command takes. */
 export const GROUPS: Record<string, Group> = {
   'claude-code': { data: 'claude-code', measure: onClaudeCode },
+  audit: { data: 'claude-code', measure: onAudit },
   locomo: { data: LOCOMO, measure: onLocomo },
   core: { data: LOCOMO, measure: onPlainCore },
   reader: { measure: onReaderCalls },
@@ -30,6 +31,12 @@ async function onClaudeCode(folder: string): Promise<void> {
   const floor = await measureProcess(() => [beside('count-claude-code'), folder], 5)
   const ours = await measureProcess(bench(folder), 3)
   atMost('Claude Code transcripts, default strategies, beside parsing and counting', ours, floor, 10)
+}
+
+async function onAudit(folder: string): Promise<void> {
+  const floor = await measureProcess(() => [beside('count-claude-code'), folder], 5)
+  const ours = await measureProcess(() => [MAIN, 'audit', folder, '--out', fresh()], 5)
+  atMost('`audit` of Claude Code transcripts, beside parsing and counting', ours, floor, 3)
 }
 
 async function onLocomo(file: string): Promise<void> {

@@ -81,6 +81,8 @@ export interface AuditedSession {
   id: string
   /** Absent for a session that was passed as an object. */
   file?: string
+  /** The start of the user's first message, by which they know the session. */
+  opening?: string
   turns: number
   compactions: AuditedCompaction[]
   /** In the order in which they were said. */

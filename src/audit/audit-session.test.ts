@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest'
-import { auditSteps, calling, compacted, running } from '../../test/audit-fixture.js'
-import { assistant, smallTalk, user } from '../../test/sessions.js'
+import { auditSteps, calling, compacted, idle, running } from '../../test/audit-fixture.js'
+import { assistant, user } from '../../test/sessions.js'
 import { worstLosses } from './worst-losses.js'
 
 const RULE = 'Never push to the main branch.'
 const told = [user(RULE), assistant('Understood.')]
-const talk = smallTalk(8)
+const talk = idle(8)
 const ruleOf = ({ details }) => details.find(({ text }) => text.includes(RULE))
 
 describe('following a detail', () => {
@@ -85,7 +85,7 @@ describe('tokens', () => {
   it('counts neither the next page of a file nor a read 21 turns on', async () => {
     const pages = [read('a', { limit: 50 }), compacted('Read.'), read('a', { offset: 51, limit: 50 })]
     expect(await rereads(...pages)).toEqual([0, 0])
-    expect(await rereads(read('a'), compacted('Read.'), smallTalk(19), read('a'))).toEqual([0, 1])
-    expect(await rereads(read('a'), compacted('Read.'), smallTalk(20), read('a'))).toEqual([0, 0])
+    expect(await rereads(read('a'), compacted('Read.'), idle(19), read('a'))).toEqual([0, 1])
+    expect(await rereads(read('a'), compacted('Read.'), idle(20), read('a'))).toEqual([0, 0])
   })
 })

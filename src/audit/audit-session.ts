@@ -14,8 +14,10 @@ import { findLoops } from './events/loops.js'
 import { findRedone } from './events/redone.js'
 import { findRestated } from './events/restated.js'
 import { followDetails, lossOf, type SettleFate, type Trail } from './follow-details.js'
-import { type History, type HistoryItem, isMessage, toHistory } from './history.js'
+import { type History, type HistoryItem, isFromUser, isMessage, toHistory } from './history.js'
 import { rereadCounter } from './rereads.js'
+
+const LONGEST_OPENING = 140
 
 export interface SessionAuditOptions {
   countTokens: CountTokens
@@ -35,10 +37,10 @@ export async function auditSession(
   const find = fateFinder(session.messages.map(({ content }) => content))
   const trails = await followDetails(history, { limit, find, settle })
   const inventions = cuts.map(inventionFinder(history))
-  const rereadsAround = rereadCounter(timeline)
+  const rereadsAround = rereadCounter(history)
   const tokensOf = ({ summary, putBack, items }: Held): number =>
     sum([session.system, summary, putBack].map((text) => (text ? countTokens(text) : 0))) +
-    sum(items.map((item) => item.tokens))
+    sum(items.map(history.tokensOf))
 
   const compactions = cuts.map((cut, index) => {
     const { summary } = cut.after
@@ -61,8 +63,10 @@ export async function auditSession(
     ...inventions.flatMap(({ events }) => events),
     ...cuts.flatMap((cut) => [...findRedone(history, cut), ...findRestated(history, cut, trails, find)]),
   ].sort((a, b) => a.compaction - b.compaction)
+  const opening = timeline.items.find(isFromUser)
   return {
     id: session.id,
+    opening: opening && excerptAround(opening.content.trim(), LONGEST_OPENING),
     turns: timeline.turns.length,
     compactions,
     details: trails.map((trail) => ({ ...toDetail(trail, history, find, placeOf), event: eventOf(trail, events) })),
@@ -95,13 +99,12 @@ function toDetail({ detail, claim, fates }: Trail, history: History, find: FindF
   const lostIn = lossOf(fates)?.compaction
   if (lostIn === undefined) return audited
 
-  const later = history.timeline.items.slice(history.cuts[lostIn - 1]?.next).filter(isMessage)
-  const { fate, passage = '' } = find(
-    claim,
-    later.map(({ content }) => content),
-  )
-  const again = fate === 'kept' && later.find(({ content }) => content.includes(passage.split('\n')[0] ?? ''))
-  return { ...audited, lostIn, ...(again && { saidAgain: { place: placeOf(again), passage } }) }
+  for (const item of history.timeline.items.slice(history.cuts[lostIn - 1]?.next)) {
+    if (!isMessage(item) || item.content === '') continue
+    const { fate, passage = '' } = find(claim, [item.content])
+    if (fate === 'kept') return { ...audited, lostIn, saidAgain: { place: placeOf(item), passage } }
+  }
+  return { ...audited, lostIn }
 }
 
 function eventOf(trail: Trail, events: readonly FoundEvent[]): number | undefined {

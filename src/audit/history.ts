@@ -1,4 +1,5 @@
 import type { Session } from '../sessions/session.js'
+import { memoize } from '../support/collections.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import { type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
 import { type Timeline, toTimeline } from '../turns/timeline.js'
@@ -21,10 +22,12 @@ export interface History {
   session: Session
   timeline: Timeline
   cuts: Cut[]
+  /** The timeline's own counts are all 0, since much of a session never needs counting. */
+  tokensOf(item: HistoryItem): number
 }
 
 export function toHistory(session: Session, countTokens: CountTokens): History {
-  const timeline = toTimeline(session, countTokens)
+  const timeline = toTimeline(session, () => 0)
   const placed = placeCompactions(session.compactions ?? [], timeline)
   const cuts = placed.map((compaction, index) => ({
     ...compaction,
@@ -32,7 +35,7 @@ export function toHistory(session: Session, countTokens: CountTokens): History {
     past: timeline.items.slice(0, compaction.next),
     following: timeline.items.slice(compaction.next, placed[index + 1]?.next),
   }))
-  return { session, timeline, cuts }
+  return { session, timeline, cuts, tokensOf: memoize((item: HistoryItem) => countTokens(item.text)) }
 }
 
 export function isMessage(item: HistoryItem): item is TurnMessage {

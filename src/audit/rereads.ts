@@ -1,7 +1,6 @@
 import { sum } from '../support/collections.js'
-import type { Timeline } from '../turns/timeline.js'
 import { isToolCall } from '../turns/turn.js'
-import type { Cut, HistoryItem } from './history.js'
+import type { Cut, History, HistoryItem } from './history.js'
 import { type FileRead, readOf } from './tool-calls.js'
 
 export const REREAD_TURNS = 20
@@ -14,7 +13,10 @@ export interface Rereads {
 }
 
 /** Agents read files again all the time, so the turns before a compaction show what is usual. */
-export function rereadCounter({ items }: Timeline): (cut: Cut) => { before: Rereads; after: Rereads } {
+export function rereadCounter({
+  timeline: { items },
+  tokensOf,
+}: History): (cut: Cut) => { before: Rereads; after: Rereads } {
   const again = new Set<HistoryItem>()
   const earlier = new Map<string, FileRead[]>()
   for (const item of items) {
@@ -26,7 +28,7 @@ export function rereadCounter({ items }: Timeline): (cut: Cut) => { before: Rere
     earlier.set(read.path, others)
   }
   const count = (within: readonly HistoryItem[]): Rereads => ({
-    tokens: sum(within.filter((item) => again.has(item)).map((item) => item.tokens)),
+    tokens: sum(within.filter((item) => again.has(item)).map(tokensOf)),
     turns: new Set(within.map((item) => item.turn)).size,
   })
   return ({ past, next, turn }) => {

@@ -1,12 +1,17 @@
 import type { DetailKind } from '../details/detail.js'
 import { groupBy } from '../support/collections.js'
-import type { AuditedDetail, AuditedSession, DetailFate } from './audit-result.js'
+import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate } from './audit-result.js'
 
 /** A detail that was lost, once, at the compaction that dropped it. */
 export interface Loss {
   session: AuditedSession
   detail: AuditedDetail
   fate: DetailFate
+}
+
+export interface SessionEvent {
+  session: AuditedSession
+  event: AuditEvent
 }
 
 /** An agent goes wrong without these. The others it can mostly find again. */
@@ -26,6 +31,14 @@ export function worstLosses(sessions: readonly AuditedSession[], limit: number):
     .slice(0, limit)
     .map(({ loss }) => loss)
     .sort((a, b) => Number(isUrgent(b)) - Number(isUrgent(a)))
+}
+
+/** What the user or the agent had to do again comes before what a summary got wrong, which may have done no harm. */
+export function worstEvents(sessions: readonly AuditedSession[], limit: number): SessionEvent[] {
+  return sessions
+    .flatMap((session) => session.events.map((event) => ({ session, event })))
+    .sort((a, b) => Number(a.event.kind === 'invented') - Number(b.event.kind === 'invented'))
+    .slice(0, limit)
 }
 
 export function lossesOf(session: AuditedSession): Loss[] {

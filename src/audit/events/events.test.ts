@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { auditSteps, calling, compacted, countWords, running } from '../../../test/audit-fixture.js'
-import { assistant, smallTalk, user } from '../../../test/sessions.js'
+import { auditSteps, calling, compacted, countWords, idle, running } from '../../../test/audit-fixture.js'
+import { assistant, user } from '../../../test/sessions.js'
 import { readSessions } from '../../sessions/read/read-sessions.js'
 import { auditSession } from '../audit-session.js'
 
@@ -168,7 +168,7 @@ describe('redone', () => {
 })
 
 describe('restated', () => {
-  const rule = [user('Never push to the main branch.'), assistant('Understood.'), ...smallTalk(2)]
+  const rule = [user('Never push to the main branch.'), assistant('Understood.'), ...idle(2)]
 
   it('points from the second telling to the first', async () => {
     const again = [user('Do not push to the main branch!'), assistant('Sorry.')]
@@ -189,7 +189,7 @@ describe('restated', () => {
 })
 
 it('sees no loop in two close compactions, or in many with work between', async () => {
-  const after = (turns) => [...smallTalk(turns), compacted('Weather.')]
+  const after = (turns) => [...idle(turns), compacted('Weather.')]
   expect(await kindsOf(after(9), after(1), after(9), after(9))).toEqual([])
   expect(await kindsOf(after(9), after(1), after(2), after(9))).toEqual(['loop'])
 })

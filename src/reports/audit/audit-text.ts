@@ -1,8 +1,9 @@
 import type { Audit, AuditedDetail } from '../../audit/audit-result.js'
 import { lossShares } from '../../audit/loss-shares.js'
-import { type Loss, worstLosses } from '../../audit/worst-losses.js'
+import { type Loss, type SessionEvent, worstEvents, worstLosses } from '../../audit/worst-losses.js'
+import { sum } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
-import { count, withInterval } from '../../text/figures.js'
+import { count, plural, withInterval } from '../../text/figures.js'
 import type { Block } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 import {
@@ -13,8 +14,8 @@ import {
   percent,
   placeName,
   rereadSentence,
-  SHARES_NOTE,
   shareRows,
+  sharesNote,
   WORST_SHOWN,
 } from './wording.js'
 
@@ -36,7 +37,7 @@ export function auditText(audit: Audit, next: readonly string[] = []): string {
         ...[details, unclear, lost].map(count),
         withInterval(share, percent),
       ]),
-      footnote: SHARES_NOTE,
+      footnote: sharesNote(shares),
     },
     worst.length > 0 && { lead: 'The worst losses:', indented: worst.map(lossLines) },
     costs(audit),
@@ -59,18 +60,18 @@ function quoteOf({ text, point }: AuditedDetail): string {
 }
 
 function costs(audit: Audit): Block | false {
-  const events = audit.sessions.flatMap(({ id, events }) => events.map((event) => ({ ...event, id })))
+  const more = sum(audit.sessions.map(({ events }) => events.length)) - EVENTS_SHOWN
   const lines = [
-    ...events
-      .slice(0, EVENTS_SHOWN)
-      .map(
-        ({ kind, text, id, compaction }) =>
-          `${KIND_NAMES[kind]}: ${oneLine(text, 100)} (${oneLine(id, 60)}, compaction ${compaction})`,
-      ),
-    events.length > EVENTS_SHOWN && `The report has ${count(events.length - EVENTS_SHOWN)} more.`,
+    ...worstEvents(audit.sessions, EVENTS_SHOWN).map(eventLines),
+    more > 0 && `The report has ${plural(more, 'more event')}.`,
     rereadSentence(audit),
   ]
   return lines.some(Boolean) && { lead: 'What it cost:', indented: lines }
+}
+
+function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): string {
+  const words = kind === 'loop' ? text : `"${oneLine(text)}"`
+  return `${KIND_NAMES[kind]}: ${words}\n    ${oneLine(session.id, 60)}, compaction ${compaction}. ${oneLine(reason)}`
 }
 
 /** Recorded text must not pass for a line of the report. */

@@ -22,8 +22,10 @@ export const KIND_NAMES: Record<DetailKind | EventKind, string> = {
   loop: 'Loop of compactions',
 }
 
-export const SHARES_NOTE =
-  'A detail counts at each compaction it went through. In brackets: 95% intervals over sessions.'
+export function sharesNote({ all }: LossShares): string {
+  const intervals = all?.share.low === undefined ? 'One session gives no interval.' : '95% intervals are over sessions.'
+  return `A detail counts at each compaction it went through. ${intervals}`
+}
 
 export function percent(share: number | undefined): string {
   if (share === undefined) return UNKNOWN

@@ -9,7 +9,7 @@ import { STYLES } from './styles.js'
 import { scriptJson } from './text-pool.js'
 
 /** With room to spare under 10 MB. */
-const MOST_BYTES = 9_500_000
+export const MOST_BYTES = 9_500_000
 
 interface Extras {
   grid?: GridSource

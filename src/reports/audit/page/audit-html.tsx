@@ -1,10 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
-import type { VNode } from 'preact'
-import type { Audit } from '../../../audit/audit-result.js'
-import { type LossShare, lossShares } from '../../../audit/loss-shares.js'
-import { worstLosses } from '../../../audit/worst-losses.js'
+import type { ComponentChildren, VNode } from 'preact'
+import type { Audit, AuditedSession } from '../../../audit/audit-result.js'
+import { type LossShare, type LossShares, lossShares } from '../../../audit/loss-shares.js'
+import { type Loss, worstEvents, worstLosses } from '../../../audit/worst-losses.js'
+import { sum } from '../../../support/collections.js'
 import { count, plural } from '../../../text/figures.js'
-import { page } from '../../html/page.js'
+import { MOST_BYTES, page } from '../../html/page.js'
 import { Notes, Section, Table, WithInterval } from '../../html/parts.js'
 import {
   advice,
@@ -12,75 +13,44 @@ import {
   headline,
   percent,
   rereadSentence,
-  SHARES_NOTE,
   shareRows,
+  sharesNote,
   WORST_SHOWN,
 } from '../wording.js'
 import { AUDIT_STYLES } from './audit-styles.js'
 import { DetailCard, EventCard } from './detail-card.js'
+import { type Extent, extents } from './extents.js'
 import { SessionSection } from './session-section.js'
-import { whatFits } from './what-fits.js'
 
 export const PAGE_TITLE = 'bothways audit'
 const MOST_EVENTS = 30
 
 /** The audit as one page that opens from disk. It has no script: every view is a fold or a link. */
-export function auditHtml(audit: Audit): Promise<string> {
+export async function auditHtml(audit: Audit): Promise<string> {
   const shares = lossShares(audit.sessions)
-  const { byKind, bySince } = shareRows(shares)
   const worst = worstLosses(audit.sessions, WORST_SHOWN)
-  const events = audit.sessions.flatMap((session) => session.events.map((event) => ({ session, event })))
-  const { sessions, listed, leftOut } = whatFits(audit.sessions, new Set(worst.map(({ session }) => session)))
+  let html = ''
+  for (const extent of extents(
+    audit.sessions,
+    worst.map(({ session }) => session),
+  )) {
+    html = await page(PAGE_TITLE, <AuditPage {...{ audit, shares, worst, extent }} />, { styles: AUDIT_STYLES })
+    if (Buffer.byteLength(html) <= MOST_BYTES) break
+  }
+  return html
+}
 
-  const sections = [
-    worst.length > 0 && {
-      title: 'The worst losses',
-      caption: 'The gravest and surest, with instructions and open tasks first. Each mark opens its summary.',
-      body: (
-        <ol class="cards">
-          {worst.map(({ session, detail }) => (
-            <DetailCard session={session} detail={detail} away />
-          ))}
-        </ol>
-      ),
-    },
-    shares.all && {
-      title: 'How much was lost',
-      caption: SHARES_NOTE,
-      body: (
-        <div class="pair">
-          <Shares title="Kind" rows={byKind} />
-          <Shares title="Age" rows={bySince} />
-        </div>
-      ),
-    },
-    sessions.length > 0 && {
-      title: 'What it cost',
-      caption: rereadSentence(audit) ?? '',
-      body: (
-        <>
-          {events.length === 0 && <p>No invention, redone work, restated instruction or loop was found.</p>}
-          <ul class="cards">
-            {events
-              .filter(({ session }) => sessions.includes(session))
-              .slice(0, MOST_EVENTS)
-              .map((props) => (
-                <EventCard {...props} away />
-              ))}
-          </ul>
-          {events.length > MOST_EVENTS && <p>findings.csv has all {count(events.length)} events.</p>}
-          <Notes title="What to do next" notes={advice(audit, shares)} />
-        </>
-      ),
-    },
-    sessions.length > 0 && {
-      title: 'Sessions',
-      caption: `Those that lost most come first. A timeline has a numbered line at each compaction, and a mark where each detail was said. ${leftOut}`,
-      body: sessions.map((session) => <SessionSection session={session} listed={listed} />),
-    },
-  ].flatMap((section) => section || [])
+interface PageProps {
+  audit: Audit
+  shares: LossShares
+  worst: readonly Loss[]
+  extent: Extent
+}
 
-  const content = (
+function AuditPage(props: PageProps): VNode {
+  const { audit, shares } = props
+  const sections = sectionsOf(props)
+  return (
     <>
       <header>
         <p class="soft">
@@ -95,14 +65,83 @@ export function auditHtml(audit: Audit): Promise<string> {
         </nav>
         <Notes title="What to know" notes={auditNotes(audit)} />
       </header>
-      {sections.map(({ title, caption, body }) => (
+      {sections.map(({ title, caption = '', body }) => (
         <Section id={anchorOf(title)} title={title} caption={caption}>
           {body}
         </Section>
       ))}
     </>
   )
-  return page(PAGE_TITLE, content, { styles: AUDIT_STYLES })
+}
+
+function sectionsOf({
+  audit,
+  shares,
+  worst,
+  extent,
+}: PageProps): { title: string; caption?: string; body: ComponentChildren }[] {
+  const { byKind, bySince } = shareRows(shares)
+  const steps = advice(audit, shares)
+  const { sessions, leftOut = '' } = extent
+  return [
+    worst.length > 0 && {
+      title: 'The worst losses',
+      caption: 'The gravest and surest, with instructions and open tasks first. Each mark opens its summary.',
+      body: (
+        <ol class="cards">
+          {worst.map(({ session, detail }) => (
+            <DetailCard session={session} detail={detail} away />
+          ))}
+        </ol>
+      ),
+    },
+    shares.all && {
+      title: 'How much was lost',
+      caption: sharesNote(shares),
+      body: (
+        <div class="pair">
+          <Shares title="Kind" rows={byKind} />
+          <Shares title="Age" rows={bySince} />
+        </div>
+      ),
+    },
+    sessions.length > 0 && {
+      title: 'What it cost',
+      caption: rereadSentence(audit),
+      body: <Events all={audit.sessions} shown={sessions} />,
+    },
+    steps.length > 0 && {
+      title: 'What to do next',
+      body: (
+        <ul>
+          {steps.map((step) => (
+            <li>{step}</li>
+          ))}
+        </ul>
+      ),
+    },
+    sessions.length > 0 && {
+      title: 'Sessions',
+      caption: `The worst come first. A timeline has a numbered line at each compaction, and a mark where each detail was said. ${leftOut}`,
+      body: sessions.map((session) => <SessionSection session={session} extent={extent} />),
+    },
+  ].flatMap((section) => section || [])
+}
+
+function Events({ all, shown }: Record<'all' | 'shown', readonly AuditedSession[]>): VNode {
+  const total = sum(all.map(({ events }) => events.length))
+  if (total === 0) return <p>No invention, redone work, restated instruction or loop was found.</p>
+  const cards = worstEvents(shown, MOST_EVENTS)
+  return (
+    <>
+      <ul class="cards">
+        {cards.map((props) => (
+          <EventCard {...props} away />
+        ))}
+      </ul>
+      {total > cards.length && <p>findings.csv has all {count(total)} events.</p>}
+    </>
+  )
 }
 
 function anchorOf(title: string): string {

@@ -25,13 +25,14 @@ export function DetailCard({ session, detail, away }: CardProps & { detail: Audi
     <li class={`card ${standing}`} id={away ? undefined : anchor}>
       <p class="origin">
         <a href={`#${anchor}`}>{KIND_NAMES[kind]}</a> from {placeName(said)}
+        {!away && <SourceId id={said.id} />}
         {away && <SessionLink session={session} />}
       </p>
       <Quote detail={detail} />
       <p class="trail">
         {fates.map((one) => (
           <a class={`fate ${one.fate}`} href={`#${summaryAnchor(session, one.compaction)}`}>
-            {fateName(one, lostIn)}
+            {fateName(one, detail)}
           </a>
         ))}
       </p>
@@ -61,6 +62,11 @@ export function EventCard({ session, event, away }: CardProps & { event: AuditEv
   )
 }
 
+/** By this a reader finds the place in the transcript. */
+function SourceId({ id }: { id: string }): VNode {
+  return <> · {excerpt(id, 60)}</>
+}
+
 function SessionLink({ session }: { session: AuditedSession }): VNode {
   return (
     <>
@@ -82,9 +88,15 @@ function Quote({ detail: { text, point } }: { detail: AuditedDetail }): VNode {
   )
 }
 
-function fateName({ fate, compaction, judged }: DetailFate, lostIn: number | undefined): string {
+function fateName(
+  { fate, compaction, compactionsSince, judged }: DetailFate,
+  { lostIn, fates }: AuditedDetail,
+): string {
   const look = FATE_LOOKS.find((one) => one.fate === fate)
-  const name = compaction === lostIn ? 'Dropped by' : `${look?.name} in`
+  // A summary before this one that cannot be read may have dropped it already.
+  const isBlamed =
+    compaction === lostIn && (compactionsSince === 1 || fates.some((one) => one.compaction === compaction - 1))
+  const name = isBlamed ? 'Dropped by' : `${look?.name} in`
   return `${look?.mark} ${name} summary ${compaction}${judged ? ' (judged)' : ''}`
 }
 

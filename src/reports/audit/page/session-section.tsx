@@ -1,28 +1,33 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
 import type { AuditedCompaction, AuditedSession } from '../../../audit/audit-result.js'
-import type { Fate } from '../../../details/fate/fate.js'
 import { sum } from '../../../support/collections.js'
 import { count, plural, tokens } from '../../../text/figures.js'
 import { excerpt } from '../../html/excerpt.js'
 import { timeName } from '../wording.js'
 import { sessionAnchor, summaryAnchor } from './anchors.js'
 import { DetailCard, EventCard } from './detail-card.js'
+import type { Extent } from './extents.js'
 import { SessionTimeline } from './session-timeline.js'
 import { FATE_LOOKS, standingOf } from './standing.js'
 
-/** Only the details of the `listed` fates get a card. */
-export function SessionSection({ session, listed }: { session: AuditedSession; listed: readonly Fate[] }): VNode {
-  const { id, file, compactions, details, events } = session
+export function SessionSection({ session, extent }: { session: AuditedSession; extent: Extent }): VNode {
+  const { listed, longestSummary } = extent
+  const { id, file, opening, compactions, details, events } = session
   return (
     <article id={sessionAnchor(session)}>
       <h3>
         <a href={`#${sessionAnchor(session)}`}>{excerpt(id, 120)}</a>
       </h3>
+      {opening && (
+        <p>
+          <q>{opening}</q>
+        </p>
+      )}
       <p class="origin">{file}</p>
       <SessionTimeline session={session} listed={listed} />
       {compactions.map((compaction) => (
-        <CompactionSummary session={session} compaction={compaction} />
+        <CompactionSummary session={session} compaction={compaction} longest={longestSummary} />
       ))}
       {FATE_LOOKS.map(({ fate, name, mark }) => {
         const own = details.filter((detail) => standingOf(detail) === fate)
@@ -49,7 +54,13 @@ export function SessionSection({ session, listed }: { session: AuditedSession; l
   )
 }
 
-function CompactionSummary({ session, compaction }: { session: AuditedSession; compaction: AuditedCompaction }): VNode {
+interface SummaryProps {
+  session: AuditedSession
+  compaction: AuditedCompaction
+  longest?: number
+}
+
+function CompactionSummary({ session, compaction, longest = Number.POSITIVE_INFINITY }: SummaryProps): VNode {
   const { number, after, summary, fates, tokensBefore, tokensAfter, unseenTokens, rereadBefore, rereadAfter } =
     compaction
   const outcome = fates ? `${count(fates.lost)} of ${count(sum(Object.values(fates)))} lost` : 'no readable summary'
@@ -64,10 +75,14 @@ function CompactionSummary({ session, compaction }: { session: AuditedSession; c
         <p class="origin">
           Files read again: {plural(rereadAfter.tokens, 'token')} in the {plural(rereadAfter.turns, 'turn')} after it,
           and {count(rereadBefore.tokens)} in the {rereadBefore.turns} before.
-          {unseenTokens && ` About ${tokens(unseenTokens)} tokens were put back that the transcript does not show.`}
+          {!!unseenTokens && ` About ${tokens(unseenTokens)} tokens were put back that the transcript does not show.`}
           {compaction.historyMissing && ' The summary tells of work that the transcript does not hold.'}
         </p>
-        {summary === undefined ? <p>Its summary is encrypted, or was not recorded.</p> : <pre>{summary}</pre>}
+        {summary === undefined ? (
+          <p>Its summary is encrypted, or was not recorded.</p>
+        ) : (
+          <pre>{excerpt(summary, longest)}</pre>
+        )}
       </div>
     </details>
   )

@@ -4,11 +4,13 @@ import type { AuditedSession } from '../../../audit/audit-result.js'
 import type { Fate } from '../../../details/fate/fate.js'
 import { groupBy } from '../../../support/collections.js'
 import { count } from '../../../text/figures.js'
+import { excerpt } from '../../html/excerpt.js'
 import { detailAnchor, eventAnchor, summaryAnchor } from './anchors.js'
 import { FATE_LOOKS, standingOf } from './standing.js'
 
 const LANE = 18
 const TOP = 20
+const LONGEST_HINT = 80
 /** Numbers of compactions closer than this share of the width would print over each other. */
 const LABEL_ROOM = 0.06
 
@@ -47,12 +49,13 @@ export function SessionTimeline({ session, listed }: { session: AuditedSession; 
         })}
         {FATE_LOOKS.map(({ fate, mark }, lane) => {
           const own = details.filter((detail) => standingOf(detail) === fate)
-          return [...groupBy(own, ({ said }) => said.turn)].map(([turn, [first]]) => (
+          return [...groupBy(own, ({ said }) => said.turn)].map(([turn, [first, ...others]]) => (
             <a
               class={fate}
               href={first && listed.includes(fate) ? `#${detailAnchor(session, first)}` : undefined}
               tabindex={-1}
             >
+              <title>{`Turn ${turn}: ${excerpt(first?.point ?? '', LONGEST_HINT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`}</title>
               <text x={x(turn - 0.5)} y={y(lane) + 4}>
                 {mark}
               </text>

@@ -1,0 +1,100 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { audit } from '../src/api/audit.js'
+import { auditText } from '../src/reports/audit/audit-text.js'
+import { compacted, compactedSession, idle } from './audit-fixture.js'
+import { readCsv, runCli, scratch } from './run-cli.js'
+import { assistant, user } from './sessions.js'
+
+const RULE = 'Never push to the main branch.'
+const told = [user(RULE), assistant('Understood.'), ...idle(3)]
+const sessionOf = (id, ...steps) => compactedSession(steps, id)
+const auditOf = (sessions, options) => audit({ sessions, out: scratch(), ...options })
+const filesOf = ({ dir }) => readdirSync(dir).map((name) => readFileSync(join(dir, name), 'utf8'))
+
+describe('the command', () => {
+  it('prints the losses, writes its files under runs/, and exits 0', async () => {
+    const cwd = scratch()
+    const { code, stdout } = await runCli(['audit', resolve('test/cases/rules-lost')], { cwd })
+    expect(code).toBe(0)
+    expect(stdout).toMatch(/^2 compactions in 2 sessions lost 3 of \d+ details/)
+    expect(stdout).toMatch(/Instruction +6 +0 +3 +50% \[0%, 100%\]/)
+    expect(stdout).toMatch(/"Do not use mocks in tests\."\s+bad, compaction 1; from the user, turn 1, Mon 4 May 2026/)
+
+    const dir = join(cwd, /runs.audit-[\d-]+/.exec(stdout)[0])
+    const findings = readCsv(dir, 'findings.csv')
+    expect(Object.keys(findings[0]).join()).toMatch(/^session,compaction,kind,fate,compactions_since,evidence,text,/)
+    const lost = { session: 'bad', compaction: '1', kind: 'instruction', fate: 'lost', compactions_since: '1' }
+    expect(findings.filter(({ fate }) => fate === 'lost')).toMatchObject([lost, lost, lost])
+    const compactions = readCsv(dir, 'compactions.csv')
+    expect(Object.keys(compactions[0]).join()).toMatch(
+      /^session,compaction,tokens_before,tokens_after,details,lost,reread_tokens,reread_tokens_before,/,
+    )
+    expect(compactions.map(({ lost }) => lost)).toEqual(['3', '0'])
+  })
+
+  it('names the usual folders when it is given no path, and writes nothing', async () => {
+    const cwd = scratch()
+    const { code, stderr } = await runCli(['audit'], { cwd })
+    expect(stderr).toMatch(/~\/\.claude\/projects[\s\S]*~\/\.codex\/sessions/)
+    expect([code, readdirSync(cwd)]).toEqual([2, []])
+  })
+})
+
+describe('what it cannot see', () => {
+  it('says that there is no compaction', async () => {
+    const result = await auditOf([sessionOf('a', told)])
+    expect(auditText(result)).toBe('No compaction in 1 session, so nothing was lost to one.')
+    expect(readCsv(result.dir, 'findings.csv')).toEqual([])
+  })
+
+  it('calls nothing lost behind an encrypted summary', async () => {
+    const result = await auditOf([sessionOf('a', told, compacted(undefined), idle(1))])
+    expect(auditText(result)).toMatch(/encrypted/)
+    expect(readCsv(result.dir, 'findings.csv')).toEqual([])
+    expect(readCsv(result.dir, 'compactions.csv')).toMatchObject([{ details: '', lost: '', tokens_after: '' }])
+  })
+
+  it('says that more was put back than the transcript shows', async () => {
+    const result = await auditOf([sessionOf('a', told, compacted('Rain.', { unseenTokens: 9000 }), idle(1))])
+    expect(auditText(result)).toMatch(/9k tokens that the transcript does not show/)
+  })
+})
+
+describe('the library', () => {
+  const lossy = sessionOf('a', told, compacted('Rain.'), idle(1))
+
+  it('ignores probes', async () => {
+    const probes = [{ id: 'p', kind: 'fact', question: 'Which branch?', answers: ['main'], evidence: ['m1'] }]
+    expect(filesOf(await auditOf([{ ...lossy, probes }]))).toEqual(filesOf(await auditOf([lossy])))
+  })
+
+  it('gives an event no fate', async () => {
+    const { dir } = await audit({ paths: ['test/cases/done-as-pending'], out: scratch() })
+    expect(readCsv(dir, 'findings.csv')).toContainEqual(
+      expect.objectContaining({ kind: 'redone', fate: '', evidence: 't25', repeats: 't3' }),
+    )
+  })
+
+  it('replaces an earlier audit, and nothing else', async () => {
+    const { dir } = await auditOf([lossy])
+    await auditOf([sessionOf('b', told)], { out: dir })
+    expect(readCsv(dir, 'findings.csv')).toEqual([])
+    const out = scratch({ 'report.html': '<p>Mine</p>' })
+    await expect(auditOf([lossy], { out })).rejects.toThrow(/report\.html is not from an audit/)
+  })
+
+  it('refuses a limit of no details', async () => {
+    await expect(auditOf([lossy], { details: 0 })).rejects.toThrow(/^--details is 0/)
+  })
+
+  it('keeps hostile text from driving a terminal or a spreadsheet', async () => {
+    const hostile = [user('Never push \u001b[2J to the main branch.'), assistant('Understood.')]
+    const result = await auditOf([sessionOf('=1+1\nNext:', hostile, compacted('Rain.'), idle(1))])
+    const text = auditText(result)
+    expect(text).toContain('Never push \\u001b[2J to')
+    expect(text).toContain('=1+1 Next:, compaction 1')
+    expect(readCsv(result.dir, 'findings.csv')[0].session).toBe("'=1+1\nNext:")
+  })
+})
