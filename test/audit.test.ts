@@ -89,6 +89,15 @@ describe('the library', () => {
     await expect(auditOf([lossy], { details: 0 })).rejects.toThrow(/^--details is 0/)
   })
 
+  it('shows no secret, though the summary has it bare', async () => {
+    const password = ['Zq8', 'vT41', 'mmX0', 'pl7'].join('')
+    const steps = [user(`Connect with postgres://app:${password}@db.internal/app for now.`), told]
+    const result = await auditOf([sessionOf('a', ...steps, compacted(`We log in with ${password}.`), idle(1))])
+    const everything = [JSON.stringify(result), auditText(result), ...filesOf(result)].join()
+    expect(everything).toContain('We log in with [REDACTED]')
+    expect(everything).not.toContain(password)
+  })
+
   it('keeps hostile text from driving a terminal or a spreadsheet', async () => {
     const hostile = [user('Never push \u001b[2J to the main branch.'), assistant('Understood.')]
     const result = await auditOf([sessionOf('=1+1\nNext:', hostile, compacted('Rain.'), idle(1))])

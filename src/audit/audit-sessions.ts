@@ -1,3 +1,4 @@
+import { redactSecrets } from '../privacy/secrets.js'
 import { loadSources } from '../run/plan/load-sessions.js'
 import { DETAILS } from '../settings/audit-settings.js'
 import { type CountTokens, loadTokenizer } from '../tokens/tokenizer.js'
@@ -15,7 +16,9 @@ export async function auditSessions(options: AuditOptions): Promise<Audit> {
     sessionsRead++
     if (!session.compactions?.length) continue
     countTokens ??= await loadTokenizer(options)
-    sessions.push({ ...(await auditSession(session, { countTokens, details })), file })
+    // Before anything is cut from it, since a secret is known by what stands around it.
+    const masked = redactSecrets(session)
+    sessions.push({ ...(await auditSession(masked, { countTokens, details })), file })
   }
   return { sessionsRead, sessions, detailLimit: details }
 }
