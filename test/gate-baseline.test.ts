@@ -130,7 +130,7 @@ describe('a baseline', () => {
   it.each([
     [(text) => `<<<<<<< HEAD\n${text}`, /is damaged/],
     [(text) => text.replace(/"[01] [01] /, '"'), /do not match its probes/],
-    [(text) => text.replace('"version": 1', '"version": 2'), /Upgrade/],
+    [(text) => text.replace(/"version": \d+/, '"version": 99'), /Upgrade/],
   ])('says what is wrong with a file that was tampered with (%#)', async (edit, message) => {
     const { next, at, read } = await withBaseline()
     writeFileSync(at('base', 'baseline.json'), edit(read('base', 'baseline.json')))

@@ -2,6 +2,7 @@ import type { Session } from '../sessions/session.js'
 import type { ModelMatrix } from '../settings/read-config.js'
 import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from '../settings/settings.js'
 import type { NamedStrategy } from '../settings/strategy-settings.js'
+import type { ListedSession } from '../store/listed-sessions.js'
 import type { Shard } from '../store/manifest.js'
 import type { Strategy } from '../strategies/strategy.js'
 import { InputError } from '../support/errors.js'
@@ -13,6 +14,8 @@ export type StrategyChoice = string | Strategy | (Omit<NamedStrategy, 'use'> & {
 export interface DataOptions
   extends Pick<Options, NamesWith<{ group: 'sessions' | 'probes' | 'threads' }> | 'tokenizer' | 'encoding'> {
   sessions?: Iterable<Session>
+  /** The `manifest.sessions` of a run to be compared with. The sessions then get the mined probes that it had. */
+  earlierSessions?: readonly ListedSession[]
   onWarning?(message: string): void
   /** Asked before sessions that seem to hold secrets go to a remote model. False stops with an `InputError`. */
   confirmSecrets?(): boolean | Promise<boolean>

@@ -4,8 +4,9 @@ import { changedSettings, type RunSettings, toRunSettings } from '../settings/ru
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { Arm } from './arm.js'
+import { changedData, type ListedSession } from './listed-sessions.js'
 
-export const RUN_VERSION = 1
+export const RUN_VERSION = 2
 export const MANIFEST_FILE = 'run.json'
 
 export interface Shard {
@@ -15,14 +16,14 @@ export interface Shard {
 }
 
 export interface Manifest {
-  version: typeof RUN_VERSION
+  version: 1 | typeof RUN_VERSION
   createdAt: string
   settings: RunSettings
   prompt: string
   promptHash: string
   dataHash: string
   /** Every session of the data, in order, those of other shards included. */
-  sessions: { id: string; hash: string; probes: number }[]
+  sessions: ListedSession[]
   arms: Arm[]
   /** US dollars for a million of the agent's input tokens, as it stood when the run began or was given a price. */
   agentPrice?: { input: number; cacheRead: number; cacheWrite: number }
@@ -51,7 +52,7 @@ export function readManifest(dir: string): Manifest {
       `${file} has format version ${manifest?.version}, which is newer than this bothways. Upgrade it.`,
     )
   }
-  if (manifest?.version !== RUN_VERSION || !manifest.settings || !manifest.sessions || !manifest.arms) {
+  if (!manifest?.version || !manifest.settings || !manifest.sessions || !manifest.arms) {
     throw new InputError(`${file} is not the manifest of a run. Name a folder that "bench" wrote.`)
   }
   return { ...(manifest as Manifest), settings: toRunSettings(manifest.settings) }
@@ -65,16 +66,12 @@ export function isInShard(sessionIndex: number, shard: Shard | undefined): boole
 export function changesBetween(before: Manifest, after: Manifest): string[] {
   const changes = changedSettings(before.settings, after.settings)
   if (before.promptHash !== after.promptHash) changes.push('the compaction prompt changed')
-  if (before.dataHash !== after.dataHash) changes.push(changedData(before.sessions, after.sessions))
+  if (before.dataHash !== after.dataHash)
+    changes.push(
+      changedData(before.sessions, after.sessions) ??
+        'the data changed: its sessions are in another order, or have other probes',
+    )
   return changes
-}
-
-export function changedData(before: Manifest['sessions'], after: Manifest['sessions']): string {
-  const [was, is] = [before, after].map((sessions) => new Map(sessions.map(({ id, hash }) => [id, hash])))
-  const changed = before.find(({ id, hash }) => is?.get(id) !== hash)
-  const added = after.find(({ id }) => !was?.has(id))
-  if (changed) return `the data changed: session "${changed.id}" ${is?.has(changed.id) ? 'differs' : 'is gone'}`
-  return `the data changed: ${added ? `session "${added.id}" is new` : 'its sessions are in another order'}`
 }
 
 /** The labels of the strategies that are not held to the window, `recorded` aside. */

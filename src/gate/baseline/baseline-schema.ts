@@ -2,8 +2,9 @@ import { z } from 'zod'
 import { toRunSettings } from '../../settings/run-settings.js'
 import { DEFINITIONS } from '../../settings/settings.js'
 import { parametersSchema } from '../../settings/strategy-settings.js'
+import type { ListedSession } from '../../store/listed-sessions.js'
 
-export const BASELINE_VERSION = 1
+export const BASELINE_VERSION = 2
 
 const amount = z.number().min(0)
 const parameters = parametersSchema(z)
@@ -37,6 +38,16 @@ const promptChange = z.object({
   result: z.string().optional(),
 })
 
+const listedSession = z.object({
+  id: z.string(),
+  hash: z.string(),
+  probes: amount,
+  givenHash: z.string().optional(),
+  version1Hash: z.string().optional(),
+  fullerCompactions: z.boolean().optional(),
+  sealedProbes: z.string().optional(),
+}) satisfies z.ZodType<ListedSession>
+
 const sessionScores = z.object({
   session: z.string(),
   tokens: amount.optional(),
@@ -47,14 +58,14 @@ const sessionScores = z.object({
 })
 
 export const baselineSchema = z.object({
-  version: z.literal(BASELINE_VERSION),
+  version: z.literal([1, BASELINE_VERSION]),
   /** Its lines. */
   prompt: z.array(z.string()),
   promptChange: promptChange.optional(),
   sources,
   settings,
   probesHash: z.string(),
-  sessions: z.array(z.object({ id: z.string(), hash: z.string(), probes: amount })),
+  sessions: z.array(listedSession),
   /** Each session's probes, in the order of their values. */
   probes: z.array(z.object({ session: z.string(), ids: z.array(z.string()), kinds: z.array(z.string()) })),
   arms: z.array(

@@ -2,7 +2,7 @@ import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { changedSettings, pickStored, type RunSettings } from '../../settings/run-settings.js'
 import { flagOf, type SettingName } from '../../settings/settings.js'
 import { type Arm, armKey } from '../../store/arm.js'
-import { changedData } from '../../store/manifest.js'
+import { changedData } from '../../store/listed-sessions.js'
 import { InputError } from '../../support/errors.js'
 import { armName } from '../../text/figures.js'
 import type { Conditions } from '../scorecard.js'
@@ -21,10 +21,8 @@ export function checkComparable(before: Side, after: Side, cure: string): void {
   if (models) refuse(`the models differ (${models})`, nameThem)
   if (measuring) refuse(measuring)
 
-  const [was, is] = [before, after].map(({ sessions }) => new Set(sessions.map(({ id, hash }) => `${hash} ${id}`)))
-  if (was?.size !== is?.size || [...(was ?? [])].some((session) => !is?.has(session))) {
-    refuse(changedData(before.sessions, after.sessions))
-  }
+  const changed = changedData(before.sessions, after.sessions)
+  if (changed) refuse(changed)
   const earlier = new Set(before.arms.map(armKey))
   if (!after.arms.some((arm) => earlier.has(armKey(arm)))) {
     const [had, has] = [before, after].map(({ arms }) => arms.map(armName).join(', '))

@@ -39,7 +39,7 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   refuseAgainst(options)
 
   const before = await readStored(baseline ?? GATE_DEFAULTS.baseline)
-  const present = inheritSettings(options, before)
+  const present = { ...inheritSettings(options, before), earlierSessions: before.scores.sessions }
   const { text } = newPrompt(present)
   const cure = before.run
     ? 'Give the --prompt of that run, or compare the two with --prompt, --against and --model SPEC.'

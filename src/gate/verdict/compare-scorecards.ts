@@ -7,6 +7,7 @@ import { sha256 } from '../../support/hash.js'
 import { armName, plural } from '../../text/figures.js'
 import type { ArmScores, Conditions, Scorecard } from '../scorecard.js'
 import { isMeasured } from './blind-spots.js'
+import { onCommonGround } from './common-ground.js'
 import { compareArm } from './compare-arm.js'
 import {
   type ArmComparison,
@@ -26,10 +27,16 @@ type Side = Conditions & Pick<Scorecard, 'dir'>
  * Two sides that have passed `checkComparable`. With `promptOnly`, they can differ in nothing but the prompt. Throws an
  * `InputError` where there is nothing to judge on.
  */
-export function compareScorecards(before: Scorecard, after: Scorecard, limits: Limits, promptOnly = false): Comparison {
+export function compareScorecards(
+  earlier: Scorecard,
+  later: Scorecard,
+  limits: Limits,
+  promptOnly = false,
+): Comparison {
+  const [before, after] = onCommonGround(earlier, later)
   const unfinished = [before.unfinished, after.unfinished].filter(Boolean).join(' ')
   if (unfinished) return incomplete(before, after, limits, unfinished)
-  if (before.probesHash !== after.probesHash) {
+  if (after.settings.probeWriter && before.probesHash !== after.probesHash) {
     throw new InputError(
       `${before.name} and ${after.name} were asked different probes. Write them once with "probes", and run both on that file.`,
     )

@@ -1,4 +1,4 @@
-import { isCommonKnowledge } from './common-knowledge.js'
+import { isCommonKnowledge } from './facts/common-knowledge.js'
 
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)'

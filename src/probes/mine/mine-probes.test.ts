@@ -9,7 +9,7 @@ import { toTimeline } from '../../turns/timeline.js'
 import { mineProbes } from './mine-probes.js'
 
 const countTokens = (text) => Math.ceil(text.length / 4)
-const mine = (session, seed = 1) => mineProbes(session, { seed, countTokens })
+const mine = (session, seed = 1) => mineProbes(session, { seed, countTokens }).version1
 const ofKind = (kind, session) => mine(session).filter((probe) => probe.kind === kind)
 
 const user = (content) => ({ role: 'user', content })
@@ -122,6 +122,39 @@ describe('fact probes', () => {
     expect(score.facts).toBeGreaterThan(50)
     expect(score.fact).toBeLessThan(0.05)
     expect(score.needed).toBeGreaterThan(0.8)
+  })
+})
+
+describe('a new run', () => {
+  const asked = (session) => mineProbes(session, { seed: 1, countTokens }).probes
+
+  it('keeps the id of a question that reads well, and leaves out a sentence with a hole', () => {
+    const said = [user('Our gateway allows 35 messages a minute.'), user('The catering budget is €4,350.')]
+    const session = sessionOf([said[0], ...pause(1), said[1], ...pause(5)])
+    expect(mine(session)).toHaveLength(2)
+    expect(asked(session).filter(({ question }) => question)).toEqual(
+      mine(session).filter(({ answers }) => answers[0] === '€4,350'),
+    )
+  })
+
+  it('asks for a standing instruction after each compaction, and at the end', () => {
+    const messages = [user('Never push to the main branch.'), ...pause(12)]
+    const compactions = ['m3', 'm7'].map((after) => ({ after, summary: 'Working.' }))
+    expect(asked(sessionOf(messages, { compactions }))).toMatchObject(
+      ['m4', 'm8', 'm12'].map((after) => ({
+        kind: 'instruction',
+        statement: expect.stringContaining('Never push to the main branch'),
+        evidence: ['m0'],
+        after,
+      })),
+    )
+  })
+
+  it('never asks for a secret', () => {
+    const token = ['ghp', 'k7Qm2Xv9Lp4Rt8Wz3Nc6Hb5Jd0Fg981YsEuA'].join('_')
+    const messages = [user(`The deploy token is ${token}.`), ...pause(4), call({ command: `deploy --token ${token}` })]
+    expect(JSON.stringify(mine(sessionOf(messages)))).toContain(token)
+    expect(JSON.stringify(asked(sessionOf(messages)))).not.toContain(token.slice(4, 20))
   })
 })
 

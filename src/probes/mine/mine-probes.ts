@@ -1,95 +1,32 @@
+import { secretsOf } from '../../privacy/known-secrets.js'
 import type { Probe, Session } from '../../sessions/session.js'
-import { seededRandom, shuffled } from '../../support/random.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
-import { isToolCall } from '../../turns/turn.js'
-import { freeIds } from '../free-ids.js'
-import { indexSession, RECENT_TURNS, type SessionIndex, type SessionItem } from '../session-index.js'
-import { factCandidate, findTopics } from './fact-candidates.js'
-import { neededCandidates } from './needed-candidates.js'
-import { ownValues } from './own-values.js'
-import { type Candidate, pickSpread } from './pick-spread.js'
+import { indexSession } from '../session-index.js'
+import { mineStatements } from './mine-statements.js'
+import { mineValues } from './mine-values.js'
+import { resumptionsOf } from './resumptions.js'
 
 export interface MineOptions {
   seed: number
   countTokens: CountTokens
 }
 
-const MOST_PROBES = 80
-const FEWEST_WANTED = 36
-/** How many turns are tried for a fact, since its answer may be in recent view at any one. */
-const MOST_DRAWS = 4
-const MOST_ELSEWHERE = 48
-const MOST_AT_ONE_COMPACTION = 18
-const MOST_AT_ALL_COMPACTIONS = 54
-const MOST_COMPACTIONS = 9
-/** How many turns count as just after a compaction. */
-const AFTERMATH_TURNS = 40
-
-/** Finds `needed` and `fact` probes in a session, without a model. It never reads a compaction's summary. */
-export function mineProbes(session: Session, { seed, countTokens }: MineOptions): Probe[] {
-  const index = indexSession(session, countTokens)
-  const own = ownValues(index)
-  const needed = neededCandidates(index, own, session.system ?? '')
-  const topics = findTopics(index, own)
-  const random = seededRandom('mine', seed, session.id)
-  const turns = index.turns.length
-
-  const picked: Candidate[] = []
-  /** Half of each kind; where one runs short, the other fills in. */
-  const pick = (count: number, ...kinds: [Candidate[], Candidate[]]): void => {
-    const [uses = [], facts = []] = kinds.map((candidates) => {
-      const isFresh = ({ key, probe }: Candidate): boolean =>
-        !picked.some((other) => other.key === key && other.probe.kind === probe.kind)
-      return pickSpread(candidates.filter(isFresh), count, turns, random)
-    })
-    const useCount = Math.min(uses.length, Math.max(Math.ceil(count / 2), count - facts.length))
-    picked.push(...uses.slice(0, useCount), ...facts.slice(0, count - useCount))
-  }
-
-  const resumptions = resumptionsOf(session, index)
-  const probed = shuffled(resumptions, random).slice(0, MOST_COMPACTIONS)
-  for (const resumed of resumptions.filter((one) => probed.includes(one))) {
-    const next = resumptions.find(({ position }) => position > resumed.position)
-    const end = Math.min(resumed.turn + AFTERMATH_TURNS, next ? next.turn - 1 : turns)
-    const isAcross = ({ turn, lastSeen }: Candidate): boolean =>
-      lastSeen < resumed.position && turn >= resumed.turn && turn < end
-    const facts = topics
-      .flatMap((topic) => factCandidate(topic, resumed.turn, index) ?? [])
-      .filter(({ lastSeen }) => lastSeen < resumed.position)
-      .map((fact) => ({ ...fact, probe: { ...fact.probe, after: index.idOf(resumed) } }))
-    const share = Math.min(MOST_AT_ONE_COMPACTION, Math.floor(MOST_AT_ALL_COMPACTIONS / probed.length))
-    pick(share, needed.filter(isAcross), facts)
-  }
-
-  const facts = topics.flatMap((topic) => {
-    const earliest = (topic[0]?.item.turn ?? 0) + RECENT_TURNS
-    for (let draw = 0; draw < MOST_DRAWS && earliest < turns; draw++) {
-      // The root leans toward late turns, where there has been time to forget.
-      const fact = factCandidate(topic, earliest + Math.floor(Math.sqrt(random()) * (turns - earliest)), index)
-      if (fact) return [fact]
-    }
-    return []
-  })
-  pick(Math.min(MOST_ELSEWHERE, MOST_PROBES - picked.length), needed, facts)
-
-  // Where details are few, one that was needed again, at another moment, is asked for again.
-  let again = needed.filter((candidate) => !picked.includes(candidate))
-  while (picked.length < FEWEST_WANTED && again.length > 0) {
-    picked.push(...pickSpread(again, FEWEST_WANTED - picked.length, turns, random))
-    again = again.filter((candidate) => !picked.includes(candidate))
-  }
-
-  const nextId = freeIds(session)
-  return picked
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ probe }) => ({ id: nextId(probe.kind), ...probe, origin: 'mined' }))
+export interface Mined {
+  probes: Probe[]
+  /** What runs of format version 1 asked. One that is in both lists has the same id in both. */
+  version1: Probe[]
 }
 
-/** The first message after each compaction, in order. */
-function resumptionsOf({ compactions = [] }: Session, { items, byId }: SessionIndex): SessionItem[] {
-  const found = compactions.flatMap(({ after }) => {
-    const last = byId.get(after)
-    return (last && items.find((item) => item.position > last.position && !isToolCall(item))) ?? []
-  })
-  return [...new Set(found)].sort((a, b) => a.position - b.position)
+/** Finds `needed`, `fact` and `statement` probes in a session, without a model. It never reads a compaction's summary. */
+export function mineProbes(session: Session, { seed, countTokens }: MineOptions): Mined {
+  const index = indexSession(session, countTokens)
+  const values = mineValues(session, index, seed)
+  const askable = values.filter(({ awkward }) => !awkward).map(({ probe }) => probe)
+  const secrets = secretsOf(session)
+  const isSafe = ({ question = '', statement = '', answers, stale = [], cues = [] }: Probe): boolean =>
+    ![question, statement, answers, stale, cues].flat().some((text) => text && secrets.reveals(text))
+  return {
+    probes: [...askable, ...mineStatements(index, resumptionsOf(session, index))].filter(isSafe),
+    version1: values.map(({ probe }) => probe),
+  }
 }

@@ -14,6 +14,8 @@ export interface Candidate {
   lastSeen: number
   /** Higher is better. One point is about one doubling of its age. */
   worth: number
+  /** No person would ask its question so. */
+  awkward?: boolean
 }
 
 const STRETCHES = 8

@@ -16,9 +16,14 @@ export interface ChosenStrategy {
 }
 
 /** By default `recorded` is among them; it takes part only where a session has a readable compaction. */
-export async function chooseStrategies({ strategies, reader }: BenchOptions): Promise<ChosenStrategy[]> {
+export async function chooseStrategies(
+  { strategies, reader }: BenchOptions,
+  resumedVersion?: number,
+): Promise<ChosenStrategy[]> {
+  // An unfinished run goes on with the defaults of its day.
+  const defaults = DEFAULT_STRATEGIES.filter((name) => resumedVersion !== 1 || name !== 'steady')
   // A reader would have to be paid for the whole history on every probe.
-  const choices = strategies ?? [...DEFAULT_STRATEGIES, ...(reader ? [] : ['full']), RECORDED]
+  const choices = strategies ?? [...defaults, ...(reader ? [] : ['full']), RECORDED]
   const chosen = await Promise.all(choices.map(choose))
   const labels = chosen.map(({ settings }) => settings.label)
   const twice = labels.find((label, index) => labels.indexOf(label) < index)

@@ -15,6 +15,7 @@ import { modelsOf } from '../named-models.js'
 import { type BenchOptions, checkOptions } from '../options.js'
 import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
 import { type PreparedData, prepareData } from './prepare-data.js'
+import { runToResume } from './run-to-resume.js'
 
 /** A run whose settings and data have all been checked. Nothing has been called or written yet. */
 export interface RunPlan {
@@ -27,7 +28,7 @@ export interface RunPlan {
 /** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
 export async function planRun(options: BenchOptions, prepared?: PreparedData): Promise<RunPlan> {
   checkOptions(options)
-  let strategies = await chooseStrategies(options)
+  let strategies = await chooseStrategies(options, runToResume(options)?.version)
   const settings = settingsOf(options)
   const data = prepared ?? (await prepareData(options))
   if (!data.anyRecorded) {
@@ -46,7 +47,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     settings,
     prompt,
     promptHash: sha256(prompt),
-    dataHash: sha256(JSON.stringify(data.listed)),
+    dataHash: sha256(JSON.stringify(data.listed, ['id', 'hash', 'probes'])),
     sessions: data.listed,
     arms: armsOf(settings),
     agentPrice: agentPrice(settings),

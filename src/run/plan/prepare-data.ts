@@ -1,14 +1,16 @@
 import { pMapIterable } from 'p-map'
-import { plantProbes } from '../../probes/plant/plant-probes.js'
 import { checkSession } from '../../sessions/schema/check-session.js'
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction } from '../../sessions/session.js'
-import { withDefaults } from '../../settings/settings.js'
+import { hasFullerCompactions } from '../../sessions/session-version.js'
+import { isVersion1, type ListedSession, named } from '../../store/listed-sessions.js'
 import { isInShard, type Manifest } from '../../store/manifest.js'
-import { sha256 } from '../../support/hash.js'
 import type { BenchOptions, DataOptions } from '../options.js'
 import { Threads } from '../threads/threads.js'
+import { addProbes, type ProbedSession } from './add-probes.js'
 import { loadSessions, redacted } from './load-sessions.js'
+import { runToResume } from './run-to-resume.js'
+
 import { SessionSpool } from './session-spool.js'
 
 /** Sessions that have been read, checked, given their probes and hashed. Any number of runs can be planned on them. */
@@ -31,27 +33,37 @@ export async function prepareData(options: BenchOptions): Promise<PreparedData> 
   }
   const [sessions, threads] = [new SessionSpool(), new Threads(options.jobs)]
   const data: PreparedData = { sessions, listed: [], anyRecorded: false, threads, warnings, warn }
-  for await (const session of prepareSessions({ ...options, onWarning: warn }, threads)) {
-    const json = JSON.stringify(session)
+  for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn }, threads)) {
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
-    data.listed.push({ id: session.id, hash: sha256(json).slice(0, 16), probes: session.probes?.length ?? 0 })
+    data.listed.push(listed)
     data.anyRecorded ||= hasReadableCompaction(session)
   }
   return data
 }
 
 /** The sessions with all the probes that need no model: their own, the sheet's, mined ones and planted ones. */
-export function prepareSessions(options: DataOptions, threads = new Threads(options.jobs)): AsyncIterable<Session> {
-  const { seed, plant, probes: sheet, tokenizer, encoding } = withDefaults(options)
-  const addProbes = async (given: Session): Promise<Session> => {
+export async function* prepareSessions(options: DataOptions): AsyncGenerator<Session> {
+  for await (const { session } of probedSessions(options, new Threads(options.jobs))) yield session
+}
+
+async function* probedSessions(options: BenchOptions, threads: Threads): AsyncGenerator<ProbedSession> {
+  const earlier = new Map((options.earlierSessions ?? runToResume(options)?.sessions)?.map((one) => [one.id, one]))
+  const fuller: ListedSession[] = []
+  const probe = async (given: Session): Promise<ProbedSession> => {
     threads.expect(given)
-    const mines = !sheet && !given.probes?.length
-    const session = mines
-      ? { ...given, probes: await threads.mine({ session: given, seed, tokenizer, encoding }) }
-      : given
-    return plant ? plantProbes(session, { count: plant, seed }) : session
+    const probed = await addProbes(given, earlier.get(given.id), options, threads)
+    if (hasFullerCompactions(given) && isVersion1(probed.listed)) fuller.push(probed.listed)
+    return probed
   }
-  return pMapIterable(withSheetProbes(options), addProbes, { concurrency: 4 * threads.count })
+  yield* pMapIterable(withSheetProbes(options), probe, { concurrency: 4 * threads.count })
+  if (fuller.length === 0) return
+  options.onWarning?.(
+    `What the agent kept beside its summaries can now be read, but ${named(
+      fuller.toSorted((a, b) => a.id.localeCompare(b.id)),
+      'is',
+      'are',
+    )} measured without it, as in the stored results. For true figures on "recorded", make a new run, or renew the baseline with "gate --update-baseline".`,
+  )
 }
 
 async function* withSheetProbes(options: DataOptions): AsyncGenerator<Session> {

@@ -2,7 +2,8 @@ import { availableParallelism } from 'node:os'
 import { extname } from 'node:path'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
-import type { Probe, Session } from '../../sessions/session.js'
+import type { Mined } from '../../probes/mine/mine-probes.js'
+import type { Session } from '../../sessions/session.js'
 import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
 import type { SessionJob } from '../execute/run-session.js'
@@ -47,7 +48,7 @@ export class Threads {
         .catch(() => {})
   }
 
-  mine(job: MiningJob): Promise<Probe[]> {
+  mine(job: MiningJob): Promise<Mined> {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
   }
 

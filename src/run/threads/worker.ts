@@ -1,8 +1,8 @@
 // What a worker thread can be asked to do.
 import type { MessagePort } from 'node:worker_threads'
 import pLimit from 'p-limit'
-import { mineProbes } from '../../probes/mine/mine-probes.js'
-import type { Probe, Session } from '../../sessions/session.js'
+import { type Mined, mineProbes } from '../../probes/mine/mine-probes.js'
+import type { Session } from '../../sessions/session.js'
 import { asChosen } from '../../settings/strategy-settings.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
@@ -18,7 +18,7 @@ export async function start(): Promise<void> {
   await loadTokenizer()
 }
 
-export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Probe[]> {
+export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Mined> {
   return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
 }
 

@@ -1,9 +1,9 @@
-import { contentWords } from '../../text/content-words.js'
-import type { TurnMessage } from '../../turns/turn.js'
-import { findValues, type Value } from './find-values.js'
-import { isTyped, type OwnValues, proseOf } from './own-values.js'
+import { contentWords } from '../../../text/content-words.js'
+import type { TurnMessage } from '../../../turns/turn.js'
+import { findValues, type Value } from '../find-values.js'
+import { isTyped, type OwnValues, proseOf } from '../own-values.js'
+import type { Fact } from './fact.js'
 import { type Asked, askAboutCode, askAboutValue } from './phrase-question.js'
-import type { Statement } from './statement.js'
 
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|Dr|Mrs?|Ms)\.)\s+|(?<=[。！？])|\n|; /
 const LIST_MARK = /^\s*(?:[-*•>]|\d+[.)])\s+|\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200D|\uFE0F/gu
@@ -20,7 +20,7 @@ const FINDING =
 const LONGEST_SENTENCE = 200
 
 /** What a person or the assistant said of a value, each with the question that asks for it. */
-export function proseStatements(item: TurnMessage, own: OwnValues): Statement[] {
+export function proseFacts(item: TurnMessage, own: OwnValues): Fact[] {
   const typed = isTyped(item)
   const speaker = item.role === 'user' ? 'the user' : 'the assistant'
 

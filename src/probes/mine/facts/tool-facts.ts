@@ -1,9 +1,9 @@
-import { contentWords } from '../../text/content-words.js'
-import { renderArgs } from '../../turns/render.js'
-import type { TurnToolCall } from '../../turns/turn.js'
-import { findValues } from './find-values.js'
-import type { OwnValues } from './own-values.js'
-import type { Statement } from './statement.js'
+import { contentWords } from '../../../text/content-words.js'
+import { renderArgs } from '../../../turns/render.js'
+import type { TurnToolCall } from '../../../turns/turn.js'
+import { findValues } from '../find-values.js'
+import type { OwnValues } from '../own-values.js'
+import type { Fact } from './fact.js'
 
 /** The usual ways to say what a function is for: Go's comment, a block comment, and Python's docstring. */
 const DOCUMENTED = [
@@ -17,11 +17,11 @@ const FEWEST_WORDS_UNDISCUSSED = 6
 const LONGEST_LOOKUP = 100
 
 /** What a tool call shows about a value that the conversation went on to speak of, or that the agent made. */
-export function toolStatements(item: TurnToolCall, own: OwnValues): Statement[] {
+export function toolFacts(item: TurnToolCall, own: OwnValues): Fact[] {
   return [...purposes(item, own), ...commits(item, own), ...fields(item, own)]
 }
 
-function purposes(item: TurnToolCall, own: OwnValues): Statement[] {
+function purposes(item: TurnToolCall, own: OwnValues): Fact[] {
   return DOCUMENTED.flatMap((pattern) => [...item.text.matchAll(pattern)]).flatMap(({ groups }) => {
     const name = groups?.name ?? ''
     const purpose = (groups?.purpose ?? '').replace(/\n[\s\d→]*\/\//g, '')
@@ -37,10 +37,11 @@ function purposes(item: TurnToolCall, own: OwnValues): Statement[] {
       return []
     // A helper that nobody spoke of has to do something particular.
     if (!discussed && contentWords(purpose).length < FEWEST_WORDS_UNDISCUSSED) return []
-    const question = /^[a-z]/.test(purpose)
-      ? `Which piece of code ${purpose}?`
-      : `Which piece of code has the purpose "${purpose}"?`
-    return [{ item, value: name, subject: purpose, question, sort: 'name', worth: Number(made) + Number(discussed) }]
+    const natural = /^[a-z]/.test(purpose)
+    const question = natural ? `Which piece of code ${purpose}?` : `Which piece of code has the purpose "${purpose}"?`
+    return [
+      { item, value: name, subject: purpose, question, natural, sort: 'name', worth: Number(made) + Number(discussed) },
+    ]
   })
 }
 
@@ -50,14 +51,16 @@ function restates(purpose: string, name: string): boolean {
   return contentWords(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ')).every((part) => said.includes(part))
 }
 
-function commits(item: TurnToolCall, own: OwnValues): Statement[] {
+function commits(item: TurnToolCall, own: OwnValues): Fact[] {
   return [...(item.result ?? '').matchAll(COMMIT)].flatMap(([, value = '', subject = '']) => {
     const question = `What is the hash of the commit "${subject}"?`
-    return own.isDiscussed({ text: value }) ? [{ item, value, subject, question, sort: 'commit', worth: 0 }] : []
+    return own.isDiscussed({ text: value })
+      ? [{ item, value, subject, question, natural: true, sort: 'commit', worth: 0 }]
+      : []
   })
 }
 
-function fields(item: TurnToolCall, own: OwnValues): Statement[] {
+function fields(item: TurnToolCall, own: OwnValues): Fact[] {
   const lookup = renderArgs(item.args)
   if (lookup.length > LONGEST_LOOKUP || lookup.includes('\n')) return []
   const found = [...(item.result ?? '').matchAll(FIELD)]

@@ -1,8 +1,8 @@
-import { contentWords } from '../../text/content-words.js'
-import type { ValueKind } from './find-values.js'
-import type { Statement } from './statement.js'
+import { contentWords } from '../../../text/content-words.js'
+import type { ValueKind } from '../find-values.js'
+import type { Fact } from './fact.js'
 
-export type Asked = Pick<Statement, 'subject' | 'question'>
+export type Asked = Pick<Fact, 'subject' | 'question' | 'natural'>
 
 /** A sentence without its value. */
 interface Around {
@@ -32,6 +32,8 @@ const DESCRIBED = /^(?: \([^)]*\))?(?::| [-–—]) (.+)$/
 const ACTS = /^ (?:(?:now|only|already|always|never) )?(?!is |was |has |does )[a-z]+s (?!are |were |in )/
 const MADE = /^(?:I(?:'ve)? )?(?:added|created|extracted|introduced|wrote|implemented) (?:an? |the )?(?:new )?$/i
 const PURPOSE = /^((?: [a-z]+){0,2}?) (?:to|that|which|for) /
+const ASIDE = /[:;(]| [-–—] /
+const POINTS_BACK = /\b(?:this|that|these|those|selected)\b/i
 const LOCATED = /^[\w' -]+ (?:is|are|lives?|defined|stored|saved|written) (?:in|at|to) $/
 
 /** Asks for a file or a name, where the sentence says what it is for. A passing mention gets no question. */
@@ -44,10 +46,11 @@ export function askAboutCode(kind: ValueKind, { before, after }: Around, speaker
   const deed = after.replace(SORT_OF_CODE, '')
   const description = opens ? DESCRIBED.exec(deed)?.[1] : undefined
   if (description) return { subject: description, question: `Of ${which} did ${speaker} say "${description}"?` }
-  if (opens && ACTS.test(deed)) return { subject, question: `According to ${speaker}, ${which}${deed}?` }
+  if (opens && ACTS.test(deed))
+    return { subject, question: `According to ${speaker}, ${which}${deed}?`, natural: !ASIDE.test(deed) }
   if (MADE.test(before) && PURPOSE.test(after)) {
     const noun = PURPOSE.exec(after)?.[1] ? '' : kind === 'file' ? ' file' : ' code'
-    return { subject: after, question: `What is the name of the new${noun}${after}?` }
+    return { subject: after, question: `What is the name of the new${noun}${after}?`, natural: !ASIDE.test(after) }
   }
   if (after === '' && LOCATED.test(before)) {
     return { subject, question: `According to ${speaker}, ${startLower(before)}${which}?` }
@@ -64,7 +67,12 @@ export function askAboutValue(kind: ValueKind, { before, after }: Around, speake
   // A line, a page or a ticket that only the moment explains.
   if (kind === 'number' && /\b(?:in|on) $/.test(before)) return undefined
   const named = after === '' ? IS_VALUE.exec(before)?.[1] : undefined
-  if (named) return { subject: named, question: `What did ${speaker} last give as the ${named}?` }
+  if (named)
+    return {
+      subject: named,
+      question: `What did ${speaker} last give as the ${named}?`,
+      natural: !POINTS_BACK.test(named),
+    }
 
   const subject = `${before} ${after}`
   if (contentWords(subject).length < FEWEST_WORDS) return undefined

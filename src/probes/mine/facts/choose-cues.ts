@@ -1,9 +1,9 @@
-import { holds, toLiteral } from '../../scoring/context/retention.js'
-import { memoize, unique } from '../../support/collections.js'
-import { normalise, words } from '../../text/normalise.js'
-import { STOP_WORDS } from '../../text/stop-words.js'
-import type { SessionIndex, SessionItem } from '../session-index.js'
-import type { Statement } from './statement.js'
+import { holds, toLiteral } from '../../../scoring/context/retention.js'
+import { memoize, unique } from '../../../support/collections.js'
+import { normalise, words } from '../../../text/normalise.js'
+import { STOP_WORDS } from '../../../text/stop-words.js'
+import type { SessionIndex, SessionItem } from '../../session-index.js'
+import type { Fact } from './fact.js'
 
 const MOST_CUES = 4
 const PLAIN_WORD = /(?:^\p{L}|(?<=[\s("])\p{Ll})\p{Ll}{3,}(?![^\s,:)"])|[\p{sc=Han}\p{sc=Katakana}ー]{2,}/gu
@@ -16,7 +16,7 @@ const COMPOUND = /\w[/.-]\w/
  * Gives a statement's cues: its subject's rarest plain words that stand near the value. Any one of them will do, so
  * that a paraphrase can earn the probe.
  */
-export function cueChooser(index: SessionIndex): (statement: Statement) => string[] {
+export function cueChooser(index: SessionIndex): (statement: Fact) => string[] {
   const partsOf = memoize(
     (item: SessionItem) =>
       new Set(

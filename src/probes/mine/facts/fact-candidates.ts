@@ -1,29 +1,29 @@
-import { groupBy, unique } from '../../support/collections.js'
-import { contentWords } from '../../text/content-words.js'
-import { normalise } from '../../text/normalise.js'
-import { isToolCall } from '../../turns/turn.js'
-import { RECENT_TURNS, type SessionIndex } from '../session-index.js'
+import { groupBy, unique } from '../../../support/collections.js'
+import { contentWords } from '../../../text/content-words.js'
+import { normalise } from '../../../text/normalise.js'
+import { isToolCall } from '../../../turns/turn.js'
+import { RECENT_TURNS, type SessionIndex } from '../../session-index.js'
+import type { OwnValues } from '../own-values.js'
+import type { Candidate } from '../pick-spread.js'
 import { cueChooser } from './choose-cues.js'
 import { isCommonKnowledge } from './common-knowledge.js'
-import type { OwnValues } from './own-values.js'
-import type { Candidate } from './pick-spread.js'
-import { proseStatements } from './prose-statements.js'
-import type { Statement } from './statement.js'
-import { toolStatements } from './tool-statements.js'
+import type { Fact } from './fact.js'
+import { proseFacts } from './prose-facts.js'
+import { toolFacts } from './tool-facts.js'
 
 /** All that the session says of one subject, oldest first. */
-export type Topic = (Statement & { cues: string[] })[]
+export type Topic = (Fact & { cues: string[] })[]
 
 export function findTopics(index: SessionIndex, own: OwnValues): Topic[] {
   const cuesOf = cueChooser(index)
-  const statements = index.items
+  const facts = index.items
     .flatMap((item) => {
-      if (isToolCall(item)) return toolStatements(item, own)
-      return item.role === 'system' ? [] : proseStatements(item, own)
+      if (isToolCall(item)) return toolFacts(item, own)
+      return item.role === 'system' ? [] : proseFacts(item, own)
     })
     .filter(({ value, question }) => !isCommonKnowledge(value) && !question.includes('REDACTED'))
-    .map((statement) => ({ ...statement, cues: cuesOf(statement) }))
-  return [...groupBy(statements, ({ sort, subject }) => `${sort} ${contentWords(subject).join(' ')}`).values()]
+    .map((fact) => ({ ...fact, cues: cuesOf(fact) }))
+  return [...groupBy(facts, ({ sort, subject }) => `${sort} ${contentWords(subject).join(' ')}`).values()]
 }
 
 /** The topic's probe after this turn, if it then has one right answer that neither question nor recent turns show. */
@@ -31,7 +31,7 @@ export function factCandidate(topic: Topic, turn: number, index: SessionIndex): 
   const known = topic.filter(({ item }) => item.turn <= turn)
   const latest = known.at(-1)
   if (!latest || latest.item.turn > turn - RECENT_TURNS) return undefined
-  const { item, value, subject, question, cues, sort, worth } = latest
+  const { item, value, subject, question, cues, sort, worth, natural } = latest
   const key = normalise(value)
   const others = known.filter((other) => normalise(other.value) !== key)
   // Two values in one breath are a list, not a change.
@@ -50,5 +50,5 @@ export function factCandidate(topic: Topic, turn: number, index: SessionIndex): 
     cues,
     ...(stale.length > 0 && { stale }),
   }
-  return { probe, key, sort, turn, lastSeen: item.position, worth }
+  return { probe, key, sort, turn, lastSeen: item.position, worth, awkward: !natural }
 }

@@ -1,0 +1,41 @@
+import { budgetOf } from '../../store/arm.js'
+import { named } from '../../store/listed-sessions.js'
+import { plural } from '../../text/figures.js'
+import type { ArmScores, Scorecard } from '../scorecard.js'
+
+/** Two sides on the same data may have been made by different releases. This leaves what both measured alike, and says so. */
+export function onCommonGround(before: Scorecard, after: Scorecard): [Scorecard, Scorecard] {
+  const earlier = new Map(before.sessions.map((one) => [one.id, one]))
+  const reread = after.sessions.filter((one) => one.fullerCompactions !== earlier.get(one.id)?.fullerCompactions)
+  const probedOtherwise = new Set(
+    after.sessions.filter(({ id, hash }) => hash !== earlier.get(id)?.hash).map(({ id }) => id),
+  )
+  const [was, is] = [probesIn(before, probedOtherwise), probesIn(after, probedOtherwise)]
+  const unshared = new Set([...was, ...is].filter((key) => was.has(key) !== is.has(key)))
+
+  const trimmed = (arm: ArmScores): ArmScores => ({
+    ...arm,
+    sessions: arm.sessions
+      .filter(({ session }) => budgetOf(arm).kind === 'window' || !reread.some(({ id }) => id === session))
+      .map((one) => ({ ...one, probes: one.probes.filter(({ probe }) => !unshared.has(keyOf(one.session, probe))) })),
+  })
+  const caveats = [
+    reread.length > 0 &&
+      `At the real compactions, ${named(reread, 'is', 'are')} left out: only one side knew what the agent kept beside its summaries. Run the older side again to include them.`,
+    unshared.size > 0 &&
+      `The sides were asked different probes, so ${plural(unshared.size, 'probe')} that only one has cannot be compared.`,
+  ].filter((caveat) => caveat !== false)
+  return [
+    { ...before, arms: before.arms.map(trimmed) },
+    { ...after, arms: after.arms.map(trimmed), caveats: [...caveats, ...after.caveats] },
+  ]
+}
+
+function probesIn({ arms }: Scorecard, ids: ReadonlySet<string>): Set<string> {
+  const sessions = arms.flatMap((arm) => arm.sessions).filter(({ session }) => ids.has(session))
+  return new Set(sessions.flatMap(({ session, probes }) => probes.map(({ probe }) => keyOf(session, probe))))
+}
+
+function keyOf(session: string, probe: string): string {
+  return `${session}\n${probe}`
+}
