@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import type { VNode } from 'preact'
 import { renderToString } from 'preact-render-to-string'
 import { plainText } from '../../text/plain-text.js'
-import { pageScript } from './browser/page-script.js'
+import { pageScript } from './page-script.js'
 import { type GridSource, probeTable } from './probe-table.js'
 import { STYLES } from './styles.js'
 import { scriptJson } from './text-pool.js'
@@ -22,7 +22,7 @@ export async function page(title: string, content: VNode, { grid, styles: own = 
   const styles = STYLES + own
   const body = plainText(renderToString(<main>{content}</main>))
   const table = grid && (await probeTable(grid, MOST_BYTES - Buffer.byteLength(body)))
-  const script = pageScript()
+  const script = table ? await pageScript() : ''
   const policy = `default-src 'none'; script-src ${pinned(script)}; style-src ${pinned(styles)}; base-uri 'none'; form-action 'none'`
   return `<!doctype html>
 <html lang="en">

@@ -1,8 +1,8 @@
-import type { Child, element } from './element.js'
+import { type Child, element as el } from './element.js'
 import type { Entry, ProbeTable, Result } from './table-data.js'
 
 /** The evidence for one probe, and what became of it in each column of a view. */
-export function probeDetail(el: typeof element, { texts, columns }: ProbeTable, probe: Entry, view: number): Node {
+export function probeDetail({ texts, columns }: ProbeTable, probe: Entry, view: number): Node {
   const spellings = probe.answers
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)

@@ -1,9 +1,9 @@
-import type { element } from './element.js'
-import type { probeDetail } from './probe-detail.js'
+import { element as el } from './element.js'
+import { probeDetail } from './probe-detail.js'
 import type { Entry, ProbeTable, Result } from './table-data.js'
 
 /** Wires up the controls, and draws the grid a page at a time. */
-export function startPage(el: typeof element, detailOf: typeof probeDetail): void {
+function startPage(): void {
   const PAGE_SIZE = 20
   const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T
   const table: ProbeTable = JSON.parse(byId('probe-table').textContent ?? '')
@@ -49,7 +49,7 @@ export function startPage(el: typeof element, detailOf: typeof probeDetail): voi
     const node = el('tr', '', head, ...inView(probe).map(cell))
     node.addEventListener('click', () => {
       const dialog = byId<HTMLDialogElement>('probe')
-      byId('detail').replaceChildren(detailOf(el, table, probe, view))
+      byId('detail').replaceChildren(probeDetail(table, probe, view))
       dialog.showModal()
       dialog.scrollTop = 0
       for (const text of dialog.querySelectorAll('pre'))
@@ -96,3 +96,5 @@ export function startPage(el: typeof element, detailOf: typeof probeDetail): voi
   }
   draw(0)
 }
+
+startPage()
