@@ -137,11 +137,12 @@ describe('a new run', () => {
     )
   })
 
-  it('asks for a standing instruction after each compaction, and at the end', () => {
+  it('asks for a standing instruction after each compaction, or else at the end', () => {
     const messages = [user('Never push to the main branch.'), ...pause(12)]
+    expect(asked(sessionOf(messages))).toMatchObject([{ kind: 'instruction', after: 'm12' }])
     const compactions = ['m3', 'm7'].map((after) => ({ after, summary: 'Working.' }))
     expect(asked(sessionOf(messages, { compactions }))).toMatchObject(
-      ['m4', 'm8', 'm12'].map((after) => ({
+      ['m4', 'm8'].map((after) => ({
         kind: 'instruction',
         statement: expect.stringContaining('Never push to the main branch'),
         evidence: ['m0'],

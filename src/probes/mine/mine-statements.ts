@@ -30,13 +30,13 @@ export function mineStatements(index: SessionIndex, resumptions: readonly Sessio
       })
 
   const share = Math.min(MOST_AT_ONE_MOMENT, Math.ceil(MOST_AT_ALL_COMPACTIONS / resumptions.length))
+  const resuming = resumptions.map((resumed, place) => toProbes(standing[place] ?? [], share, index.idOf(resumed)))
   const last = turns.length - 1
+  // What the last compaction lost would count as lost twice.
+  const asked = new Set(resuming.at(-1)?.map(({ statement }) => statement))
   const older = (standing.at(-1) ?? []).filter(
-    ({ item }) => (items[item.position]?.turn ?? last) <= last - RECENT_TURNS,
+    ({ item, point }) => !asked.has(point) && (items[item.position]?.turn ?? last) <= last - RECENT_TURNS,
   )
-  const probes = [
-    ...resumptions.flatMap((resumed, place) => toProbes(standing[place] ?? [], share, index.idOf(resumed))),
-    ...(resumptions.at(-1)?.turn === last ? [] : toProbes(older, MOST_AT_ONE_MOMENT, index.endOf(last))),
-  ]
+  const probes = [...resuming.flat(), ...toProbes(older, MOST_AT_ONE_MOMENT, index.endOf(last))]
   return [...new Map(probes.map((probe) => [probe.id, probe])).values()]
 }
