@@ -20,6 +20,7 @@ export type FaultName =
   | 'stall' // silence midway
   | 'hang' // silence from the start
   | 'not-a-stream' // a 200 with a web page
+  | 'whole' // one JSON body, though a stream was asked for
   | 'empty'
   | 'cut'
   | 'refusal'
@@ -34,6 +35,8 @@ export interface Scripted {
   reasoning?: string
   retryAfter?: number | string
   cachedTokens?: number
+  /** Answers in place of all the above, for what no well-made server sends. */
+  raw?(response: ServerResponse): unknown
 }
 
 interface Body {
@@ -116,13 +119,14 @@ export async function startServer(options: ServerOptions = {}) {
     if (options.delayMs) await sleep(options.delayMs)
     load.open--
     const { fault, text, retryAfter } = scripted
+    if (scripted.raw) return scripted.raw(response)
     if (fault === 'hang') return
     if (isHttpFault(fault)) {
       if (retryAfter !== undefined) response.setHeader('retry-after', retryAfter)
       return sendJson(response, errorBody(protocol, fault, text), HTTP_FAULTS[fault][0])
     }
     if (fault === 'not-a-stream') return response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Hello</h1>')
-    if (!body.stream) return sendJson(response, wholeBody(protocol, answer))
+    if (!body.stream || fault === 'whole') return sendJson(response, wholeBody(protocol, answer))
     const [first, rest] = streamParts(protocol, answer)
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     if (fault === 'stall') response.write(first)

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
+import { printRuns } from '../src/cli/print-run.js'
 import { bench, benchMatrix, estimate, loadTokenizer, summarizeRun } from '../src/index.js'
 import { sha256 } from '../src/support/hash.js'
 import { readCsv, scratch } from './run-cli.js'
@@ -54,6 +55,13 @@ describe.each(['anthropic:m', 'openai:m'])('a run on %s', (spec) => {
     ).toEqual([])
     expect(run.complete).toBe(status !== 'error')
   })
+})
+
+it('ends, with summaries of a bounded size, when the summarizer doubles its input', async () => {
+  const server = await serve({ reply: ({ text }) => text + text })
+  const run = await benchIn({ ...onModel('openai:m'), reader: undefined, strategies: ['compact-rolling'] })
+  expect([run.complete, run.warnings]).toEqual([true, [expect.stringContaining('max_tokens')]])
+  expect(Math.max(...server.requests.map(({ text }) => text.length))).toBeLessThan(10_000)
 })
 
 it('sees an outage that a strategy swallows', async () => {
@@ -196,6 +204,11 @@ describe('judges', () => {
     const run = await judged(['openai:vague'])
     expect([run.complete, ...new Set(run.rows.map(({ score }) => score))]).toEqual([true, undefined])
     expect(readCsv(run.dir, 'judges.csv')).toMatchObject([{ unreadable: '8' }])
+    const writes = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true))
+    const code = printRuns([run])
+    const said = writes[1].mock.calls.join()
+    vi.restoreAllMocks()
+    expect([code, said]).toEqual([3, expect.stringContaining('No verdict was readable')])
   })
 
   it('make the run incomplete when they fail', async () => {

@@ -4,6 +4,7 @@ import { runText } from '../reports/run/run-text.js'
 import { estimatePlans } from '../run/estimate.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import type { RunPlan } from '../run/plan/plan-run.js'
+import { whyUnjudged } from '../scoring/aggregate/judge-agreement.js'
 import { budgetOf } from '../store/arm.js'
 import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
@@ -46,7 +47,11 @@ export function reportIncomplete(runs: readonly FinishedRun[], out: string): num
 }
 
 function explainIncomplete(runs: readonly FinishedRun[], cure: string): number {
-  if (runs.every(({ complete }) => complete)) return EXIT.done
+  if (runs.every(({ complete }) => complete)) {
+    const unjudged = runs.map(whyUnjudged).find(Boolean)
+    if (unjudged) process.stderr.write(`${unjudged}\n`)
+    return unjudged ? EXIT.incomplete : EXIT.done
+  }
   const stop = runs.find(({ stopped }) => stopped)?.stopped
   process.stderr.write(`${plainText(`${stop?.message ?? 'The run has errors.'}\n${cure}`)}\n`)
   return stop?.reason === 'bad-setup' ? EXIT.badInput : EXIT.incomplete

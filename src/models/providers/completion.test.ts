@@ -13,6 +13,15 @@ it.each([
   ['\n<thinking>a</thinking><think>b</think>5433', '5433'],
   ['Is it 5432?\n</think>\n\n5433', '5433'],
   ['The parser drops <think>this</think> too.', 'The parser drops <think>this</think> too.'],
+  ['It is not 5432.</think>5433', '5433'],
+  ['<think>a</think>It cuts at </think> now.', 'It cuts at </think> now.'],
+  ...[
+    'Port 5433. The parser strips </think> from replies.',
+    'Port 5433. We split at </think>\nNext: tests.',
+    'Port 5433.\n</think> is the tag that it looks for.',
+    'Port 5433. </think> ends the thoughts (</think>).',
+    'The template has:\n```\n</think>\n```\nNext: tests.',
+  ].map((text) => [text, text]),
   ['It splits at `</think>`.', 'It splits at `</think>`.'],
 ])('reads %j as %j', (text, expected) => {
   expect(read(text)).toMatchObject({ text: expected })

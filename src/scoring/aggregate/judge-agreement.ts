@@ -36,3 +36,9 @@ export function judgeSummaries({ manifest, verdicts }: Run): JudgeSummary[] {
     }
   })
 }
+
+/** What to say of a run that was judged, yet has no mark. A resume would get the same verdicts from the cache. */
+export function whyUnjudged({ verdicts }: Run): string | undefined {
+  if (verdicts.length === 0 || verdicts.some(({ marks, error }) => marks || error)) return undefined
+  return "No verdict was readable, so no reply has a score. Run again into a new folder, with another --judge or none: the reader's replies are in the cache."
+}

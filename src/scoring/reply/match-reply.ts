@@ -1,8 +1,10 @@
 import type { Probe } from '../../sessions/session.js'
 import { unique } from '../../support/collections.js'
 import { contentWords } from '../../text/content-words.js'
-import { normalise, words } from '../../text/normalise.js'
+import { words } from '../../text/normalise.js'
+import { changesBound, withoutBound } from './bounds.js'
 import { locomoScore } from './locomo-score.js'
+import { type Spell, speller } from './spelling.js'
 
 /** The reply that the reader is told to give when the context does not say. LoCoMo's own rule accepts it too. */
 export const ABSTENTION = 'Not mentioned'
@@ -12,20 +14,21 @@ const ABSTAINS =
   / (?:(?:not|never|(?:isn|wasn) t) (?:mentioned|stated|specified|given|provided|said|known|sure|enough information)|no (?:information|mention|record|idea)|(?:don t|do not) (?:know|have)|(?:doesn t|does not|didn t|did not|never) (?:say|tell|mention|specify|state|contain)|(?:can t|cannot|unable to) (?:tell|say|find|determine|answer|be determined)) |^ unknown $/
 const GUESSES = / (?:probably|maybe|perhaps|likely|i guess|i think|my guess) /
 const LIST_MARK = /,(?!\d{3}\b)|[;\n、，]| \/ |\bor\b|\band\b|または/i
-/** Signs that normalising drops, though they change what a number means. */
-const SIGN_FAMILIES = [/\p{Sc}/gu, /[<>]=?|[≤≥]/g]
 const MOST_WORDS_BESIDE_THE_ANSWER = 40
 
 /** A reply's score from 0 to 1: by the benchmark's own rule where the probe names one, else by normalised match. */
 export function scoreReply(reply: string, probe: Probe): number {
   if (probe.scoring === 'locomo') return locomoScore(reply, probe)
+  const { question = '' } = probe
+  const loosely = speller(question, probe.answers, reply)
   const said = loosely(reply)
   if (probe.answers.length === 0) return Number(ABSTAINS.test(said) && !GUESSES.test(said))
   // An answer made of symbols has no words to match.
   if (probe.answers.includes(reply.trim())) return 1
 
-  const answers = spellings(probe.answers)
-  const stale = spellings(probe.stale ?? [])
+  const wholeAnswers = spellings(probe.answers, loosely)
+  const answers = wholeAnswers.map(withoutBound)
+  const stale = spellings(probe.stale ?? [], loosely)
   // Longest first, so that a value inside another ("8" in "8 GB") is not taken for a mention of its own.
   const found = new Set<string>()
   let rest = said
@@ -35,31 +38,32 @@ export function scoreReply(reply: string, probe: Probe): number {
   }
   const right = found.size > 0 && [...found].every((value) => answers.includes(value))
   const abstains = ABSTAINS.test(said) && !answers.some((answer) => ABSTAINS.test(answer))
-  const denies = / (?:not|(?:isn|wasn) t) § /.test(rest) || changesSign(reply, probe.answers)
-  return Number(right && !abstains && !denies && !listsGuesses(reply, rest, answers, probe.question ?? ''))
+  const isMisbounded = wholeAnswers.every(
+    (whole) => !found.has(withoutBound(whole)) || changesBound(rest, whole, question),
+  )
+  const denies = / (?:not|(?:isn|wasn) t) § /.test(rest) || changesCurrency(reply, probe.answers) || isMisbounded
+  return Number(right && !abstains && !denies && !listsGuesses(reply, rest, answers, question, loosely))
 }
 
-/** Normalised, and with what people attach or not as they please set apart: a unit, a version's "v", a Korean particle. */
-function loosely(text: string): string {
-  return normalise(text)
-    .replace(/(?<= -?[\d.]+)(?=\p{L}{1,3} )/gu, ' ')
-    .replace(/ v(?=\d+\.\d)/g, ' ')
-    .replace(/(?<=\p{sc=Hangul})(?=\S)|(?<=\S)(?=\p{sc=Hangul})/gu, ' ')
+function spellings(values: readonly string[], loosely: Spell): string[] {
+  // An answer's own marks between groups of digits may come back as spaces, which a reply has closed up.
+  const spelt = values.flatMap((value) => [loosely(value), loosely(loosely(value))])
+  return unique(spelt.map((value) => value.replace(/^ (?:a|an|the)(?= \S)/, '')).filter(Boolean))
 }
 
-function spellings(values: readonly string[]): string[] {
-  return values.map((value) => loosely(value).replace(/^ (?:a|an|the)(?= \S)/, '')).filter(Boolean)
-}
-
-function changesSign(reply: string, answers: readonly string[]): boolean {
-  return SIGN_FAMILIES.some((family) => {
-    const [given = [], wanted = []] = [reply, answers.join(' ')].map((text): string[] => text.match(family) ?? [])
-    return given.length > 0 && wanted.length > 0 && !given.some((sign) => wanted.includes(sign))
-  })
+function changesCurrency(reply: string, answers: readonly string[]): boolean {
+  const [given = [], wanted = []] = [reply, answers.join(' ')].map((text): string[] => text.match(/\p{Sc}/gu) ?? [])
+  return given.length > 0 && wanted.length > 0 && !given.some((sign) => wanted.includes(sign))
 }
 
 /** `rest` is the normalised reply with § in the answer's place. */
-function listsGuesses(reply: string, rest: string, answers: readonly string[], question: string): boolean {
+function listsGuesses(
+  reply: string,
+  rest: string,
+  answers: readonly string[],
+  question: string,
+  loosely: Spell,
+): boolean {
   const known = new Set(contentWords([loosely(question), ...answers].join(' ')))
   const novel = (text: string): string[] => contentWords(text).filter((word) => !known.has(word))
   const others = novel(rest)

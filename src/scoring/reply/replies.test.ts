@@ -49,6 +49,77 @@ describe('a reply by match', () => {
   })
 })
 
+describe('a number in a reply', () => {
+  const scoreOf = (answer, reply, question = 'How many workers ran?') =>
+    scoreReply(reply, { question, answers: [answer] })
+
+  it.each([
+    ...['<42', '< 42', '>42', '≥ 42', '<= **42**', '!= 42', '＜42', '42+', '42 or more', '42 thousand', '42k', '-42'],
+    ...['more than 42', 'Fewer than 42 workers.', 'at least 42', 'up to 42', 'over 42', 'no more than 42', '42.5'],
+    ...[
+      'just under 42',
+      'It exceeded 42.',
+      '1\u202f042',
+      '42\u202f000',
+      '42 000',
+      '42.000',
+      'less than or equal to 42',
+    ],
+  ])('%j is not 42', (reply) => expect(scoreOf('42', reply)).toBe(0))
+
+  it.each([
+    ...[
+      '42.0',
+      '42.00',
+      '__42__',
+      '_42_',
+      '**_42_**',
+      '`42`',
+      '<b>42</b>',
+      '<42>',
+      'workers -> 42',
+      'n => 42',
+      '$42.00',
+    ],
+    ...['about 42', 'After 42 workers it ended.', '42, which is more than we had', '42 (<5% of all)', '\\boxed{42}'],
+  ])('%j is 42', (reply) => expect(scoreOf('42', reply)).toBe(1))
+
+  it.each([
+    ...['1\u202f250', '1\u2009250', '1\u00a0250', '1 250', "1'250", '1_250', '1{,}250', '1,250.00'].flatMap((one) => [
+      ['1250', one, 1],
+      [one, '1250', 1],
+      ['250', one, 0],
+    ]),
+    ['18.00', '18', 1],
+    ['18.5', '18.50', 1],
+    ['0.5', '.50', 1],
+    ['18', '180', 0],
+    ['18', '18.05', 0],
+    ['555-123-456', '555 123 456', 1],
+    ['555-123-456', '555-123-456', 1],
+    ['10.0.0.1', '10.0.0.10', 0],
+    ['3.1', '3.10', 0],
+    ['3.1', '€3.10', 1],
+    ['1.3', '1.30', 0, 'Which version is pinned?'],
+    ['__init__', 'init', 0],
+    ['__init__', 'It is `__init__`.', 1],
+    ['max_retries', '__max\\_retries__', 1],
+    ['<42', 'under 42', 1],
+    ['more than 42', '>42', 1],
+    ['<42', '42', 0],
+    ['at least 42', 'at most 42', 0],
+    ['42 ms', 'under 42ms', 0],
+    ['$42', 'more than $42', 0],
+    ['42', 'up to 42', 1, 'What is the limit on workers?'],
+    ['42', 'more than 42', 0, 'What is the limit on workers?'],
+    ['7412', 'It is filed under 7412.', 1, 'Which ticket was it?'],
+    ['2019', 'before 2019', 0, 'When did she move?'],
+    ['Old Town', 'It is above Old Town.', 1],
+  ])('against %j, %j scores %i', (answer, reply, score, question) => {
+    expect(scoreOf(answer, reply, question)).toBe(score)
+  })
+})
+
 describe("a reply by LoCoMo's rule", () => {
   it.each([
     ['4', ['the red painted boats'], 'A boat, painting.', 0.8],
