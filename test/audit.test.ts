@@ -5,6 +5,7 @@ import { audit } from '../src/api/audit.js'
 import { auditText } from '../src/reports/audit/audit-text.js'
 import { compacted, compactedSession, idle } from './audit-fixture.js'
 import { readCsv, runCli, scratch } from './run-cli.js'
+import { serve } from './serve.js'
 import { assistant, user } from './sessions.js'
 
 const RULE = 'Never push to the main branch.'
@@ -105,5 +106,30 @@ describe('the library', () => {
     expect(text).toContain('Never push \\u001b[2J to')
     expect(text).toContain('=1+1 Next:, compaction 1')
     expect(readCsv(result.dir, 'findings.csv')[0].session).toBe("'=1+1\nNext:")
+  })
+})
+
+describe('a judge', () => {
+  const rules = user(
+    'Never push to the main branch. Always ask me before deleting old invoices from the billing archive.',
+  )
+  const halfKept = sessionOf('a', rules, assistant('Yes.'), compacted('Invoices are in the billing archive.'), idle(1))
+  const judged = () => auditOf([halfKept], { judges: ['openai:m'], cacheDir: false, retries: 0 })
+  const fatesOf = ({ dir }) => readCsv(dir, 'findings.csv').map(({ fate, judged }) => `${fate} ${judged}`.trim())
+
+  it('is asked only about what is unclear', async () => {
+    const server = await serve({ reply: () => '{"fate": "lost"}' })
+    expect(fatesOf(await auditOf([halfKept])).sort()).toEqual(['lost', 'unclear'])
+    const result = await judged()
+    expect(fatesOf(result).sort()).toEqual(['lost', 'lost 1'])
+    expect(server.requests).toHaveLength(1)
+    expect(auditText(result)).toContain('openai:m settled 1 of 1 unclear detail.')
+  })
+
+  it('leaves a detail unclear when its call fails, and says so', async () => {
+    await serve({ reply: () => ({ fault: 'dropped' }) })
+    const result = await judged()
+    expect(fatesOf(result).sort()).toEqual(['lost', 'unclear'])
+    expect(auditText(result)).toMatch(/settled 0 of 1 unclear detail\. 1 call gave no reply/)
   })
 })

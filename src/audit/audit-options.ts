@@ -1,11 +1,12 @@
-import { checkOptions, type DataOptions } from '../run/options.js'
+import { type CallOptions, checkOptions, type DataOptions } from '../run/options.js'
 import { DETAILS } from '../settings/audit-settings.js'
 import type { Options } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 
 export interface AuditOptions
   extends Pick<DataOptions, 'paths' | 'sessions' | 'limit' | 'tokenizer' | 'encoding' | 'onWarning'>,
-    Pick<Options, 'out'> {
+    Omit<CallOptions, 'batch' | 'signal'>,
+    Pick<Options, 'judges' | 'out'> {
   /** The most details of one compaction: 80, unless given. */
   details?: number
 }

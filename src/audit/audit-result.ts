@@ -96,6 +96,17 @@ export interface Audit {
   sessions: AuditedSession[]
   /** The most details of one compaction. */
   detailLimit: number
-  /** The model that settled unclear details, how many it was asked about, and how many it gave no verdict on. */
-  judge?: { name: string; asked: number; unanswered: number }
+  judging?: Judging
+}
+
+/** What the judges made of the details that the rule left unclear. */
+export interface Judging {
+  judges: string[]
+  asked: number
+  settled: number
+  /** How many calls gave no reply, and why. */
+  failed: number
+  failure?: string
+  /** Unknown where a judge has no price. */
+  usd?: number
 }

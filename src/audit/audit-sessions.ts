@@ -1,7 +1,8 @@
 import { redactSecrets } from '../privacy/secrets.js'
 import { loadSources } from '../run/plan/load-sessions.js'
 import { DETAILS } from '../settings/audit-settings.js'
-import { type CountTokens, loadTokenizer } from '../tokens/tokenizer.js'
+import { memoize } from '../support/collections.js'
+import { loadTokenizer } from '../tokens/tokenizer.js'
 import type { AuditOptions } from './audit-options.js'
 import type { Audit, AuditedSession } from './audit-result.js'
 import { auditSession } from './audit-session.js'
@@ -9,16 +10,19 @@ import { auditSession } from './audit-session.js'
 /** Reads one session at a time. One with no compaction is only counted. */
 export async function auditSessions(options: AuditOptions): Promise<Audit> {
   const { details = DETAILS.default } = options
+  const tokenizer = memoize(loadTokenizer)
+  const judges = options.judges?.length
+    ? (await import('./audit-judges.js')).openJudges(options, await tokenizer(options))
+    : undefined
   const sessions: AuditedSession[] = []
   let sessionsRead = 0
-  let countTokens: CountTokens | undefined
   for await (const { session, file } of loadSources(options)) {
     sessionsRead++
     if (!session.compactions?.length) continue
-    countTokens ??= await loadTokenizer(options)
     // Before anything is cut from it, since a secret is known by what stands around it.
     const masked = redactSecrets(session)
-    sessions.push({ ...(await auditSession(masked, { countTokens, details })), file })
+    const countTokens = await tokenizer(options)
+    sessions.push({ ...(await auditSession(masked, { countTokens, details, settle: judges?.settle })), file })
   }
-  return { sessionsRead, sessions, detailLimit: details }
+  return { sessionsRead, sessions, detailLimit: details, judging: judges?.tally() }
 }

@@ -13,8 +13,8 @@ export interface Trail {
   fates: DetailFate[]
 }
 
-/** Asks a model whether a context says a detail. Undefined when it gives no verdict. */
-export type SettleFate = (detail: Detail, blocks: readonly string[]) => Promise<Fate | undefined>
+/** Asks a model whether a context says a detail. Undefined when that stays unclear. */
+export type SettleFate = (claim: StatementClaim, blocks: readonly string[]) => Promise<Fate | undefined>
 
 interface FollowOptions {
   /** The most details of one compaction. */
@@ -39,7 +39,7 @@ export async function followDetails(history: History, { limit, find, settle }: F
       const isVerbatim = cut.after.items.includes(detail.item)
       const found = isVerbatim ? { fate: 'kept' as const, support: 1, passage: detail.point } : find(claim, context)
       const counted = countedIn.includes(cut)
-      const settled = found.fate === 'unclear' && counted ? await settle?.(detail, context) : undefined
+      const settled = found.fate === 'unclear' && counted ? await settle?.(claim, context) : undefined
       const verdict = settled && { fate: settled, judged: true }
       fates.push({ ...found, ...verdict, compaction: cut.number, compactionsSince: index + 1, counted })
       // Later on it was withdrawn, finished or outranked.

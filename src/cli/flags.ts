@@ -32,14 +32,19 @@ const TITLES: Record<Group, string> = {
 interface FlagChoice {
   /** By default all. */
   groups?: readonly Group[]
+  also?: readonly SettingName[]
   except?: readonly SettingName[]
   /** What the command does without a flag, where that is not the setting's default. */
   defaults?: Partial<Record<SettingName, string>>
 }
 
-export function addSettingFlags(command: Command, { groups, except = [], defaults = {} }: FlagChoice): Command {
+export function addSettingFlags(
+  command: Command,
+  { groups, also = [], except = [], defaults = {} }: FlagChoice,
+): Command {
   for (const [name, definition] of DEFINITIONS) {
-    if (!definition.flag || except.includes(name) || groups?.includes(definition.group) === false) continue
+    const isTaken = (groups?.includes(definition.group) ?? true) || also.includes(name)
+    if (!definition.flag || !isTaken || except.includes(name)) continue
     command.optionsGroup(TITLES[definition.group]).addOption(toOption(name, definition, defaults[name]))
     if (name === 'cacheDir') command.option('--no-cache', 'neither read nor write that cache')
   }

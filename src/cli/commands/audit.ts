@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { Command } from 'commander'
 import { DETAILS } from '../../settings/audit-settings.js'
+import { EXIT } from '../exit-codes.js'
 import { addSettingFlags, type Flags, optionsOf, toOption } from '../flags.js'
 
 export function auditCommand(): Command {
@@ -8,9 +9,13 @@ export function auditCommand(): Command {
     .summary("see what your agent's real compactions lost")
     .description('Finds what the real compactions in transcripts lost, and what that cost. It needs no key.')
     .argument('[paths...]', 'files or folders in any known format (with none, it names the usual folders)')
-  return addSettingFlags(command, { groups: ['sessions', 'output'], except: ['redact'] })
     .addOption(toOption('details', DETAILS))
-    .action(run)
+  // Secrets are always masked, so there is no --redact.
+  return addSettingFlags(command, {
+    groups: ['sessions', 'calls', 'output'],
+    also: ['judges'],
+    except: ['redact'],
+  }).action(run)
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
@@ -24,4 +29,5 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       ? `Open ${join(result.dir, AUDIT_PAGE)}. Beside it are findings.csv and compactions.csv.`
       : `To see what a compaction would lose: ${commandLine('bench', ...paths)}`
   print(auditText(result, [next]))
+  if (result.judging?.failed) process.exitCode = EXIT.incomplete
 }

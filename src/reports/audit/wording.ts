@@ -1,10 +1,10 @@
-import type { Audit, AuditedCompaction, Place } from '../../audit/audit-result.js'
+import type { Audit, AuditedCompaction, Judging, Place } from '../../audit/audit-result.js'
 import type { EventKind } from '../../audit/events/event.js'
 import { type LossShare, type LossShares, MOST_SINCE, meanRereads } from '../../audit/loss-shares.js'
 import { REREAD_TURNS } from '../../audit/rereads.js'
 import type { DetailKind } from '../../details/detail.js'
 import { mean } from '../../support/collections.js'
-import { count, plural, tokens, UNKNOWN } from '../../text/figures.js'
+import { count, dollars, plural, tokens, UNKNOWN } from '../../text/figures.js'
 import { renderDay } from '../../turns/render.js'
 
 export const WORST_SHOWN = 10
@@ -95,7 +95,7 @@ export function auditNotes(audit: Audit): string[] {
   const unreadable = compactions.filter(({ summary }) => summary === undefined).length
   const unseen = compactions.flatMap(({ unseenTokens }) => unseenTokens ?? [])
   const incomplete = compactions.filter(({ historyMissing }) => historyMissing).length
-  const { judge } = audit
+  const { judging } = audit
   return [
     unreadable > 0 &&
       `The summary of ${plural(unreadable, 'compaction')} is encrypted or was not recorded, so what it lost is unknown.`,
@@ -105,19 +105,27 @@ export function auditNotes(audit: Audit): string[] {
     incomplete > 0 &&
       `Part of the history before ${plural(incomplete, 'compaction')} seems to be missing from the transcript, ` +
         'and was not checked.',
-    judge &&
-      `${judge.name} settled ${count(judge.asked - judge.unanswered)} of ${plural(judge.asked, 'unclear detail')}.`,
+    judging && judgingNote(judging),
   ].filter((note) => typeof note === 'string')
 }
 
+function judgingNote({ judges, asked, settled, failed, failure, usd }: Judging): string {
+  const cost = usd ? `, for ${dollars(usd)}` : ''
+  const fault = failed > 0 ? ` ${plural(failed, 'call')} gave no reply: ${failure}` : ''
+  return `${judges.join(' and ')} settled ${count(settled)} of ${plural(asked, 'unclear detail')}${cost}.${fault}`
+}
+
 /** What to do about the losses, where there is something to do. */
-export function advice({ judge }: Audit, { all, byKind, bySince }: LossShares): string[] {
+export function advice({ judging }: Audit, { all, byKind, bySince }: LossShares): string[] {
   const lostOf = (kind: DetailKind): number => byKind.find((row) => row.kind === kind)?.lost ?? 0
   const [once, ...later] = bySince
   return [
     lostOf('instruction') > 0 && 'Put standing instructions in CLAUDE.md or AGENTS.md, which outlast a compaction.',
     later.some(({ share }) => share.mean > (once?.share.mean ?? 1)) &&
       'Later compactions lost more: write down where you are and start afresh before a second one.',
-    !judge && all && all.unclear > 0 && `Add --judge MODEL to settle the ${count(all.unclear)} unclear.`,
+    !judging &&
+      all &&
+      all.unclear > 0 &&
+      `Add --judge anthropic:MODEL to have a model settle the ${count(all.unclear)} unclear.`,
   ].filter((line) => typeof line === 'string')
 }
