@@ -1,3 +1,5 @@
+import { forSharing } from '../store/sharing/for-sharing.js'
+import { noteSecrets } from '../store/sharing/run-secrets.js'
 import { join } from 'node:path'
 import { uncollectedCost } from '../models/batch/batched-calls.js'
 import { matrixCsv } from '../reports/run/run-csvs.js'
@@ -76,7 +78,11 @@ async function runPlan(plan: RunPlan): Promise<FinishedRun> {
   try {
     // Another process may have run here while this one read its data.
     checkRunFolder(dir, plan.options.resume)
-    const run = await executePlan({ ...plan, manifest: openRunFolder(dir, plan.manifest, plan.data.warn) }, dir)
+    const manifest = openRunFolder(dir, plan.manifest, plan.data.warn)
+    noteSecrets(dir, plan.data.secrets)
+    const run = await executePlan({ ...plan, manifest }, dir)
+    const { warning } = await forSharing(run)
+    if (warning) plan.options.onWarning?.(warning)
     await writeReports(run)
     return run
   } finally {

@@ -1,3 +1,5 @@
+import { secretsOf } from '../privacy/known-secrets.js'
+import { plural } from '../text/figures.js'
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { openModels } from '../models/open-models.js'
@@ -55,7 +57,7 @@ async function* withAllProbes(options: DataOptions & CallOptions): AsyncGenerato
 
 async function writeSessions(
   sessions: AsyncIterable<Session>,
-  { out, paths = [], probes }: ExportOptions,
+  { out, paths = [], probes, redact, onWarning }: ExportOptions,
 ): Promise<Exported> {
   const isOut = (path: string | undefined): boolean =>
     !!path && existsSync(path) && realpathSync(path) === realpathSync(out)
@@ -66,10 +68,12 @@ async function writeSessions(
   const unfinished = `${out}.${process.pid}.part`
   const descriptor = openSync(unfinished, 'w')
   const written: Exported = { sessions: 0, messages: 0, toolCalls: 0, compactions: 0, probes: 0 }
+  const withSecrets: string[] = []
   try {
     for await (const session of sessions) {
       // Parsed again for the one order of keys that importing this file would give.
       writeFileSync(descriptor, `${JSON.stringify(parseSession(session, session.id))}\n`)
+      if (!redact && !secretsOf(session).isEmpty) withSecrets.push(session.id)
       written.sessions++
       written.messages += session.messages.length
       written.toolCalls += session.messages.flatMap(({ toolCalls = [] }) => toolCalls).length
@@ -77,6 +81,10 @@ async function writeSessions(
       written.probes += session.probes?.length ?? 0
     }
     renameSync(unfinished, out)
+    if (withSecrets.length > 0) {
+      const where = `${plural(withSecrets.length, 'session')}, such as "${withSecrets[0]}"`
+      onWarning?.(`${out} holds what looks like a secret in ${where}. Add --redact before you share it.`)
+    }
     return written
   } finally {
     closeSync(descriptor)

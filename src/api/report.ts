@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { makeOwnFolder } from '../support/own-folder.js'
 import { writeReports } from '../reports/run/write-reports.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { readManifest } from '../store/manifest.js'
@@ -14,7 +14,7 @@ export async function report(dirs: readonly string[], { out }: { out?: string } 
     await writeReports(run)
   } else {
     checkRunFolder(out, false)
-    mkdirSync(out, { recursive: true })
+    makeOwnFolder(out)
     await writeReports(run, out)
   }
   return run

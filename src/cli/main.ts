@@ -56,11 +56,11 @@ try {
   await Promise.race([program.parseAsync(), stalled])
   if (strayed) process.exitCode ||= EXIT.incomplete
 } catch (error) {
-  process.exitCode = exitCodeFor(error)
+  process.exitCode = await exitCodeFor(error)
 }
 
 /** Never 1, which would tell CI of a regression. */
-function exitCodeFor(error: unknown): number {
+async function exitCodeFor(error: unknown): Promise<number> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput
   const { name, message, stack, syscall, code, reason } = error as NodeJS.ErrnoException & { reason?: string }
   const badPath = syscall !== undefined && isBadPath({ code })
@@ -68,6 +68,8 @@ function exitCodeFor(error: unknown): number {
   const text = expected
     ? `${message}${badPath ? '. Check the path and its permissions.' : ''}`
     : (stack ?? String(error))
-  process.stderr.write(`Error: ${plainText(text)}\n`)
+  // A message may quote the input, and CI keeps what is printed.
+  const { maskSecrets } = await import('../privacy/scan-text.js')
+  process.stderr.write(`Error: ${plainText(maskSecrets(text))}\n`)
   return name === 'InputError' || reason === 'bad-setup' || badPath ? EXIT.badInput : EXIT.incomplete
 }

@@ -1,3 +1,4 @@
+import { forSharing } from '../store/sharing/for-sharing.js'
 import { join } from 'node:path'
 import { estimateText } from '../reports/run/estimate-text.js'
 import { runText } from '../reports/run/run-text.js'
@@ -15,8 +16,9 @@ export async function printEstimate<O>(plan: (options: O) => Promise<RunPlan[]>,
 }
 
 /** Prints runs with what to try next, and returns the exit code that they call for. */
-export function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''): number {
-  for (const run of runs) {
+export async function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''): Promise<number> {
+  for (const stored of runs) {
+    const { run } = await forSharing(stored)
     const { summarizer, reader, windows } = run.manifest.settings
     if (runs.length > 1) print(`\n== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==\n`)
     if (run.stopped?.reason === 'bad-setup') continue

@@ -1,3 +1,4 @@
+import { maskSecrets } from '../privacy/scan-text.js'
 import { createInterface } from 'node:readline/promises'
 import { SingleBar } from 'cli-progress'
 import type { BenchOptions } from '../run/options.js'
@@ -15,7 +16,7 @@ export function print(text: string): void {
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`Warning: ${plainText(message)}\n`)
+  process.stderr.write(`Warning: ${plainText(maskSecrets(message))}\n`)
 }
 
 export function howToResume(out: string): string {

@@ -38,7 +38,20 @@ export class KnownSecrets {
     return this
   }
 
-  add(value: string, rule: string): void {
+  /** A function that learns from a text, and also finds in it the secrets that have these fingerprints. */
+  learnerOf(fingerprints: readonly string[]): (text: string) => void {
+    const [wanted, index] = [new Set(fingerprints), new ValueIndex()]
+    for (const fingerprint of wanted) index.addFingerprint(fingerprint)
+    return (text) => {
+      this.learn(text)
+      for (const { start, end } of index.find(text)) {
+        const value = text.slice(start, end)
+        if (!this.rules.has(value) && wanted.has(fingerprintOf(value))) this.add(value, 'known')
+      }
+    }
+  }
+
+  private add(value: string, rule: string): void {
     this.wholes.add(value)
     if (!isDistinctive(value)) return
     for (const spelling of [
@@ -52,7 +65,7 @@ export class KnownSecrets {
     }
   }
 
-  /** By these a `ValueIndex` can find the secrets again, though they do not spell them. */
+  /** By these `learnerOf` can find the secrets again, though they do not spell them. */
   fingerprints(): string[] {
     return [...this.rules.keys()].map(fingerprintOf)
   }

@@ -34,8 +34,8 @@ export function scanText(text: string): Secret[] {
   // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
   const readings = shown.hasColour ? [shown, unescaped(text, ' ')] : [shown]
   const byForm = merged([
-    // Hashes of redacted sessions are stored, so a secret's extent in the text as it stands must not change.
-    ...(shown.text === text ? [] : secretlint(text)),
+    // An address may run on past an escape. Stored hashes of redacted sessions rest on its being masked that far.
+    ...(shown.text !== text && text.includes('://') ? secretlint(text) : []),
     ...readings.flatMap((reading) => found(BY_FORM, reading)),
   ])
   const byPlace = merged(found(BY_PLACE, shown))

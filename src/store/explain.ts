@@ -1,8 +1,9 @@
+import { forSharing, sharedTexts } from './sharing/for-sharing.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { loadRun, type ProbeRow } from './load-run.js'
 import type { ProbeInfo } from './records.js'
-import { contextText, readTexts } from './texts.js'
+import { contextText } from './texts.js'
 
 export interface Explanation {
   session: string
@@ -10,7 +11,7 @@ export interface Explanation {
   /** The question or, for a probe with none, what the strategies were told. */
   query: string
   evidence: { id: string; turn: number; text: string }[]
-  /** One for each strategy, window and repeat, with the exact text of its context. */
+  /** One for each strategy, window and repeat, with the exact text of its context, but for secrets. */
   results: { row: ProbeRow; context?: string; summary?: string }[]
 }
 
@@ -21,7 +22,7 @@ export async function explain(
   probeId: string,
   { strategy }: { strategy?: string } = {},
 ): Promise<Explanation> {
-  const run = await loadRun(dir)
+  const { run } = await forSharing(await loadRun(dir))
   const probes = run.sessions.find((one) => one.session === session)?.probes
   if (!probes)
     throw notFound(
@@ -38,7 +39,7 @@ export async function explain(
   if (strategy !== undefined && !labels.includes(strategy))
     throw notFound(`${dir} has no strategy "${strategy}"`, labels)
 
-  const texts = await readTexts(dir, session)
+  const texts = await sharedTexts(run, session)
   const textOf = (id: number | undefined): string | undefined => (id === undefined ? undefined : texts[id])
   return {
     session,

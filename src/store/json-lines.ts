@@ -41,7 +41,8 @@ export class JsonLinesAppender {
   private length: number
 
   constructor(private readonly file: string) {
-    this.descriptor = writing(file, () => openSync(file, 'a+'))
+    // It quotes sessions unmasked, and its folder may be one that others can read.
+    this.descriptor = writing(file, () => openSync(file, 'a+', 0o600))
     this.length = lengthOfWholeLines(this.descriptor)
     this.dropTornLine()
   }

@@ -1,4 +1,5 @@
-import { closeSync, fstatSync, mkdirSync, openSync, rmSync } from 'node:fs'
+import { makeOwnFolder } from '../support/own-folder.js'
+import { closeSync, fstatSync, openSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../support/errors.js'
@@ -8,7 +9,7 @@ import { InputError, messageOf } from '../support/errors.js'
  * it lasts however busy the process is, and ends the moment that the process dies.
  */
 export function lockRunFolder(dir: string, warn?: (message: string) => void): () => void {
-  mkdirSync(dir, { recursive: true })
+  makeOwnFolder(dir)
   const path = join(dir, '.bothways-lock')
   const file = openSync(path, 'a')
   // A file without a name was removed just now by its last holder, and locking it keeps nobody out.

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs'
+import { makeOwnFolder } from '../support/own-folder.js'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../support/errors.js'
 import { writeWholeFile } from '../support/write-file.js'
@@ -13,8 +14,7 @@ export function newRunFolder(prefix = ''): string {
   const stamp = new Date().toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '')
   for (let attempt = 1; ; attempt++) {
     const dir = join('runs', `${prefix}${stamp}${attempt > 1 ? `-${attempt}` : ''}`)
-    // It returns nothing where the folder was there already.
-    if (mkdirSync(dir, { recursive: true })) return dir
+    if (makeOwnFolder(dir)) return dir
   }
 }
 
@@ -32,7 +32,7 @@ export function checkRunFolder(dir: string, resume: boolean | undefined): void {
 /** Begins a run in the folder, or makes sure that the one there is the same. Returns the manifest that stands. */
 export function openRunFolder(dir: string, planned: Manifest, warn?: (message: string) => void): Manifest {
   const manifest = holdsRun(dir) ? resumedManifest(dir, planned, warn) : planned
-  mkdirSync(dir, { recursive: true })
+  makeOwnFolder(dir)
   writeWholeFile(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true })
   return manifest
 }

@@ -1,12 +1,14 @@
-import { mkdirSync } from 'node:fs'
+import { makeOwnFolder } from '../support/own-folder.js'
 import { dirname, join } from 'node:path'
 import { sha256 } from '../support/hash.js'
 import { writing } from '../support/write-file.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { TextId } from './records.js'
 
+export const TEXTS_FOLDER = 'texts'
+
 function textsFile(dir: string, session: string): string {
-  return join(dir, 'texts', `${sha256(session).slice(0, 16)}.jsonl`)
+  return join(dir, TEXTS_FOLDER, `${sha256(session).slice(0, 16)}.jsonl`)
 }
 
 /** The texts that a session's rows refer to, by `TextId`. */
@@ -44,7 +46,7 @@ export class TextTable {
 
   static async open(dir: string, session: string): Promise<TextTable> {
     const file = textsFile(dir, session)
-    writing(file, () => mkdirSync(dirname(file), { recursive: true }))
+    writing(file, () => makeOwnFolder(dirname(file)))
     const stored = await readTexts(dir, session)
     return new TextTable(new JsonLinesAppender(file), stored)
   }

@@ -22,7 +22,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { expandMatrix } = await import('../../run/plan/expand-matrix.js')
   if (flags.estimate) return printEstimate(matrixPlans, options)
   const runs = await withTerminal(benchMatrix, options)
-  process.exitCode = printRuns(runs, expandMatrix(options).length > 1 ? dirname(runs[0]?.dir ?? '') : undefined)
+  process.exitCode = await printRuns(runs, expandMatrix(options).length > 1 ? dirname(runs[0]?.dir ?? '') : undefined)
 }
 
 function shardFlag(text: string): Flags['shard'] {

@@ -9,7 +9,11 @@ export function reportCommand(): Command {
     .action(async (dirs: string[], flags: { out?: string }) => {
       const { report } = await import('../../api/report.js')
       const { printRuns } = await import('../print-run.js')
+      const { warn } = await import('../terminal.js')
+      const { forSharing } = await import('../../store/sharing/for-sharing.js')
       const run = await report(dirs, flags)
-      process.exitCode = printRuns([run])
+      const { warning } = await forSharing(run)
+      if (warning) warn(warning)
+      process.exitCode = await printRuns([run])
     })
 }

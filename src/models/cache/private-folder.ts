@@ -1,7 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { makeOwnFolder } from '../../support/own-folder.js'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** For what quotes the user's sessions. A folder that exists already is the user's own, and is left as it is. */
 export function makePrivateFolder(path: string): void {
-  if (mkdirSync(path, { recursive: true, mode: 0o700 })) writeFileSync(join(path, '.gitignore'), '*\n')
+  if (makeOwnFolder(path)) writeFileSync(join(path, '.gitignore'), '*\n')
 }

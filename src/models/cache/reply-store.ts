@@ -1,5 +1,6 @@
+import { makeOwnFolder } from '../../support/own-folder.js'
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { writeWholeFile, writing } from '../../support/write-file.js'
 import type { Reply } from '../model.js'
@@ -50,7 +51,7 @@ export class ReplyStore {
     const path = this.#pathOf(key)
     writing(path, () => {
       makePrivateFolder(this.#folder)
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+      makeOwnFolder(dirname(path))
     })
     const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
     if (reply.text.includes(GARBLED)) entry.verbatim = true

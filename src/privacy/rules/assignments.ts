@@ -10,7 +10,7 @@ const FIELD = /["']?,?\s{1,60}["']?value["']?[:=] ?|: [|>]-?\r?\n[ \t]{1,40}/
 const NAME = new RegExp(`${NAME_END.source}${VARIANT.source}(?=(${FIELD.source}|${SIGN.source}|>|[ \\t]{1,8}))`, 'gi')
 const NAME_START = /[\w.-]*$/
 /** Within quotes, or else up to a space, a closing tag or the next field of a query or a connection string. */
-const VALUE = /(["'`])([^\n]{1,4000}?)\1|["'`]?((?:(?![&;,][\w -]{1,30}=|<\/)[^\s"'`]){1,4000})/y
+const VALUE = /(["'`])([^\n]{0,4000}?)\1|["'`]?((?:(?![&;,][\w -]{1,30}=|,\w{1,30}:|<\/)[^\s"'`]){1,4000})/y
 /** No name is looked for within a longer value, so that a text of nothing but names is not read over and over. */
 const LONGEST_REREAD = 200
 
@@ -24,9 +24,11 @@ const SHOUTED = /^[A-Z][A-Z\d_]+$/
 
 const DOT = /(?:\??\.|::|->)/.source
 const REFERENCE = String.raw`[!&*(]*[A-Za-z_$][\w$]*(?:${DOT}[A-Za-z_$][\w$]*)*`
-const CALL_OR_INDEX = /[([<{]["'\w.$,:]*(?:[)\]>(].*)?/.source
+const CALL_OR_INDEX = /[([<{]["'\w.$,:-]*(?:[)\]>([].*)?|\).{0,3}/.source
 const MEMBER = String.raw`${DOT}(?:[A-Za-z_$]+|\w+_\w+)!?`
-const CODE = new RegExp(`^${REFERENCE}(?:${CALL_OR_INDEX}|${MEMBER})$|^[[{(]`)
+const CODE = new RegExp(`^${REFERENCE}(?:${CALL_OR_INDEX}|${MEMBER})$|^[[{()]|^(?:null|\\w+Array)\\b`)
+/** In the environment a value is no code, unless it plainly is. */
+const PLAINLY_CODE = /env\b|^(?:os|self|this|config|settings)\.|[([]$|\(\)?$/i
 const PATH = /^(?:~|\.{1,2})?\/[a-z._-]+(?:\/[\w.-]+)*$|^\w+:\/\//
 const WORDS = /^[\p{L}_ .,:!?'-]+$/u
 
@@ -56,6 +58,7 @@ export function* assignments(text: string): Generator<Secret> {
     const start = match.index + (/^["'`]/.test(whole) ? 1 : 0)
     const end = start + value.length
     if (bare.length > LONGEST_REREAD) covered = end
+    if (sign === '>' && !text.startsWith('</', end)) continue
     const endsLine = /^ ?(?:[\r\n#]|$)/.test(text.slice(end, end + 2))
     if (!isSecret({ name, sign, value, quoted: inQuotes !== undefined, endsLine })) continue
     covered = end
@@ -84,15 +87,16 @@ function isOfPassword(name: string): boolean {
 }
 
 function isSecret(assignment: Assignment): boolean {
-  const { name, value, quoted } = assignment
+  const { name, sign, value, quoted } = assignment
   if (value.length < 4 || isPlaceholder(value) || isDummy(value) || PATH.test(value)) return false
-  if (!quoted && CODE.test(value)) return false
+  const inEnvironment = sign === '=' && SHOUTED.test(name)
+  if (!quoted && CODE.test(value) && (!inEnvironment || PLAINLY_CODE.test(value))) return false
   if (isOfPassword(name)) return couldBePassword(assignment)
   if (OF_NO_SECRET.test(name)) return false
   if (!OF_KEY.test(name)) return /^[A-Z\d_]+_KEY$|key-data$/.test(name) && looksRandom(value)
   // People choose these as they choose passwords, while "token" and "key" name much else.
   const isChosen = /secret(?:[_-]?key)?$|_authToken$/i.test(name) || (SHOUTED.test(name) && /\d/.test(value))
-  return looksRandom(value) || (isChosen && value.length >= 8 && !/^\d+$/.test(value) && couldBePassword(assignment))
+  return looksRandom(value) || (isChosen && value.length >= 8 && !/^[\d.]+$/.test(value) && couldBePassword(assignment))
 }
 
 function couldBePassword({ name, sign, value, quoted, endsLine }: Assignment): boolean {

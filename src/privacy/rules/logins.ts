@@ -48,7 +48,11 @@ const PLACES: { rule: string; pattern: RegExp; accepts?: (value: string) => bool
   { rule: 'password', pattern: /\w:([^\s:"'@]{4,256})(?=@tcp\()/g },
 ]
 
+/** Most texts have none of these words, and one search for them is quicker than one for each place. */
+const CUE = /authorization|bearer|cookie|[?&](?:sig|key|x-)|secret|pass|curl|mysql|mariadb|login|mongosh|redis-cli|identified|@tcp/i
+
 export function* logins(text: string): Generator<Secret> {
+  if (!CUE.test(text)) return
   for (const { rule, pattern, accepts } of PLACES) {
     for (const match of text.matchAll(pattern)) {
       const [, value = ''] = match

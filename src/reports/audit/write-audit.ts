@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { makeOwnFolder } from '../../support/own-folder.js'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Audit } from '../../audit/audit-result.js'
 import { InputError } from '../../support/errors.js'
@@ -25,6 +26,6 @@ export function checkAuditFolder(dir: string): void {
 }
 
 export async function writeAudit(audit: Audit, dir: string): Promise<void> {
-  mkdirSync(dir, { recursive: true })
+  makeOwnFolder(dir)
   for (const { name, render } of FILES) writeWholeFile(join(dir, name), await render(audit))
 }

@@ -1,4 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { forSharing } from '../../store/sharing/for-sharing.js'
+import { maskComparison } from './mask-comparison.js'
+import { makeOwnFolder } from '../../support/own-folder.js'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Comparison } from '../../gate/verdict/comparison.js'
 import type { Run } from '../../store/load-run.js'
@@ -43,12 +46,15 @@ export function reportFolder(out: string | undefined): string {
 }
 
 export async function writeComparison(
-  comparison: Comparison,
+  exact: Comparison,
   dir: string,
-  before: Run | undefined,
-  after: Run | undefined,
+  beforeRun: Run | undefined,
+  afterRun: Run | undefined,
 ): Promise<WrittenComparison> {
-  mkdirSync(dir, { recursive: true })
+  const sides = await Promise.all([beforeRun, afterRun].map((run) => run && forSharing(run)))
+  const [before, after] = sides.map((side) => side?.run)
+  const comparison = sides.reduce((masked, side) => (side ? maskComparison(masked, side) : masked), exact)
+  makeOwnFolder(dir)
   writeWholeFile(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
   writeWholeFile(join(dir, 'gate.md'), comparisonMarkdown(comparison))
   writeWholeFile(join(dir, 'gate.xml'), comparisonJunit(comparison))

@@ -1,6 +1,6 @@
 import type { Run } from '../../store/load-run.js'
 import type { ProbeInfo } from '../../store/records.js'
-import { readTexts } from '../../store/texts.js'
+import { sharedTexts } from '../../store/sharing/for-sharing.js'
 import { groupBy, mean, unique } from '../../support/collections.js'
 import { plural } from '../../text/figures.js'
 import type { Entry, ProbeTable, Result } from './browser/table-data.js'
@@ -40,7 +40,7 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
   for (const [index, { session, probes: infos }] of sessions.entries()) {
     const limit = pool.bytes + (bytes - pool.bytes) / (sessions.length - index)
     const texts = new Map<string | undefined, string[]>()
-    for (const dir of dirs) texts.set(dir, await readTexts(dir, session))
+    for (const dir of dirs) texts.set(dir, await sharedTexts(run, session, dir))
     const rowsByProbe = rowsBySession.map((rows) => groupBy(rows.get(session) ?? [], ({ probe }) => probe))
     const candidates = infos.map((info) => {
       const rows = rowsByProbe.map((byProbe) => byProbe.get(info.id) ?? [])

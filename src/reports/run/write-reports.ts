@@ -1,10 +1,12 @@
+import { forSharing } from '../../store/sharing/for-sharing.js'
 import { join } from 'node:path'
 import type { Run } from '../../store/load-run.js'
 import { writeWholeFile } from '../../support/write-file.js'
 import { runCsvs } from './run-csvs.js'
 
-/** Writes every report into the run's folder, from its stored rows alone. */
-export async function writeReports(run: Run, dir = run.dir): Promise<void> {
+/** Writes every report into the run's folder, from its stored rows alone, with secrets masked. */
+export async function writeReports(stored: Run, dir = stored.dir): Promise<void> {
+  const { run } = await forSharing(stored)
   for (const [name, text] of Object.entries(runCsvs(run))) writeWholeFile(join(dir, name), text)
   const { runHtml } = await import('../html/run-html.js')
   writeWholeFile(join(dir, 'report.html'), await runHtml(run))

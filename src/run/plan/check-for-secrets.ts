@@ -1,3 +1,4 @@
+import { findSecrets } from '../../privacy/secrets.js'
 import { isRemote } from '../../models/providers/spec.js'
 import { InputError } from '../../support/errors.js'
 import type { CallOptions, DataOptions } from '../options.js'
@@ -7,15 +8,14 @@ const MOST_PLACES_NAMED = 5
 
 /** Warns of what looks like a secret in sessions that are about to go to the given models. */
 export async function checkForSecrets(
-  { sessions, warn }: PreparedData,
+  { sessions, secrets, warn }: PreparedData,
   specs: readonly string[],
   options: DataOptions & CallOptions,
 ): Promise<void> {
-  if (specs.length === 0 || options.redact || options.cacheOnly) return
-  const { findSecrets } = await import('../../privacy/secrets.js')
+  if (specs.length === 0 || options.redact || options.cacheOnly || secrets.isEmpty) return
   const places: string[] = []
   for (const session of sessions) {
-    for (const { rule, place } of findSecrets(session)) places.push(`${session.id}, ${place} (${rule})`)
+    for (const { rule, place } of findSecrets(session, secrets)) places.push(`${session.id}, ${place} (${rule})`)
   }
   if (places.length === 0) return
 

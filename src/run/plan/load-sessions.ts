@@ -1,3 +1,6 @@
+import { KnownSecrets } from '../../privacy/known-secrets.js'
+import { redactSecrets } from '../../privacy/secrets.js'
+import { SessionSpool } from './session-spool.js'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -22,8 +25,8 @@ export function bundledDataset(): string[] {
 }
 
 /** The sessions as they are given, checked, limited and, if asked, redacted. */
-export async function* loadSessions(options: DataOptions): AsyncGenerator<Session> {
-  for await (const { session } of loadSources(options)) yield await redacted(session, options)
+export function loadSessions(options: DataOptions): AsyncGenerator<Session> {
+  return redacted(sessionsOf(loadSources(options)), options)
 }
 
 /** The sessions as they are given, checked and limited. */
@@ -39,8 +42,19 @@ export async function* loadSources(options: DataOptions): AsyncGenerator<Source>
   if (ids.size === 0) throw new InputError('There is no session to run on.')
 }
 
-export async function redacted(session: Session, { redact }: DataOptions): Promise<Session> {
-  return redact ? (await import('../../privacy/secrets.js')).redactSecrets(session) : session
+/** All are read before any is redacted, since the last may show that a word in the first is a password. */
+export async function* redacted(sessions: AsyncIterable<Session>, { redact }: DataOptions): AsyncGenerator<Session> {
+  if (!redact) return yield* sessions
+  const [secrets, spool] = [new KnownSecrets(), new SessionSpool()]
+  for await (const session of sessions) {
+    secrets.learn(session)
+    spool.add(session.id, JSON.stringify(session))
+  }
+  for (const session of spool) yield redactSecrets(session, secrets)
+}
+
+async function* sessionsOf(sources: AsyncIterable<Source>): AsyncGenerator<Session> {
+  for await (const { session } of sources) yield session
 }
 
 async function* givenSources({ paths = [], sessions, onWarning: warn }: DataOptions): AsyncGenerator<Source> {

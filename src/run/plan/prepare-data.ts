@@ -1,3 +1,4 @@
+import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { pMapIterable } from 'p-map'
 import { checkSession } from '../../sessions/schema/check-session.js'
 import type { Session } from '../../sessions/session.js'
@@ -19,6 +20,8 @@ export interface PreparedData {
   sessions: SessionSpool
   listed: Manifest['sessions']
   anyRecorded: boolean
+  /** Of every shard. */
+  secrets: KnownSecrets
   threads: Threads
   /** Each is given once, and every run on the data logs them all. */
   warnings: Set<string>
@@ -32,10 +35,11 @@ export async function prepareData(options: BenchOptions): Promise<PreparedData> 
     warnings.add(message)
   }
   const [sessions, threads] = [new SessionSpool(), new Threads(options.jobs)]
-  const data: PreparedData = { sessions, listed: [], anyRecorded: false, threads, warnings, warn }
+  const data: PreparedData = { sessions, listed: [], anyRecorded: false, secrets: new KnownSecrets(), threads, warnings, warn }
   for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn }, threads)) {
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
     data.listed.push(listed)
+    data.secrets.learn(session)
     data.anyRecorded ||= hasReadableCompaction(session)
   }
   return data
@@ -55,7 +59,8 @@ async function* probedSessions(options: BenchOptions, threads: Threads): AsyncGe
     if (hasFullerCompactions(given) && isVersion1(probed.listed)) fuller.push(probed.listed)
     return probed
   }
-  yield* pMapIterable(withSheetProbes(options), probe, { concurrency: 4 * threads.count })
+  // Redacted after the sheet, whose answers may be secrets too.
+  yield* pMapIterable(redacted(withSheetProbes(options), options), probe, { concurrency: 4 * threads.count })
   if (fuller.length === 0) return
   options.onWarning?.(
     `What the agent kept beside its summaries can now be read, but ${named(
@@ -76,8 +81,7 @@ async function* withSheetProbes(options: DataOptions): AsyncGenerator<Session> {
       session = { ...given, probes: [...(given.probes ?? []), ...sheet.probesFor(given, { onlySession: alone, warn })] }
       checkSession(session, String(options.probes))
     }
-    // After the sheet, whose answers may be secrets too.
-    yield await redacted(session, options)
+    yield session
   }
   if (sheet && options.limit === undefined) sheet.assertAllUsed()
 }
