@@ -1,3 +1,4 @@
+import { KnownSecrets } from '../privacy/known-secrets.js'
 import { redactSecrets } from '../privacy/secrets.js'
 import { loadSources } from '../run/plan/load-sessions.js'
 import { DETAILS } from '../settings/audit-settings.js'
@@ -15,14 +16,18 @@ export async function auditSessions(options: AuditOptions): Promise<Audit> {
     ? (await import('./audit-judges.js')).openJudges(options, await tokenizer(options))
     : undefined
   const sessions: AuditedSession[] = []
+  const secrets = new KnownSecrets()
   let sessionsRead = 0
   for await (const { session, file } of loadSources(options)) {
     sessionsRead++
+    secrets.learn(session)
     if (!session.compactions?.length) continue
     // Before anything is cut from it, since a secret is known by what stands around it.
-    const masked = redactSecrets(session)
+    const masked = redactSecrets(session, secrets)
     const countTokens = await tokenizer(options)
     sessions.push({ ...(await auditSession(masked, { countTokens, details, settle: judges?.settle })), file })
   }
-  return { sessionsRead, sessions, detailLimit: details, judging: judges?.tally() }
+  // A later session may have shown that a word of an earlier one is a secret.
+  const masked = secrets.isEmpty ? sessions : secrets.maskAll(sessions)
+  return { sessionsRead, sessions: masked, detailLimit: details, judging: judges?.tally() }
 }

@@ -1,6 +1,6 @@
-import { maskSecrets } from '../privacy/scan-text.js'
 import { createInterface } from 'node:readline/promises'
 import { SingleBar } from 'cli-progress'
+import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { isBadPath } from '../support/write-file.js'
 import { plainText } from '../text/plain-text.js'

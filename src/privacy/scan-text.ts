@@ -15,6 +15,8 @@ type Rule = (text: string) => Iterable<Secret>
 const BY_FORM: Rule[] = [secretlint, privateKeys, tokens]
 /** These know it by what stands around it. */
 const BY_PLACE: Rule[] = [addresses, logins, assignments]
+/** What joins a token to the word before: an address's escape such as `%3D`, or a script that has no spaces. */
+const GLUE = /%(?:25)?[0-7][\dA-Fa-f]|[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af](?=[\w.-]{20})/g
 const SHORTEST_TEXT = 8
 /** Fewer characters than these beside a known token are punctuation or a word, and no second secret. */
 const WORTH_MASKING = /[^\s"'`\\]{12}/
@@ -33,6 +35,8 @@ export function scanText(text: string): Secret[] {
   const shown = unescaped(text, '')
   // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
   const readings = shown.hasColour ? [shown, unescaped(text, ' ')] : [shown]
+  const spaced = text.replace(GLUE, (sequence) => ' '.repeat(sequence.length))
+  if (spaced !== text) readings.push(unescaped(spaced, ' '))
   const byForm = merged([
     // An address may run on past an escape. Stored hashes of redacted sessions rest on its being masked that far.
     ...(shown.text !== text && text.includes('://') ? secretlint(text) : []),
@@ -80,7 +84,8 @@ function addingTo(byForm: readonly Secret[], byPlace: readonly Secret[], text: s
     const known = byForm[next]
     if (!known || known.start >= secret.end) return secret
     const rest = `${text.slice(secret.start, known.start)} ${text.slice(known.end, secret.end)}`
-    const isSame = secret.rule === 'address' ? known.start <= secret.start : !WORTH_MASKING.test(rest)
-    return isSame ? { ...secret, start: known.start, end: known.end } : secret
+    const values = secret.values.filter((value) => text.slice(known.start, known.end).includes(value))
+    const isSame = secret.rule === 'address' ? values.includes(secret.values[0] ?? '') : !WORTH_MASKING.test(rest)
+    return isSame ? { ...known, values } : secret
   })
 }

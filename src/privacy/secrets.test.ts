@@ -1,12 +1,9 @@
 import { describe, expect, it } from 'vitest'
+import { filler, github, pem } from '../../test/made-up-secrets.js'
 import type { Session } from '../sessions/session.js'
 import { findSecrets, redactSecrets } from './secrets.js'
 
-// Built at run time, so that nothing in the repository looks like a key.
-const filler = (length, letters = 'Qm7xT2vB9kLp4Rz') => letters.repeat(length).slice(0, length)
-const github = `${'gh'}p_${filler(36)}`
 const awsSecret = filler(40)
-const pem = (body) => [`-----BEGIN ${'PRIVATE'} KEY-----`, ...body, `-----END ${'PRIVATE'} KEY-----`]
 
 const saying = (content): Session => ({ version: 1, id: 's', messages: [{ id: 'm1', role: 'user', content }] })
 
@@ -67,5 +64,40 @@ describe('secrets', () => {
     expect(redacted.probes?.map(({ id }) => id)).toEqual(['tool'])
     expect(findSecrets(redacted)).toEqual([])
     expect(session.system).toContain(awsSecret)
+  })
+
+  it('masks arguments that only their key or their neighbour shows to be secret', () => {
+    const args = {
+      login: { password: 'otter' },
+      argv: ['psql', '--password', 'Hx7rTq2'],
+      key: pem([filler(64), 'Zk9=']),
+    }
+    const toolCalls = [{ id: 'c1', name: 'run', args }]
+    const { messages } = redactSecrets({
+      ...saying(''),
+      messages: [{ id: 'm1', role: 'assistant', content: 'An otter.', toolCalls }],
+    })
+    expect(messages[0].toolCalls[0].args).toEqual({
+      login: { password: '[REDACTED]' },
+      argv: ['psql', '--password', '[REDACTED]'],
+      key: Array(4).fill('[REDACTED]'),
+    })
+    expect(messages[0].content).toBe('An otter.')
+  })
+
+  it('masks a known password as an address or JSON spells it', () => {
+    const session = saying(`DB_${'PASSWORD'}='Zq"7/k#p2'\nZq%227%2Fk%23p2 and Zq\\"7/k#p2`)
+    expect(redactSecrets(session).messages[0].content).toBe(`DB_${'PASSWORD'}='[REDACTED]'\n[REDACTED] and [REDACTED]`)
+  })
+
+  // The hashes in stored runs and baselines cover these texts.
+  it.each([
+    [`{"url":"${'postgres'}://app:${filler(14)}@db.internal/shop","pool":5} next`, '{"url":"[REDACTED] next'],
+    [`${'mysql'}://app:${filler(14)}@db.internal/shop\\nPORT=80 next`, '[REDACTED] next'],
+    [`${'https'}://deploy:${filler(14)}@git.corp.io:8443/a.git`, '[REDACTED]:8443/a.git'],
+    [`GH_TOKEN=${github}&&make`, 'GH_TOKEN=[REDACTED]&&make'],
+    [`${'hf'}_${'x'.repeat(34)}`, '[REDACTED]'],
+  ])('masks as far as the first release did: %#', (text, masked) => {
+    expect(redactSecrets(saying(text)).messages[0].content).toBe(masked)
   })
 })

@@ -1,8 +1,8 @@
-import { forSharing, sharedTexts } from './sharing/for-sharing.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { loadRun, type ProbeRow } from './load-run.js'
 import type { ProbeInfo } from './records.js'
+import { forSharing, sharedTexts } from './sharing/for-sharing.js'
 import { contextText } from './texts.js'
 
 export interface Explanation {

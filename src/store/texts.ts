@@ -1,6 +1,6 @@
-import { makeOwnFolder } from '../support/own-folder.js'
 import { dirname, join } from 'node:path'
 import { sha256 } from '../support/hash.js'
+import { makeOwnFolder } from '../support/own-folder.js'
 import { writing } from '../support/write-file.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { TextId } from './records.js'

@@ -1,7 +1,7 @@
-import { makeOwnFolder } from '../../support/own-folder.js'
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { makeOwnFolder } from '../../support/own-folder.js'
 import { writeWholeFile, writing } from '../../support/write-file.js'
 import type { Reply } from '../model.js'
 import { makePrivateFolder } from './private-folder.js'

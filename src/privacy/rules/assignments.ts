@@ -77,7 +77,7 @@ function assigns(lead: string, name: string, sign: string): boolean {
 /** A value without quotes, less the punctuation or the further fields that follow it. */
 function trimmed(bare: string, lead: string): string {
   const field = /[?&]$/.test(lead) ? bare.replace(/[&#].*/, '') : bare
-  let end = field.length
+  let end = field.length - (field.endsWith('**') ? 2 : 0)
   while (end > 0 && ',;.)}\\'.includes(field.charAt(end - 1))) end--
   return field.slice(0, end)
 }

@@ -49,7 +49,8 @@ const PLACES: { rule: string; pattern: RegExp; accepts?: (value: string) => bool
 ]
 
 /** Most texts have none of these words, and one search for them is quicker than one for each place. */
-const CUE = /authorization|bearer|cookie|[?&](?:sig|key|x-)|secret|pass|curl|mysql|mariadb|login|mongosh|redis-cli|identified|@tcp/i
+const CUE =
+  /authorization|bearer|cookie|[?&](?:sig|key|x-)|secret|pass|curl|mysql|mariadb|login|mongosh|redis-cli|identified|@tcp/i
 
 export function* logins(text: string): Generator<Secret> {
   if (!CUE.test(text)) return

@@ -29,11 +29,13 @@ const SHAPES: Record<string, RegExp> = {
 /** Stored hashes of redacted sessions rest on these being masked even as a manual's example. */
 const ALWAYS_MASKED = /^(?:sk-(?:ant|proj|or)-|gsk_|xai-|hf_|AIza|[sr]k_live_|glpat-)/
 
-/** A token starts a word, or follows an escape in an address such as `%3D`. */
-const START = /(?<![A-Za-z\d](?<!%(?:25)?[\dA-Fa-f]{2}))/
+const WORD_START = /(?<![A-Za-z\d])/
 const SHAPE_LIST = Object.entries(SHAPES)
 // One pass over the text. The shapes have no groups of their own, so a group's number tells the rule.
-const ANY_TOKEN = new RegExp(`${START.source}(?:${SHAPE_LIST.map(([, { source }]) => `(${source})`).join('|')})`, 'g')
+const ANY_TOKEN = new RegExp(
+  `${WORD_START.source}(?:${SHAPE_LIST.map(([, { source }]) => `(${source})`).join('|')})`,
+  'g',
+)
 
 export function* tokens(text: string): Generator<Secret> {
   for (const match of text.matchAll(ANY_TOKEN)) {

@@ -12,7 +12,11 @@ export function maskComparison(comparison: Comparison, { run, secrets, warning }
   }
   return secrets.maskAll({
     ...comparison,
-    arms: comparison.arms.map((arm) => ({ ...arm, lost: arm.lost.map(maskChange), gained: arm.gained.map(maskChange) })),
+    arms: comparison.arms.map((arm) => ({
+      ...arm,
+      lost: arm.lost.map(maskChange),
+      gained: arm.gained.map(maskChange),
+    })),
     caveats: unique([...comparison.caveats, ...(warning ? [warning] : [])]),
   })
 }

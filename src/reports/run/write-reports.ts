@@ -1,6 +1,6 @@
-import { forSharing } from '../../store/sharing/for-sharing.js'
 import { join } from 'node:path'
 import type { Run } from '../../store/load-run.js'
+import { forSharing } from '../../store/sharing/for-sharing.js'
 import { writeWholeFile } from '../../support/write-file.js'
 import { runCsvs } from './run-csvs.js'
 

@@ -1,5 +1,5 @@
-import { findSecrets } from '../../privacy/secrets.js'
 import { isRemote } from '../../models/providers/spec.js'
+import { findSecrets } from '../../privacy/secrets.js'
 import { InputError } from '../../support/errors.js'
 import type { CallOptions, DataOptions } from '../options.js'
 import type { PreparedData } from './prepare-data.js'

@@ -1,14 +1,14 @@
-import { KnownSecrets } from '../../privacy/known-secrets.js'
-import { redactSecrets } from '../../privacy/secrets.js'
-import { SessionSpool } from './session-spool.js'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { KnownSecrets } from '../../privacy/known-secrets.js'
+import { redactSecrets } from '../../privacy/secrets.js'
 import { parseSession } from '../../sessions/parse-session.js'
 import { readSessions } from '../../sessions/read/read-sessions.js'
 import type { Session } from '../../sessions/session.js'
 import { InputError } from '../../support/errors.js'
 import type { DataOptions } from '../options.js'
+import { SessionSpool } from './session-spool.js'
 
 /** A session, and its file unless it was passed as an object. */
 interface Source {

@@ -1,5 +1,5 @@
-import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { pMapIterable } from 'p-map'
+import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { checkSession } from '../../sessions/schema/check-session.js'
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction } from '../../sessions/session.js'
@@ -35,7 +35,15 @@ export async function prepareData(options: BenchOptions): Promise<PreparedData> 
     warnings.add(message)
   }
   const [sessions, threads] = [new SessionSpool(), new Threads(options.jobs)]
-  const data: PreparedData = { sessions, listed: [], anyRecorded: false, secrets: new KnownSecrets(), threads, warnings, warn }
+  const data: PreparedData = {
+    sessions,
+    listed: [],
+    anyRecorded: false,
+    secrets: new KnownSecrets(),
+    threads,
+    warnings,
+    warn,
+  }
   for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn }, threads)) {
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
     data.listed.push(listed)

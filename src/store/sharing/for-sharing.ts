@@ -8,6 +8,8 @@ import { readTexts } from '../texts.js'
 import { readSecrets } from './run-secrets.js'
 
 const MOST_PROBES_NAMED = 3
+/** Rows and texts are looked up by these. */
+const KEYS = new Set(['session', 'probe', 'strategy', 'context'])
 
 export interface Shared<R extends Run = Run> {
   /** With the same figures, and every text masked. */
@@ -36,7 +38,14 @@ export async function sharedTexts(run: Run, session: string, dir = run.dir): Pro
 function masked(run: Run, secrets: KnownSecrets): Shared {
   if (secrets.isEmpty) return { run, secrets }
   const mask = memoize((text: string) => secrets.mask(text))
-  const maskLoss = (loss: Loss | undefined): Loss | undefined => loss && { ...loss, detail: mask(loss.detail) }
+  const maskFields = <T extends object>(record: T): T =>
+    Object.fromEntries(
+      Object.entries(record).map(([key, value]) => [
+        key,
+        typeof value === 'string' && !KEYS.has(key) ? mask(value) : value,
+      ]),
+    ) as T
+  const maskLoss = (loss: Loss | undefined): Loss | undefined => loss && maskFields(loss)
   const asksForSecret = memoize(({ answers }: ProbeInfo) => answers.some((answer) => secrets.reveals(answer)))
   const maskAnswer = (answer: string): string => (secrets.reveals(answer) ? MASK : answer)
   const maskInfo = memoize((info: ProbeInfo): ProbeInfo => {
@@ -48,10 +57,9 @@ function masked(run: Run, secrets: KnownSecrets): Shared {
   const maskRow = (row: ProbeRow): ProbeRow => {
     const loss = maskLoss(row.loss)
     return {
-      ...row,
+      ...maskFields(row),
       info: maskInfo(row.info),
-      answer: row.answer && (asksForSecret(row.info) ? MASK : mask(row.answer)),
-      error: row.error && mask(row.error),
+      ...(asksForSecret(row.info) && { answer: row.answer && MASK, passage: row.passage && MASK }),
       loss,
       miss: row.miss === row.loss ? loss : maskLoss(row.miss),
     }
@@ -66,7 +74,7 @@ function masked(run: Run, secrets: KnownSecrets): Shared {
     manifest: { ...run.manifest, prompt: mask(run.manifest.prompt) },
     sessions: run.sessions.map((one) => ({ ...one, probes: one.probes.map(maskInfo), written: undefined })),
     rows: run.rows.map(maskRow),
-    replays: run.replays.map((replay) => ({ ...replay, error: replay.error && mask(replay.error) })),
+    replays: run.replays.map(maskFields),
     warnings: [...run.warnings.map(mask), ...(warning ? [warning] : [])],
   }
   return { run: copy, secrets, warning }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeWholeFile, writing } from '../../support/write-file.js'
 import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { unique } from '../../support/collections.js'
 import { makeOwnFolder } from '../../support/own-folder.js'
+import { writeWholeFile, writing } from '../../support/write-file.js'
 import type { Run } from '../load-run.js'
 import { readTexts, TEXTS_FOLDER } from '../texts.js'
 
