@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { probeFacts } from '../src/scoring/context/probe-facts.js'
-import { holds, toDetail } from '../src/scoring/context/retention.js'
+import { holds, toLiteral } from '../src/scoring/context/retention.js'
 import { sum } from '../src/support/collections.js'
 import { contentWords } from '../src/text/content-words.js'
 import { normalise } from '../src/text/normalise.js'
@@ -18,16 +18,16 @@ const sessions = readdirSync(import.meta.dirname)
     return { name, session, timeline, tokens: sum(timeline.items.flatMap(wordsOfItem).map(countTokens)) }
   })
 
-function faultsOf({ probe, evidence, turn, detail }, timeline) {
-  const says = (items, values) => holds(normalise(items.flatMap(wordsOfItem).join('\n')), toDetail(values))
+function faultsOf({ probe, evidence, turn, literal }, timeline) {
+  const says = (items, values) => holds(normalise(items.flatMap(wordsOfItem).join('\n')), toLiteral(values))
   const firstTurn = Math.min(...evidence.map((item) => item.turn))
   const checks = {
     'cites an unknown id': evidence.length !== probe.evidence.length,
     'is asked after an unknown message': probe.after && !timeline.byId.has(probe.after),
     'cites evidence that is later or among the recent turns': evidence.some((item) => item.turn > turn - 2),
     'has an answer that is not in its evidence': !says(evidence, probe.answers.slice(0, 1)),
-    'has an answer that could match by chance (give cues), or no cue near it': !detail,
-    'gives its answer away': holds(normalise(probe.question), toDetail(probe.answers)),
+    'has an answer that could match by chance (give cues), or no cue near it': !literal,
+    'gives its answer away': holds(normalise(probe.question), toLiteral(probe.answers)),
     'is an update without an earlier value in the session':
       probe.kind === 'update' &&
       !says(
@@ -36,8 +36,8 @@ function faultsOf({ probe, evidence, turn, detail }, timeline) {
       ),
     'is a tool result that a message also states':
       probe.kind === 'tool-result' &&
-      detail &&
-      timeline.items.some((item) => item.role && item.turn <= turn && holds(normalise(item.text), detail)),
+      literal &&
+      timeline.items.some((item) => item.role && item.turn <= turn && holds(normalise(item.text), literal)),
   }
   return Object.keys(checks)
     .filter((fault) => checks[fault])
