@@ -22,6 +22,13 @@ interface Report {
 
 const PASSWORD_IN_ADDRESS = /:\/\/[^:/\s]+:([^@\s]+)@/
 
+/** What a text must hold for a slow rule to find anything in it. */
+const CUES: Record<string, RegExp> = {
+  aws: /A[3A-Z][A-Z\d]{18}|(?:SECRET|[Ss]ecret)_?[Aa]/,
+  basicauth: /:\/\/\S{1,600}@/,
+  'database-connection-string': /(?:mongodb|mysql|postgres)[\w+]{0,4}:\/\//i,
+}
+
 let reports: (Report & { rule: string })[] = []
 const scanners = (rules as unknown as Rule[])
   // A comment in a file that the agent happened to read must not switch the scan off.
@@ -32,13 +39,14 @@ const scanners = (rules as unknown as Rule[])
       createTranslator: () => (id, data) => ({ id, data }),
       report: (report) => reports.push({ ...report, rule }),
     }
-    return create(context, { enableIDScanRule: true })
+    return { cue: CUES[rule], scanner: create(context, { enableIDScanRule: true }) }
   })
 
 /** What secretlint's recommended rules find: the keys of AWS, GitHub, Slack, npm, OpenAI, Anthropic and others. */
 export function* secretlint(content: string): Generator<Secret> {
   reports = []
-  for (const scanner of scanners) scanner.file({ content, filePath: 'session.txt', ext: '.txt' })
+  const source = { content, filePath: 'session.txt', ext: '.txt' }
+  for (const { cue, scanner } of scanners) if (cue?.test(content) ?? true) scanner.file(source)
   for (const { rule, message, range } of reports) {
     // An account's number is no secret, and the range given for a secret key starts at its label.
     if (message.id === 'AWSAccountID') continue
