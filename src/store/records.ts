@@ -1,6 +1,7 @@
 import type { Fate } from '../details/fate/fate.js'
 import type { Fault, Spend, Usage } from '../models/model.js'
 import type { Probe } from '../sessions/session.js'
+import type { Source } from '../turns/turn.js'
 import { type Arm, armKey } from './arm.js'
 
 /** The line of a text in its session's file of texts, from 0. */
@@ -39,6 +40,8 @@ export interface ProbeInfo
   age?: number
   /** The question shares no content word with the evidence. */
   reworded?: boolean
+  /** Who its evidence comes from. Absent without evidence, and in runs of version 1. */
+  source?: Source | 'several'
 }
 
 export interface SessionRecord {

@@ -41,6 +41,13 @@ export function isToolCall(item: Item): item is TurnToolCall {
   return 'tool' in item
 }
 
+/** Who an item comes from. */
+export type Source = Role | 'tool'
+
+export function sourceOf(item: Item): Source {
+  return isToolCall(item) ? 'tool' : (item as TurnMessage).role
+}
+
 export function itemsOf(turns: readonly Turn[], wanted: (item: Item) => boolean = () => true): Item[] {
   const items: Item[] = []
   for (const turn of turns) for (const item of turn.items) if (wanted(item)) items.push(item)

@@ -8,11 +8,12 @@ import type { Manifest } from '../../store/manifest.js'
 import type { ProbeInfo, RunRecord } from '../../store/records.js'
 import { Results } from '../../store/run-log.js'
 import { TextTable } from '../../store/texts.js'
-import { memoize, sum } from '../../support/collections.js'
+import { memoize, sum, unique } from '../../support/collections.js'
 import { normalise } from '../../text/normalise.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { type CountTokens, loadTokenizer } from '../../tokens/tokenizer.js'
 import { toTimeline } from '../../turns/timeline.js'
+import { sourceOf } from '../../turns/turn.js'
 import { armSetups } from './arm-setup.js'
 import { askForProbes } from './ask-for-probes.js'
 import { failureOf, type Host, type SessionContext } from './contexts.js'
@@ -101,8 +102,10 @@ function infoOf(
   { texts, timeline }: SessionContext,
 ): ProbeInfo {
   const { id, kind, question, statement, answers, stale, origin } = probe
+  const sources = unique(evidence.map(sourceOf))
   return {
     ...{ id, kind, question, statement, answers, stale, origin, turn, age, reworded },
+    source: sources.length > 1 ? 'several' : sources[0],
     query: question === undefined ? texts.idOf(query) : undefined,
     evidence: evidence.map((item) => ({
       id: timeline.ids[item.position] ?? '',

@@ -46,6 +46,7 @@ export const DIMENSIONS: readonly Dimension[] = [
     of: (row) =>
       isQuestion(row) && row.info.reworded !== undefined ? (row.info.reworded ? 'reworded' : 'same words') : undefined,
   },
+  { name: 'source', of: (row) => (isQuestion(row) ? row.info.source : undefined), page: true },
 ]
 
 /** Numbers by their value. A collator would do this too, but its order depends on Node's version. */

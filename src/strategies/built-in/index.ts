@@ -9,6 +9,7 @@ import { none } from './none.js'
 import { ranked } from './ranked.js'
 import { tail } from './tail.js'
 import { thrift } from './thrift.js'
+import { userMessages } from './user-messages.js'
 
 /** All but `recorded`, which is made anew from each session. */
 export const BUILT_IN: readonly Strategy[] = [
@@ -20,6 +21,7 @@ export const BUILT_IN: readonly Strategy[] = [
   ranked,
   hybrid,
   mask,
+  userMessages,
   none,
   full,
 ]
