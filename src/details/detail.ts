@@ -24,6 +24,18 @@ export type Reading = Pick<Detail, 'kind' | 'weight'>
 export interface Found extends Detail {
   /** How it counts until the agent ends its reply. After that it stands only if it has a `weight`. */
   readonly whileOpen?: Reading
-  /** Its words that say that something earlier no longer holds. */
-  readonly revision?: string
+  readonly revision?: Revision
+}
+
+/** Words that say that something earlier no longer holds. */
+export interface Revision {
+  readonly words: string
+  /** A release ends any instruction, a permission only one that forbids, and a change only what is no instruction. */
+  readonly by: 'release' | 'permission' | 'change'
+}
+
+/** A message, and its words with any secret masked. */
+export interface Said {
+  readonly item: TurnMessage
+  readonly words: string
 }

@@ -53,6 +53,28 @@ describe('instructions', () => {
     expect(textsOf('instruction', user(remark), agent())).toEqual([])
   })
 
+  it('takes each item of a list of rules for one', () => {
+    expect(textsOf('instruction', user('Ground rules:\n- tabs for indentation\n- small commits'), agent())).toEqual([
+      'tabs for indentation',
+      'small commits',
+    ])
+  })
+
+  it('takes a remark for one when the agent promises to keep to it', () => {
+    const remark = 'Those closing summaries annoy me'
+    expect(textsOf('instruction', user(remark), agent("I'll skip them from now on."))).toEqual([remark])
+    expect(textsOf('instruction', user(remark), agent('Sorry.'))).toEqual([])
+  })
+
+  it('reads what was typed above a plan, and names the plan', () => {
+    const prompt =
+      'Ask before deleting files.\n\nImplement the following plan:\n\n# Paging for invoices\n\nDo not sort twice.'
+    expect(found(user(prompt))).toEqual([
+      'instruction: Ask before deleting files.',
+      'open-task: Implement the following plan: Paging for invoices',
+    ])
+  })
+
   it('gives a rule the sentence that it points back to', () => {
     const prompt = 'You force-pushed over my branch. Never do that again.'
     expect(textsOf('instruction', user(prompt), agent())).toEqual([prompt])
@@ -80,6 +102,18 @@ describe('what no longer stands', () => {
       expect(textsOf('instruction', ...rule, user(words), agent())).toContain('Never push to the main branch.')
     },
   )
+
+  it.each([
+    ['Do not use mocks in tests.', 'Mocks are fine now.', 0],
+    ['Do not use mocks in tests.', 'The tests are fine.', 1],
+    ['Always run the linter before committing.', "You don't need to run the linter any more.", 0],
+    ['Never touch the lockfile.', 'Go ahead and update the lockfile, that rule no longer applies.', 0],
+    ['Always run the tests.', 'Now run the tests.', 1],
+    ['Never push to main.', "No, you can't push to main.", 1],
+    ['Never push to the main branch.', 'You can push now.', 1],
+  ])('"%s" and then "%s" leave %i', (first, second, count) => {
+    expect(textsOf('instruction', user(first), agent(), user(second), agent())).toHaveLength(count)
+  })
 
   it('does not let the agent lift a rule', () => {
     const reply = agent('I was wrong, so I pushed to the main branch.')
@@ -190,6 +224,15 @@ describe('open tasks', () => {
     ])
   })
 
+  it('ticks off a task that the agent reported done but left on its list', () => {
+    const todos = ['Backfill the order totals', 'Drop the old column'].map((content) => ({
+      content,
+      status: 'pending',
+    }))
+    const history = [call('TodoWrite', { todos }), agent('I added a backfill for the order totals.')]
+    expect(textsOf('open-task', ...history)).toEqual(['Drop the old column'])
+  })
+
   it('ends a postponed task when it is reported done', () => {
     const postponed = [user('We still need to document the retry limit.'), agent()]
     expect(textsOf('open-task', ...postponed)).toHaveLength(1)
@@ -237,12 +280,37 @@ describe('what is never a detail', () => {
     ['a fenced log', user('```\nNever call listen twice on one socket\n```')],
     ['a bare log', user('12:00:01 WARN pool is full\nerror: lost the link\nDo not restart the broker by hand')],
     ['a redacted value', user('Always send REDACTED as the token header.')],
+    ['the text of a skill', user('Base directory for this skill: /skills/a\n\nAlways announce the skill by name.')],
     ['a nudge', user('Carry on with the next part, please.')],
     ['a question that was answered', user('Where does the retry limit come from?')],
     ['an empty report', agent('I read that part and saw nothing worth changing.')],
     ['the state of the tests', agent('All 212 tests pass and lint is clean.')],
   ])('%s', (_, message) => {
     expect(found(message, agent())).toEqual([])
+  })
+})
+
+describe('secrets', () => {
+  const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
+
+  it('leaves out the sentence with one, and keeps the rest', () => {
+    expect(found(user(`Always log in with ${token}. Never push to main.`), agent())).toEqual([
+      'instruction: Never push to main.',
+    ])
+  })
+
+  it.each([150, 180, 230, 480])('leaves no piece of one that starts %i characters into a text', (offset) => {
+    const words = `Always send ${'long '.repeat(offset / 5)}${token} to the gateway`
+    const history = [
+      user(words),
+      agent(`The issue is that ${words}.\n\n1. ${words}`),
+      user('1'),
+      call('Bash', { command: words }, "The user doesn't want to proceed with this tool use."),
+      user(words),
+      call('Bash', { command: 'git commit' }, `[main 1a2b3c4] ${words}`),
+      call('TaskCreate', { subject: words, description: words }, 'Task #1 created'),
+    ]
+    expect(found(...history).join()).not.toContain('ghp_')
   })
 })
 

@@ -1,22 +1,34 @@
+import { maskSecrets } from '../privacy/scan-text.js'
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
-import { USER } from './cues.js'
-import type { Detail, Found } from './detail.js'
-import { fromAgent, nextStep } from './from-agent.js'
-import { fromAnswer, fromForm } from './from-answer.js'
-import { actionOf, fromCall, fromRefusal, isRefused } from './from-call.js'
-import { fromUser } from './from-user.js'
-import { passagesOf } from './passages.js'
+import type { Detail, Found, Said } from './detail.js'
+import { fromAgent, nextStep } from './sources/from-agent.js'
+import { fromAnswer, fromForm } from './sources/from-answer.js'
+import { actionOf, fromCall, fromRefusal, isRefused } from './sources/from-call.js'
+import { fromUser } from './sources/from-user.js'
+import { TodoList } from './sources/todo-list.js'
 import { StandingDetails } from './standing-details.js'
-import { TodoList } from './todo-list.js'
+import { AGENT } from './wording/agent-cues.js'
+import { isMasked, passagesOf } from './wording/passages.js'
+import { wordCount } from './wording/substance.js'
+import { isHarnessText } from './wording/typed-text.js'
+import { USER } from './wording/user-cues.js'
+
+/** An answer with more content words than this says something besides what it picks. */
+const WORDS_OF_A_PICK = 3
+const PROMISED_WEIGHT = 0.8
+/** A reply that is longer than this does more than acknowledge. */
+const LONGEST_PROMISE = 300
 
 /** Finds the details that matter in a history, one turn at a time and with no model. */
 export class DetailFinder {
   readonly #standing = new StandingDetails()
   readonly #todos = new TodoList()
   /** The agent's last words, until the user has answered them. */
-  #reply: TurnMessage | undefined
+  #reply: Said | undefined
   /** The user's last words. */
   #prompt: TurnMessage | undefined
+  /** The one detail of those words, until the agent has answered. */
+  #onlyRemark: Found | undefined
   #isWorking = false
   #nextStep: Found | undefined
   /** Waits for the user's next words. */
@@ -28,8 +40,8 @@ export class DetailFinder {
   observe({ items }: Turn): void {
     for (const item of items) {
       if (isToolCall(item)) this.#observeCall(item)
-      else if (item.role === 'user') this.#observeUser(item)
-      else if (item.role === 'assistant') this.#observeAgent(item, !items.some(isToolCall))
+      else if (item.role === 'user') this.#observeUser(saidIn(item))
+      else if (item.role === 'assistant') this.#observeAgent(saidIn(item), !items.some(isToolCall))
     }
   }
 
@@ -37,35 +49,49 @@ export class DetailFinder {
   standing(limit = Number.POSITIVE_INFINITY): Detail[] {
     const waiting = [this.#nextStep ?? [], this.#refused ? fromRefusal(this.#refused) : []].flat()
     return [...this.#standing.details(), ...this.#todos.details(), ...waiting]
-      .filter(isFitToShow)
+      .filter(({ text }) => !isMasked(text))
       .sort((a, b) => b.weight - a.weight || b.item.position - a.item.position)
       .slice(0, limit)
   }
 
-  #observeUser(item: TurnMessage): void {
+  #observeUser(said: Said): void {
+    if (isHarnessText(said.words)) return
     const reply = this.#reply
-    const choices = fromForm(item)
-    const found = choices.length > 0 ? choices : fromUser(item)
+    const choices = fromForm(said)
+    const found = choices.length > 0 ? choices : fromUser(said)
     // Some agents answer in the message that makes their last call, so only the next request shows that they had ended.
     if (reply && this.#isWorking && found.some(({ whileOpen }) => whileOpen)) this.#endReply()
-    if (this.#refused) this.#standing.add(fromRefusal(this.#refused, item))
-    else if (this.#prompt && USER.retraction.test(item.content)) this.#standing.withdraw(this.#prompt)
-    if (reply && USER.denial.test(item.content)) this.#standing.withdraw(reply, ({ kind }) => kind === 'fact')
-    const answered = reply ? fromAnswer(item, reply) : []
-    // An answer is quoted in full beside what it picks, so only a rule in it is worth a second detail.
-    this.#add(answered.length > 0 ? [...answered, ...found.filter(({ kind }) => kind === 'instruction')] : found)
-    this.#prompt = item
+    if (this.#refused) this.#standing.add(fromRefusal(this.#refused, said))
+    else if (this.#prompt && USER.retraction.test(said.words)) this.#standing.withdraw(this.#prompt)
+    if (reply && USER.denial.test(said.words)) this.#standing.withdraw(reply.item, ({ kind }) => kind === 'fact')
+    const answered = reply ? fromAnswer(said, reply) : []
+    const isOnlyPick = answered.length > 0 && wordCount(said.words) <= WORDS_OF_A_PICK
+    this.#add([...answered, ...found.filter(({ kind }) => !isOnlyPick || kind === 'instruction')])
+    this.#prompt = said.item
+    this.#onlyRemark = found.length === 1 && found[0]?.kind !== 'instruction' ? found[0] : undefined
     this.#reply = this.#refused = this.#nextStep = undefined
   }
 
-  #observeAgent(item: TurnMessage, endsReply: boolean): void {
-    if (item.content === '') return
-    const passages = passagesOf(item.content)
+  #observeAgent(said: Said, endsReply: boolean): void {
+    const { item, words } = said
+    if (words === '') return
+    if (this.#onlyRemark && words.length <= LONGEST_PROMISE && AGENT.promise.test(words))
+      this.#promote(this.#onlyRemark)
+    this.#onlyRemark = undefined
+    const passages = passagesOf(words)
     if (endsReply) this.#endReply()
     else this.#isWorking = true
-    this.#add(fromAgent(passages, item, endsReply))
+    const found = fromAgent(passages, item, endsReply)
+    this.#add(found)
+    if (endsReply) for (const { kind, point } of found) if (kind === 'done') this.#todos.finish(point)
     this.#nextStep = endsReply ? undefined : nextStep(passages, item)
-    this.#reply = item
+    this.#reply = said
+  }
+
+  /** However a remark was worded, it is a standing instruction when the agent promises to keep to it. */
+  #promote({ text, item }: Found): void {
+    this.#standing.withdraw(item)
+    this.#standing.add({ kind: 'instruction', text, point: text, item, weight: PROMISED_WEIGHT })
   }
 
   #endReply(): void {
@@ -98,6 +124,7 @@ export function findDetails(turns: readonly Turn[], limit?: number): Detail[] {
   return finder.standing(limit)
 }
 
-function isFitToShow({ text }: Detail): boolean {
-  return !text.includes('REDACTED')
+/** Secrets are masked before a text is cut up, since a piece of one cannot be recognised. */
+function saidIn(item: TurnMessage): Said {
+  return { item, words: maskSecrets(item.content) }
 }

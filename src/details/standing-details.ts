@@ -1,11 +1,12 @@
-import { contentWords } from '../text/content-words.js'
 import { isToolCall } from '../turns/turn.js'
 import type { Detail, Found } from './detail.js'
+import { finishes, inCommon, objectOf, type Subject, subjectOf, withoutFigures } from './subject.js'
+import { USER } from './wording/user-cues.js'
 
 interface Entry {
   readonly found: Found
   /** What its point is about. */
-  readonly subject: ReadonlySet<string>
+  readonly subject: Subject
   /** How many replies had ended when it was said. */
   readonly reply: number
   /** The share of its weight that is left. */
@@ -16,15 +17,13 @@ interface Entry {
 const COMPARED_PER_WORD = 30
 /** An open task that the agent mentioned keeps this share of its weight with each reply, since its end is easy to miss. */
 const OPEN_TASK_FADING = 0.85
-const LEAST_WEIGHT = 0.1
+/** One that the user set fades more slowly, and only so far. */
+const USERS_TASK_FADING = 0.95
+const LEAST_SHARE_OF_USERS_TASK = 0.5
+const LEAST_WEIGHT = 0.08
 /** The share that is left to a second report of the same commit or pull request. */
 const ECHO_SHARE = 0.5
 const REFERENCE = /\b(?=[a-f]*\d)[0-9a-f]{7}|\/(?:pull|issues|merge_requests)\/\d+/
-/** Words that give or take back an order, and say nothing of what it is about. */
-const ORDERING = new Set(
-  contentWords(`never always please actually instead forget ignore disregard said told rule fine ok okay allowed may go
-    ahead longer anymore correction changed mind second thought earlier use let`),
-)
 
 /** The details found so far, less those that a later one repeated, withdrew, replaced or finished. */
 export class StandingDetails {
@@ -37,9 +36,9 @@ export class StandingDetails {
   add(found: Found): void {
     const entry: Entry = { found, subject: subjectOf(found.point), reply: this.#replies, share: this.#shareOf(found) }
     for (const earlier of this.#about(entry.subject))
-      if (repeats(entry, earlier) || finishes(entry, earlier)) earlier.share = 0
+      if (repeats(entry, earlier) || reportsDone(entry, earlier)) earlier.share = 0
     if (found.revision) {
-      const revised = withoutFigures(subjectOf(found.revision))
+      const revised = withoutFigures(subjectOf(found.revision.words))
       for (const earlier of this.#about(revised)) if (revises(found, revised, earlier)) earlier.share = 0
     }
     this.#entries.push(entry)
@@ -49,8 +48,7 @@ export class StandingDetails {
     for (const word of entry.subject) {
       const entries = this.#byWord.get(word) ?? []
       // Rules are few, and one may be lifted at any distance.
-      const oldest = entries.push(entry) > COMPARED_PER_WORD ? entries.findIndex(isDispensable) : -1
-      if (oldest >= 0) entries.splice(oldest, 1)
+      if (entries.push(entry) > COMPARED_PER_WORD) entries.splice(Math.max(0, entries.findIndex(isDispensable)), 1)
       this.#byWord.set(word, entries)
     }
   }
@@ -70,7 +68,7 @@ export class StandingDetails {
     for (const { found, reply, share } of this.#entries) {
       const since = this.#replies - reply
       const { kind, weight: full } = since === 0 ? (found.whileOpen ?? found) : found
-      const weight = full * share * (kind === 'open-task' && !isUsers(found) ? OPEN_TASK_FADING ** since : 1)
+      const weight = full * share * (kind === 'open-task' ? freshness(found, since) : 1)
       if (weight >= LEAST_WEIGHT) details.push({ kind, text: found.text, point: found.point, item: found.item, weight })
     }
     return details
@@ -84,12 +82,16 @@ export class StandingDetails {
     return isEcho ? ECHO_SHARE : 1
   }
 
-  #about(subject: ReadonlySet<string>): Set<Entry> {
+  #about(subject: Subject): Set<Entry> {
     const entries = new Set<Entry>()
     for (const word of subject)
       for (const entry of this.#byWord.get(word) ?? []) if (entry.share > 0) entries.add(entry)
     return entries
   }
+}
+
+function freshness(task: Found, replies: number): number {
+  return isUsers(task) ? Math.max(LEAST_SHARE_OF_USERS_TASK, USERS_TASK_FADING ** replies) : OPEN_TASK_FADING ** replies
 }
 
 /** It says all that the earlier one did, or its opposite, and little else. One changed word may be the whole point. */
@@ -100,19 +102,34 @@ function repeats(later: Entry, earlier: Entry): boolean {
   return mayEnd(later.found, earlier.found) && inCommon(earlier.subject, later.subject) === earlier.subject.size
 }
 
-function finishes(later: Entry, earlier: Entry): boolean {
+function reportsDone(later: Entry, earlier: Entry): boolean {
   if (earlier.found.kind !== 'open-task' || later.found.kind !== 'done' || earlier.found.item === later.found.item)
     return false
-  return inCommon(earlier.subject, later.subject) >= Math.max(2, earlier.subject.size / 2)
+  return finishes(later.subject, earlier.subject, 0.5)
 }
 
 /** The revision names nearly all of the earlier statement, or names a part of it and nothing else. */
-function revises(later: Found, revised: ReadonlySet<string>, earlier: Entry): boolean {
-  if (earlier.found.item === later.item || earlier.found.kind === 'done' || !mayEnd(later, earlier.found)) return false
+function revises(later: Found, revised: Subject, earlier: Entry): boolean {
+  const { item, kind, point } = earlier.found
+  if (item === later.item || kind === 'done' || !mayEnd(later, earlier.found)) return false
+  const by = later.revision?.by
+  const isRule = kind === 'instruction'
+  if (isRule && (by === 'change' || (by === 'permission' && !USER.negation.test(point)))) return false
   const subject = withoutFigures(earlier.subject)
   const shared = inCommon(subject, revised)
-  if (shared === subject.size && shared === revised.size) return true
-  return shared >= 2 && (shared >= 0.75 * subject.size || (shared === revised.size && shared >= 0.4 * subject.size))
+  const namesNothingElse = shared === revised.size
+  if (namesNothingElse && shared === subject.size) return true
+  if (isRule && later.kind !== 'instruction') {
+    // "Mocks are fine now" and "forget the rule about main" are enough, since rules are few.
+    const namesObject = revised.has(objectOf(subject) ?? '')
+    if (
+      by === 'release'
+        ? namesNothingElse || (namesObject && 2 * shared >= subject.size)
+        : namesObject && namesNothingElse
+    )
+      return true
+  }
+  return shared >= 2 && (shared >= 0.75 * subject.size || (namesNothingElse && shared >= 0.4 * subject.size))
 }
 
 /** The agent cannot take back what the user said. */
@@ -126,18 +143,4 @@ function isUsers({ item }: Found): boolean {
 
 function isDispensable({ found, share }: Entry): boolean {
   return share === 0 || found.kind !== 'instruction'
-}
-
-function subjectOf(text: string): Set<string> {
-  return new Set(contentWords(text).filter((word) => !ORDERING.has(word)))
-}
-
-function withoutFigures(words: ReadonlySet<string>): Set<string> {
-  return new Set([...words].filter((word) => !/^\d/.test(word)))
-}
-
-function inCommon(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  let count = 0
-  for (const word of a) if (b.has(word)) count++
-  return count
 }

@@ -12,6 +12,7 @@ const MACHINE_LINE = [
   // Code, a diff or markup
   /^\s*(?:\/\/|\/\*|[+-]\s{2}|@@|[{}[\]<])|[{};]\s*$/,
 ]
+const HEADING = /^#{1,3} \S/m
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) /
 const ADDRESSES = /\?\s*$|\b(?:I|we|please|let's|never|always|don't)\b/i
 const FENCED = /```[\s\S]*?(?:```|$)/g
@@ -20,19 +21,32 @@ const LONGEST_LINE = 4000
 /** A paragraph with this many lines of output is a paste. */
 const LINES_OF_A_PASTE = 2
 
-/** Claude Code records this notice as if the user had typed it. */
-const HOOK_NOTICE = /^Operation stopped by hook:/
-const SLASH_COMMAND = /^\/[\w:-]+(?=\s|$)/
+/** Agents record these notices and skills as if the user had typed them. */
+const HARNESS_TEXT =
+  /^(?:Operation stopped by hook:|Stop hook feedback:|Base directory for this skill:|This session is being continued from|# AGENTS\.md instructions)/
+const SLASH_COMMAND = /^\/[\w:-]+(?=\s|$)|^\[image\]/
+/** Output that starts on the line that introduces it. */
+const PASTE_IN_LINE = /: +(?:\[?\{"|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:).*/g
 /** People break their lines for lists and paragraphs. More plain lines than this in a row come from a program. */
 const MOST_PLAIN_LINES = 8
 
+export function isHarnessText(content: string): boolean {
+  return HARNESS_TEXT.test(content)
+}
+
+/** A message in two parts: what the person typed, and the plan or specification that follows from its first heading. */
+export function splitAtDocument(content: string): [typed: string, document: string] {
+  const start = content.replace(FENCED, (code) => ' '.repeat(code.length)).search(HEADING)
+  return start < 0 ? [content, ''] : [content.slice(0, start), content.slice(start)]
+}
+
 /** What a person typed in a message, without the logs, code and terminal output that they pasted. */
 export function typedText(content: string): string {
-  if (HOOK_NOTICE.test(content)) return ''
   return content
     .replace(/\r\n?/g, '\n')
     .replace(SLASH_COMMAND, '')
     .replace(FENCED, '\n')
+    .replace(PASTE_IN_LINE, '')
     .split(/\n[ \t]*\n/)
     .map((paragraph) => typedLines(paragraph.split('\n').filter((line) => line.trim() !== '')).join('\n'))
     .join('\n\n')

@@ -1,5 +1,5 @@
-import { excerptAround } from '../text/excerpt.js'
-import { LONGEST_DETAIL } from './detail.js'
+import { excerptAround } from '../../text/excerpt.js'
+import { LONGEST_DETAIL } from '../detail.js'
 
 /** A paragraph, or a list with the line that introduces it. Joined, it fits in a detail. */
 export interface Passage {
@@ -27,7 +27,7 @@ const FENCED = /^[ \t]*```([^\n]*)\n([\s\S]*?)(?:^[ \t]*```[ \t]*$|(?![\s\S]))/g
 /** A block with any other label is source code. */
 const OUTPUT_LABEL = /^(?:text|txt|console|sh|shell|bash)?\s*$/
 /** A line that was wrapped at a margin, and so ends in the middle of a sentence. */
-const WRAPPED = /(?<=^[^\n|#]{55,100}[\w,—])[ ]?\n(?=[a-z(`])/gm
+const WRAPPED = /\n(?=[a-z(`])(?<=^[^\n|#]{55,100}[\w,—] ?\n)/gm
 const LINK = /\[([^\]\n]{1,200})\]\((?!https?:)[^)\s]{1,300}\)/g
 const DECORATION = /(?<=^|^[#*-]+ )(?!❌)\p{Extended_Pictographic}\uFE0F? /u
 const HEADING = /^#{1,6} +(?:\d+[.)] +)?(.*)|^\*\*([^*]{1,60}):\*\*$/
@@ -35,9 +35,10 @@ const LIST_MARK = /^(?:[-*•+]|\d{1,2}[.)]) +/
 const RULED_LINE = /^[-=_*|: ]+$/
 const BOLD = /\*\*(?=[^\s/*])([^*]+)\*\*/g
 const STRAY_BOLD = /(?<=^| )\*\*(?=\w)|(?<=[\w.!?:])\*\*(?=$| )/g
-const SENTENCE_END = /(?<=[^\d\s][.!?]|\d\d[.!?]|[.!?]\*\*)(?<!\b(?:e\.g|i\.e|vs|etc|Dr|Mrs?|Ms)\.) +|(?<=[。！？])/
+const SENTENCE_END =
+  / (?<=(?:[^\d\s][.!?]|[\w.]\d[.!?]|\w \d\.(?= [A-Z])|[.!?]\*\*) )(?<!\b(?:e\.g|i\.e|vs|etc|Dr|Mrs?|Ms)\. )|(?<=[。！？])/
 
-/** Cuts Markdown or plain text into passages. Long code blocks are left out. */
+/** Cuts Markdown or plain text into passages. Long code blocks are left out, and so are sentences with a mask. */
 export function passagesOf(content: string): Passage[] {
   const passages: Passage[] = []
   for (const { lead, parts } of blocksOf(linesOf(content))) {
@@ -69,6 +70,11 @@ export function textOf({ lead, sentences }: Passage): string {
 
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : excerptAround(text, length - 1)
+}
+
+/** A secret stood here. The mask may be ours, or that of whoever published the transcript. */
+export function isMasked(text: string): boolean {
+  return text.includes('REDACTED')
 }
 
 export function oneLine(text: string): string {
@@ -130,9 +136,11 @@ function blocksOf(lines: readonly Line[]): Block[] {
 
 function sentencesOf({ form, text }: Line): Sentence[] {
   const isQuoted = form === 'quoted'
-  return (isQuoted ? [text] : text.split(SENTENCE_END)).filter(Boolean).map((marked) => ({
-    text: marked.replace(BOLD, '$1').replace(STRAY_BOLD, ''),
-    isBold: marked.includes('**'),
-    isQuoted,
-  }))
+  return (isQuoted ? [text] : text.split(SENTENCE_END))
+    .filter((one) => one !== '' && !isMasked(one))
+    .map((marked) => ({
+      text: marked.replace(BOLD, '$1').replace(STRAY_BOLD, ''),
+      isBold: marked.includes('**'),
+      isQuoted,
+    }))
 }

@@ -1,8 +1,10 @@
-import { fieldsOf, stringOf } from '../sessions/formats/parts/fields.js'
-import type { TurnToolCall } from '../turns/turn.js'
-import { USER } from './cues.js'
-import { type Detail, LONGEST_DETAIL } from './detail.js'
-import { oneLine, shorten } from './passages.js'
+import { maskSecrets } from '../../privacy/scan-text.js'
+import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
+import type { TurnToolCall } from '../../turns/turn.js'
+import { type Detail, LONGEST_DETAIL } from '../detail.js'
+import { finishes, subjectOf } from '../subject.js'
+import { isMasked, oneLine, shorten } from '../wording/passages.js'
+import { USER } from '../wording/user-cues.js'
 
 interface Todo {
   title: string
@@ -17,7 +19,11 @@ const CHORE_WEIGHT = 0.4
 const DONE_WEIGHT = 0.16
 /** Agents forget to tick tasks off, so a list keeps this share of its weight with each reply that leaves it untouched. */
 const FADING = 0.9
-const LEAST_FRESHNESS = 0.6
+const LEAST_FRESHNESS = 0.5
+/** Tasks of one list are worded alike, so a report has to name nearly all of one. */
+const NAMED_SHARE = 0.8
+/** Only the newest tasks are compared with a report, which keeps a long session linear. */
+const MOST_TICKED = 30
 
 /** Follows the agent's own list of tasks: Claude Code's todos and tasks, and Codex's plan. */
 export class TodoList {
@@ -37,6 +43,17 @@ export class TodoList {
     this.#freshness = 1
   }
 
+  /** Ticks off the tasks that this report of finished work names. */
+  finish(report: string): void {
+    const open = [...this.#written, ...this.#tasks.values()].filter(
+      ({ status }) => status === 'pending' || status === 'in_progress',
+    )
+    if (open.length === 0) return
+    const done = subjectOf(report)
+    for (const todo of open.slice(-MOST_TICKED))
+      if (finishes(done, subjectOf(todo.title), NAMED_SHARE)) todo.status = 'completed'
+  }
+
   endReply(): void {
     this.#freshness = Math.max(LEAST_FRESHNESS, this.#freshness * FADING)
   }
@@ -44,11 +61,12 @@ export class TodoList {
   details(): Detail[] {
     return [...this.#written, ...this.#tasks.values()].flatMap(({ title, description, status, item }): Detail[] => {
       if (status === 'deleted' || status === 'cancelled') return []
-      const point = shorten(title, LONGEST_DETAIL / 2)
-      const isChore = USER.chore.test(title)
+      const point = shorten(oneLine(maskSecrets(title)), LONGEST_DETAIL / 2)
+      const isChore = USER.chore.test(title.replace(/^(?:task|step) \d+: /i, ''))
       if (status === 'completed')
         return isChore ? [] : [{ kind: 'done', text: point, point, item, weight: DONE_WEIGHT }]
-      const text = description ? shorten(`${point}: ${oneLine(description)}`, LONGEST_DETAIL) : point
+      const more = oneLine(maskSecrets(description ?? ''))
+      const text = more && !isMasked(more) ? shorten(`${point}: ${more}`, LONGEST_DETAIL) : point
       return [
         { kind: 'open-task', text, point, item, weight: (isChore ? CHORE_WEIGHT : OPEN_WEIGHT) * this.#freshness },
       ]

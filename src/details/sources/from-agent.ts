@@ -1,8 +1,8 @@
-import { contentWords } from '../text/content-words.js'
-import type { TurnMessage } from '../turns/turn.js'
-import { AGENT, SPECIFIC } from './cues.js'
-import type { Found, Reading } from './detail.js'
-import { type Passage, type Sentence, textOf } from './passages.js'
+import type { TurnMessage } from '../../turns/turn.js'
+import type { Found, Reading } from '../detail.js'
+import { AGENT } from '../wording/agent-cues.js'
+import { type Passage, type Sentence, textOf } from '../wording/passages.js'
+import { HOUSEKEEPING, LEANS_BACK, SPECIFIC, wordCount } from '../wording/substance.js'
 
 /** The first cue that a sentence has gives its kind. */
 const CUES: readonly (Reading & { cue: RegExp })[] = [
@@ -18,21 +18,23 @@ const CUES: readonly (Reading & { cue: RegExp })[] = [
 const PLAIN: Reading = { kind: 'fact', weight: 0.24 }
 const REPORTED: Reading = { kind: 'done', weight: 0.36 }
 const FEWEST_WORDS = 3
-const LEAST_WEIGHT = 0.19
+const LEAST_WEIGHT = 0.17
 /** What the agent says between tool calls is its state of mind. The end of its reply says what came of it. */
 const MID_WORK_SHARE = 0.6
+/** Until then, it is all that there is. */
+const AT_WORK_SHARE = 0.8
 /** Each further passage of a message counts for this share of the one before, so that no long reply crowds out the rest. */
 const NEXT_PASSAGE_SHARE = 0.9
 const NEXT_STEP_WEIGHT = 0.3
 
 /** The details in one of the agent's messages. */
 export function fromAgent(passages: readonly Passage[], item: TurnMessage, endsReply: boolean): Found[] {
-  const found = fromPassages(passages, item)
+  const found = fromPassages(passages, item, NEXT_PASSAGE_SHARE)
   if (endsReply) return found
   return found.map((one) => ({
     ...one,
     weight: one.weight * MID_WORK_SHARE,
-    whileOpen: { kind: one.kind, weight: one.weight * 0.9 },
+    whileOpen: { kind: one.kind, weight: one.weight * AT_WORK_SHARE },
   }))
 }
 
@@ -41,17 +43,17 @@ export function nextStep(passages: readonly Passage[], item: TurnMessage): Found
   const passage = passages.findLast(({ sentences }) => sentences.some(isNarration))
   if (!passage) return undefined
   const text = textOf({ lead: '', sentences: passage.sentences.slice(passage.sentences.findIndex(isNarration)) })
-  if (contentWords(text).length <= FEWEST_WORDS) return undefined
+  if (wordCount(text) <= FEWEST_WORDS) return undefined
   return { kind: 'open-task', text, point: text, item, weight: NEXT_STEP_WEIGHT }
 }
 
 /** A detail for each passage that says enough, best first. */
-export function fromPassages(passages: readonly Passage[], item: TurnMessage): Found[] {
+export function fromPassages(passages: readonly Passage[], item: TurnMessage, nextShare: number): Found[] {
   return passages
     .flatMap((passage, place) => fromPassage(passage, item, place === 0) ?? [])
     .filter(({ weight }) => weight >= LEAST_WEIGHT)
     .sort((a, b) => b.weight - a.weight)
-    .map((found, rank) => ({ ...found, weight: found.weight * NEXT_PASSAGE_SHARE ** rank }))
+    .map((found, rank) => ({ ...found, weight: found.weight * nextShare ** rank }))
 }
 
 function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFirst: boolean): Found | undefined {
@@ -65,21 +67,23 @@ function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFir
   let introduction = lead
   for (const [place, sentence] of sentences.entries()) {
     if (sentence.isQuoted) continue
-    const quotation = sentences[place + 1]?.isQuoted ? sentences.slice(place + 1, place + 2) : []
-    const point = textOf({ lead: '', sentences: [sentence, ...quotation] })
-    const words = contentWords(point).length
+    const goesOn = sentences[place + 1]?.isQuoted || sentence.text.endsWith(':')
+    const point = textOf({ lead: '', sentences: sentences.slice(place, place + (goesOn ? 2 : 1)) })
+    const words = wordCount(point)
+    const isAdrift = place === 0 && LEANS_BACK.test(point)
     const isSlight = words < (AGENT.milestone.test(point) ? 2 : FEWEST_WORDS)
     const { kind, weight: most } = readCue(sentence.text, introduction, isReport)
-    const weight = most * substanceOf({ ...sentence, text: point }, words)
+    const weight = most * substanceOf({ ...sentence, text: point }, words) * (isAdrift ? 0.8 : 1)
     if (!isSlight && weight > (best?.weight ?? 0)) best = { kind, weight, point }
-    introduction = words <= FEWEST_WORDS || point.endsWith(':') ? point : ''
+    introduction = words <= FEWEST_WORDS ? sentence.text : ''
   }
   if (!best) return undefined
   // An option is no decision until the user picks it.
   if (AGENT.option.test(lead) || sentences.some((one) => AGENT.option.test(one.text)))
     return { ...best, kind: 'fact', text, item, weight: Math.min(best.weight, PLAIN.weight) }
-  const revision = AGENT.retraction.test(text) ? text : undefined
-  return { ...best, text, item, weight: best.weight * (isFirst ? 1.05 : 1), revision }
+  const revision = AGENT.retraction.test(text) ? ({ words: text, by: 'change' } as const) : undefined
+  const isPassing = best.kind !== 'done' && HOUSEKEEPING.test(text)
+  return { ...best, text, item, weight: best.weight * (isFirst ? 1.05 : 1) * (isPassing ? 0.75 : 1), revision }
 }
 
 function isNarration({ text }: Sentence): boolean {
@@ -108,5 +112,10 @@ function readCue(text: string, introduction: string, isReport: boolean): Reading
 /** From 0 to 1: how much a sentence says, and how firmly. */
 function substanceOf({ text, isBold }: Sentence, words: number): number {
   const said = 0.5 + 0.03 * Math.min(words, 10) + (SPECIFIC.test(text) ? 0.14 : 0) + (isBold ? 0.06 : 0)
-  return said * (AGENT.guess.test(text) ? 0.85 : 1) * (text.endsWith(':') ? 0.8 : 1)
+  return (
+    said *
+    (AGENT.guess.test(text) ? 0.85 : 1) *
+    (text.endsWith(':') ? 0.7 : 1) *
+    (AGENT.narration.test(text) ? 0.85 : 1)
+  )
 }

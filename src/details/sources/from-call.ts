@@ -1,10 +1,10 @@
-import { fieldsOf, stringOf } from '../sessions/formats/parts/fields.js'
-import { contentWords } from '../text/content-words.js'
-import { renderArgs } from '../turns/render.js'
-import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
-import { USER } from './cues.js'
-import { type Found, LONGEST_DETAIL } from './detail.js'
-import { oneLine, shorten } from './passages.js'
+import { maskSecrets } from '../../privacy/scan-text.js'
+import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
+import { renderArgs } from '../../turns/render.js'
+import type { TurnToolCall } from '../../turns/turn.js'
+import { type Found, LONGEST_DETAIL, type Said } from '../detail.js'
+import { oneLine, shorten } from '../wording/passages.js'
+import { wordCount } from '../wording/substance.js'
 
 interface Milestone {
   command: RegExp
@@ -23,7 +23,7 @@ const MILESTONES: readonly Milestone[] = [
   { command: /\bgit (?:checkout -b|switch -c)\b/, proof: /^Switched to a new branch '(.+)'/m, weight: 0.36 },
   {
     command: /\bmigrate\b|\balembic upgrade\b/,
-    proof: /^ *(?:applied|applying|migrated|.*Running upgrade) .+/im,
+    proof: /^ *(?:applied|applying|migrated|.{0,80}Running upgrade) .+/im,
     weight: 0.5,
   },
 ]
@@ -43,7 +43,7 @@ export function fromCall(item: TurnToolCall): Found[] {
     const name = pattern.exec(command)?.[0].replace(/-[Cc] \S+ /g, '')
     const [line, point = line] = (name && proof.exec(item.result ?? '')) || []
     if (!line || !point) return []
-    const text = shorten(`${name}: ${line.trim()}`, LONGEST_DETAIL)
+    const text = shorten(maskSecrets(`${name}: ${line.trim()}`), LONGEST_DETAIL)
     return [{ kind: 'done', text, point: text.includes(point) ? point.trim() : text, item, weight }]
   })
 }
@@ -53,16 +53,20 @@ export function isRefused({ result = '' }: TurnToolCall): boolean {
 }
 
 /** A call that the user refused, with what they said next, which is usually why. */
-export function fromRefusal(item: TurnToolCall, next?: TurnMessage): Found {
-  const args = fieldsOf(item.args)
-  const target = commandOf(item) ?? stringOf(args.file_path) ?? stringOf(args.path) ?? renderArgs(item.args)
-  const call = shorten(oneLine(`${item.tool} ${target}`), LONGEST_CALL)
-  const reason = next && shorten(oneLine(next.content), LONGEST_CALL)
+export function fromRefusal(item: TurnToolCall, next?: Said): Found {
+  const call = shorten(oneLine(maskSecrets(`${item.tool} ${targetOf(item)}`)), LONGEST_CALL)
+  const reason = next && shorten(oneLine(next.words), LONGEST_CALL)
   const text = `Refused: ${call}${reason ? ` (User: ${reason})` : ''}`
-  const point = reason && contentWords(reason).length >= WORDS_OF_A_REASON ? reason : call
-  // A user who only asks something may yet agree.
-  const weight = CHANGES_NOTHING.test(call) ? 0.25 : reason && USER.question.test(reason) ? 0.36 : 0.55
-  return { kind: 'rejected', text, point, item, weight }
+  const hasReason = reason !== undefined && wordCount(reason) >= WORDS_OF_A_REASON
+  // A user who only asks something may yet agree, and the name of a file does not say what was wrong with an edit.
+  const isVerdict = reason?.includes('?') !== true && (hasReason || commandOf(item) !== undefined)
+  const weight = CHANGES_NOTHING.test(call) ? 0.2 : isVerdict ? 0.55 : 0.3
+  return { kind: 'rejected', text, point: hasReason ? reason : call, item, weight }
+}
+
+function targetOf(item: TurnToolCall): string {
+  const args = fieldsOf(item.args)
+  return commandOf(item) ?? stringOf(args.file_path) ?? stringOf(args.path) ?? renderArgs(item.args)
 }
 
 /** What a call does, without the description that the agent words anew each time. */
