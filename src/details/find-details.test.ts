@@ -80,6 +80,11 @@ describe('instructions', () => {
     expect(textsOf('instruction', user(prompt), agent())).toEqual([prompt])
   })
 
+  it('does not join a rule to the long line above it', () => {
+    const prompt = 'move the orders table to the new schema and update all of its models\nnever push to main'
+    expect(textsOf('instruction', user(prompt), agent())).toEqual(['never push to main'])
+  })
+
   it('reads a rule that was wrapped at a margin, with Windows line ends', () => {
     const wrapped = 'Never change the wording of the error messages that the billing\r\nservice shows to customers.'
     expect(textsOf('instruction', user(wrapped), agent())).toEqual([wrapped.replace('\r\n', ' ')])

@@ -20,7 +20,7 @@ const OPEN_TASK_FADING = 0.85
 /** One that the user set fades more slowly, and only so far. */
 const USERS_TASK_FADING = 0.95
 const LEAST_SHARE_OF_USERS_TASK = 0.5
-const LEAST_WEIGHT = 0.08
+const LEAST_WEIGHT = 0.1
 /** The share that is left to a second report of the same commit or pull request. */
 const ECHO_SHARE = 0.5
 const REFERENCE = /\b(?=[a-f]*\d)[0-9a-f]{7}|\/(?:pull|issues|merge_requests)\/\d+/

@@ -18,7 +18,7 @@ const CUES: readonly (Reading & { cue: RegExp })[] = [
 const PLAIN: Reading = { kind: 'fact', weight: 0.24 }
 const REPORTED: Reading = { kind: 'done', weight: 0.36 }
 const FEWEST_WORDS = 3
-const LEAST_WEIGHT = 0.17
+const LEAST_WEIGHT = 0.19
 /** What the agent says between tool calls is its state of mind. The end of its reply says what came of it. */
 const MID_WORK_SHARE = 0.6
 /** Until then, it is all that there is. */
@@ -44,7 +44,13 @@ export function nextStep(passages: readonly Passage[], item: TurnMessage): Found
   if (!passage) return undefined
   const text = textOf({ lead: '', sentences: passage.sentences.slice(passage.sentences.findIndex(isNarration)) })
   if (wordCount(text) <= FEWEST_WORDS) return undefined
-  return { kind: 'open-task', text, point: text, item, weight: NEXT_STEP_WEIGHT }
+  return {
+    kind: 'open-task',
+    text,
+    point: text,
+    item,
+    weight: AGENT.looking.test(text) ? NEXT_STEP_WEIGHT / 2 : NEXT_STEP_WEIGHT,
+  }
 }
 
 /** A detail for each passage that says enough, best first. */

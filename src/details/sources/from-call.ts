@@ -32,13 +32,15 @@ const REFUSAL =
   /^(?:The user doesn't want to (?:proceed|take)|[^\n]{0,60}\b(?:rejected|denied|cancelled) by (?:the )?user)/
 /** Stopping one of these is impatience, and no verdict on an approach. */
 const CHANGES_NOTHING = /^(?:Read|Grep|Glob|TaskOutput)\b|\b(?:test|lint|log|status|diff|ls|cat|grep|rg)\b(?![./_])/
+/** A commit in a throwaway repository is an experiment. */
+const IN_SCRATCH_FOLDER = /\bcd "?\/tmp\b|\bmktemp\b/
 const LONGEST_CALL = 200
 const WORDS_OF_A_REASON = 4
 
 /** The work that a tool call finished, if any. */
 export function fromCall(item: TurnToolCall): Found[] {
   const command = commandOf(item)
-  if (!command) return []
+  if (!command || IN_SCRATCH_FOLDER.test(command)) return []
   return MILESTONES.flatMap(({ command: pattern, proof, weight }): Found[] => {
     const name = pattern.exec(command)?.[0].replace(/-[Cc] \S+ /g, '')
     const [line, point = line] = (name && proof.exec(item.result ?? '')) || []

@@ -147,5 +147,6 @@ function readWording(text: string, isSpecific: boolean): Reading {
   if (USER.objection.test(text)) return { kind: isRequest ? 'decision' : 'fact', weight: 0.56 }
   // Once it is carried out, a request for a change is a decision about the work, and no standing instruction.
   if (isRequest || USER.supposal.test(text)) return { kind: 'decision', weight: 0.44 }
-  return { kind: 'fact', weight: USER.trouble.test(text) ? 0.32 : isSpecific ? 0.46 : 0.4 }
+  if (USER.chatter.test(text)) return { kind: 'fact', weight: 0.16 }
+  return { kind: 'fact', weight: USER.trouble.test(text) ? 0.3 : isSpecific ? 0.46 : 0.36 }
 }

@@ -68,6 +68,9 @@ export const AGENT = {
     ),
     /^now (?!(?:if|when|the|it|both|all|they|you|there|each|every)\b)/,
   ),
+  looking: anyOf(
+    "(?:let me|let's|I'll)(?: \\w+)? (?:check|look|see|read|dig|search|find|verify|examine|investigate|run)",
+  ),
   /** Courtesies, and the state of checks, which the next edit outdates. */
   filler: either(
     opening(

@@ -27,7 +27,8 @@ const FENCED = /^[ \t]*```([^\n]*)\n([\s\S]*?)(?:^[ \t]*```[ \t]*$|(?![\s\S]))/g
 /** A block with any other label is source code. */
 const OUTPUT_LABEL = /^(?:text|txt|console|sh|shell|bash)?\s*$/
 /** A line that was wrapped at a margin, and so ends in the middle of a sentence. */
-const WRAPPED = /\n(?=[a-z(`])(?<=^[^\n|#]{55,100}[\w,—] ?\n)/gm
+const WRAPPED =
+  /\n {0,2}(?=[a-z(`])(?!(?:never|always|don['’]?t|do not|please|also)\b)(?<=^(?:[^\n|#]{55,100}[\w,—]|[^\n|#]{100,240}(?:,|\([^\n()]+|\w(?=\n {2}))) ?\n {0,2})/gm
 const LINK = /\[([^\]\n]{1,200})\]\((?!https?:)[^)\s]{1,300}\)/g
 const DECORATION = /(?<=^|^[#*-]+ )(?!❌)\p{Extended_Pictographic}\uFE0F? /u
 const HEADING = /^#{1,6} +(?:\d+[.)] +)?(.*)|^\*\*([^*]{1,60}):\*\*$/

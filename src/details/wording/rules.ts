@@ -59,7 +59,7 @@ const MANNER = opening(
   '(?:keep|limit) (?:\\S+ ){1,4}(?:under|below|short|small|brief|concise|to \\d+|(?:backwards?.)?compatible)',
   '(?:answer|reply|respond|speak|talk|write)(?: \\S+){0,4} in (?:\\w+(?:ish|ese)|French|German|Dutch|Italian|Korean|Russian)',
   '(?:we )?(?:use|indent with) (?:\\S+ ){0,4}\\S+(?:,? (?:and )?(?:not|never)| instead of| rather than| only| for (?:all|everything))',
-  `we (?:never|always|only|don't|do not) (?:${ORDER_VERBS})|I (?:always )?prefer \\S+(?: \\S+){0,3} (?:over|to)`,
+  `we (?:never|always|only|don't|do not) (?:${ORDER_VERBS})|I (?:always |generally )?prefer|I(?: would|'d)? only (?:ever )?want`,
 )
 /** A duty of a whole class of things: "All timestamps must be UTC", "Commit messages should be short". */
 const DUTY = either(

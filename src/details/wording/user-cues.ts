@@ -77,6 +77,9 @@ export const USER = {
   trouble: anyOf(
     "errors?|fail\\w*|broke\\w*|(?:doesn't|didn't|not) work\\w*|warning|crash\\w*|still|I (?:got|get|see)|getting",
   ),
+  chatter: anyOf(
+    'looks? (?:good|great|amazing|fine|right)|thanks|thank you|sorry|I (?:hope|mean)|lol|haha|crap|ugh|wow',
+  ),
   request: opening(`${ASKING}(?:${CHANGING})${NO_NOUN}`, "(?:can|could|would|will) (?:you|we)|let's"),
   /** Work that leaves nothing to remember once it is done. */
   errand: opening(`${ASKING}(?:${LOOKING}|${CHORES}|${MOVING_ON})${NO_NOUN}`),
