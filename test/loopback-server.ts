@@ -107,7 +107,9 @@ export async function startServer(options: ServerOptions = {}) {
     const { fault, reasoning, cachedTokens = 0 } = scripted
     seen.fault = fault
     const text = scripted.text ?? (fault === 'empty' || fault === 'refusal' ? '' : 'A scripted reply.')
-    const input = Math.ceil((countTokens(system) + countTokens(seen.text)) / (fault === 'truncated' ? 4 : 1))
+    const spoken = messages.filter(({ role }) => role !== 'system')
+    const prompt = spoken.length > 1 ? JSON.stringify(spoken) : seen.text
+    const input = Math.ceil((countTokens(system) + countTokens(prompt)) / (fault === 'truncated' ? 4 : 1))
     const usage = fault === 'no-usage' ? undefined : { input, cached: cachedTokens, output: countTokens(text) }
     const stop = fault === 'cut' || fault === 'refusal' ? fault : 'done'
     return { scripted, answer: { model, text, reasoning, usage, stop } satisfies Answer }

@@ -48,8 +48,9 @@ export function joinParts(parts: readonly Parts[], start = 0): ReadMessage[] {
 
 /** The text that is counted and searched, one block for each item, as in any other context. */
 export function renderMessages(format: MessageFormat, messages: readonly ProviderMessage[]): string[] {
-  return readMessages(format, messages).flatMap((message) => [
-    renderMessage(message),
-    ...message.toolCalls.map((call) => renderCall(call) + renderResult(call.result)),
-  ])
+  return readMessages(format, messages).flatMap(renderRead)
+}
+
+export function renderRead(message: ReadMessage): string[] {
+  return [renderMessage(message), ...message.toolCalls.map((call) => renderCall(call) + renderResult(call.result))]
 }

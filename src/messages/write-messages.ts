@@ -5,7 +5,7 @@ import type { AnsweredCall, MessageFormat, ProviderMessage } from './message-for
 // Providers reject a call with no result, a message with no text, and (some) a conversation that the assistant opens.
 const NO_RESULT = '[no result]'
 const NO_TEXT = '[no text]'
-const OPENING = '[start of conversation]'
+export const OPENING = '[start of conversation]'
 
 /** A message and its calls, as the elements of an array that have to stay together. */
 export interface Written {

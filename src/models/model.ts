@@ -1,8 +1,12 @@
+import type { PlainMessage } from '../turns/to-turns.js'
+
 export type ModelRole = 'summarizer' | 'reader' | 'judge' | 'probe-writer'
 
 export interface ModelRequest {
   system: string
   text: string
+  /** A conversation to send in place of `text`, which is then only its rendering. */
+  messages?: readonly PlainMessage[]
   /** The allowance for the reply itself. Room for thinking is added to it. */
   maxTokens: number
   /** Our own count of `system` and `text`. */

@@ -1,4 +1,5 @@
 import type { ReplayTotals } from '../store/records.js'
+import type { Context } from '../strategies/strategy.js'
 
 /** Services cache no shorter start than this, give or take a factor of a few. */
 const SHORTEST_CACHED_PREFIX = 1024
@@ -7,6 +8,7 @@ const MOST_SIZES_KEPT = 200
 /** Adds up the contexts that a strategy assembles before each turn. */
 export class ContextTally {
   readonly totals: ReplayTotals['contexts']
+  requests: ReplayTotals['requests']
   private turn = 0
 
   constructor(turns: number) {
@@ -25,6 +27,16 @@ export class ContextTally {
     this.totals.refused++
     if (overran) this.totals.overruns++
     this.charge(budget)
+  }
+
+  /** Counts those of probes too. */
+  addRequest({ request }: Context, when: string): void {
+    if (!request) return
+    this.requests ??= { count: 0, invalid: 0 }
+    this.requests.count++
+    if (!request.rejected) return
+    this.requests.invalid++
+    this.requests.firstInvalid ??= `${when}: ${request.rejected}`
   }
 
   private charge(tokens: number): void {

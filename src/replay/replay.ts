@@ -1,12 +1,11 @@
-import type { Summarize } from '../core/summarise-turns.js'
-import type { SummaryCall } from '../scoring/context/find-loss.js'
 import { type Findings, inspectContext } from '../scoring/context/inspect-context.js'
 import type { ProbeFacts } from '../scoring/context/probe-facts.js'
+import type { SummaryCall } from '../scoring/context/shown-in.js'
 import type { ReplayTotals } from '../store/records.js'
-import type { Context, Memory, Strategy } from '../strategies/strategy.js'
+import type { Memory, Setting, Strategy } from '../strategies/strategy.js'
 import { groupBy, sum, unique } from '../support/collections.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Timeline } from '../turns/timeline.js'
+import { assemble, overrun, probeMoment, turnMoment } from './ask-strategy.js'
 import { ContextMeter } from './context-meter.js'
 import { ContextTally } from './context-tally.js'
 import { pause } from './pause.js'
@@ -18,18 +17,14 @@ export interface Asked {
   budget: number
 }
 
-export interface ReplayPlan {
+export interface ReplayPlan extends Setting {
   timeline: Timeline
   strategy: Strategy
-  capacity: number
   /** Absent where there is a budget only at the probes. The replay then ends at the last of them, with no totals. */
   atTurn?(query: string): Asked
   probes: readonly ProbeFacts[]
   atProbe(facts: ProbeFacts): Asked
-  prompt?: string
   signal?: AbortSignal
-  summarize: Summarize
-  countTokens: CountTokens
   normalised(text: string): string
 }
 
@@ -38,22 +33,36 @@ export type ProbeOutcome =
   | { status: 'refused'; reason: string }
   | { status: 'error'; error: unknown }
 
+type Report = (facts: ProbeFacts, outcome: ProbeOutcome) => void
+
 /**
  * Plays a session through a strategy, and reports each probe as its turn comes. If the strategy or its summarizer
  * fails on a turn, this rejects, and the later probes go unreported.
  */
-export async function replay(
-  plan: ReplayPlan,
-  report: (facts: ProbeFacts, outcome: ProbeOutcome) => void,
-): Promise<ReplayTotals | undefined> {
-  const { timeline, strategy, capacity, countTokens, prompt, atTurn } = plan
+export async function replay(plan: ReplayPlan, report: Report): Promise<ReplayTotals | undefined> {
+  let memory: Memory | undefined
+  const start = (setting: Setting): Memory => {
+    memory = plan.strategy.start(setting)
+    return memory
+  }
+  const [played] = await Promise.allSettled([play(plan, start, report)])
+  const [closed] = await Promise.allSettled([(async () => memory?.close?.())()])
+  // Where both fail, the first failure is the cause.
+  if (played.status === 'rejected') throw played.reason
+  if (closed.status === 'rejected') throw closed.reason
+  return played.value
+}
+
+async function play(plan: ReplayPlan, start: Strategy['start'], report: Report): Promise<ReplayTotals | undefined> {
+  const { timeline, strategy, capacity, countTokens, prompt, system, summarizer, atTurn } = plan
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
   let promptSent = false
+  /** The turn that was last observed. */
   let now = 0
   // A strategy may swallow its summarizer's failure and go on without, which would then read as forgetting.
   let outage: { error: unknown } | undefined
-  const summarize: Summarize = async (request) => {
+  const summarize: Setting['summarize'] = async (request) => {
     const reply = await plan.summarize(request).catch((error: unknown) => {
       outage ??= { error }
       throw error
@@ -65,7 +74,7 @@ export async function replay(
   }
 
   const unprompted = new Unprompted(plan)
-  const memory = strategy.start({ capacity, countTokens, summarize: unprompted.guard(summarize), prompt })
+  const memory = start({ capacity, countTokens, summarize: unprompted.guard(summarize), prompt, system, summarizer })
   const probesAt = groupBy(plan.probes, ({ turn }) => turn)
   const tally = new ContextTally(timeline.turns.length)
   // Probes have a meter of their own: a side question must not disturb the prompt cache of the turns.
@@ -73,31 +82,35 @@ export async function replay(
 
   const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
     const asked = plan.atProbe(facts)
-    const context = await assemble(memory, asked)
+    const context = await assemble(memory, asked, probeMoment(plan, now, asked, facts.probe.question === undefined))
     if (outage) throw outage.error
+    tally.addRequest(context, `for probe ${facts.probe.id}`)
     if (context.refused) return { status: 'refused', reason: `It could not fit ${asked.budget} tokens.` }
     const { tokens } = probeMeter.measure(context.blocks)
-    if (tokens > asked.budget && !strategy.ignoresWindow) {
-      return { status: 'refused', reason: `It overran its budget: ${tokens} tokens of ${asked.budget}.` }
-    }
+    const reason = overrun(strategy, context, tokens, asked)
+    if (reason) return { status: 'refused', reason }
     const findings = inspectContext(facts, context, calls, plan.normalised)
     const blocks = context.blocks.slice()
     const same = memory.ignoresQuery || facts.probe.question === undefined
-    findings.unprompted = same ? findings.retained : await unprompted.holds(facts, (real) => assemble(memory, real))
+    findings.unprompted = same
+      ? findings.retained
+      : await unprompted.holds(facts, (real) => assemble(memory, real, probeMoment(plan, now, real, true)))
     return { status: 'ok', blocks, summary: context.summary?.block, tokens, findings }
   }
 
   for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {
     await pause(plan.signal)
-    now = turn.index
     if (atTurn) {
-      const asked = atTurn(timeline.queries[now] ?? '')
-      const { blocks, refused } = await assemble(memory, asked)
+      const asked = atTurn(timeline.queries[turn.index] ?? '')
+      const context = await assemble(memory, asked, turnMoment(plan, turn.index))
+      const { blocks, refused } = context
+      tally.addRequest(context, `at turn ${turn.index + 1}`)
       const { tokens, unchanged } = turnMeter.measure(refused ? [] : blocks)
-      const overran = tokens > asked.budget && !strategy.ignoresWindow
+      const overran = overrun(strategy, context, tokens, asked) !== undefined
       if (refused || overran) tally.addRefused(asked.budget, overran)
       else tally.add(tokens, unchanged)
     }
+    now = turn.index
     await memory.observe(turn)
     if (outage) throw outage.error
     for (const facts of probesAt.get(now) ?? []) {
@@ -106,12 +119,6 @@ export async function replay(
     }
   }
   const summarizedAt = unique(calls.map(({ turn }) => turn))
-  return atTurn && { contexts: tally.totals, summarizations: calls.length, summarizerTokens, summarizedAt, promptSent }
-}
-
-async function assemble(memory: Memory, { query, budget }: Asked): Promise<Context> {
-  const context = await memory.assemble(query, budget)
-  if (!Array.isArray(context?.blocks) || context.blocks.some((block) => typeof block !== 'string'))
-    throw new TypeError('assemble() has to return { blocks: string[] }.')
-  return context
+  const { totals: contexts, requests } = tally
+  return atTurn && { contexts, requests, summarizations: calls.length, summarizerTokens, summarizedAt, promptSent }
 }

@@ -1,9 +1,9 @@
-import type { Summarize } from '../core/summarise-turns.js'
 import type { ProbeFacts } from '../scoring/context/probe-facts.js'
 import { holds } from '../scoring/context/retention.js'
-import type { Context } from '../strategies/strategy.js'
+import type { Context, Setting } from '../strategies/strategy.js'
 import { sha256 } from '../support/hash.js'
 import { joinNormalised } from '../text/normalise.js'
+import { overrun } from './ask-strategy.js'
 import { ContextMeter } from './context-meter.js'
 import type { Asked, ReplayPlan } from './replay.js'
 
@@ -19,11 +19,12 @@ export class Unprompted {
     this.meter = new ContextMeter(plan.countTokens)
   }
 
-  /** The extra context is never paid for or counted: it can have only replies that the replay has had before. */
-  guard(summarize: Summarize): Summarize {
+  /** The extra context can have only replies that the replay has had before, unless a request is `essential`. */
+  guard(summarize: Setting['summarize']): Setting['summarize'] {
     return async (request) => {
       const key = sha256(JSON.stringify([request.system, request.text, request.maxTokens]))
-      if (!this.assembling) this.replies.set(key, await summarize(request))
+      if (!this.assembling || (request.essential && !this.replies.has(key)))
+        this.replies.set(key, await summarize(request))
       const reply = this.replies.get(key)
       if (reply !== undefined) return reply
       if (this.assembling) this.assembling.needsModel = true
@@ -47,9 +48,10 @@ export class Unprompted {
     return text === undefined ? undefined : holds(text, literal)
   }
 
-  private textOf({ blocks, refused }: Context, { budget }: Asked): string {
+  private textOf(context: Context, asked: Asked): string {
     const { strategy, normalised } = this.plan
-    const overran = !strategy.ignoresWindow && this.meter.measure(blocks).tokens > budget
+    const { blocks, refused } = context
+    const overran = overrun(strategy, context, this.meter.measure(blocks).tokens, asked)
     return refused || overran ? '' : joinNormalised(blocks.map(normalised))
   }
 }

@@ -4,11 +4,15 @@ import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from 
 import type { NamedStrategy } from '../settings/strategy-settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import type { Shard } from '../store/manifest.js'
+import type { MessageFunction } from '../strategies/functions/message-function.js'
 import type { Strategy } from '../strategies/strategy.js'
 import { InputError } from '../support/errors.js'
 
-/** A built-in strategy's name, a plugin's path or a strategy, perhaps with its own label and settings. */
-export type StrategyChoice = string | Strategy | (Omit<NamedStrategy, 'use'> & { use: string | Strategy })
+/** A built-in strategy's name, a plugin's path, `exec:COMMAND`, a strategy, or a function of OpenAI messages. */
+export type StrategySource = string | Strategy | MessageFunction
+
+/** A strategy, perhaps with its own label and settings. */
+export type StrategyChoice = StrategySource | (Omit<NamedStrategy, 'use'> & { use: StrategySource })
 
 /** Where sessions come from, and how they get their probes. With no `paths` or `sessions`, the bundled dataset. */
 export interface DataOptions

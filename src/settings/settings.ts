@@ -1,7 +1,7 @@
 // The one list of settings. Flags, the config, the library's options, a run's manifest and the gate's checks come from it.
 import { ENCODINGS, TOKENIZERS } from '../tokens/tokenizer.js'
 import { modelSettings } from './model-settings.js'
-import { strategy } from './strategy-settings.js'
+import { splitStrategies, strategy } from './strategy-settings.js'
 import * as type from './value-types.js'
 
 export type Group = 'sessions' | 'probes' | 'replay' | 'models' | 'calls' | 'threads' | 'output'
@@ -46,8 +46,8 @@ export const SETTINGS = {
   seed: { type: type.whole(0), default: 1, group: 'probes', stored: MEASURES,
     flag: '--seed <n>', help: "for probes and the judges' order" },
 
-  strategies: { type: type.listOf(strategy), group: 'replay', stored: MAY_DIFFER,
-    flag: '--strategies <a,b>', help: 'names, or paths of plugins' },
+  strategies: { type: type.listOf(strategy, { split: splitStrategies }), group: 'replay', stored: MAY_DIFFER,
+    flag: '--strategies <a,b>', help: "names, paths of plugins or message functions, or 'exec:COMMAND'" },
   windows: { type: type.windows, default: [8192], group: 'replay', stored: MAY_DIFFER,
     flag: '--window <n,n>', help: 'context windows in tokens' },
   outputReserve: { type: type.whole(0), default: 512, group: 'replay', stored: MEASURES,
@@ -87,7 +87,7 @@ export const SETTINGS = {
     flag: '--retries <n>', help: 'retries of each call' },
   /** In seconds. */
   timeout: { type: type.seconds, default: 300, group: 'calls', stored: false,
-    flag: '--timeout <seconds>', help: 'the longest silence from a model' },
+    flag: '--timeout <seconds>', help: 'the longest silence from a model; if given, also from your own strategy, in place of 30' },
   /** False turns the shared reply cache off. */
   cacheDir: { type: type.folderOrNone, default: '.bothways-cache', group: 'calls', stored: false,
     flag: '--cache-dir <dir>', help: 'where replies are kept' },

@@ -5,30 +5,44 @@ export const DEFAULT_STRATEGIES = ['compact', 'thrift', 'naive', 'tail', 'compac
 
 export type StrategyParameters = Record<string, number | string | boolean>
 
-/** A built-in strategy's name or a plugin's path, with its name in the results and the parameters that the user set. */
+/** A built-in strategy's name, a plugin's path or a command, with its name in the results and the parameters that the user set. */
 export interface NamedStrategy {
   use: string
   label?: string
   parameters?: StrategyParameters
+  /** Where a command runs; by default the working folder. One from a config runs in the config's. */
+  folder?: string
 }
 
 /** A strategy as a run records it. */
-export interface StrategySettings extends Required<NamedStrategy> {
+export interface StrategySettings extends Required<Omit<NamedStrategy, 'folder'>> {
   /** Those of `parameters` that the user set. */
   overrides?: StrategyParameters
   /** It is no rival to those that are held to the window. */
   ignoresWindow?: boolean
-  /** Of a plugin's file. */
+  /** Of a plugin's file, or of a command's scripts. */
   sourceHash?: string
 }
 
+export const EXEC = 'exec:'
+
+export function isCommand(name: string): boolean {
+  return name.startsWith(EXEC)
+}
+
 export function isPluginPath(name: string): boolean {
-  return /[/\\]|\.[cm]?[jt]s$/i.test(name)
+  return !isCommand(name) && /[/\\]|\.[cm]?[jt]s$/i.test(name)
 }
 
 /** With only the parameters that the user set, so that the rest follow today's defaults. */
-export function asChosen({ label, use, overrides = {} }: StrategySettings): Required<NamedStrategy> {
+export function asChosen({ label, use, overrides = {} }: StrategySettings): Required<Omit<NamedStrategy, 'folder'>> {
   return { label, use, parameters: overrides }
+}
+
+/** Commas part strategies, except within the quotes of a command. */
+export function splitStrategies(given: string): string[] {
+  const parts = given.match(/\s*exec:(?:"[^"]*"|'[^']*'|[^,])*|[^,]+/g) ?? []
+  return parts.flatMap((part) => part.trim() || [])
 }
 
 export function parametersSchema(z: Zod): z.ZodType<StrategyParameters> {
@@ -37,11 +51,13 @@ export function parametersSchema(z: Zod): z.ZodType<StrategyParameters> {
 
 export const strategy: ValueType<string | NamedStrategy> = {
   schema(z) {
-    const use = z.string().min(1).describe("A built-in strategy's name, or a plugin's path")
+    const use = z.string().min(1).describe("A built-in strategy's name, a plugin's path, or exec:COMMAND")
     const label = z.string().min(1).optional().describe('Its name in the results')
     return z.union([use, z.strictObject({ use, label, parameters: parametersSchema(z).optional() })])
   },
   fromConfig(choice, beside) {
+    const named = typeof choice === 'string' ? { use: choice } : choice
+    if (isCommand(named.use)) return { ...named, folder: beside('.') }
     const located = (use: string): string => (isPluginPath(use) ? beside(use) : use)
     return typeof choice === 'string' ? located(choice) : { ...choice, use: located(choice.use) }
   },

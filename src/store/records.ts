@@ -98,6 +98,8 @@ export interface ReplayTotals {
   summarizedAt: number[]
   /** Some request to the summarizer held the run's prompt. A plugin may send its own instead. */
   promptSent: boolean
+  /** For a strategy whose contexts are whole requests: those of turns and probes, and what their provider would say. */
+  requests?: { count: number; invalid: number; firstInvalid?: string }
 }
 
 export interface Loss {

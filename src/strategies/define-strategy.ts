@@ -12,14 +12,16 @@ export function defineStrategy<P extends StrategyParameters>(
   name: string,
   parameters: P,
   start: (setting: Setting, parameters: Readonly<P>) => Memory,
+  more: Pick<Strategy, 'close' | 'lastWords'> = {},
 ): ConfigurableStrategy<P> {
   return {
+    ...more,
     name,
     parameters,
     start: (setting) => start(setting, parameters),
     with(changes) {
       for (const [key, value] of Object.entries(changes)) checkParameter(name, parameters, key, value)
-      return defineStrategy(name, { ...parameters, ...changes }, start)
+      return defineStrategy(name, { ...parameters, ...changes }, start, more)
     },
   }
 }

@@ -1,4 +1,4 @@
-import type { Summarize } from '../core/summarise-turns.js'
+import type { SummaryRequest } from '../models/endpoint/summary-request.js'
 import type { StrategyParameters } from '../settings/strategy-settings.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
@@ -13,13 +13,21 @@ export interface Strategy {
   readonly parameters?: Readonly<StrategyParameters>
   /** The same strategy with some settings changed. */
   with?(parameters: Partial<StrategyParameters>): Strategy
+  /** Releases what its replays shared. Called at the end of a run, in each thread; a later run may start it again. */
+  close?(): void | Promise<void>
+  /** What it can add to the news that it did not answer, such as a program's standard error. */
+  lastWords?(): string
 }
 
 export interface Setting {
   /** The budget before any query is taken from it. */
   capacity: number
   countTokens: CountTokens
-  summarize: Summarize
+  summarize(request: SummaryRequest): Promise<string>
+  /** The summarizer's name. */
+  summarizer?: string
+  /** The session's system prompt, whose tokens are not in `capacity`. */
+  system?: string
   /** The compaction prompt under test; by default `COMPACTION_SYSTEM_PROMPT`. */
   prompt?: string
 }
@@ -28,9 +36,21 @@ export interface Memory {
   /** Called once for each finished turn, in order. The only place where state changes. */
   observe(turn: Turn): void | Promise<void>
   /** What the model is sent for this query, and why the rest was left out. */
-  assemble(query: string, budget: number): Context | Promise<Context>
+  assemble(query: string, budget: number, moment?: Moment): Context | Promise<Context>
   /** It never reads the query, so a probe's `unprompted` is its `retained`, and needs no context of its own. */
   readonly ignoresQuery?: boolean
+  /** Called when the replay ends, whether or not it failed. */
+  close?(): void | Promise<void>
+}
+
+/** What a strategy that builds whole requests has to know beside the query. */
+export interface Moment {
+  /** Before a turn: its messages that wait for the reply. Absent at a probe. */
+  pending?: Turn['items']
+  /** At a probe: what is asked, unless the agent is only taking its next step. */
+  question?: string
+  /** The tokens for the history and either of those. */
+  room: number
 }
 
 export interface Context {
@@ -42,6 +62,14 @@ export interface Context {
   summary?: { block: string; coveredTurns: number }
   /** Why each item that is not there in full was left out. Called only to explain a miss, before the next turn. */
   omissions?(): Iterable<Omission>
+  /** Where the blocks are the history within a whole request, it is the request that has to fit. */
+  request?: {
+    budget: number
+    /** Those of its system prompt and its pending message. */
+    otherTokens: number
+    /** Why its provider would reject it. */
+    rejected?: string
+  }
 }
 
 export interface Omission {
@@ -53,7 +81,12 @@ export interface Omission {
   bar?: number
   /**
    * The summarizer calls, counted from 1, that were sent some of these items. Where one of them was sent the lost
-   * detail, the cause is `dropped-by-summarizer` instead.
+   * detail, the cause is `dropped-by-summarizer` instead. With `any`, the harness looks for them in every call.
    */
-  shownIn?: readonly number[]
+  shownIn?: readonly number[] | 'any'
+}
+
+/** A strategy broke its contract, or ended. The message is a whole account. */
+export class StrategyFailed extends Error {
+  override readonly name = 'StrategyFailed'
 }

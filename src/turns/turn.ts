@@ -48,6 +48,12 @@ export function sourceOf(item: Item): Source {
   return isToolCall(item) ? 'tool' : (item as TurnMessage).role
 }
 
+/** The items of a turn that come before the assistant's reply. */
+export function leadIn(items: Turn['items']): Turn['items'] {
+  const reply = items.findIndex((item) => !isToolCall(item) && item.role === 'assistant')
+  return reply < 0 ? items : items.slice(0, reply)
+}
+
 export function itemsOf(turns: readonly Turn[], wanted: (item: Item) => boolean = () => true): Item[] {
   const items: Item[] = []
   for (const turn of turns) for (const item of turn.items) if (wanted(item)) items.push(item)

@@ -35,6 +35,7 @@ export interface CallContext {
 export interface Prompt {
   system: string
   text: string
+  messages?: ModelRequest['messages']
   maxTokens: number
 }
 
@@ -42,6 +43,7 @@ export function describeCall(endpoint: Endpoint, role: ModelRole, request: Model
   const { provider, baseUrl, model, temperature, effort, thinkingTokens } = endpoint
   const { system, text, maxTokens, promptTokens, repeat } = request
   const shape = [provider, baseUrl, model, temperature, effort, thinkingTokens, maxTokens, repeat, system.length]
+  if (request.messages) shape.push(JSON.stringify(request.messages))
   return {
     key: createHash('sha256').update(JSON.stringify(shape)).update(system).update(text).digest('hex'),
     role,
@@ -52,9 +54,11 @@ export function describeCall(endpoint: Endpoint, role: ModelRole, request: Model
 }
 
 /** Services refuse a request that holds half of a surrogate pair. */
-export function promptOf({ maxTokens }: Call, { system, text }: ModelRequest): Prompt {
+export function promptOf({ maxTokens }: Call, { system, text, messages }: ModelRequest): Prompt {
   const mend = (part: string) => part.replace(/\p{Surrogate}/gu, '\ufffd')
-  return { system: mend(system), text: mend(text), maxTokens }
+  const mendAll = (_key: string, value: unknown): unknown => (typeof value === 'string' ? mend(value) : value)
+  const conversation = messages && { messages: JSON.parse(JSON.stringify(messages, mendAll)) }
+  return { system: mend(system), text: mend(text), maxTokens, ...conversation }
 }
 
 export function plainUsage(input: number, output: number): Usage {

@@ -3,6 +3,7 @@ import type { Prompt } from '../calls/call.js'
 import type { Usage } from '../model.js'
 import { BrokenStream, type Client, type Completion, type Stop, wholeReply } from './completion.js'
 import { readContent } from './content-parts.js'
+import { conversationOf } from './conversation.js'
 import type { Endpoint } from './endpoint.js'
 import type { Provider } from './spec.js'
 
@@ -77,13 +78,13 @@ async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> 
 
 export function messageParams(
   { model, effort }: Endpoint,
-  { system, text, maxTokens }: Prompt,
+  { system, text, messages, maxTokens }: Prompt,
 ): Anthropic.MessageCreateParamsNonStreaming {
   return {
     model,
     max_tokens: maxTokens,
     ...(system && { system }),
-    messages: [{ role: 'user', content: text }],
+    messages: conversationOf({ text, messages }, 'anthropic'),
     ...(effort && { output_config: { effort: effort as Anthropic.OutputConfig['effort'] } }),
   }
 }

@@ -3,6 +3,7 @@ import type { Prompt } from '../calls/call.js'
 import type { Usage } from '../model.js'
 import { BrokenStream, type Client, type Listener, type Stop, wholeReply } from './completion.js'
 import { readContent } from './content-parts.js'
+import { conversationOf } from './conversation.js'
 import type { Endpoint } from './endpoint.js'
 import type { Provider } from './spec.js'
 
@@ -55,12 +56,15 @@ async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> 
 
 function chatParams(
   { model, temperature, effort }: Endpoint,
-  { system, text, maxTokens }: Prompt,
+  { system, text, messages, maxTokens }: Prompt,
   limitField: LimitField,
 ): OpenAI.ChatCompletionCreateParamsStreaming {
   return {
     model,
-    messages: [...(system ? [{ role: 'system' as const, content: system }] : []), { role: 'user', content: text }],
+    messages: [
+      ...(system ? [{ role: 'system' as const, content: system }] : []),
+      ...conversationOf<OpenAI.ChatCompletionMessageParam>({ text, messages }, 'openai'),
+    ],
     [limitField]: maxTokens,
     temperature,
     reasoning_effort: effort as OpenAI.ReasoningEffort | undefined,

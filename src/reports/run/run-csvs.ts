@@ -13,7 +13,7 @@ import { type Columns, fields, toCsv } from '../document/to-csv.js'
 import { metricColumns, WITH_COUNT, WITH_INTERVAL } from './metric-columns.js'
 
 // A column that is given twice keeps its first place, so spreading these last adds only those of newer metrics.
-const EVERY_METRIC = metricColumns(METRIC_NAMES, WITH_COUNT)
+const NEWER: Columns<ArmSummary> = { ...metricColumns(METRIC_NAMES, WITH_COUNT), ...fields('invalidOutputs') }
 const BROKEN_DOWN = METRIC_NAMES.filter((name) => METRICS[name].brokenDown)
 
 /** A run's CSV files, by name. */
@@ -22,7 +22,7 @@ export function runCsvs(run: Run): Record<string, string> {
     'summary.csv': toCsv(summarizeRun(run), {
       ...summaryColumns(run),
       unbeaten: (row) => frontier(run).find((arm) => armKey(arm) === armKey(row))?.unbeaten,
-      ...EVERY_METRIC,
+      ...NEWER,
     }),
     'sessions.csv': sessionsCsv(run),
     'probes.csv': toCsv(run.rows, PROBE),
@@ -38,7 +38,7 @@ export function runCsvs(run: Run): Record<string, string> {
 
 /** The summaries of several runs in one table, told apart by their `summarizer` and `reader` columns. */
 export function matrixCsv(runs: readonly Run[]): string {
-  const tables = runs.map((run) => toCsv(summarizeRun(run), { ...summaryColumns(run), ...EVERY_METRIC }))
+  const tables = runs.map((run) => toCsv(summarizeRun(run), { ...summaryColumns(run), ...NEWER }))
   return tables.map((table, index) => (index === 0 ? table : table.slice(table.indexOf('\n') + 1))).join('')
 }
 
@@ -68,7 +68,7 @@ function sessionsCsv(run: Run): string {
       return { session, turns, ...arm, ...measuresOf(run, rowsOf.get(key) ?? [], replaysOf.get(key) ?? []) }
     }),
   )
-  return toCsv(rows, { ...fields('session', 'turns'), ...summaryColumns(run), ...EVERY_METRIC })
+  return toCsv(rows, { ...fields('session', 'turns'), ...summaryColumns(run), ...NEWER })
 }
 
 function breakdownCsv(run: Run): string {

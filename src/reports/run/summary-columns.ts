@@ -39,6 +39,7 @@ const UNLESS_ZERO: readonly Total[] = [
   { of: (arm) => arm.costUsd, format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
   { of: (arm) => arm.cachedCostUsd, format: dollars, terminal: 'cost with\ncaching', page: ['Cost', 'with caching'] },
   { of: (arm) => arm.refused, format: count, terminal: 'refused', page: ['Refused', 'probes'] },
+  { of: (arm) => arm.invalidOutputs, format: count, terminal: 'invalid\noutputs', page: ['Invalid', 'outputs'] },
   { of: (arm) => arm.errors, format: count, terminal: 'errors', page: ['Errors', 'unscored'] },
 ]
 

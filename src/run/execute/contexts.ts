@@ -15,20 +15,25 @@ import type { Manifest } from '../../store/manifest.js'
 import type { Charge, RunRecord } from '../../store/records.js'
 import type { Results } from '../../store/run-log.js'
 import type { TextTable } from '../../store/texts.js'
+import { StrategyFailed } from '../../strategies/strategy.js'
 import { messageOf } from '../../support/errors.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 import type { Timeline } from '../../turns/timeline.js'
-import type { ChosenStrategy } from '../plan/choose-strategies.js'
+import type { OpenStrategy } from '../plan/open-strategies.js'
 
-/** What the thread that works on a session gives it. */
-export interface Host {
-  strategies: readonly ChosenStrategy[]
+/** The run's log and models, which the main thread holds. */
+export interface Caller {
   emit(record: RunRecord): void
   ask(spec: string, role: ModelRole): (request: ModelRequest) => Promise<Reply & { charge: Charge }>
   stopped(): boolean
   /** Ends the run with this error, once the calls in flight are counted. */
   fail(error: unknown): void
   signal?: AbortSignal
+}
+
+/** What the thread that works on a session gives it. */
+export interface Host extends Caller {
+  strategies: readonly OpenStrategy[]
   /** Bounds the replays under way, and the prompts that are built but not yet answered. */
   limitReplays: LimitFunction
   limitPrompts: LimitFunction
@@ -51,6 +56,7 @@ export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'promp
 export function failureOf(error: unknown): { error: string; fault?: Fault } | undefined {
   if (error instanceof CallDeferred || error instanceof RunStopped) return undefined
   if (error instanceof CallFailed) return { error: error.message, fault: error.fault }
+  if (error instanceof StrategyFailed) return { error: error.message }
   return { error: `The strategy threw: ${messageOf(error)}` }
 }
 

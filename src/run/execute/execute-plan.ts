@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events'
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import pLimit from 'p-limit'
 import pMap from 'p-map'
 import { costOf } from '../../models/cost/prices.js'
 import type { RunStopped } from '../../models/model.js'
@@ -16,9 +15,9 @@ import { sum } from '../../support/collections.js'
 import { WriteFailed } from '../../support/write-file.js'
 import { modelsOf, modelsOptions } from '../named-models.js'
 import type { RunPlan } from '../plan/plan-run.js'
-import type { Host } from './contexts.js'
+import type { Caller } from './contexts.js'
+import { openPlayers, type Players } from './open-players.js'
 import { tryJudges } from './run-judges.js'
-import { runSession } from './run-session.js'
 import { SpareRoom } from './spare-room.js'
 
 export interface FinishedRun extends Run {
@@ -30,7 +29,7 @@ type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
 
 /** Does whatever the run in `dir` still lacks. An estimate calls nothing, and logs what it would have spent. */
 export async function executePlan(plan: RunPlan, dir: string, estimating?: Estimating): Promise<FinishedRun> {
-  const { options, manifest, strategies, data } = plan
+  const { options, manifest, data } = plan
   const { settings, prompt, arms } = manifest
   const log = await RunLog.open(dir)
   const { results } = log
@@ -73,11 +72,9 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
   }
 
   const callsModels = modelsOf(settings).length > 0
-  const inWorkers = data.threads.inUse && !callsModels && strategies.every(({ portable }) => portable)
   // Without a model nothing waits, so working on several things at once in one thread would only take memory.
   const width = callsModels && !estimating ? calling.concurrency : 1
-  const host: Host = {
-    strategies,
+  const caller: Caller = {
     emit,
     // Each reply gets its price, whether it was sent for or came from the cache.
     ask: (spec, role) => async (request) => {
@@ -89,29 +86,31 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
     stopped: () => models.stopped() !== undefined,
     fail: models.fail,
     signal,
-    limitReplays: pLimit(width),
-    limitPrompts: pLimit(2 * width),
   }
 
+  let players: Players | undefined
   try {
+    players = await openPlayers(plan, caller, width, results)
+    const { play, isParallel, concurrency } = players
     if (callsModels && !estimating) spare.hold(Math.min(calling.concurrency, total))
     for (const message of data.warnings) if (!results.warnings.has(message)) log.append({ type: 'warning', message })
     do {
-      await tryJudges(host, settings, results.triedJudges)
+      await tryJudges(caller, settings, results.triedJudges)
       const earlier = results.bySession()
       await pMap(
-        inWorkers ? data.sessions.largestFirst() : data.sessions.entries,
+        isParallel ? data.sessions.largestFirst() : data.sessions.entries,
         async ({ id, json }) => {
-          if (host.stopped()) return
+          if (caller.stopped()) return
           const job = { dir, settings, prompt, arms, json: json(), earlier: earlier.get(id) ?? [] }
-          await (inWorkers ? data.threads.play(job, emit, signal) : runSession(job, host)).catch(models.fail)
+          await play(id, job).catch(models.fail)
         },
-        { concurrency: inWorkers ? data.threads.count + 1 : width },
+        { concurrency },
       )
     } while (await models.runBatches())
   } catch (error) {
     models.fail(error)
   }
+  await players?.close()
   await models.idle()
   spare.free()
   log.close()

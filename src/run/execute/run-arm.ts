@@ -1,6 +1,6 @@
-import { SUMMARY_TOKENS, type Summarize } from '../../core/summarise-turns.js'
+import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
-import { replay } from '../../replay/replay.js'
+import { type ReplayPlan, replay } from '../../replay/replay.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { addCharges } from '../../store/add-charges.js'
 import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
@@ -27,7 +27,8 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   if (passes.length === 0) return emit({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
   const charges: Charge[] = []
-  const shared = { ...context, summarize: summarizerOf(context, key.repeat, charges) }
+  const named = { system: context.session.system, summarizer: context.settings.summarizer }
+  const shared = { ...context, ...named, summarize: summarizerOf(context, key.repeat, charges) }
   const answers: Promise<void>[] = []
   try {
     let totals: ReplayTotals | undefined
@@ -49,13 +50,13 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   await Promise.all(answers)
 }
 
-function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): Summarize {
+function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): ReplayPlan['summarize'] {
   const { summarizer } = context.settings
-  if (summarizer === EXTRACTIVE) return context.extractive
+  if (summarizer === EXTRACTIVE) return (request) => context.extractive(request.standIn ?? request)
   const ask = context.ask(summarizer, 'summarizer')
-  return async ({ system, text, maxTokens = SUMMARY_TOKENS }) => {
+  return async ({ system, text, messages, maxTokens = SUMMARY_TOKENS }) => {
     const promptTokens = context.countTokens(system) + context.countTokens(text)
-    const reply = await ask({ system, text, maxTokens, promptTokens, repeat })
+    const reply = await ask({ system, text, messages, maxTokens, promptTokens, repeat })
     charges.push(reply.charge)
     return reply.text
   }

@@ -6,7 +6,7 @@ import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../sto
 import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
 import { loadTokenizer } from '../../tokens/tokenizer.js'
-import { failureOf, type Host, type SessionContext } from './contexts.js'
+import { type Caller, failureOf, type SessionContext } from './contexts.js'
 
 const VERDICT_TOKENS = 400
 
@@ -69,7 +69,7 @@ async function judgeProbe(
 }
 
 async function askJudge(
-  { ask }: Host,
+  { ask }: Caller,
   settings: RunSettings,
   judge: string,
   judgeCase: JudgeCase,
@@ -92,7 +92,7 @@ const TRIAL: JudgeCase = {
 }
 
 /** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
-export async function tryJudges(host: Host, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
+export async function tryJudges(host: Caller, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
   const warn = (message: string): void => host.emit({ type: 'warning', message })
   // The trial is of marking replies, and without a reader there are none.
   for (const judge of settings.reader ? settings.judges : []) {

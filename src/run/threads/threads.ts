@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os'
-import { extname } from 'node:path'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
 import type { Mined } from '../../probes/mine/mine-probes.js'
@@ -8,6 +7,7 @@ import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
 import type { SessionJob } from '../execute/run-session.js'
 import { type MiningJob, mine } from './worker.js'
+import { workerEntry } from './worker-entry.js'
 
 /** With less text than this, the work is done before a thread has started. */
 const CHARACTERS_WORTH_THREADS = 300_000
@@ -15,12 +15,8 @@ const IDLE_MS = 5000
 
 /** Idle workers end by themselves and keep no process alive, so a pool needs no closing. */
 const poolOf = memoize((maxThreads: number) => {
-  const extension = extname(import.meta.url)
-  const filename = new URL(`./worker${extension}`, import.meta.url).href
-  // In a clone the source runs as it is, and a worker inherits no loader.
-  const loader = () => `data:text/javascript,import{register}from"${import.meta.resolve('tsx/esm/api')}";register()`
-  const execArgv = extension === '.ts' ? ['--import', loader()] : []
-  return new Tinypool({ filename, execArgv, minThreads: 0, maxThreads, idleTimeout: IDLE_MS })
+  const { url, execArgv } = workerEntry('worker')
+  return new Tinypool({ filename: url.href, execArgv, minThreads: 0, maxThreads, idleTimeout: IDLE_MS })
 })
 
 /** The worker threads for one set of data. They come into use when `jobs` asks for them, or the data proves large. */

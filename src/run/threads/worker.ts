@@ -7,7 +7,7 @@ import { asChosen } from '../../settings/strategy-settings.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
 import { runSession, type SessionJob } from '../execute/run-session.js'
-import { chooseStrategies } from '../plan/choose-strategies.js'
+import { closeStrategies, openStrategy } from '../plan/open-strategies.js'
 
 export interface MiningJob extends TokenizerOptions {
   session: Session
@@ -29,8 +29,9 @@ export async function play({ job, port }: { job: SessionJob; port: MessagePort }
     const { name, message, stack, code, syscall } = error as NodeJS.ErrnoException
     failure ??= { name, message, stack, ...{ code, syscall } }
   }
+  const strategies = await Promise.all(job.settings.strategies.map((one) => openStrategy(asChosen(one))))
   await runSession(job, {
-    strategies: await chooseStrategies({ strategies: job.settings.strategies.map(asChosen) }),
+    strategies,
     emit: (record) => port.postMessage(record),
     ask: (spec) => () => Promise.reject(new Error(`${spec} cannot be called from a worker.`)),
     stopped: () => failure !== undefined,
@@ -38,5 +39,6 @@ export async function play({ job, port }: { job: SessionJob; port: MessagePort }
     limitReplays: pLimit(1),
     limitPrompts: pLimit(1),
   }).catch(fail)
+  await closeStrategies(strategies, (message) => port.postMessage({ type: 'warning', message }))
   return failure
 }

@@ -77,6 +77,7 @@ function troubles(run: Run): string[] {
       const turns = sum(replays.map(({ totals }) => totals?.contexts.overruns ?? 0))
       return `${strategy} overran its budget on ${plural(turns, 'turn')}. An overrun counts as refused.`
     }),
+    ...invalidOutputs(run),
     ...modelUsage(run)
       .filter(({ used }) => used.cut > 0)
       .map(
@@ -87,4 +88,13 @@ function troubles(run: Run): string[] {
       .filter(({ unreadable }) => unreadable > 0)
       .map(({ judge, unreadable }) => `${judge} gave ${plural(unreadable, 'unreadable verdict')}, left unscored.`),
   ]
+}
+
+function invalidOutputs({ replays }: Run): string[] {
+  return [...groupBy(replays, ({ strategy }) => strategy)].flatMap(([strategy, own]) => {
+    const first = own.find(({ totals }) => totals?.requests?.invalid)
+    if (!first) return []
+    const total = (field: 'count' | 'invalid'): number => sum(own.map(({ totals }) => totals?.requests?.[field] ?? 0))
+    return `${strategy} gave ${plural(total('invalid'), 'invalid output')} of ${count(total('count'))}, which its provider would reject. They are scored as they stand. The first is in ${first.session}, ${first.totals?.requests?.firstInvalid}.`
+  })
 }

@@ -20,6 +20,8 @@ export interface Measures extends Shares {
   /** `replayTokens` weighed by what a prompt cache charges for them. */
   cachedReplayTokens?: number
   refusedTurns?: number
+  /** Of a message function's outputs, for turns and probes, those that its provider would reject. */
+  invalidOutputs?: number
   summarizations?: number
   summarizerTokens?: number
   totalTokens?: number
@@ -98,6 +100,7 @@ function costsOf({ manifest }: Run, replays: readonly ReplayRecord[]): Partial<M
     replayTokens: total(({ contexts }) => contexts.tokens),
     cachedReplayTokens: total((totals) => weighed(totals, 1, CACHE_READ_FACTOR, CACHE_WRITE_FACTOR)),
     refusedTurns: total(({ contexts }) => contexts.refused),
+    invalidOutputs: total(({ requests }) => requests?.invalid),
     summarizations: total(({ summarizations }) => summarizations),
     summarizerTokens: total(({ summarizerTokens }) => summarizerTokens),
     totalTokens: total(totalTokensOf),

@@ -4,13 +4,7 @@ import type { Context, Omission } from '../../strategies/strategy.js'
 import { wordsOfItem } from '../../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../../turns/turn.js'
 import { holds, type Literal } from './retention.js'
-
-/** One summarizer call of a replay. */
-export interface SummaryCall {
-  turn: number
-  request: string
-  reply: string
-}
+import { callsShown, type SummaryCall, wasSent } from './shown-in.js'
 
 type Evidence = TurnMessage | TurnToolCall
 
@@ -48,7 +42,7 @@ function lossFor(
   omission: Omission,
   { literal, fateIn, calls, normalised, context }: LossInquiry,
 ): Loss {
-  const { cause, shownIn = [], score, bar } = omission
+  const { cause, score, bar } = omission
   const scores =
     score === undefined || bar === undefined ? '' : ` It scored ${figure(score)}; the bar was ${figure(bar)}.`
   // A plugin in plain JavaScript can give any cause.
@@ -56,12 +50,13 @@ function lossFor(
     cause: CAUSES.includes(cause) ? cause : 'unknown',
     detail: `${omission.detail ?? cause}${scores}`,
   }
+  const has = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
+  const shownIn = omission.shownIn === 'any' ? callsShown(item, calls, has) : (omission.shownIn ?? [])
   if (shownIn.length === 0) return given
 
-  const has = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
-  const shows = (request = ''): boolean =>
+  const shows = (request: string): boolean =>
     literal ? has(request) : wordsOfItem(item).every((part) => request.includes(part))
-  const shown = shownIn.find((call) => shows(calls[call - 1]?.request))
+  const shown = shownIn.find((call) => wasSent(calls[call - 1], shows))
   if (shown === undefined && (literal || cause === 'dropped-by-summarizer')) return given
   if (shown === undefined) return { cause: 'unknown', detail: `Only a part of it went into summary ${shownIn[0]}.` }
 
@@ -77,6 +72,11 @@ function lossFor(
       cause: 'shed',
       detail: `The latest summary has it, but ${context.summary ? 'was shortened' : 'was left out'}.`,
     }
+  }
+  const neverPassedOn = calls.slice(lastKept).every((call) => !wasSent(call, has))
+  if (omission.shownIn === 'any' && neverPassedOn && has(calls[lastKept - 1]?.reply ?? '')) {
+    const detail = `It was in ${named(lastKept)}, which the function later removed without sending it to its model.`
+    return { cause: 'never-summarized', detail }
   }
   return {
     cause: 'dropped-by-summarizer',

@@ -3,9 +3,10 @@ import type { Context } from '../../strategies/strategy.js'
 import { memoize } from '../../support/collections.js'
 import { joinNormalised } from '../../text/normalise.js'
 import { isKept } from './evidence-kept.js'
-import { findLoss, type SummaryCall } from './find-loss.js'
+import { findLoss } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
 import { holds, toLiteral } from './retention.js'
+import type { SummaryCall } from './shown-in.js'
 
 export type Findings = Pick<
   ProbeRecord,

@@ -1,13 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { parse, resolve } from 'node:path'
 import { InputError, messageOf } from '../../support/errors.js'
-import { sha256 } from '../../support/hash.js'
+import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
+import { messageStrategy } from '../functions/message-strategy.js'
 import type { Strategy } from '../strategy.js'
+import { fileHash, moduleHash } from './source-hash.js'
 
-/** The strategy that a user's file exports: its default export, or else its only one. */
+/** The strategy that a user's file exports: its default export, or else its only one. Failing that, its message function. */
 export async function loadPlugin(path: string): Promise<{ strategy: Strategy; sourceHash: string }> {
   const file = resolve(path)
   if (!existsSync(file)) throw new InputError(`${path}: there is no such plugin file. Check the path in --strategies.`)
+  if (/\.(py|rb|sh)$/i.test(file))
+    throw new InputError(`${path} is not JavaScript or TypeScript. Run it as 'exec:COMMAND ${path}'.`)
   const { createJiti } = await import('jiti')
   // A plugin can then import "bothways" from anywhere, installed beside it or not.
   const jiti = createJiti(import.meta.url, {
@@ -19,10 +23,17 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
   })
   const found = [exports.default, exports].some(isStrategy) ? [exports.default ?? exports] : Object.values(exports)
   const [strategy, another] = found.filter(isStrategy)
-  if (!strategy || another) {
-    throw new InputError(`${path} has to export one strategy, { name, start }, as its default. See docs/plugins.md.`)
+  if (strategy && !another) return { strategy, sourceHash: fileHash(file) }
+
+  const run = exports.default ?? exports
+  if (typeof run !== 'function') {
+    throw new InputError(
+      `${path} has to export one strategy, { name, start }, or a function of messages, as its default. See docs/plugins.md.`,
+    )
   }
-  return { strategy, sourceHash: sha256(readFileSync(file, 'utf8').replaceAll('\r\n', '\n')) }
+  // CommonJS puts its other exports on the function.
+  const options: FunctionOptions = Object.assign({ name: parse(file).name }, run, exports)
+  return { strategy: messageStrategy(run as MessageFunction, options), sourceHash: moduleHash(file) }
 }
 
 export function isStrategy(value: unknown): value is Strategy {

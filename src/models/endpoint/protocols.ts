@@ -1,0 +1,97 @@
+import { anthropic } from '../../messages/anthropic.js'
+import { openai } from '../../messages/openai.js'
+import { type Fields, fieldsOf, listOf } from '../../sessions/formats/parts/fields.js'
+import { type SummaryRequest, toSummaryRequest } from './summary-request.js'
+
+export interface Answer {
+  model: string
+  text: string
+  inputTokens: number
+  outputTokens: number
+}
+
+/** The serving side of one provider's API. */
+export interface Protocol {
+  /** The request asks for a tool call or for JSON of some shape, where only text can be given. */
+  wantsStructure(body: Fields): boolean
+  read(body: Fields): SummaryRequest
+  whole(answer: Answer): object
+  /** The same as server-sent events. */
+  stream(answer: Answer, body: Fields): string[]
+}
+
+const limitOf = (value: unknown): number | undefined =>
+  Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined
+
+function completion(object: string, { model }: Answer, rest: object): object {
+  return { id: 'chatcmpl-bothways', object, created: 0, model, ...rest }
+}
+
+function chatUsage({ inputTokens, outputTokens }: Answer): object {
+  return { prompt_tokens: inputTokens, completion_tokens: outputTokens, total_tokens: inputTokens + outputTokens }
+}
+
+export const chatCompletions: Protocol = {
+  wantsStructure: ({ tool_choice: choice, response_format: format }) =>
+    choice === 'required' || 'function' in fieldsOf(choice) || fieldsOf(format).type === 'json_schema',
+
+  read: (body) =>
+    toSummaryRequest(openai, listOf(body.messages), limitOf(body.max_completion_tokens ?? body.max_tokens)),
+
+  whole: (answer) =>
+    completion('chat.completion', answer, {
+      choices: [
+        { index: 0, message: { role: 'assistant', content: answer.text, refusal: null }, finish_reason: 'stop' },
+      ],
+      usage: chatUsage(answer),
+    }),
+
+  stream(answer, body) {
+    const chunks = [
+      { choices: [{ index: 0, delta: { role: 'assistant', content: answer.text }, finish_reason: null }] },
+      { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] },
+      ...(fieldsOf(body.stream_options).include_usage ? [{ choices: [], usage: chatUsage(answer) }] : []),
+    ]
+    const lines = chunks.map((chunk) => JSON.stringify(completion('chat.completion.chunk', answer, chunk)))
+    return [...lines, '[DONE]'].map((line) => `data: ${line}\n\n`)
+  },
+}
+
+export const anthropicMessages: Protocol = {
+  wantsStructure: ({ tool_choice: choice, output_config: config, output_format: format }) =>
+    ['any', 'tool'].includes(String(fieldsOf(choice).type)) || Boolean(fieldsOf(config).format ?? format),
+
+  read: ({ system, messages, max_tokens }) =>
+    toSummaryRequest(
+      anthropic,
+      [...(system ? [{ role: 'system', content: system }] : []), ...listOf(messages)],
+      limitOf(max_tokens),
+    ),
+
+  whole: ({ model, text, inputTokens, outputTokens }) => ({
+    id: 'msg_bothways',
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [{ type: 'text', text }],
+    stop_reason: 'end_turn',
+    stop_sequence: null,
+    usage: { input_tokens: inputTokens, output_tokens: outputTokens },
+  }),
+
+  stream(answer) {
+    const message = { ...this.whole({ ...answer, outputTokens: 0 }), content: [], stop_reason: null }
+    return [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+      { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: answer.text } },
+      { type: 'content_block_stop', index: 0 },
+      {
+        type: 'message_delta',
+        delta: { stop_reason: 'end_turn', stop_sequence: null },
+        usage: { output_tokens: answer.outputTokens },
+      },
+      { type: 'message_stop' },
+    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+  },
+}
