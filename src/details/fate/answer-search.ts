@@ -1,9 +1,10 @@
 import { memoizeWeakly, sum } from '../../support/collections.js'
-import { replacedTerms, reversals } from './conflicts.js'
+import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
+import { normalise } from '../../text/normalise.js'
 import type { Fate } from './fate.js'
 import type { Block } from './reading/block.js'
 import type { Sentence } from './reading/sentences.js'
-import { isFigure } from './reading/terms.js'
+import { isFigure, termsOf } from './reading/terms.js'
 import { MOST, type Wording } from './reading/wording.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
 
@@ -21,6 +22,8 @@ const LEAST_TIE = 0.2
 const UNMISTAKABLE = 1.5
 /** Line numbers, counts and dates are everywhere, however rare one was in the conversation. */
 const SMALL_NUMBER = { shape: /^\d{1,3}$/, weight: 0.3 }
+
+const FOLDERS = /.*[/\\](?=[^/\\]+\.\w+$)/
 
 const SENTENCES_TRIED = 8
 
@@ -44,11 +47,20 @@ export class AnswerSearch implements Search {
   /** The subject's terms, less the answer's own. */
   private readonly about: readonly string[]
   private readonly figures: readonly string[]
+  /** Of a name, the terms without which it is another name: all but those of a file's folders. */
+  private readonly essential: readonly string[]
+  /** A route or a command is not its words in any order. This is it normalised, and empty for any other answer. */
+  private readonly phrase: string
 
   constructor(private readonly sought: Sought) {
     const { answer, subject } = sought
     this.about = subject.terms.filter((term) => !answer.terms.includes(term))
     this.figures = answer.terms.filter(isFigure)
+    const [{ text = '' } = {}] = answer.sentences
+    const name = /\s/.test(text) ? text : text.replace(FOLDERS, '')
+    const isName = !sought.needsSubject || (answer.isBare && !/\s/.test(text))
+    this.essential = isName ? termsOf(name) : []
+    this.phrase = isName && /[/\s]/.test(name) ? normalise(name) : ''
   }
 
   ceiling(text: Sentence | Block): number {
@@ -56,8 +68,9 @@ export class AnswerSearch implements Search {
   }
 
   couldSay(text: Sentence | Block): boolean {
-    const hasFigure = this.figures.length === 0 || this.figures.some((figure) => text.has.has(figure))
-    return hasFigure && this.sought.answer.shareIn([text]) >= LOST_BELOW
+    const has = (term: string): boolean => text.has.has(term)
+    const hasFigure = this.figures.length === 0 || this.figures.some(has)
+    return hasFigure && this.essential.every(has) && this.sought.answer.shareIn([text]) >= LOST_BELOW
   }
 
   readonly match = memoizeWeakly((block: Block): Match => {
@@ -67,12 +80,33 @@ export class AnswerSearch implements Search {
     const onSubject = [...block.sharing(this.about).keys()].filter(({ isBare }) => !isBare)
     const spokenOf = subject.shareIn(onSubject) >= ON_SUBJECT ? 'close' : 'slight'
     const bearing = !needsSubject ? 'close' : onSubject.length === 0 ? 'none' : spokenOf
-    const tried = [
-      ...rankSentences(answering, support).slice(0, SENTENCES_TRIED),
-      ...rankSentences(onSubject, support).slice(0, 1),
-    ]
-    return bestOf(tried.map((one) => ({ fate: this.fateIn(one, bearing), support: support(one), passage: [one] })))
+    const [closest] = rankSentences(onSubject, (sentence) => this.tieOf(sentence))
+    const tried = [...rankSentences(answering, support).slice(0, SENTENCES_TRIED), ...(closest ? [closest] : [])]
+    // "The vault code is 12" outweighs "the locker code is 34", where 34 is sought for the vault.
+    const rivalTie = needsSubject && closest && this.isDisplacedIn(closest) ? this.tieOf(closest) : 0
+    return bestOf(
+      tried.map((one) => {
+        const fate = this.fateIn(one, bearing)
+        return {
+          fate: fate === 'kept' && this.tieOf(one) < rivalTie ? 'unclear' : fate,
+          support: support(one),
+          passage: [one],
+        }
+      }),
+    )
   })
+
+  /** The weight of the subject's terms in the sentence. */
+  private tieOf({ has }: Sentence): number {
+    return this.sought.subject.weigh(this.about.filter((term) => has.has(term)))
+  }
+
+  private isDisplacedIn(sentence: Sentence): boolean {
+    return (
+      this.figures.length > 0 &&
+      replacedTerms(this.sought.source, [sentence]).some((term) => this.figures.includes(term))
+    )
+  }
 
   private fateIn(sentence: Sentence, bearing: Bearing): Fate {
     const { answer, stale, needsSubject } = this.sought
@@ -80,13 +114,18 @@ export class AnswerSearch implements Search {
     const isWhole = answer.terms.every(has)
     if (!this.couldSay(sentence) || (!isWhole && stale.some(({ terms }) => terms.every(has)))) return 'lost'
 
+    if (this.phrase && !normalise(sentence.text).includes(this.phrase)) return 'lost'
+
     const weigh = (term: string): number => (SMALL_NUMBER.shape.test(term) ? SMALL_NUMBER.weight : answer.rarity(term))
     const found = sum(answer.terms.filter(has).map(weigh))
     if (sentence.isBare) return isWhole && found >= ENOUGH / 2 && bearing !== 'none' ? 'unclear' : 'lost'
 
-    const tie = answer.weigh(this.about.filter(has))
-    const isTied = tie >= LEAST_TIE || !needsSubject
-    if (bearing !== 'close' && found < UNMISTAKABLE) return isWhole && isTied ? 'unclear' : 'lost'
+    if (!needsSubject) return isWhole ? 'kept' : 'unclear'
+
+    const tie = this.tieOf(sentence)
+    const isTied = tie >= LEAST_TIE
+    if (bearing !== 'close' && found < UNMISTAKABLE)
+      return isWhole && isTied && this.objection(sentence) !== 'lost' ? 'unclear' : 'lost'
     if (found + tie < ENOUGH || !isTied) return (isWhole || isTied) && found + tie >= ENOUGH / 2 ? 'unclear' : 'lost'
 
     const isMostOfProse = !answer.isBare && answer.shareIn([sentence]) >= MOST && this.figures.every(has)
@@ -96,11 +135,10 @@ export class AnswerSearch implements Search {
   /** The fate where the sentence has the answer's words, and may yet say something else than the evidence. */
   private objection(sentence: Sentence): Fate | undefined {
     const { answer, source } = this.sought
-    const reversed = reversals(source, [sentence]).filter(({ terms }) =>
-      terms.some((one) => answer.terms.includes(one)),
-    )
-    if (reversed.some(({ liftsBan, isPlain }) => liftsBan && isPlain)) return 'lost'
-    const isDisplaced = replacedTerms(source, [sentence]).some((term) => this.figures.includes(term))
-    return reversed.length > 0 || isDisplaced ? 'unclear' : undefined
+    const touchesAnswer = (terms: readonly string[]): boolean => terms.some((term) => answer.terms.includes(term))
+    if (liftedBans(source, [sentence]).some(touchesAnswer)) return 'lost'
+    const isReversed = reversals(source, [sentence]).some(({ terms }) => touchesAnswer(terms))
+    const isOutdated = answer.shareIn([{ has: new Set(outdatedTerms(source, [sentence])) }]) >= MOST
+    return isReversed || isOutdated || this.isDisplacedIn(sentence) ? 'unclear' : undefined
   }
 }

@@ -5,7 +5,8 @@ import { blockReader } from './reading/block.js'
 import { type Rarity, rarityIn } from './reading/rarity.js'
 import { findVerbatim } from './verbatim.js'
 
-export type FindFate = (claim: Claim, blocks: readonly string[]) => FateFinding
+/** `fateOnly` saves the search for the closest passage of a claim that is lost. */
+export type FindFate = (claim: Claim, blocks: readonly string[], options?: { fateOnly?: boolean }) => FateFinding
 
 /**
  * Make one for each session. `history` has the text of each message, without tool output, and tells which words are
@@ -18,10 +19,12 @@ export function fateFinder(history: readonly string[]): FindFate {
     rarity ??= rarityIn(history)
     return toMatcher(claim, rarity)
   })
-  return (claim, blocks) => {
-    const verbatim = findVerbatim(claim, blocks)
+  return (claim, texts, { fateOnly } = {}) => {
+    const verbatim = findVerbatim(claim, texts)
     if (verbatim !== undefined) return { fate: 'kept', support: 1, passage: verbatim }
-    const { fate, support, passage } = matcherOf(claim)(blocks.map(read))
+    const [matcher, blocks] = [matcherOf(claim), texts.map(read)]
+    const found = matcher.match(blocks)
+    const { fate, support, passage } = found.passage || fateOnly ? found : matcher.nearest(blocks)
     return { fate, support, passage: passage?.map(({ text }) => text).join(' … ') }
   }
 }

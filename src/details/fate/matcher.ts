@@ -4,23 +4,32 @@ import type { Block } from './reading/block.js'
 import type { Rarity } from './reading/rarity.js'
 import { type Sentence, sentencesOf } from './reading/sentences.js'
 import { MOST, Wording } from './reading/wording.js'
-import { bestOf, type Match, rankSentences, searchBlocks } from './search.js'
+import { bestOf, type Match, nearestMatch, rankSentences, searchBlocks } from './search.js'
 import { StatementSearch } from './statement-search.js'
 
 /** A claim, ready to be looked for in any context. */
-export type Matcher = (blocks: readonly Block[]) => Match
+export interface Matcher {
+  match(blocks: readonly Block[]): Match
+  /** What comes closest, where `match` found no passage. */
+  nearest(blocks: readonly Block[]): Match
+}
 
 export function toMatcher(claim: Claim, rarity: Rarity): Matcher {
   if (!('statement' in claim)) return answerMatcher(claim, rarity)
   return statementMatcher(new Wording(sentencesOf(claim.statement), rarity))
 }
 
+const UNKNOWABLE: Match = { fate: 'unclear', support: 0 }
+
 function statementMatcher(statement: Wording): Matcher {
   // "Yes, do that" has no word by which a paraphrase could be known.
-  if (statement.terms.length === 0) return () => ({ fate: 'unclear', support: 0 })
+  if (statement.terms.length === 0) return { match: () => UNKNOWABLE, nearest: () => UNKNOWABLE }
   const search = new StatementSearch(statement)
-  return (blocks) => searchBlocks(search, blocks)
+  return { match: (blocks) => searchBlocks(search, blocks), nearest: (blocks) => nearestMatch(search, blocks) }
 }
+
+/** It is not known which sentence of the evidence an answer was worked out from. */
+const SENTENCES_OF_A_PREMISE = 3
 
 function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
   const toWording = (text: string): Wording => new Wording(sentencesOf(text), rarity)
@@ -30,9 +39,9 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
   const asked = toWording([claim.question, ...(claim.cues ?? [])].join('\n'))
 
   const answerIn = (sentence: Sentence): number => Math.max(0, ...answers.map((answer) => answer.shareIn([sentence])))
-  const mostTelling = (sentences: readonly Sentence[]): Sentence[] =>
-    rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, 1)
-  const keySentences = claim.evidence.flatMap((text) => mostTelling(sentencesOf(text)))
+  const mostTelling = (sentences: readonly Sentence[], count = 1): Sentence[] =>
+    rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, count)
+  const keySentences = claim.evidence.flatMap((text) => mostTelling(sentencesOf(linesWith(claim.answers, text))))
   const source = new Wording(mostTelling(keySentences), rarity)
   const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
   const needsSubject = claim.question !== undefined
@@ -40,13 +49,27 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
 
   // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
   const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
-  const premises = isWorkedOut ? keySentences.map((sentence) => statementMatcher(new Wording([sentence], rarity))) : []
+  const premiseOf = (text: string): Wording =>
+    new Wording(mostTelling(sentencesOf(text), SENTENCES_OF_A_PREMISE), rarity)
+  const premises = (isWorkedOut ? claim.evidence : []).map(
+    (text) => new StatementSearch(premiseOf(text), { clauseIsEnough: false }),
+  )
 
-  return (blocks) =>
-    bestOf([
-      ...searches.map((search) => searchBlocks(search, blocks)),
-      allOf(premises.map((premise) => premise(blocks))),
-    ])
+  return {
+    match: (blocks) =>
+      bestOf([
+        ...searches.map((search) => searchBlocks(search, blocks)),
+        allOf(premises.map((premise) => searchBlocks(premise, blocks))),
+      ]),
+    nearest: (blocks) => bestOf(searches.slice(0, 1).map((search) => nearestMatch(search, blocks))),
+  }
+}
+
+/** Evidence can be a whole file, of which only the lines with an answer matter, if there are any. */
+function linesWith(answers: readonly string[], text: string): string {
+  const spellings = answers.map((answer) => answer.toLowerCase())
+  const lines = text.split('\n').filter((line) => spellings.some((one) => line.toLowerCase().includes(one)))
+  return lines.join('\n') || text
 }
 
 function allOf(matches: readonly Match[]): Match {

@@ -35,18 +35,24 @@ export function rankSentences(sentences: Iterable<Sentence>, score: (sentence: S
     .map(({ sentence }) => sentence)
 }
 
-/** The blocks that are read for the closest passage, though they cannot say the claim. */
-const NEAREST_BLOCKS = 3
-
+/** The best match in the blocks that could say the claim. */
 export function searchBlocks(search: Search, blocks: readonly Block[]): Match {
   const likeliestFirst = blocks
+    .filter((block) => search.couldSay(block))
     .map((block) => ({ block, ceiling: search.ceiling(block) }))
-    .filter(({ ceiling }) => ceiling > 0)
     .sort((a, b) => b.ceiling - a.ceiling)
   let best = NO_MATCH
-  for (const [rank, { block }] of likeliestFirst.entries()) {
-    if (rank < NEAREST_BLOCKS || search.couldSay(block)) best = bestOf([best, search.match(block)])
+  for (const { block } of likeliestFirst) {
+    best = bestOf([best, search.match(block)])
     if (best.fate === 'kept') break
   }
   return best
+}
+
+/** For a claim that is lost: what comes closest in the block that has most of it. */
+export function nearestMatch(search: Search, blocks: readonly Block[]): Match {
+  const ceilings = blocks.map((block) => search.ceiling(block))
+  const most = ceilings.reduce((a, b) => Math.max(a, b), 0)
+  const block = blocks[ceilings.indexOf(most)]
+  return block && most > 0 ? search.match(block) : NO_MATCH
 }

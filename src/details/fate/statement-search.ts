@@ -1,5 +1,5 @@
-import { memoizeWeakly } from '../../support/collections.js'
-import { replacedTerms, reversals } from './conflicts.js'
+import { memoizeWeakly, unique } from '../../support/collections.js'
+import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import type { Block } from './reading/block.js'
 import { type Sentence, sentencesOf } from './reading/sentences.js'
@@ -23,7 +23,10 @@ export class StatementSearch implements Search {
   private readonly clauses: readonly Wording[]
   private readonly words: readonly (readonly string[])[]
 
-  constructor(private readonly statement: Wording) {
+  constructor(
+    private readonly statement: Wording,
+    private readonly options = { clauseIsEnough: true },
+  ) {
     const texts = statement.sentences.map(({ text }) => text)
     this.words = termsByWord(texts.join(' '))
     this.clauses = texts
@@ -37,19 +40,23 @@ export class StatementSearch implements Search {
   }
 
   couldSay(block: Block): boolean {
-    return this.ceiling(block) >= LOST_BELOW || this.hasClause(block)
+    const ceiling = this.ceiling(block)
+    return ceiling >= LOST_BELOW || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && this.hasClause(block))
   }
 
   readonly match = memoizeWeakly((block: Block): Match => {
-    const matches = this.passagesIn(block).map((passage) => {
-      const support = this.statement.shareIn(passage)
-      return { fate: this.fateIn(passage, support), support, passage }
-    })
+    const matches: Match[] = []
+    const passages = this.passagesIn(block).map((passage) => ({ passage, support: this.statement.shareIn(passage) }))
+    for (const { passage, support } of passages.sort((a, b) => b.support - a.support)) {
+      // Nothing with less support can do better.
+      if (matches.some(({ fate }) => fate === 'kept' || (fate === 'unclear' && support < MOST))) break
+      matches.push({ fate: this.fateIn(passage, support), support, passage })
+    }
     return bestOf(matches)
   })
 
   private hasClause(text: Sentence | Block): boolean {
-    return this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
+    return this.options.clauseIsEnough && this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
   }
 
   /**
@@ -83,7 +90,9 @@ export class StatementSearch implements Search {
   private fateIn(passage: Passage, support: number): Fate {
     if (support < LOST_BELOW && !this.hasClause(passage[0])) return 'lost'
     const lacksPart = this.clauses.some(
-      (clause) => clause.weight > this.statement.weight * LARGE_PART && clause.shareIn(passage) === 0,
+      // Two words may be a mere label, such as "Root cause".
+      (clause) =>
+        clause.terms.length > 2 && clause.weight > this.statement.weight * LARGE_PART && clause.shareIn(passage) === 0,
     )
     return objection(this.statement, passage) ?? (support >= MOST && !lacksPart ? 'kept' : 'unclear')
   }
@@ -91,17 +100,21 @@ export class StatementSearch implements Search {
 
 /** The fate where the passage has the statement's words, and may yet say something else. */
 function objection(statement: Wording, passage: Passage): Fate | undefined {
-  const shareOf = (terms: readonly string[]): number => statement.weigh(terms) / statement.weight
-  const reversed = reversals(statement, passage)
-  if (reversed.some(({ liftsBan, isPlain, terms }) => liftsBan && isPlain && shareOf(terms) >= MOST)) return 'lost'
+  const shareOf = (terms: readonly string[]): number => statement.weigh(unique(terms)) / statement.weight
+  const lifted = liftedBans(statement, passage)
+  // A ban that opens a statement is its point, and the rest is its reason.
+  if (lifted.some((terms) => shareOf(terms) >= MOST || terms[0] === statement.terms[0])) return 'lost'
 
+  const reversed = reversals(statement, passage)
   const replaced = replacedTerms(statement, passage)
   const changed = replaced.filter((term) => isFigure(term) && !anyHas(passage, term))
   const isElseTheSame = statement.shareIn([passage[0], { has: new Set(changed) }]) >= NEARLY_ALL
-  if (isElseTheSame && (changed.length > 0 || reversed.some(({ isPlain }) => isPlain))) return 'lost'
+  const isOpposite = reversed.some(({ isPlain, terms }) => isPlain && shareOf(terms) >= MOST)
+  if (isElseTheSame && (changed.length > 0 || isOpposite)) return 'lost'
 
   const figures = statement.terms.filter((term) => isFigure(term) && term.length > 1)
   const hasNoFigure = figures.length > 0 && !figures.some((figure) => anyHas(passage, figure))
-  const isAltered = replaced.some(isFigure) || shareOf(replaced) >= LARGE_PART / 2
-  return reversed.length > 0 || isAltered || hasNoFigure ? 'unclear' : undefined
+  const altered = [...replaced, ...outdatedTerms(statement, passage)]
+  const isAltered = altered.some(isFigure) || shareOf(altered) >= LARGE_PART / 2
+  return lifted.length > 0 || reversed.length > 0 || isAltered || hasNoFigure ? 'unclear' : undefined
 }

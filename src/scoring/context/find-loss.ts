@@ -1,8 +1,8 @@
-import type { FateFinding } from '../../details/fate/fate.js'
 import { CAUSES, type Loss } from '../../store/records.js'
 import type { Context, Omission } from '../../strategies/strategy.js'
 import { wordsOfItem } from '../../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../../turns/turn.js'
+import type { FateIn } from './probe-facts.js'
 import { holds, type Literal } from './retention.js'
 import { callsShown, type SummaryCall, wasSent } from './shown-in.js'
 
@@ -13,7 +13,7 @@ export interface LossInquiry {
   missing: readonly Evidence[]
   /** Absent where the answer is not literal. */
   literal?: Literal
-  fateIn(blocks: readonly string[]): FateFinding
+  fateIn: FateIn
   context: Context
   calls: readonly SummaryCall[]
   normalised(text: string): string
@@ -63,7 +63,7 @@ function lossFor(
   let lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1
   // A summary that only reworded it is not the one to blame.
   for (const { reply } of calls.slice(Math.max(lastKept, shown - 1))) {
-    if (fateIn([reply]).fate === 'lost') break
+    if (fateIn([reply], { fateOnly: true }).fate !== 'kept') break
     lastKept = Math.max(lastKept + 1, shown)
   }
   const named = (call: number): string => `summary ${call} (after turn ${(calls[call - 1]?.turn ?? 0) + 1})`

@@ -8,6 +8,8 @@ import { askedAfter, type Timeline, wordsOfItem } from '../../turns/timeline.js'
 import { isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
 import { type Literal, literalOf } from './retention.js'
 
+export type FateIn = (blocks: readonly string[], options?: { fateOnly?: boolean }) => FateFinding
+
 /** All about a probe that is the same for every strategy. */
 export interface ProbeFacts {
   probe: Probe
@@ -23,7 +25,7 @@ export interface ProbeFacts {
   reworded?: boolean
   /** What `fate` looks for, and the search for it. Both are there for every probe with evidence. */
   claim?: Claim
-  fateIn?(blocks: readonly string[]): FateFinding
+  fateIn?: FateIn
 }
 
 const finderOf = memoizeWeakly(({ turns }: Timeline) =>
@@ -43,7 +45,7 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
   const facts: ProbeFacts = {
     ...{ probe, turn, query, evidence, claim },
     age: turn - Math.min(...evidence.map((item) => item.turn)),
-    fateIn: (blocks) => finderOf(timeline)(claim, blocks),
+    fateIn: (blocks, options) => finderOf(timeline)(claim, blocks, options),
   }
   if (statement !== undefined) return facts
 

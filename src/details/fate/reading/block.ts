@@ -1,18 +1,18 @@
 import { type Sentence, sentencesOf } from './sentences.js'
-import { termsOf } from './terms.js'
+import { termSetOf } from './terms.js'
 
 /** A text of the context. Most have nothing to do with a claim, so they are parted into sentences only on demand. */
 export class Block {
   readonly has: ReadonlySet<string>
   private byTerm?: Map<string, Sentence[]>
 
-  constructor(readonly text: string) {
-    this.has = new Set(termsOf(text))
+  constructor(readonly text: string, private readonly knownSentences?: Map<string, Sentence>) {
+    this.has = termSetOf(text)
   }
 
   /** The sentences that have any of the terms, each with those that it has. */
   sharing(terms: Iterable<string>): Map<Sentence, string[]> {
-    this.byTerm ??= indexByTerm(sentencesOf(this.text))
+    this.byTerm ??= indexByTerm(sentencesOf(this.text, this.knownSentences))
     const shared = new Map<Sentence, string[]>()
     for (const term of terms) for (const sentence of this.byTerm.get(term) ?? []) addTo(shared, sentence, term)
     return shared
@@ -37,6 +37,7 @@ const MOST_CHARACTERS_KEPT = 8_000_000
 /** Reads each text once, however many contexts have it. */
 export function blockReader(): (text: string) => Block {
   const known = new Map<string, Block>()
+  const sentences = new Map<string, Sentence>()
   let characters = 0
   return (text) => {
     let block = known.get(text)
@@ -44,9 +45,10 @@ export function blockReader(): (text: string) => Block {
     characters += text.length
     if (characters > MOST_CHARACTERS_KEPT) {
       known.clear()
+      sentences.clear()
       characters = text.length
     }
-    block = new Block(text)
+    block = new Block(text, sentences)
     known.set(text, block)
     return block
   }

@@ -14,15 +14,21 @@ const DENIAL = new RegExp(
   'iu',
 )
 const ORDER = new RegExp(
-  `^\\W*(?:please |you |we )?(?:never|do not|don['’]?t|(?:must|should)(?: not|n['’]t| never))\\b|${UNSPACED_ORDER}`,
+  `^\\W*(?:(?:please|also|just|and|now) )*(?:never|do not|don['’]?t|(?:you |we )?(?:must|should)(?: not|n['’]t| never))\\b|${UNSPACED_ORDER}`,
   'iu',
 )
 /** Phrases that hold a "not" and deny nothing. */
-const IDLE_NOT = /\b(?:(?:do not|don['’]?t|never) forget|not (?:only|just|sure)|(?:why|if|or) not)\b|\bno[,.!]/giu
+const IDLE_NOT =
+  /\b(?:(?:do not|don['’]?t|never) forget|don['’]?t (?:know|think|worry|see|understand|care|mind)|not (?:only|just|sure)|(?:why|if|or) not)\b|\bno[,.!]/giu
 const END_OF_REACH = /[,;:()—，；、]|\s(?:-|but|and|because|since|so|when|if|unless|until|before|after|without)\s/iu
 
 const BANS = `avoid* forbid* forbade prohibit* ban banned disallow* reject* ruled don['’]ts`
 const BAN = new RegExp(anyWord(BANS), 'iu')
+const FORBIDS = new RegExp(
+  `${anyWord(`${BANS} never must.?n['’o]t should.?n['’o]t not.allowed not.to *n['’o]t.want wants?.no off.limits untouched read-only protected alone
+    nie niemals jamais nunca nooit никогда нельзя`)}|(?:^|[:(]|\\band)\\W*(?:no|do not|don['’]?t)\\s|${UNSPACED_ORDER}|[❌🚫]`,
+  'iu',
+)
 /** The many ways to say "not" without the word. The list is wide on purpose: it only ever excuses a passage. */
 const NEGATIVE_SENSE = new RegExp(
   `${anyWord(`${BANS} without instead rather only unless until before except none nothing nobody neither nor non false
@@ -51,6 +57,11 @@ export function denialsOf(sentence: string): Denial[] {
       const text = not.groups?.last ? clause.slice(0, not.index) : clause.slice(not.index + not[0].length)
       return { text, isOrder: ORDER.test(clause) }
     })
+}
+
+/** Whether a clause gives or reports an order not to do something. */
+export function soundsForbidding(clause: string): boolean {
+  return FORBIDS.test(clause.replace(IDLE_NOT, ','))
 }
 
 export function soundsNegative(text: string): boolean {

@@ -1,5 +1,5 @@
 import { memoize } from '../../../support/collections.js'
-import { isValue, termsOf } from './terms.js'
+import { isValue, termSetOf } from './terms.js'
 
 /** How much a term tells: near 0 if it is everywhere, 1 if a single message has it, and double for a value. */
 export type Rarity = (term: string) => number
@@ -15,8 +15,7 @@ export function rarityIn(history: readonly string[]): Rarity {
   const said = history.filter(Boolean)
   const holders = new Map<string, number>()
   for (const text of said)
-    for (const term of new Set(termsOf(text.slice(0, SAMPLED_CHARACTERS))))
-      holders.set(term, (holders.get(term) ?? 0) + 1)
+    for (const term of termSetOf(text.slice(0, SAMPLED_CHARACTERS))) holders.set(term, (holders.get(term) ?? 0) + 1)
   const texts = said.length + ASSUMED_TEXTS
   return memoize((term) => {
     const rarity = Math.log(texts / (holders.get(term) ?? 1)) / Math.log(texts)

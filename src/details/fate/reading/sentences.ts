@@ -1,15 +1,27 @@
+import { unique } from '../../../support/collections.js'
 import { STOP_WORDS } from '../../../text/stop-words.js'
 import { deniesItsItems } from './negation.js'
 import { termsOf } from './terms.js'
 
-export interface Sentence {
-  text: string
-  terms: readonly string[]
-  has: ReadonlySet<string>
+export class Sentence {
+  readonly terms: readonly string[]
+  readonly has: ReadonlySet<string>
+  private bare?: boolean
+
+  constructor(
+    readonly text: string,
+    /** It is an item under a heading such as "Things to avoid:". */
+    readonly isDeniedAbove: boolean,
+  ) {
+    this.terms = termsOf(text)
+    this.has = new Set(this.terms)
+  }
+
   /** It is a name or a list of names, with no word about them. */
-  isBare: boolean
-  /** It is an item under a heading such as "Things to avoid:". */
-  isDeniedAbove: boolean
+  get isBare(): boolean {
+    this.bare ??= isBare(this.text)
+    return this.bare
+  }
 }
 
 const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)])\s+/
@@ -18,22 +30,26 @@ const SENTENCE_END = /\s(?<=[.!?]["'”)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)|(?
 /** A line of data can be of any length, and would hold every word by chance. */
 const PIECE = /\S.{0,500}(?=\s|$)|\S{1,500}/gs
 
-export function sentencesOf(text: string): Sentence[] {
+/** `known` has the sentences read so far, so that those which one summary takes from the last are read once. */
+export function sentencesOf(text: string, known = new Map<string, Sentence>()): Sentence[] {
   const sentences: Sentence[] = []
   let heading = ''
   for (const line of text.split('\n')) {
     const words = line.replace(LIST_MARK, '').trim()
     if (!words) continue
     const isItem = LIST_MARK.test(line)
-    const isDeniedAbove = isItem && deniesItsItems(heading)
+    const isDeniedAbove = isItem && heading !== '' && deniesItsItems(heading)
     if (HEADING.test(words)) heading = words
     else if (!isItem) heading = ''
     for (const piece of words.split(SENTENCE_END).flatMap((sentence) => sentence.match(PIECE) ?? [])) {
-      const terms = termsOf(piece)
-      sentences.push({ text: piece, terms, has: new Set(terms), isBare: isBare(piece), isDeniedAbove })
+      let sentence = known.get(piece)
+      if (sentence?.isDeniedAbove !== isDeniedAbove) {
+ sentence = new Sentence(piece, isDeniedAbove)
+ known.set(piece, sentence) }
+      sentences.push(sentence)
     }
   }
-  return sentences
+  return unique(sentences)
 }
 
 /** An identifier, a path or a figure, as it stands between spaces. */

@@ -10,6 +10,10 @@ const SAME_STEMS = new Map([...SAME_AS].map(([word, first]) => [stemmer(word), s
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
 const NUMBER_WITH_UNIT = /^(\d+(?:\.\d+)?)([a-z]{1,3})$/
 const HASH = /^(?=.*\d)(?=.*[a-f])[\da-f]{8,}$/
+/** A date is one term, so that "23" is not found in it. */
+const DATE = /(?<!\d)(\d{4})-(\d\d)-(\d\d)T?/g
+/** A flag or a file's name is one term more, so that "fix" is not `--fix`, nor "context" `context.go`. */
+const WHOLE_NAME = /(?<![\w-])(?:--[a-z][a-z-]+|[a-z][a-z_-]+\.[a-z]{2,4}(?![\w(]))/g
 /** Git shortens a hash to as few as this many characters. */
 const SHORT_HASH = 7
 
@@ -20,6 +24,13 @@ const known = new Map<string, readonly string[]>()
 export function termsOf(text: string): string[] {
   const terms: string[] = []
   for (const word of text.split(/\s+/)) for (const term of termsOfWord(word)) terms.push(term)
+  return terms
+}
+
+/** The same, each once. A long text repeats most of its words. */
+export function termSetOf(text: string): Set<string> {
+  const terms = new Set<string>()
+  for (const word of new Set(text.split(/\s+/))) for (const term of termsOfWord(word)) terms.add(term)
   return terms
 }
 
@@ -34,7 +45,10 @@ export function termsByWord(text: string): (readonly string[])[] {
 function termsOfWord(word: string): readonly string[] {
   let terms = known.get(word)
   if (!terms) {
-    terms = searchTerms(word).flatMap(toTerms)
+    terms = [
+      ...searchTerms(word.replace(DATE, '$1$2$3 ')).flatMap(toTerms),
+      ...(word.toLowerCase().match(WHOLE_NAME) ?? []),
+    ]
     if (known.size >= MOST_WORDS_KEPT) known.clear()
     known.set(word, terms)
   }

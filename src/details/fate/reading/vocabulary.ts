@@ -17,6 +17,7 @@ const ALIKE = `
   lose lost|meet met|pay paid|run ran|send sent|take took taken|throw threw thrown|write wrote written
   child children|person people|index indices
   choose chose chosen pick picked|fail failure|fix resolve resolved|remove removal delete drop|show shown display
+  change changed modify modified edit touch
   finish finished complete completed|latest newest|decide decision
   character char chars|config configuration|database db|directory dir folder|doc documentation|minute min mins
   repository repo|second sec secs`

@@ -13,14 +13,14 @@ export class Wording {
   /** Each once. */
   readonly terms: readonly string[]
   readonly weight: number
-  private readonly weights: readonly number[]
+  private readonly weighed: readonly { term: string; weight: number }[]
 
   constructor(
     readonly sentences: readonly Sentence[],
     readonly rarity: Rarity,
   ) {
     this.terms = unique(sentences.flatMap(({ terms }) => terms))
-    this.weights = this.terms.map(rarity)
+    this.weighed = this.terms.map((term) => ({ term, weight: rarity(term) }))
     this.weight = this.weigh(this.terms)
   }
 
@@ -35,9 +35,7 @@ export class Wording {
   /** The share of its weight that the texts have between them. */
   shareIn(texts: readonly HasTerms[]): number {
     let found = 0
-    this.terms.forEach((term, index) => {
-      if (anyHas(texts, term)) found += this.weights[index] ?? 0
-    })
+    for (const { term, weight } of this.weighed) if (anyHas(texts, term)) found += weight
     return found && found / this.weight
   }
 }
