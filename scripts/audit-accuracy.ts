@@ -3,10 +3,11 @@
 import { share } from '../src/text/figures.js'
 import { auditFindings } from './audit-accuracy/audit-findings.js'
 import { detailRecall } from './audit-accuracy/detail-recall.js'
+import { benchFates, strangersFates } from './audit-accuracy/fate-rates.js'
 import { readLabelled } from './audit-accuracy/labels.js'
 import type { Measure } from './audit-accuracy/rate.js'
 
-const MEASURES: Measure[] = [detailRecall, auditFindings]
+const MEASURES: Measure[] = [detailRecall, auditFindings, benchFates, strangersFates]
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {

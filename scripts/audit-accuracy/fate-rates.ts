@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { bench } from '../../src/api/bench.js'
-import { auditSession } from '../../src/audit/audit-session.js'
 import type { Fate } from '../../src/details/fate/fate.js'
 import { fateFinder } from '../../src/details/fate/fate-finder.js'
 import type { Label, LabelledSession } from './labels.js'
@@ -39,30 +38,6 @@ export async function benchFates(labelled: readonly LabelledSession[]): Promise<
   } finally {
     rmSync(out, { recursive: true, force: true })
   }
-}
-
-/** The fate that `audit` gives the details that it finds by itself. A label with several is lost if any of them is. */
-export async function auditFates(labelled: readonly LabelledSession[]): Promise<Rate[]> {
-  const all: Called[] = []
-  for (const { session, labels } of labelled) {
-    const { details } = await auditSession(session, { countTokens: () => 0 })
-    for (const label of labels) {
-      const answer = (label.probe.answers[0] ?? '').toLowerCase()
-      const fates = details
-        .filter(({ said, text }) => said.id === label.evidence && text.toLowerCase().includes(answer))
-        .flatMap(({ fates }) => fates.filter(({ counted, compaction }) => counted && compaction === label.compaction))
-        .map(({ fate }) => fate)
-      all.push({ ...label, fate: fates.includes('lost') ? 'lost' : fates[0] })
-    }
-  }
-  const musts = all.filter((one) => isAbsent(one) && one.priority === 'must')
-  const found = all.filter(({ fate }) => fate)
-  return [
-    rate('audit: absent musts, and reported lost', 'at least 0.50', musts, called('lost')),
-    rate('audit: called lost, and absent or partly', 'at least 0.85', all.filter(called('lost')), isNotKept),
-    rate('audit: called kept, and not absent', '', all.filter(called('kept')), (one) => !isAbsent(one)),
-    rate('audit: unclear, of the labelled details that it finds', '', found, called('unclear')),
-  ]
 }
 
 /** Chance matches: each label's words as a statement, looked for in a summary of the next session. */

@@ -1,6 +1,6 @@
 import { memoizeWeakly, sum } from '../../support/collections.js'
-import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import { normalise } from '../../text/normalise.js'
+import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import type { Block } from './reading/block.js'
 import type { Sentence } from './reading/sentences.js'

@@ -138,7 +138,11 @@ describe('an answer', () => {
     evidence: ['The bug is in src/export/pdf-writer.ts, near the top.'],
   }
   const command = { answers: ['mise run fmt'], evidence: ['Run mise run fmt before a commit.'] }
-  const route = { question: 'Which route does the plan call?', answers: ['/api/stream'], evidence: ['The plan calls /api/stream.'] }
+  const route = {
+    question: 'Which route does the plan call?',
+    answers: ['/api/stream'],
+    evidence: ['The plan calls /api/stream.'],
+  }
   const ban = { question: 'Which branch must we never push to?', answers: ['main'], evidence: [BAN] }
   const code = { question: 'What is the vault code?', answers: ['ZK4471'], evidence: ['The vault code is ZK4471.'] }
 

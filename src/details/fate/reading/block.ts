@@ -6,7 +6,10 @@ export class Block {
   readonly has: ReadonlySet<string>
   private byTerm?: Map<string, Sentence[]>
 
-  constructor(readonly text: string, private readonly knownSentences?: Map<string, Sentence>) {
+  constructor(
+    readonly text: string,
+    private readonly knownSentences?: Map<string, Sentence>,
+  ) {
     this.has = termSetOf(text)
   }
 

@@ -44,8 +44,9 @@ export function sentencesOf(text: string, known = new Map<string, Sentence>()): 
     for (const piece of words.split(SENTENCE_END).flatMap((sentence) => sentence.match(PIECE) ?? [])) {
       let sentence = known.get(piece)
       if (sentence?.isDeniedAbove !== isDeniedAbove) {
- sentence = new Sentence(piece, isDeniedAbove)
- known.set(piece, sentence) }
+        sentence = new Sentence(piece, isDeniedAbove)
+        known.set(piece, sentence)
+      }
       sentences.push(sentence)
     }
   }
