@@ -20,7 +20,8 @@ describe('the command', () => {
     const { code, stdout } = await runCli(['audit', resolve('test/cases/rules-lost')], { cwd })
     expect(code).toBe(0)
     expect(stdout).toMatch(/^2 compactions in 2 sessions lost 3 of \d+ details/)
-    expect(stdout).toMatch(/Instruction +6 +0 +3 +50% \[0%, 100%\]/)
+    expect(stdout).toMatch(/Instruction +6 +0 +3 +50%\n/)
+    expect(stdout).toContain('2 sessions share history')
     expect(stdout).toMatch(/"Do not use mocks in tests\."\s+bad, compaction 1; from the user, turn 1, Mon 4 May 2026/)
 
     const dir = join(cwd, /runs.audit-[\d-]+/.exec(stdout)[0])

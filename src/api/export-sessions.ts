@@ -7,9 +7,10 @@ import { modelsOptions } from '../run/named-models.js'
 import type { CallOptions, DataOptions } from '../run/options.js'
 import { checkOptions } from '../run/options.js'
 import { checkForSecrets } from '../run/plan/check-for-secrets.js'
-import { loadSessions } from '../run/plan/load-sessions.js'
+import { type LoadOptions, loadSessions } from '../run/plan/load-sessions.js'
 import { prepareData, prepareSessions } from '../run/plan/prepare-data.js'
 import { parseSession } from '../sessions/parse-session.js'
+import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
@@ -28,21 +29,23 @@ export interface Exported {
   toolCalls: number
   compactions: number
   probes: number
+  /** Input that was left out as unreadable, if any was. */
+  skipped?: Skipped
 }
 
 /** Writes sessions of any known format in ours, one a line. */
 export async function importSessions(options: ExportOptions): Promise<Exported> {
   checkOptions(options)
-  return writeSessions(loadSessions(options), options)
+  return writeSessions((onDamage) => loadSessions({ ...options, onDamage }), options)
 }
 
 /** The same, with the probes that `bench` would add. */
 export async function addProbes(options: ExportOptions & CallOptions): Promise<Exported> {
   checkOptions(options)
-  return writeSessions(withAllProbes(options), options)
+  return writeSessions((onDamage) => withAllProbes({ ...options, onDamage }), options)
 }
 
-async function* withAllProbes(options: DataOptions & CallOptions): AsyncGenerator<Session> {
+async function* withAllProbes(options: LoadOptions & CallOptions): AsyncGenerator<Session> {
   const { probeWriter, seed } = withDefaults(options)
   if (!probeWriter) return yield* prepareSessions(options)
 
@@ -56,7 +59,7 @@ async function* withAllProbes(options: DataOptions & CallOptions): AsyncGenerato
 }
 
 async function writeSessions(
-  sessions: AsyncIterable<Session>,
+  read: (onDamage: LoadOptions['onDamage']) => AsyncIterable<Session>,
   { out, paths = [], probes, redact, onWarning }: ExportOptions,
 ): Promise<Exported> {
   const isOut = (path: string | undefined): boolean =>
@@ -69,8 +72,11 @@ async function writeSessions(
   const descriptor = openSync(unfinished, 'w')
   const written: Exported = { sessions: 0, messages: 0, toolCalls: 0, compactions: 0, probes: 0 }
   const withSecrets: string[] = []
+  const onDamage = (damage: Damage): void => {
+    written.skipped = withDamage(written.skipped, damage)
+  }
   try {
-    for await (const session of sessions) {
+    for await (const session of read(onDamage)) {
       // Parsed again for the one order of keys that importing this file would give.
       writeFileSync(descriptor, `${JSON.stringify(parseSession(session, session.id))}\n`)
       if (!redact && !secretsOf(session).isEmpty) withSecrets.push(session.id)

@@ -1,6 +1,7 @@
 import { writeBaseline } from '../gate/baseline/baseline-file.js'
 import { readStored } from '../gate/baseline/read-stored.js'
 import { type CompareOptions, type GateOptions, limitsOf, type UpdateOptions } from '../gate/options.js'
+import { checkNoneLost } from '../gate/plan/check-all-read.js'
 import { checkCompactionFires } from '../gate/plan/check-compaction-fires.js'
 import { checkComparable, checkPromptIsRead } from '../gate/plan/check-comparable.js'
 import { type GatePlan, type PlannedSide, planGate, sidesToRun } from '../gate/plan/plan-gate.js'
@@ -60,7 +61,8 @@ export interface BaselineUpdate {
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
   removeReports(options.out)
   const plan = await planUpdate(options)
-  const { file, trial, side } = plan
+  const { file, trial, side, previous } = plan
+  checkNoneLost(previous?.scores.sessions ?? [], side.plan.data)
   checkModels((trial?.after ?? side).plan.options)
   const dir = reportFolder(options.out)
   const { comparison, runs = [] } = trial ? await runGate(trial, dir) : {}

@@ -4,7 +4,7 @@ import type { Options } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 
 export interface AuditOptions
-  extends Pick<DataOptions, 'paths' | 'sessions' | 'limit' | 'tokenizer' | 'encoding' | 'onWarning'>,
+  extends Pick<DataOptions, 'paths' | 'exclude' | 'sessions' | 'limit' | 'tokenizer' | 'encoding' | 'onWarning'>,
     Omit<CallOptions, 'batch' | 'signal'>,
     Pick<Options, 'judges' | 'out'> {
   /** The most details of one compaction: 80, unless given. */

@@ -1,5 +1,6 @@
 import type { DetailKind } from '../details/detail.js'
 import type { Fate, FateFinding } from '../details/fate/fate.js'
+import type { Skipped } from '../sessions/read/damage.js'
 import type { EventKind } from './events/event.js'
 import type { Rereads } from './rereads.js'
 
@@ -72,6 +73,8 @@ export interface AuditedCompaction {
   historyMissing: boolean
   /** How many of its details met each fate. Absent with the summary. */
   fates?: Record<Fate, number>
+  /** An earlier session has this same compaction, and it is counted there. */
+  countedIn?: string
   rereadBefore: Rereads
   rereadAfter: Rereads
 }
@@ -83,6 +86,8 @@ export interface AuditedSession {
   file?: string
   /** The start of the user's first message, by which they know the session. */
   opening?: string
+  /** The first session of those that share its history. They count as one in an interval. */
+  cluster?: string
   turns: number
   compactions: AuditedCompaction[]
   /** In the order in which they were said. */
@@ -94,6 +99,10 @@ export interface Audit {
   /** How many sessions were read, with a compaction or without. */
   sessionsRead: number
   sessions: AuditedSession[]
+  /** Input that was left out as unreadable, if any was. */
+  skipped?: Skipped
+  /** How many compactions were left out as copies of those in earlier sessions. */
+  copies?: number
   /** The most details of one compaction. */
   detailLimit: number
   judging?: Judging
@@ -109,4 +118,9 @@ export interface Judging {
   failure?: string
   /** Unknown where a judge has no price. */
   usd?: number
+}
+
+/** Each compaction once, with the first session that has it. */
+export function ownCompactions({ compactions }: AuditedSession): AuditedCompaction[] {
+  return compactions.filter(({ countedIn }) => countedIn === undefined)
 }

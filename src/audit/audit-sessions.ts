@@ -1,12 +1,14 @@
 import { KnownSecrets } from '../privacy/known-secrets.js'
 import { redactSecrets } from '../privacy/secrets.js'
 import { loadSources } from '../run/plan/load-sessions.js'
+import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
 import { DETAILS } from '../settings/audit-settings.js'
 import { memoize } from '../support/collections.js'
 import { loadTokenizer } from '../tokens/tokenizer.js'
 import type { AuditOptions } from './audit-options.js'
 import type { Audit, AuditedSession } from './audit-result.js'
 import { auditSession } from './audit-session.js'
+import { SharedCompactions } from './shared-compactions.js'
 
 /** Reads one session at a time. One with no compaction is only counted. */
 export async function auditSessions(options: AuditOptions): Promise<Audit> {
@@ -18,16 +20,30 @@ export async function auditSessions(options: AuditOptions): Promise<Audit> {
   const sessions: AuditedSession[] = []
   const secrets = new KnownSecrets()
   let sessionsRead = 0
-  for await (const { session, file } of loadSources(options)) {
+  let skipped: Skipped | undefined
+  const onDamage = (damage: Damage): void => {
+    skipped = withDamage(skipped, damage)
+  }
+  const shared = new SharedCompactions()
+  for await (const { session, file } of loadSources({ ...options, onDamage })) {
     sessionsRead++
     secrets.learn(session)
     if (!session.compactions?.length) continue
     // Before anything is cut from it, since a secret is known by what stands around it.
     const masked = redactSecrets(session, secrets)
     const countTokens = await tokenizer(options)
-    sessions.push({ ...(await auditSession(masked, { countTokens, details, settle: judges?.settle })), file })
+    const audited = await auditSession(masked, { countTokens, details, settle: judges?.settle })
+    const own = shared.ownPart(session, { ...audited, file })
+    if (own) sessions.push(own)
   }
-  // A later session may have shown that a word of an earlier one is a secret.
-  const masked = secrets.isEmpty ? sessions : secrets.maskAll(sessions)
-  return { sessionsRead, sessions: masked, detailLimit: details, judging: judges?.tally() }
+  const clustered = shared.clustered(sessions)
+  return {
+    sessionsRead,
+    // A later session may have shown that a word of an earlier one is a secret.
+    sessions: secrets.isEmpty ? clustered : secrets.maskAll(clustered),
+    skipped,
+    copies: shared.copies || undefined,
+    detailLimit: details,
+    judging: judges?.tally(),
+  }
 }

@@ -1,8 +1,8 @@
 import { DETAIL_KINDS, type DetailKind } from '../details/detail.js'
 import type { Measure } from '../stats/clustered-mean.js'
 import { pooledShare } from '../stats/shares.js'
-import { sum } from '../support/collections.js'
-import type { AuditedDetail, AuditedSession, DetailFate } from './audit-result.js'
+import { groupBy, sum } from '../support/collections.js'
+import { type AuditedDetail, type AuditedSession, type DetailFate, ownCompactions } from './audit-result.js'
 import { REREAD_TURNS } from './rereads.js'
 
 /** Few details go through more compactions than this, so the rest are counted together. */
@@ -25,8 +25,11 @@ export interface LossShares {
 }
 
 export function lossShares(sessions: readonly AuditedSession[]): LossShares {
+  const clusters = [...groupBy(sessions, ({ id, cluster }) => cluster ?? id).values()].map((own) =>
+    own.flatMap(({ details }) => details),
+  )
   const shareOf = (wanted: (detail: AuditedDetail, fate: DetailFate) => boolean): LossShare | undefined => {
-    const fates = sessions.map(({ details }) =>
+    const fates = clusters.map((details) =>
       details.flatMap((detail) => detail.fates.filter((one) => one.counted && wanted(detail, one))),
     )
     const share = pooledShare(fates.map((own) => own.map(({ fate }) => Number(fate === 'lost'))))
@@ -52,7 +55,7 @@ export function meanRereads(
   sessions: readonly AuditedSession[],
 ): { compactions: number; before: number; after: number } | undefined {
   const whole = sessions
-    .flatMap(({ compactions }) => compactions)
+    .flatMap(ownCompactions)
     .filter(({ rereadBefore, rereadAfter }) => Math.min(rereadBefore.turns, rereadAfter.turns) === REREAD_TURNS)
   if (whole.length === 0) return undefined
   return {

@@ -44,7 +44,8 @@ export function worstEvents(sessions: readonly AuditedSession[], limit: number):
 export function lossesOf(session: AuditedSession): Loss[] {
   return session.details.flatMap((detail) => {
     const fate = detail.fates.find(({ compaction }) => compaction === detail.lostIn)
-    return fate ? { session, detail, fate } : []
+    const isCopy = fate && session.compactions[fate.compaction - 1]?.countedIn !== undefined
+    return fate && !isCopy ? { session, detail, fate } : []
   })
 }
 

@@ -1,6 +1,7 @@
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { caveats } from '../scoring/aggregate/caveats.js'
 import { rowsByArm, summarizeRun, totalTokensOf } from '../scoring/aggregate/summarize-run.js'
+import { clusterFinder } from '../sessions/shared-history.js'
 import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
@@ -20,6 +21,8 @@ export interface ProbeScore extends Pick<ProbeChange, 'probe' | 'kind' | 'questi
 
 export interface SessionScores {
   session: string
+  /** An earlier session whose history this one shares. */
+  cluster?: string
   /** Replay and summarizer tokens, averaged over repeats. */
   tokens?: number
   probes: ProbeScore[]
@@ -52,6 +55,7 @@ export interface Scorecard extends Conditions {
 export function scorecardOf(run: FinishedRun, name: string): Scorecard {
   const { settings, prompt, sessions } = run.manifest
   const asked = run.sessions.map(({ probes }) => probes.map(({ id, question, answers }) => [id, question, answers]))
+  const clusterOf = clusterFinder(run.manifest.sharedHistory)
   const summaries = summarizeRun(run)
   const arms = rowsByArm(run).map(({ rows, replays, ...arm }, index): ArmScores => {
     const { summarizations, costUsd } = summaries[index] ?? {}
@@ -63,6 +67,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     const played = groupBy(replays, ({ session }) => session)
     const scores = [...played].map(([session, repeats]) => ({
       session,
+      cluster: clusterOf(session) === session ? undefined : clusterOf(session),
       tokens: mean(repeats.map(({ totals }) => totals && totalTokensOf(totals))),
       probes: [...groupBy(rowsOf.get(session) ?? [], ({ info }) => info)].map(([info, results]) => ({
         ...{ probe: info.id, kind: info.kind, question: info.question, expected: info.answers },

@@ -36,6 +36,8 @@ export async function planCells(options: ReproduceOptions): Promise<CellsPlan> {
   })
   const corpora = await loadCorpora({ ...shared, paths, sessions, limit, probes })
   const plans = await planRuns(planned.map((bench) => ({ ...bench, sessions: corpora.sessions })))
+  // A whole session would join its pieces in one group, but the two corpora are measured apart and no pieces overlap.
+  for (const { manifest } of plans) manifest.sharedHistory = undefined
   return { corpusOf: corpora.corpusOf, cells, plans }
 }
 

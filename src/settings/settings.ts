@@ -27,11 +27,14 @@ const MAY_DIFFER = { inherited: true, mustMatch: false } as const
 const NAMES_A_MODEL = { inherited: false, mustMatch: true } as const
 
 const notSplit = (given: string): string[] => [given]
+const outsideBraces = (given: string): string[] => given.split(/,(?![^{]*\})/).flatMap((part) => part.trim() || [])
 
 // biome-ignore format: a table reads best with each setting on two lines
 export const SETTINGS = {
   paths: { type: type.listOf(type.path, { least: 0 }), group: 'sessions', stored: false,
     help: 'files or folders in any known format' },
+  exclude: { type: type.listOf(type.text, { least: 0, split: outsideBraces }), group: 'sessions', stored: MAY_DIFFER,
+    flag: '--exclude <glob>', help: 'files or folders to pass over; repeatable' },
   limit: { type: type.whole(1), group: 'sessions', stored: MAY_DIFFER,
     flag: '--limit <n>', help: 'only the first n sessions' },
   redact: { type: type.yesOrNo, default: false, group: 'sessions', stored: MAY_DIFFER,

@@ -1,4 +1,5 @@
 import { NEEDED } from '../sessions/session.js'
+import { clusterFinder } from '../sessions/shared-history.js'
 import { mean } from '../support/collections.js'
 import { applyPrices } from './apply-prices.js'
 import { isInShard, type Manifest, readManifest } from './manifest.js'
@@ -25,6 +26,8 @@ export type ProbeGroup = 'question' | 'needed' | 'statement' | 'abstention'
 export interface ProbeRow extends ProbeRecord {
   info: ProbeInfo
   group: ProbeGroup
+  /** An earlier session whose history this one shares. The two count as one in an interval. */
+  cluster?: string
   /** By the judges where there are any, else `match`. */
   score?: number
   /** What the probe is judged by, 0 to 1: `score` with a reader, `retained` without one and for `needed` probes. A statement has none. */
@@ -67,7 +70,10 @@ export function toRun(dir: string, manifest: Manifest, results: Results): Run {
   const rows: ProbeRow[] = []
   const verdicts = new Set<VerdictRecord>()
 
+  const clusterOf = clusterFinder(manifest.sharedHistory)
+
   for (const { session, arms, probes } of sessions) {
+    const cluster = clusterOf(session)
     for (const arm of arms) {
       for (let repeat = 1; repeat <= repeats; repeat++) {
         const key: ReplayKey = { session, ...arm, repeat }
@@ -77,7 +83,9 @@ export function toRun(dir: string, manifest: Manifest, results: Results): Run {
           const record = results.probes.get(probeKey(place)) ?? { type: 'probe', ...place, ...NOT_RUN }
           const given = judges.map((judge) => results.verdicts.get(verdictKey({ ...place, judge })))
           for (const verdict of given) if (verdict) verdicts.add(verdict)
-          rows.push(toRow(record, info, given, basis))
+          const row = toRow(record, info, given, basis)
+          if (cluster !== session) row.cluster = cluster
+          rows.push(row)
         }
       }
     }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/run-settings.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
@@ -24,6 +25,10 @@ export interface Manifest {
   dataHash: string
   /** Every session of the data, in order, those of other shards included. */
   sessions: ListedSession[]
+  /** Input that was left out as unreadable, if any was. */
+  skipped?: Skipped
+  /** The ids of each group of sessions that share history. A group counts as one session in an interval. */
+  sharedHistory?: string[][]
   arms: Arm[]
   /** US dollars for a million of the agent's input tokens, as it stood when the run began or was given a price. */
   agentPrice?: { input: number; cacheRead: number; cacheWrite: number }

@@ -23,7 +23,14 @@ export function resumedManifest(dir: string, planned: Manifest, warn?: (message:
   }
   const repriced = !isDeepStrictEqual(stored.settings.models, planned.settings.models)
   const { settings, agentPrice } = repriced ? planned : stored
-  return { ...stored, settings, agentPrice, incompleteShards: undefined }
+  return {
+    ...stored,
+    settings,
+    agentPrice,
+    skipped: planned.skipped,
+    sharedHistory: planned.sharedHistory,
+    incompleteShards: undefined,
+  }
 }
 
 /** Leaves out the prices of the models that `planned` prices, so that only dropping one counts as a change. */

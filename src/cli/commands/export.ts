@@ -22,7 +22,7 @@ function exporting(name: string, work: 'importSessions' | 'addProbes'): Command 
       const { plural } = await import('../../text/figures.js')
       const library = await import('../../api/export-sessions.js')
       const options = { ...optionsOf(paths, flags, {}), out: flags.out }
-      const { sessions, messages, toolCalls, compactions, probes } = await withTerminal(library[work], options)
+      const { sessions, messages, toolCalls, compactions, probes, skipped } = await withTerminal(library[work], options)
       const parts = [
         plural(messages, 'message'),
         plural(toolCalls, 'tool call'),
@@ -30,5 +30,6 @@ function exporting(name: string, work: 'importSessions' | 'addProbes'): Command 
         plural(probes, 'probe'),
       ]
       print(`Wrote ${plural(sessions, 'session')} to ${flags.out}: ${parts.join(', ')}.`)
+      if (skipped) print((await import('../../sessions/read/damage.js')).describeSkipped(skipped))
     })
 }

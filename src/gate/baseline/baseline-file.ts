@@ -43,8 +43,9 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
     sessions,
     arms: scores.arms.map((arm) => ({
       ...arm,
-      sessions: arm.sessions.map(({ session, tokens, probes }) => ({
+      sessions: arm.sessions.map(({ session, cluster, tokens, probes }) => ({
         session,
+        cluster,
         tokens,
         values: Array.from({ length: settings.repeats }, (_, repeat) =>
           probes
@@ -92,7 +93,12 @@ export function readBaseline(file: string, name: string): Baseline {
     ...{ name, settings, prompt: prompt.join('\n'), probesHash, sessions },
     arms: arms.map((arm) => ({
       ...arm,
-      sessions: arm.sessions.map((one) => ({ session: one.session, tokens: one.tokens, probes: scoresOf(one) })),
+      sessions: arm.sessions.map((one) => ({
+        session: one.session,
+        cluster: one.cluster,
+        tokens: one.tokens,
+        probes: scoresOf(one),
+      })),
     })),
     caveats:
       promptChange?.accepted === 'unmeasured'

@@ -50,6 +50,7 @@ const listedSession = z.object({
 
 const sessionScores = z.object({
   session: z.string(),
+  cluster: z.string().optional(),
   tokens: amount.optional(),
   /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
   values: z.array(z.string().regex(/^(?:(?:[-?]|1|0(?:\.\d+)?)(?: (?!$)|$))*$/)),

@@ -9,6 +9,7 @@ import { GATE_DEFAULTS } from '../defaults.js'
 import { type GateOptions, limitsOf } from '../options.js'
 import type { Conditions } from '../scorecard.js'
 import type { Limits } from '../verdict/comparison.js'
+import { checkAllRead, checkNoneLost } from './check-all-read.js'
 import { checkComparable, checkPromptIsRead } from './check-comparable.js'
 import { inheritSettings } from './inherit-settings.js'
 import { type NamedPrompt, newPrompt, oldPrompt } from './read-prompts.js'
@@ -46,6 +47,7 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
     : ACCEPT_A_PROMPT
   checkPromptIsRead(before.scores.prompt, text, before.scores.settings.summarizer, cure)
   const after = await planSide('after', { name: 'the present settings', text }, present)
+  checkNoneLost(before.scores.sessions, after.plan.data)
   const renew = before.run ? 'make a new run to compare with' : 'renew the baseline with "gate --update-baseline"'
   checkComparable(before.scores, after, `Give the same data and flags as it had, or ${renew}.`)
   return { limits: limitsOf(options), before, after }
@@ -64,6 +66,7 @@ export async function planPromptGate(
   }
   const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy] }
   const after = await planSide('after', is, sides)
+  checkAllRead(after.plan.data)
   return { limits, after, before: await planSide('before', was, sides, after.plan.data) }
 }
 

@@ -2,11 +2,14 @@ import { pairedDifference } from '../../stats/shares.js'
 import { groupBy, mean, sum } from '../../support/collections.js'
 import { CONFIDENCE } from '../defaults.js'
 import type { ArmScores, ProbeScore } from '../scorecard.js'
+import { clustersOf } from './clusters.js'
 import type { Change } from './comparison.js'
 
 /** One probe on the two sides. */
 export interface Match {
   session: string
+  /** Stands for the session in an interval, where sessions share history. */
+  cluster?: string
   was: ProbeScore
   is: ProbeScore
 }
@@ -19,19 +22,20 @@ export interface Pair extends Match {
 
 export function matchProbes(earlier: ArmScores, later: ArmScores): Match[] {
   const earlierProbes = new Map(earlier.sessions.map(({ session, probes }) => [session, probes]))
+  const clusterOf = clustersOf(earlier.sessions, later.sessions)
   return later.sessions.flatMap(({ session, probes }) => {
     const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
     return probes.flatMap((is) => {
       const was = byId.get(is.probe)
-      return was ? { session, was, is } : []
+      return was ? { session, cluster: clusterOf(session), was, is } : []
     })
   })
 }
 
 export function scoredPairs(matches: readonly Match[]): Pair[] {
-  return matches.flatMap(({ session, was, is }) => {
+  return matches.flatMap(({ session, cluster, was, is }) => {
     const [before, after] = [mean(was.values), mean(is.values)]
-    return before === undefined || after === undefined ? [] : { session, was, is, before, after }
+    return before === undefined || after === undefined ? [] : { session, cluster, was, is, before, after }
   })
 }
 
@@ -40,7 +44,7 @@ export function countUnpaired(matches: readonly Match[]): number {
 }
 
 export function bySession(pairs: readonly Pair[]): Pair[][] {
-  return [...groupBy(pairs, ({ session }) => session).values()]
+  return [...groupBy(pairs, ({ session, cluster }) => cluster ?? session).values()]
 }
 
 export function changeOf(pairs: readonly Pair[]): Change | undefined {

@@ -1,4 +1,5 @@
 import type { Audit, AuditedCompaction, AuditedSession, Place } from '../../audit/audit-result.js'
+import { ownCompactions } from '../../audit/audit-result.js'
 import type { Fate } from '../../details/fate/fate.js'
 import { sum } from '../../support/collections.js'
 import { type Columns, fields, toCsv } from '../document/to-csv.js'
@@ -52,7 +53,7 @@ export function findingsCsv({ sessions }: Audit): string {
 }
 
 export function compactionsCsv({ sessions }: Audit): string {
-  const compactions = sessions.flatMap((session) => session.compactions.map((one) => ({ ...one, session })))
+  const compactions = sessions.flatMap((session) => ownCompactions(session).map((one) => ({ ...one, session })))
   return toCsv(compactions, COMPACTIONS)
 }
 

@@ -1,9 +1,17 @@
-import type { Audit, AuditedCompaction, Judging, Place } from '../../audit/audit-result.js'
+import {
+  type Audit,
+  type AuditedCompaction,
+  type Judging,
+  ownCompactions,
+  type Place,
+} from '../../audit/audit-result.js'
 import type { EventKind } from '../../audit/events/event.js'
 import { type LossShare, type LossShares, MOST_SINCE, meanRereads } from '../../audit/loss-shares.js'
 import { REREAD_TURNS } from '../../audit/rereads.js'
 import type { DetailKind } from '../../details/detail.js'
-import { mean } from '../../support/collections.js'
+import { describeSkipped } from '../../sessions/read/damage.js'
+import { describeSharedHistory } from '../../sessions/shared-history.js'
+import { groupBy, mean } from '../../support/collections.js'
 import { count, dollars, plural, tokens, UNKNOWN } from '../../text/figures.js'
 import { renderDay } from '../../turns/render.js'
 
@@ -33,7 +41,7 @@ export function percent(share: number | undefined): string {
 }
 
 export function compactionsOf({ sessions }: Audit): AuditedCompaction[] {
-  return sessions.flatMap(({ compactions }) => compactions)
+  return sessions.flatMap(ownCompactions)
 }
 
 export function headline(audit: Audit, { all }: LossShares): string {
@@ -96,7 +104,11 @@ export function auditNotes(audit: Audit): string[] {
   const unseen = compactions.flatMap(({ unseenTokens }) => unseenTokens ?? [])
   const incomplete = compactions.filter(({ historyMissing }) => historyMissing).length
   const { judging } = audit
+  const groups = [...groupBy(audit.sessions, ({ id, cluster }) => cluster ?? id).values()].filter((own) => own[1])
   return [
+    audit.skipped && describeSkipped(audit.skipped),
+    audit.copies && `Left out ${plural(audit.copies, 'copy', 'copies')} of compactions, in resumed or forked sessions.`,
+    groups.length > 0 && describeSharedHistory(groups),
     unreadable > 0 &&
       `The summary of ${plural(unreadable, 'compaction')} is encrypted or was not recorded, so what it lost is unknown.`,
     unseen.length > 0 &&

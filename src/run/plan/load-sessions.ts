@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { redactSecrets } from '../../privacy/secrets.js'
 import { parseSession } from '../../sessions/parse-session.js'
-import { readSessions } from '../../sessions/read/read-sessions.js'
+import { type ReadOptions, readSessions } from '../../sessions/read/read-sessions.js'
 import type { Session } from '../../sessions/session.js'
 import { InputError } from '../../support/errors.js'
 import type { DataOptions } from '../options.js'
@@ -16,6 +16,8 @@ interface Source {
   file?: string
 }
 
+export type LoadOptions = DataOptions & Pick<ReadOptions, 'onDamage'>
+
 export function bundledDataset(): string[] {
   const folder = fileURLToPath(new URL('../../../datasets/', import.meta.url))
   return readdirSync(folder)
@@ -25,12 +27,12 @@ export function bundledDataset(): string[] {
 }
 
 /** The sessions as they are given, checked, limited and, if asked, redacted. */
-export function loadSessions(options: DataOptions): AsyncGenerator<Session> {
+export function loadSessions(options: LoadOptions): AsyncGenerator<Session> {
   return redacted(sessionsOf(loadSources(options)), options)
 }
 
 /** The sessions as they are given, checked and limited. */
-export async function* loadSources(options: DataOptions): AsyncGenerator<Source> {
+export async function* loadSources(options: LoadOptions): AsyncGenerator<Source> {
   const ids = new Set<string>()
   for await (const source of givenSources(options)) {
     const { id } = source.session
@@ -57,8 +59,10 @@ async function* sessionsOf(sources: AsyncIterable<Source>): AsyncGenerator<Sessi
   for await (const { session } of sources) yield session
 }
 
-async function* givenSources({ paths = [], sessions, onWarning: warn }: DataOptions): AsyncGenerator<Source> {
+async function* givenSources(options: LoadOptions): AsyncGenerator<Source> {
+  const { paths = [], sessions, exclude, onWarning: warn, onDamage } = options
   let count = 0
   for (const session of sessions ?? []) yield { session: parseSession(session, `session ${++count}`) }
-  if (paths.length > 0 || !sessions) yield* readSessions(paths.length > 0 ? paths : bundledDataset(), { warn })
+  if (paths.length > 0 || !sessions)
+    yield* readSessions(paths.length > 0 ? paths : bundledDataset(), { exclude, warn, onDamage })
 }

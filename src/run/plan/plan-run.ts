@@ -49,6 +49,8 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     promptHash: sha256(prompt),
     dataHash: sha256(JSON.stringify(data.listed, ['id', 'hash', 'probes'])),
     sessions: data.listed,
+    skipped: data.skipped,
+    sharedHistory: data.sharedHistory,
     arms: armsOf(settings),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),

@@ -1,21 +1,23 @@
 import { pMapIterable } from 'p-map'
 import { KnownSecrets } from '../../privacy/known-secrets.js'
+import { type Damage, withDamage } from '../../sessions/read/damage.js'
 import { checkSession } from '../../sessions/schema/check-session.js'
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction } from '../../sessions/session.js'
 import { hasFullerCompactions } from '../../sessions/session-version.js'
+import { SharedHistory } from '../../sessions/shared-history.js'
 import { isVersion1, type ListedSession, named } from '../../store/listed-sessions.js'
 import { isInShard, type Manifest } from '../../store/manifest.js'
-import type { BenchOptions, DataOptions } from '../options.js'
+import type { BenchOptions } from '../options.js'
 import { Threads } from '../threads/threads.js'
 import { addProbes, type ProbedSession } from './add-probes.js'
-import { loadSessions, redacted } from './load-sessions.js'
+import { type LoadOptions, loadSessions, redacted } from './load-sessions.js'
 import { runToResume } from './run-to-resume.js'
 
 import { SessionSpool } from './session-spool.js'
 
 /** Sessions that have been read, checked, given their probes and hashed. Any number of runs can be planned on them. */
-export interface PreparedData {
+export interface PreparedData extends Pick<Manifest, 'skipped' | 'sharedHistory'> {
   /** Those of this shard. */
   sessions: SessionSpool
   listed: Manifest['sessions']
@@ -28,7 +30,7 @@ export interface PreparedData {
   warn(message: string): void
 }
 
-export async function prepareData(options: BenchOptions): Promise<PreparedData> {
+export async function prepareData(options: BenchOptions & LoadOptions): Promise<PreparedData> {
   const warnings = new Set<string>()
   const warn = (message: string): void => {
     if (!warnings.has(message)) options.onWarning?.(message)
@@ -44,21 +46,29 @@ export async function prepareData(options: BenchOptions): Promise<PreparedData> 
     warnings,
     warn,
   }
-  for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn }, threads)) {
+  const onDamage = (damage: Damage): void => {
+    data.skipped = withDamage(data.skipped, damage)
+    options.onDamage?.(damage)
+  }
+  const shared = new SharedHistory()
+  for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn, onDamage }, threads)) {
+    shared.add(session)
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
     data.listed.push(listed)
     data.secrets.learn(session)
     data.anyRecorded ||= hasReadableCompaction(session)
   }
+  const groups = shared.groups()
+  if (groups.length > 0) data.sharedHistory = groups
   return data
 }
 
 /** The sessions with all the probes that need no model: their own, the sheet's, mined ones and planted ones. */
-export async function* prepareSessions(options: DataOptions): AsyncGenerator<Session> {
+export async function* prepareSessions(options: LoadOptions): AsyncGenerator<Session> {
   for await (const { session } of probedSessions(options, new Threads(options.jobs))) yield session
 }
 
-async function* probedSessions(options: BenchOptions, threads: Threads): AsyncGenerator<ProbedSession> {
+async function* probedSessions(options: BenchOptions & LoadOptions, threads: Threads): AsyncGenerator<ProbedSession> {
   const earlier = new Map((options.earlierSessions ?? runToResume(options)?.sessions)?.map((one) => [one.id, one]))
   const fuller: ListedSession[] = []
   const probe = async (given: Session): Promise<ProbedSession> => {
@@ -79,7 +89,7 @@ async function* probedSessions(options: BenchOptions, threads: Threads): AsyncGe
   )
 }
 
-async function* withSheetProbes(options: DataOptions): AsyncGenerator<Session> {
+async function* withSheetProbes(options: LoadOptions): AsyncGenerator<Session> {
   const { onWarning: warn = () => {} } = options
   const sheet =
     options.probes && (await (await import('../../probes/sheet/probe-sheet.js')).readProbeSheet(options.probes))
@@ -91,7 +101,7 @@ async function* withSheetProbes(options: DataOptions): AsyncGenerator<Session> {
     }
     yield session
   }
-  if (sheet && options.limit === undefined) sheet.assertAllUsed()
+  if (sheet && options.limit === undefined && !options.exclude?.length) sheet.assertAllUsed()
 }
 
 async function* notingIfAlone(sessions: AsyncIterable<Session>): AsyncGenerator<{ session: Session; alone: boolean }> {

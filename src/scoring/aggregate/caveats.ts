@@ -1,5 +1,7 @@
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import type { Fault } from '../../models/model.js'
+import { describeSkipped } from '../../sessions/read/damage.js'
+import { clusterFinder, describeSharedHistory } from '../../sessions/shared-history.js'
 import { budgetOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { groupBy, sum } from '../../support/collections.js'
@@ -16,6 +18,8 @@ export function caveats(run: Run): string[] {
   const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
   const unseen = run.sessions.flatMap((session) => session.unseenTokens ?? [])
   const unsettled = run.rows.flatMap((row) => row.fateVerdicts ?? []).filter(({ fate }) => !fate).length
+  const { skipped, sharedHistory } = run.manifest
+  const independent = new Set(run.sessions.map(({ session }) => session).map(clusterFinder(sharedHistory))).size
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
       summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) &&
@@ -29,10 +33,9 @@ export function caveats(run: Run): string[] {
       `${plural(unsettled, 'request')} to settle an unclear fate got no verdict: unreadable, refused or not in the cache.`,
     unprobed > 0 &&
       `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
-    run.sessions.length === 1 && 'One session is too few for an interval.',
-    run.sessions.length > 1 &&
-      run.sessions.length < 5 &&
-      `With only ${run.sessions.length} sessions the intervals are rough.`,
+    sharedHistory && describeSharedHistory(sharedHistory),
+    independent === 1 && 'One session is too few for an interval.',
+    independent > 1 && independent < 5 && `With only ${independent} sessions the intervals are rough.`,
     run.rows.some((row) => budgetOf(row).kind === 'recorded' && row.group === 'needed') &&
       'After a real compaction the agent could only use what it still had, so "needed" probes lean toward recorded.',
     run.rows.some((row) => budgetOf(row).kind === 'recorded') &&
@@ -41,7 +44,11 @@ export function caveats(run: Run): string[] {
     run.manifest.shard &&
       `This is shard ${run.manifest.shard.index} of ${run.manifest.shard.count}. Merge them all with "report".`,
   ]
-  return [...troubles(run), ...notes.filter((note) => typeof note === 'string')]
+  return [
+    ...(skipped ? [describeSkipped(skipped)] : []),
+    ...troubles(run),
+    ...notes.filter((note) => typeof note === 'string'),
+  ]
 }
 
 const FAULT_NAMES: Record<Fault, string> = {

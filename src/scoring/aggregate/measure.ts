@@ -25,14 +25,15 @@ export function leadOf(
   return pairedDifference(pairs, { whenAllEqual: 'widen' })
 }
 
-/** The values of each probe's repeats, by session and probe. A failure is unscored on every metric. */
+/** The values of each probe's repeats, by cluster of sessions and probe. A failure is unscored on every metric. */
 function repeatsOf(rows: readonly ProbeRow[], metric: MetricName): Map<string, Map<string, number[]>> {
   const sessions = new Map<string, Map<string, number[]>>()
   for (const row of rows) {
     const value = row.status === 'error' ? undefined : METRICS[metric].of(row)
     if (value === undefined) continue
-    const probes = sessions.get(row.session) ?? new Map<string, number[]>()
-    sessions.set(row.session, probes.set(row.probe, [...(probes.get(row.probe) ?? []), Number(value)]))
+    const [cluster, probe] = [row.cluster ?? row.session, row.cluster ? `${row.session}\0${row.probe}` : row.probe]
+    const probes = sessions.get(cluster) ?? new Map<string, number[]>()
+    sessions.set(cluster, probes.set(probe, [...(probes.get(probe) ?? []), Number(value)]))
   }
   return sessions
 }

@@ -20,6 +20,13 @@ export type Draft = {
   probes?: Probe[]
 }
 
+export interface EarlierFile {
+  /** Its name ends in this, before `.jsonl`. */
+  id: string
+  /** Whether one of its records is part of the history. `bytesRead` is where the record ends. */
+  includes(record: unknown, bytesRead: number): boolean
+}
+
 export type Format =
   // Each top-level value or array element is a session.
   | {
@@ -35,4 +42,8 @@ export type Format =
       recognises(record: unknown): boolean
       read(records: unknown[], context: ImportContext): Draft
       isSubagentLog?(records: unknown[]): boolean
+      /** Where the history before these records stands, if in another file. */
+      continues?(records: unknown[]): EarlierFile | undefined
+      /** No person edits it, so a date that cannot be read is damage, and costs only the date. */
+      isAgentLog?: boolean
     }

@@ -2,15 +2,18 @@ import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../../support/errors.js'
+import { Exclusions } from './exclusions.js'
 
 export interface FoundFile {
   file: string
   /** Named by the user, so it must be a session; the files of a folder need not be. */
   isNamed: boolean
+  /** Why it cannot be opened, where that is known already. It may then be a folder. */
+  error?: InputError
 }
 
 /** Each file once, in the order of the paths and, within a folder, of the names. */
-export async function findFiles(paths: readonly string[]): Promise<FoundFile[]> {
+export async function findFiles(paths: readonly string[], excluded = new Exclusions()): Promise<FoundFile[]> {
   const files = new Map<string, FoundFile>()
   const folders = new Set<string>()
 
@@ -24,27 +27,36 @@ export async function findFiles(paths: readonly string[]): Promise<FoundFile[]> 
       return
     }
     if (folders.has(real)) return
-    const names = await readdir(path).catch((error) => refuse(path, error))
-    if (!isNamed && names.includes('run.json')) return
+    const names = await readdir(path).catch((error) => noteUnreadable(path, error, isNamed))
+    if (!names || (!isNamed && names.includes('run.json'))) return
     folders.add(real)
     for (const name of names.sort()) {
       const inner = join(path, name)
-      // A link to nothing holds no session.
-      const innerStats = await stat(inner).catch((error) => (isMissing(error) ? undefined : refuse(inner, error)))
+      if (excluded.has(inner)) continue
+      const innerStats = await stat(inner).catch((error) => noteUnreadable(inner, error, false))
       const isPassedOver = innerStats?.isDirectory() && (name.startsWith('.') || name === 'node_modules')
       if (innerStats && !isPassedOver) await visit(inner, innerStats, false)
     }
   }
 
-  for (const path of paths) await visit(path, await stat(path).catch((error) => refuse(path, error)), true)
+  function noteUnreadable(path: string, cause: NodeJS.ErrnoException, isNamed: boolean): undefined {
+    const error = new InputError(
+      isMissing(cause)
+        ? `${path}: no such file or folder. Check the path.`
+        : `${path}: cannot be read (${messageOf(cause)}). Check its permissions.`,
+    )
+    if (isNamed) throw error
+    // A link to nothing holds no session.
+    if (!isMissing(cause)) files.set(path, { file: path, isNamed, error })
+  }
+
+  for (const path of paths) {
+    const stats = !excluded.has(path) && (await stat(path).catch((error) => noteUnreadable(path, error, true)))
+    if (stats) await visit(path, stats, true)
+  }
   return [...files.values()]
 }
 
 function isMissing(error: NodeJS.ErrnoException): boolean {
   return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(error.code ?? '')
-}
-
-function refuse(path: string, error: NodeJS.ErrnoException): never {
-  if (isMissing(error)) throw new InputError(`${path}: no such file or folder. Check the path.`)
-  throw new InputError(`${path}: cannot be read (${messageOf(error)}). Check its permissions.`)
 }

@@ -1,26 +1,31 @@
 import { InputError } from '../../support/errors.js'
-import type { Draft, Format, ImportContext } from '../formats/format.js'
+import type { Draft, Format } from '../formats/format.js'
 import { isObject } from '../schema/has-fields.js'
 import { inMegabytes, LIMITS } from '../schema/limits.js'
-import { firstFew, quote } from '../schema/wording.js'
+import { counted, firstFew, quote } from '../schema/wording.js'
+import type { ReadContext } from './damage.js'
+import { withEarlierHistory } from './earlier-history.js'
 import type { FoundFile } from './find-files.js'
+import type { DamagedLine } from './json-lines.js'
 import type { JsonValue } from './json-splitter.js'
-import { CutOffError, readJsonValues } from './read-json-values.js'
-import { FORMAT_NAMES, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
+import { readJsonValues } from './read-json-values.js'
+import { FORMAT_NAMES, isRecorded, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
 
 /** A transcript can open with a long run of bookkeeping. */
 const RECORDS_TO_RECOGNISE = 5000
 
-type Reading =
-  | {
-      draft: Draft
-      format: Format
-      /** How errors name it: the file, and its place there if it is one of several. */
-      source: string
-      /** From 1, if it is one of several in its file. */
-      position?: number
-    }
-  | { skipped: 'subagent log' | 'other file' }
+/** One session of a file. */
+export interface Reading {
+  /** Throws an `InputError` where the session is not in order. */
+  draft(): Draft
+  format: Format
+  /** How errors name it: the file, and its place there if it is one of several. */
+  source: string
+  /** From 1, if it is one of several in its file. */
+  position?: number
+}
+
+type NoSession = { skipped: 'subagent log' | 'other file' }
 
 /** The values that make one session. */
 interface Part {
@@ -30,40 +35,64 @@ interface Part {
 }
 
 /** Reads a file's sessions one by one, as their importers give them. */
-export async function* readDrafts(found: FoundFile, warn: ImportContext['warn']): AsyncGenerator<Reading> {
+export async function* readDrafts(found: FoundFile, context: ReadContext): AsyncGenerator<Reading | NoSession> {
   const { file, isNamed } = found
-  const read = ({ format, first, values }: Part, position?: number): Reading => {
+  const read = async ({ format, first, values }: Part, position?: number): Promise<Reading | NoSession> => {
     const source = position ? `${file}, ${placeOf(first)}` : file
-    const context = { file: source, warn }
-    if (format.unit === 'value') return { draft: format.read(first.value, context), format, source, position }
+    const place = { file: source, warn: context.warn }
+    if (format.unit === 'value') return { draft: () => format.read(first.value, place), format, source, position }
     if (!isNamed && format.isSubagentLog?.(values)) return { skipped: 'subagent log' }
-    return { draft: format.read(values, context), format, source, position }
+    const records = format.continues ? await withEarlierHistory(values, format.continues, file, context) : values
+    return { draft: () => format.read(records, place), format, source, position }
   }
 
   // One part is held back, to learn whether it is the only one.
   let held: Part | undefined
   let count = 0
-  for await (const part of readParts(found, warn)) {
-    if (held) yield read(held, count)
-    held = part
-    count++
+  try {
+    for await (const part of readParts(found, context)) {
+      if (held) yield await read(held, count)
+      held = part
+      count++
+    }
+  } catch (error) {
+    if (held && !isNamed) yield await read(held, count)
+    throw error
   }
-  yield held ? read(held, count > 1 ? count : undefined) : { skipped: 'other file' }
+  yield held ? await read(held, count > 1 ? count : undefined) : { skipped: 'other file' }
 }
 
-async function* readParts({ file, isNamed }: FoundFile, warn: ImportContext['warn']): AsyncGenerator<Part> {
-  const unknown: JsonValue[] = []
+async function* readParts({ file, isNamed }: FoundFile, { warn, lose }: ReadContext): AsyncGenerator<Part> {
+  /** What comes before the format is known. */
+  const early: (JsonValue | DamagedLine)[] = []
   let transcript: Part | undefined
-  let holdsSessions = false
+  let known: Format | undefined
+
+  /** Takes what is not a session or a record of the known format. What an author wrote and named is refused for it. */
+  const passOver = (next: JsonValue | DamagedLine, format: Format): void => {
+    const error = 'fault' in next ? next.error : unknownFormat(file, next)
+    if (isNamed && !(isRecorded(format) && 'fault' in next)) throw error
+    if ('fault' in next) {
+      const intact = transcript ? next.intact.filter((value) => format.recognises(value)) : []
+      for (const value of intact) transcript?.values.push(value)
+      const saved = intact.length > 0 ? ` (${counted(intact.length, 'whole record')} on it kept)` : ''
+      lose(transcript ? 'lines' : 'sessions', `line ${next.line} ${next.fault}${saved}`)
+    } else lose('sessions', `${placeOf(next)} is in an unknown format`)
+  }
+
   try {
     for await (const next of readJsonValues(file)) {
+      if ('fault' in next) {
+        if (known) passOver(next, known)
+        else if (early.push(next) >= RECORDS_TO_RECOGNISE) break
+        continue
+      }
       // Each array of messages is a conversation of its own.
       if (transcript?.first.item && next.item === 1) {
         yield transcript
         transcript = undefined
       }
-      const start = transcript?.first ?? unknown[0] ?? next
-      if (next.bytesRead - start.bytesRead > LIMITS.sessionBytes) {
+      if (next.bytesRead - (transcript?.first ?? firstValueOf(early) ?? next).bytesRead > LIMITS.sessionBytes) {
         throw new InputError(`${file}: the session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`)
       }
       if (transcript) {
@@ -71,26 +100,34 @@ async function* readParts({ file, isNamed }: FoundFile, warn: ImportContext['war
         continue
       }
       const format = recogniseFormat(next.value)
-      if (!format || (!isNamed && !holdsSessions && onlyResemblesOurs(format, next.value))) {
-        if (holdsSessions) throw unknownFormat(file, next)
-        if (unknown.push(next) === RECORDS_TO_RECOGNISE) break
+      if (!format || (!isNamed && !known && onlyResemblesOurs(format, next.value))) {
+        if (known) passOver(next, known)
+        else if (early.push(next) >= RECORDS_TO_RECOGNISE) break
         continue
       }
-      holdsSessions = true
-      const part = { format, first: start, values: [...unknown.splice(0), next].map(({ value }) => value) }
-      if (format.unit === 'file') transcript = part
-      else if (start === next) yield part
-      else throw unknownFormat(file, start)
+      known = format
+      if (format.unit === 'file') transcript = { format, first: firstValueOf(early) ?? next, values: [] }
+      for (const before of early.splice(0)) {
+        if (transcript && !('fault' in before)) transcript.values.push(before.value)
+        else passOver(before, format)
+      }
+      if (transcript) transcript.values.push(next.value)
+      else yield { format, first: next, values: [next.value] }
     }
+    const damaged = early.find((one) => 'fault' in one)
+    if (damaged) throw damaged.error
   } catch (error) {
-    if (error instanceof CutOffError && transcript && error.line > transcript.first.line) {
-      warn(`line ${error.line} is cut off, so the session is read up to the line before it`)
-    } else if (isNamed || holdsSessions || !(error instanceof InputError) || (await looksLikeSession(file))) throw error
+    if (isNamed || known || !(error instanceof InputError) || (await looksLikeSession(file))) throw error
   }
   if (transcript) yield transcript
-  if (holdsSessions || !isNamed) return
-  if (unknown[0]) throw unknownFormat(file, unknown[0])
-  warn('is empty, so it is skipped')
+  if (known) return
+  const unknown = firstValueOf(early)
+  if (unknown && isNamed) throw unknownFormat(file, unknown)
+  if (isNamed) warn('is empty, so it is skipped')
+}
+
+function firstValueOf(early: readonly (JsonValue | DamagedLine)[]): JsonValue | undefined {
+  return early.find((one) => 'value' in one)
 }
 
 function placeOf({ line, item }: JsonValue): string {

@@ -1,64 +1,26 @@
-import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { InputError, messageOf } from '../../support/errors.js'
-import { JsonSplitter, type JsonValue } from './json-splitter.js'
+import { BLOCK_BYTES, type Block, NEWLINE, readDocument } from './json-document.js'
+import { type DamagedLine, isJsonLines, readLines } from './json-lines.js'
+import type { JsonValue } from './json-splitter.js'
 
-const BLOCK_BYTES = 8 * 2 ** 20
-const NEWLINE = 0x0a
-
-/** The file's last line starts a value and does not finish it, as while a transcript is being written. */
-export class CutOffError extends InputError {
-  constructor(
-    file: string,
-    readonly line: number,
-  ) {
-    super(`${file}, line ${line}: the JSON breaks off before its end. Complete the line, or get the whole file again.`)
+/** Reads a file once, since it may be a pipe. Only JSON Lines can have a damaged line: other damage throws. */
+export async function* readJsonValues(file: string): AsyncGenerator<JsonValue | DamagedLine> {
+  const rest = readBlocks(file)
+  const first = (await rest.next()).value as Block
+  async function* blocks(): AsyncGenerator<Block> {
+    yield first
+    yield* rest
   }
-}
-
-/** Reads one JSON document or many, and a top-level array element by element. */
-export async function* readJsonValues(file: string): AsyncGenerator<JsonValue> {
-  const splitter = new JsonSplitter()
-  let line = 1
-  let lastLineWithText = 1
-  let atLineStart = true
-  let brokenAtLineEnd: InputError | undefined
-
-  for await (const { block, isWholeFile } of readBlocks(file)) {
-    if (isWholeFile && splitter.writeWhole(block, line)) return yield* splitter.take()
-    for (let start = 0; start < block.length; ) {
-      const piece = block.subarray(start, block.indexOf(NEWLINE, start) + 1 || block.length)
-      const endsLine = piece.at(-1) === NEWLINE
-      const isWholeLine = atLineStart && (endsLine || piece.length < BLOCK_BYTES)
-      const hasText = piece.some((byte) => byte > 0x20)
-      if (hasText && brokenAtLineEnd) throw brokenAtLineEnd
-      if (hasText) lastLineWithText = line
-      try {
-        const isTaken = brokenAtLineEnd || (isWholeLine && hasText && splitter.writeWhole(piece, line))
-        if (!isTaken) splitter.write(piece, line)
-      } catch (error) {
-        const broken = new InputError(`${file}, line ${line}: ${explain(error, piece, line, splitter.startLine)}`)
-        // A line break within a string or a word is a cut if nothing follows it, and a mistake otherwise.
-        if (!stoppedAtLineBreak(error)) throw broken
-        brokenAtLineEnd = broken
-      }
-      for (const value of splitter.take()) yield value
-      start += piece.length
-      atLineStart = endsLine
-      if (endsLine) line++
-    }
+  try {
+    yield* isJsonLines(first) ? readLines(blocks(), file) : readDocument(blocks(), file)
+  } finally {
+    await rest.return(undefined)
   }
-
-  if (!brokenAtLineEnd && endsCleanly(splitter)) return yield* splitter.take()
-  if (splitter.startLine === lastLineWithText) throw new CutOffError(file, lastLineWithText)
-  throw new InputError(
-    `${file}, line ${lastLineWithText}: the file ends inside the JSON that starts on line ${splitter.startLine}. ` +
-      'Close its brackets, or get the whole file again.',
-  )
 }
 
 /** Blocks end at a line break, but for the last and those inside a line that is longer than a block. */
-async function* readBlocks(file: string): AsyncGenerator<{ block: Buffer; isWholeFile: boolean }> {
+async function* readBlocks(file: string): AsyncGenerator<Block> {
   let chunks: Buffer[] = []
   let held = 0
   let isWholeFile = true
@@ -72,37 +34,10 @@ async function* readBlocks(file: string): AsyncGenerator<{ block: Buffer; isWhol
       chunks = [bytes.subarray(end)]
       held -= end
       isWholeFile = false
-      yield { block: bytes.subarray(0, end), isWholeFile }
+      yield { bytes: bytes.subarray(0, end), isWholeFile }
     }
   } catch (error) {
     throw new InputError(`${file}: cannot be read (${messageOf(error)}). Check the path and its permissions.`)
   }
-  yield { block: Buffer.concat(chunks), isWholeFile }
-}
-
-function endsCleanly(splitter: JsonSplitter): boolean {
-  try {
-    return splitter.end() === 'finished'
-  } catch {
-    return false
-  }
-}
-
-function stoppedAtLineBreak(error: unknown): boolean {
-  return /^Unexpected "[\r\n]"/.test(messageOf(error))
-}
-
-function explain(error: unknown, piece: Buffer, line: number, startLine: number): string {
-  if (error instanceof InputError) return error.message
-  if (piece.includes(0) || (piece.length < BLOCK_BYTES && !isUtf8(piece))) {
-    return 'this is not UTF-8 text. Save the file as UTF-8.'
-  }
-  const within = startLine < line ? ` in the value that starts on line ${startLine}` : ''
-  const unexpected = stoppedAtLineBreak(error)
-    ? 'line break'
-    : /^Unexpected (?:\w+ \()?("[ -~]{1,40}?")/.exec(messageOf(error))?.[1]
-  return (
-    `broken JSON${within}${unexpected ? ` (unexpected ${unexpected})` : ''}. ` +
-    'Check the commas, brackets and straight double quotes up to there; JSON has no comments or trailing commas.'
-  )
+  yield { bytes: Buffer.concat(chunks), isWholeFile }
 }

@@ -57,7 +57,6 @@ describe('a file', () => {
     ['a line break in a string', `{\n"id": "a\nb"}`, /line 2: .*unexpected line break/],
     ['a document that is cut off', '{\n"messages": [\n', /line 2: the file ends inside/],
     ['our own lines, cut off', `${a}\n${b.slice(0, 20)}`, /line 2: the JSON breaks off/],
-    ['a transcript cut in its middle', `${record('1')}\n{"type":"us\n${record('2')}`, /line 2: broken JSON/],
     ['UTF-16', Buffer.from(`\uFEFF${a}`, 'utf16le'), /Save the file as UTF-8/],
     ['Latin-1', Buffer.from('{"messages":[{"role":"user","content":"café au lait"}]}', 'latin1'), /as UTF-8/],
     ['an unknown format', '{"name": "x"}', /unknown format \(an object with "name"\)/],
@@ -166,8 +165,9 @@ describe('a folder', () => {
   it.each([
     ['cut off', b.slice(0, -3)],
     ['in UTF-16', Buffer.from(`\uFEFF${b}`, 'utf16le')],
-  ])('does not skip a session that is %s', async (_name, text) => {
-    await expect(load({ 'a.json': a, 'b.json': text }, ['.'])).rejects.toThrow(/b.json, line 1/)
+  ])('names the cause when it skips a session that is %s', async (_name, text) => {
+    const { ids, warnings } = await load({ 'a.json': a, 'b.json': text }, ['.'])
+    expect([ids, warnings]).toEqual([['a'], [expect.stringMatching(/b.json, line 1: .* It is skipped/)]])
   })
 })
 

@@ -4,59 +4,119 @@ import { InputError } from '../../support/errors.js'
 import { UniqueIds } from '../schema/unique-ids.js'
 import { counted, firstFew, quote } from '../schema/wording.js'
 import type { Session } from '../session.js'
-import { findFiles } from './find-files.js'
+import type { Damage, ReadContext } from './damage.js'
+import { Exclusions } from './exclusions.js'
+import { type FoundFile, findFiles } from './find-files.js'
 import { groupWarnings } from './group-warnings.js'
-import { readDrafts } from './read-drafts.js'
+import { type Reading, readDrafts } from './read-drafts.js'
 import { FORMAT_NAMES, isRecorded } from './recognise-format.js'
 import { toSession } from './to-session.js'
 
-/** Reads files and folders in any known format, one checked session at a time. */
+export interface ReadOptions {
+  /** Files and folders to pass over: paths, or globs that match the end of one. */
+  exclude?: readonly string[]
+  warn?(message: string): void
+  /** Told of each line, session or file that is left out as unreadable. Each is in a warning too. */
+  onDamage?(damage: Damage): void
+}
+
+/** Two sessions claim one id, and there is no telling which of them is at fault. */
+class DuplicateError extends InputError {}
+
+/**
+ * Reads files and folders in any known format, one checked session at a time. A damaged line of a transcript costs that
+ * line, and a bad file in a folder costs that file. A bad file that is named is refused.
+ */
 export async function* readSessions(
   paths: readonly string[],
-  { warn = () => {} }: { warn?: (message: string) => void } = {},
+  { exclude, warn = () => {}, onDamage = () => {} }: ReadOptions = {},
 ): AsyncGenerator<{ session: Session; file: string }> {
-  const ids = new UniqueIds()
-  const sourceOfChosenId = new Map<string, string>()
-  const skipped: { file: string; as: string }[] = []
+  const excluded = new Exclusions(exclude)
+  const found = await findFiles(paths, excluded)
+  for (const pattern of excluded.unused) warn(`--exclude ${quote(pattern)} matches no file or folder.`)
+  const files = found.map(({ file }) => file)
+  const check = sessionChecker()
+  const others: { file: string; as: string }[] = []
+  let firstBad: InputError | undefined
   let sessions = 0
 
-  try {
-    for (const found of await findFiles(paths)) {
-      const { file } = found
-      const warnings: string[] = []
+  async function* sessionsOf(one: FoundFile, context: ReadContext): AsyncGenerator<Session> {
+    if (one.error) throw one.error
+    for await (const reading of readDrafts(one, context)) {
+      if ('skipped' in reading) {
+        others.push({ file: one.file, as: reading.skipped })
+        continue
+      }
       try {
-        for await (const reading of readDrafts(found, (warning) => warnings.push(warning))) {
-          if ('skipped' in reading) {
-            skipped.push({ file, as: reading.skipped })
-            continue
-          }
-          const { draft, format, source, position } = reading
-          const recorded = isRecorded(format)
-          if (recorded && draft.messages.length === 0) {
-            warnings.push('skipped a session with no messages')
-            continue
-          }
-          const written = draft.id?.trim()
-          const id = ids.fresh(written || defaultId(file, position))
-          if (written && !recorded) {
-            refuseDuplicate(written, source, sourceOfChosenId)
-            if (id !== written) warnings.push(`renamed, since an earlier session took the id: ${quote(id)}`)
-          }
+        const session = check(reading, one.file, context.warn)
+        if (session) yield session
+      } catch (error) {
+        if (!reading.position || !costsOnlyItself(error, one)) throw error
+        firstBad ??= error
+        context.lose('sessions', error.message.replace(`${one.file}, `, '').replace(/\.$/, ''))
+      }
+    }
+  }
+
+  try {
+    for (const one of found) {
+      const { file } = one
+      const warnings: string[] = []
+      const lose: ReadContext['lose'] = (cost, why) => {
+        warnings.push(`skipped ${cost === 'lines' ? 'a damaged line' : 'an unreadable session'}: ${why}`)
+        onDamage({ file, cost })
+      }
+      let given = 0
+      try {
+        for await (const session of sessionsOf(one, { files, lose, warn: (text) => void warnings.push(text) })) {
+          given++
           sessions++
-          yield { session: toSession(draft, { id, source, repeatedIds: recorded ? 'rename' : 'refuse' }), file }
+          yield { session, file }
         }
+      } catch (error) {
+        if (!costsOnlyItself(error, one)) throw error
+        firstBad ??= error
+        warn(`${error.message} ${given > 0 ? 'The rest of the file is' : 'It is'} skipped.`)
+        onDamage({ file, cost: 'files' })
       } finally {
         for (const warning of groupWarnings(warnings)) warn(`${file}: ${warning}`)
       }
     }
   } finally {
-    if (skipped.length > 0) warn(describeSkipped(skipped))
+    if (others.length > 0) warn(describeOthers(others))
   }
 
-  if (sessions === 0) {
-    throw new InputError(
-      `${firstFew(paths) || 'No path given'}: no session found. Name a file or folder in a known format: ${FORMAT_NAMES}.`,
-    )
+  if (sessions > 0) return
+  const cure = exclude?.length
+    ? 'Check the paths and --exclude.'
+    : `Name a file or folder in a known format: ${FORMAT_NAMES}.`
+  throw firstBad ?? new InputError(`${firstFew(paths) || 'No path given'}: no session found. ${cure}`)
+}
+
+function costsOnlyItself(error: unknown, { isNamed }: FoundFile): error is InputError {
+  return !isNamed && error instanceof InputError && !(error instanceof DuplicateError)
+}
+
+/** Gives each reading's checked session, under an id that no earlier one has. */
+function sessionChecker(): (reading: Reading, file: string, warn: ReadContext['warn']) => Session | undefined {
+  const ids = new UniqueIds()
+  const sourceOfChosenId = new Map<string, string>()
+  return ({ draft: read, format, source, position }, file, warn) => {
+    const draft = read()
+    const recorded = isRecorded(format)
+    if (recorded && draft.messages.length === 0) return void warn('skipped a session with no messages')
+    const written = draft.id?.trim()
+    const id = ids.fresh(written || defaultId(file, position))
+    const onBadDate = (date: string): void => warn(`left out a time that cannot be read: ${quote(date)}`)
+    const session = toSession(draft, {
+      ...{ id, source, repeatedIds: recorded ? 'rename' : 'refuse' },
+      ...(format.unit === 'file' && format.isAgentLog && { onBadDate }),
+    })
+    if (written && !recorded) {
+      refuseDuplicate(written, source, sourceOfChosenId)
+      if (id !== written) warn(`renamed, since an earlier session took the id: ${quote(id)}`)
+    }
+    return session
   }
 }
 
@@ -68,12 +128,12 @@ function defaultId(file: string, position: number | undefined): string {
 function refuseDuplicate(id: string, source: string, sources: Map<string, string>): void {
   const earlier = sources.get(id)
   if (earlier !== undefined) {
-    throw new InputError(`${source}: duplicate session id ${quote(id)}, as in ${earlier}. Rename or leave out one.`)
+    throw new DuplicateError(`${source}: duplicate session id ${quote(id)}, as in ${earlier}. Rename or leave out one.`)
   }
   sources.set(id, source)
 }
 
-function describeSkipped(skipped: readonly { file: string; as: string }[]): string {
+function describeOthers(skipped: readonly { file: string; as: string }[]): string {
   const groups = [...groupBy(skipped, ({ as }) => as)].map(([kind, files]) => {
     const names = firstFew(files.map(({ file }) => parse(file).base))
     return `${counted(files.length, kind)} (${names})`

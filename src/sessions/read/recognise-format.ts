@@ -39,8 +39,9 @@ const STARTS_AS_JSON = /^(?:\s|\uFFFD|\/\/.*\n)*[[{]/
 const SESSION_FIELD =
   /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|current_node|conversations)"\s*:|session_meta")/i
 
-/** For a file that cannot be parsed: whether it starts as a session does, even if saved in another encoding. */
+/** For a file that cannot be parsed: whether it is JSON Lines by name, or starts as a session does in any encoding. */
 export async function looksLikeSession(file: string): Promise<boolean> {
+  if (/\.(jsonl|ndjson|traj)$/i.test(file)) return true
   // A file that cannot be opened may well be one.
   const head = await text(createReadStream(file, { end: SNIFFED_BYTES })).catch(() => undefined)
   const visible = head?.replaceAll('\0', '')

@@ -14,6 +14,8 @@ interface Settings {
   source: string
   /** Recorded ids repeat through nobody's fault; ids that an author wrote must not. */
   repeatedIds: 'rename' | 'refuse'
+  /** With this, a date that cannot be read is left out and not refused. */
+  onBadDate?(written: string): void
 }
 
 /** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
@@ -32,7 +34,8 @@ export function toSession(draft: Draft, settings: Settings): Session {
   return session
 }
 
-function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settings): Message[] {
+function toMessages(messages: Draft['messages'], settings: Settings): Message[] {
+  const { repeatedIds } = settings
   const items = [...messages, ...messages.flatMap(({ toolCalls = [] }) => toolCalls)]
   const ids = new UniqueIds(items.map(({ id }) => id?.trim()))
   const used = new Set<string>()
@@ -53,7 +56,7 @@ function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settin
       id,
       role,
       content,
-      at: at ? isoOf(readDate(at), at, id, source) : undefined,
+      at: at ? isoOf(readDate(at), at, id, settings) : undefined,
       speaker: speaker || undefined,
       toolCalls: unlessEmpty(
         toolCalls.map(({ id, name, args, result }) =>
@@ -64,8 +67,9 @@ function toMessages(messages: Draft['messages'], { source, repeatedIds }: Settin
   )
 }
 
-function isoOf(reading: DateReading, written: string, id: string, source: string): string {
+function isoOf(reading: DateReading, written: string, id: string, { source, onBadDate }: Settings): string | undefined {
   if ('iso' in reading) return reading.iso
+  if (onBadDate) return void onBadDate(written)
   throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
 }
 

@@ -22,6 +22,7 @@ const KNOWN_TYPES = new Set<unknown>([
 export const claudeCode: Format = {
   name: 'Claude Code',
   unit: 'file',
+  isAgentLog: true,
   recognises: (record) => isFields(record) && isMessage(record),
   isSubagentLog: (records) => isSubagentLog(listOf(records)),
   read(values, context) {

@@ -34,6 +34,7 @@ export function findCompactions(records: readonly Fields[]): {
     compactionAt.set(record, {
       summary: summary && contentOf(summary),
       keptSources: new Set(kept.map(({ uuid }) => uuid)),
+      asTail: true,
       putBack: kept.filter((earlier) => summaries.has(earlier)).map(contentOf),
       unseenTokens: unseen >= LEAST_UNSEEN_TOKENS ? Math.round(unseen / 100) * 100 : undefined,
     })

@@ -21,6 +21,7 @@ const UNREADABLE_ITEMS = new Set<unknown>([
 export const codex: Format = {
   name: 'Codex CLI',
   unit: 'file',
+  isAgentLog: true,
   recognises(value) {
     const record = fieldsOf(value)
     return (
@@ -28,6 +29,17 @@ export const codex: Format = {
     )
   },
   isSubagentLog: (records) => 'subagent' in fieldsOf(headerOf(records.map(lineOf)).source),
+  continues(records) {
+    const base = fieldsOf(headerOf(records.map(lineOf)).history_base)
+    const id = stringOf(base.thread_id)
+    // Unlike the offset, the ordinal still holds after a file was scrubbed or given other line ends.
+    const includes = (record: unknown, bytesRead: number): boolean => {
+      const [ordinal, end] = [fieldsOf(record).ordinal, base.end_ordinal_exclusive]
+      if (typeof ordinal === 'number' && typeof end === 'number') return ordinal < end
+      return bytesRead <= Number(base.end_byte_offset ?? Infinity)
+    }
+    return id === undefined ? undefined : { id, includes }
+  },
   read(records, context) {
     const lines = records.map(lineOf)
     const unknown = lines.filter((line) => !isKnown(line))

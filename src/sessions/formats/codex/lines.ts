@@ -20,7 +20,7 @@ export function isBareHeader(record: Fields): boolean {
   return !isOther && 'id' in record && 'timestamp' in record && ('instructions' in record || 'git' in record)
 }
 
-/** A fork has its own header first, then its parent's. */
+/** A fork has its own header first, then its parent's. So has a file to which its earlier history was added. */
 export function headerOf(lines: readonly Line[]): Fields {
   return lines.find(({ kind }) => kind === 'session_meta')?.item ?? {}
 }

@@ -17,6 +17,8 @@ export interface Beside {
   keptFrom?: number
   /** The records that it kept word for word, as they were given to `source`. */
   keptSources?: ReadonlySet<unknown>
+  /** Where those are just the newest messages, record them as a tail. */
+  asTail?: boolean
   putBack?: string[]
   unseenTokens?: number
 }
@@ -84,7 +86,7 @@ export class Conversation {
       for (const text of [...(beside.putBack ?? []), summary ?? '']) this.say('system', text)
       return
     }
-    const held = beside.keptSources && whatIsKept(this.messages, this.pieces, beside.keptSources)
+    const held = beside.keptSources && whatIsKept(this.messages, this.pieces, beside.keptSources, beside.asTail)
     const tail = held?.tailFrom ?? beside.keptFrom
     const putBack = [...(held?.fragments ?? []), ...(beside.putBack ?? [])].filter((text) => text.trim() !== '')
     const fields = {

@@ -23,13 +23,15 @@ export function whatIsKept(
   messages: readonly DraftMessage[],
   pieces: readonly Piece[],
   sources: ReadonlySet<unknown>,
+  asTail = false,
 ): Kept {
   const isKept = ({ source }: Piece): boolean => sources.has(source)
   const touched = new Set(pieces.filter(isKept).map(({ message }) => message))
   if (touched.size === 0) return {}
   const ofTouched = pieces.filter(({ message }) => touched.has(message))
   const tailFrom = messages.length - touched.size
-  if (ofTouched.every(isKept) && messages.slice(tailFrom).every((message) => touched.has(message))) return { tailFrom }
+  const isTail = ofTouched.every(isKept) && messages.slice(tailFrom).every((message) => touched.has(message))
+  if (asTail && isTail) return { tailFrom }
 
   const items: Kept['items'] = []
   const fragments: string[] = []

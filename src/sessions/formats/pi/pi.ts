@@ -14,6 +14,7 @@ const KNOWN_TYPES = new Set<unknown>([
 export const pi: Format = {
   name: 'pi',
   unit: 'file',
+  isAgentLog: true,
   recognises(value) {
     const entry = fieldsOf(value)
     return entry.type === 'message' ? 'role' in fieldsOf(entry.message) : entry.type === 'session' && 'cwd' in entry

@@ -1,0 +1,166 @@
+import { isUtf8 } from 'node:buffer'
+import { InputError } from '../../support/errors.js'
+import { inMegabytes, LIMITS, nestsDeeperThan } from '../schema/limits.js'
+import { type Block, NEWLINE, readDocument } from './json-document.js'
+import type { JsonValue } from './json-splitter.js'
+
+/** A line of JSON Lines that cannot be parsed. */
+export interface DamagedLine {
+  line: number
+  /** What is wrong, to follow "line 7". */
+  fault: string
+  /** The refusal, for a file in which no line may be lost. */
+  error: InputError
+  /** Whole objects before and after the damage. The last may be only the inside of a record that was cut. */
+  intact: unknown[]
+}
+
+interface Line {
+  bytes: Buffer
+  line: number
+  bytesRead: number
+}
+
+const [OPEN, CLOSE, QUOTE, BACKSLASH] = Buffer.from('{}"\\')
+/** Enough to get past the damage at the start of a file. */
+const LINES_TO_TELL = 200
+const decoder = new TextDecoder()
+
+/** In a document, an object that fills a line is never the first line or the last, nor the neighbour of another. */
+export function isJsonLines({ bytes, isWholeFile }: Block): boolean {
+  let followsObject = true
+  let start = 0
+  for (let seen = 0; seen < LINES_TO_TELL && start < bytes.length; seen++) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length
+    const line = bytes.subarray(start, end)
+    // One line alone is a document, and is parsed only once.
+    if (start === 0 && !hasText(bytes.subarray(end))) return false
+    start = end
+    if (!hasText(line)) continue
+    const isObject = wholeObjectOf(line) !== undefined
+    if (isObject && followsObject) return true
+    followsObject = isObject
+  }
+  return followsObject && isWholeFile && start === bytes.length
+}
+
+/** Reads line by line, so that damage costs only its own line. */
+export async function* readLines(blocks: AsyncIterable<Block>, file: string): AsyncGenerator<JsonValue | DamagedLine> {
+  let unparsed: Line[] = []
+  for await (const next of linesOf(blocks, file)) {
+    const value = wholeObjectOf(next.bytes)
+    if (value === undefined) {
+      if (unparsed.length > 0 || hasText(next.bytes)) unparsed.push(next)
+      if (next.bytesRead - (unparsed[0] ?? next).bytesRead > LIMITS.sessionBytes) throw tooLarge(file, next.line)
+      continue
+    }
+    if (unparsed.length > 0) yield* await readUnparsed(unparsed, file, false)
+    unparsed = []
+    yield { value, line: next.line, bytesRead: next.bytesRead }
+  }
+  yield* await readUnparsed(unparsed, file, true)
+}
+
+async function* linesOf(blocks: AsyncIterable<Block>, file: string): AsyncGenerator<Line> {
+  let pieces: Buffer[] = []
+  let [line, lineStart, bytesRead] = [1, 0, 0]
+  for await (const { bytes } of blocks) {
+    for (let start = 0; start < bytes.length; ) {
+      const piece = bytes.subarray(start, bytes.indexOf(NEWLINE, start) + 1 || bytes.length)
+      start += piece.length
+      bytesRead += piece.length
+      if (bytesRead - lineStart > LIMITS.sessionBytes) throw tooLarge(file, line)
+      pieces.push(piece)
+      if (piece.at(-1) !== NEWLINE) continue
+      yield { bytes: pieces.length === 1 ? piece : Buffer.concat(pieces), line: line++, bytesRead }
+      pieces = []
+      lineStart = bytesRead
+    }
+  }
+  if (pieces.length > 0) yield { bytes: Buffer.concat(pieces), line, bytesRead }
+}
+
+/** Lines that are not one object each may still be sound: two objects on a line, an array, or one value over several. */
+async function readUnparsed(lines: Line[], file: string, endsFile: boolean): Promise<(JsonValue | DamagedLine)[]> {
+  if (lines.length > 1) {
+    const { values, error } = await parse(lines, file)
+    if (!error) return values
+  }
+  const written = lines.filter(({ bytes }) => hasText(bytes))
+  const found: (JsonValue | DamagedLine)[] = []
+  for (const next of written) {
+    const { values, error } = await parse([next], file)
+    if (!error) {
+      for (const value of values) found.push(value)
+      continue
+    }
+    const last = wholeObjectOf(lastObjectOf(next.bytes))
+    const intact = [...values.map(({ value }) => value), ...(last === undefined ? [] : [last])]
+    const isCut = endsFile && next === written.at(-1) && !next.bytes.includes(0) && last === undefined
+    found.push({ line: next.line, fault: faultOf(next.bytes, isCut), error, intact })
+  }
+  return found
+}
+
+async function parse(lines: readonly Line[], file: string): Promise<{ values: JsonValue[]; error?: InputError }> {
+  const values: JsonValue[] = []
+  const bytes = Buffer.concat(lines.map((one) => one.bytes))
+  const bytesRead = lines.at(-1)?.bytesRead ?? 0
+  try {
+    for await (const value of readDocument([{ bytes, isWholeFile: true }], file, lines[0]?.line)) {
+      values.push({ ...value, bytesRead })
+    }
+    return { values }
+  } catch (error) {
+    if (error instanceof InputError) return { values, error }
+    throw error
+  }
+}
+
+function faultOf(bytes: Buffer, isLast: boolean): string {
+  if (bytes.includes(0)) return 'holds NUL bytes'
+  const isWhole = bytes.findLast((byte) => byte > 0x20) === CLOSE
+  if (isLast && !isWhole) return 'is cut off'
+  return isUtf8(bytes) ? 'is broken JSON' : 'is not UTF-8 text'
+}
+
+/** A writer that dies in the middle of a record leaves the next to be appended to the same line. */
+function lastObjectOf(bytes: Buffer): Buffer {
+  const end = bytes.findLastIndex((byte) => byte > 0x20)
+  let [depth, inString] = [0, false]
+  for (let at = end; at > 0 && bytes[end] === CLOSE; at--) {
+    if (bytes[at] === QUOTE && !isEscaped(bytes, at)) inString = !inString
+    else if (!inString && bytes[at] === CLOSE) depth++
+    else if (!inString && bytes[at] === OPEN && --depth === 0) return bytes.subarray(at, end + 1)
+  }
+  return Buffer.alloc(0)
+}
+
+function isEscaped(bytes: Buffer, at: number): boolean {
+  let start = at
+  while (bytes[start - 1] === BACKSLASH) start--
+  return (at - start) % 2 === 1
+}
+
+function wholeObjectOf(bytes: Buffer): unknown {
+  if (!isUtf8(bytes)) return undefined
+  const text = decoder.decode(bytes)
+  if (!text.startsWith('{')) return undefined
+  try {
+    const value: unknown = JSON.parse(text)
+    return nestsDeeperThan(LIMITS.nesting, value) ? undefined : value
+  } catch {
+    return undefined
+  }
+}
+
+/** NUL is no blank: it stands where text was lost. */
+function hasText(bytes: Buffer): boolean {
+  return bytes.some((byte) => byte > 0x20 || byte === 0)
+}
+
+function tooLarge(file: string, line: number): InputError {
+  return new InputError(
+    `${file}, line ${line}: a session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`,
+  )
+}
