@@ -1,8 +1,7 @@
 import type { Detail } from '../details/detail.js'
+import { detailsAt } from '../details/details-at.js'
 import type { Fate, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
-import { DetailFinder } from '../details/find-details.js'
-import type { Item, Turn } from '../turns/turn.js'
 import type { DetailFate } from './audit-result.js'
 import { blocksAfter, type Cut, type History } from './history.js'
 
@@ -52,31 +51,19 @@ export async function followDetails(history: History, { limit, find, settle }: F
 
 /** Each detail that is among the best before some compaction, with those compactions. */
 function pickDetails({ timeline }: History, cuts: readonly Cut[], limit: number): Map<Detail, Cut[]> {
-  const finder = new DetailFinder()
+  const standing = detailsAt(
+    timeline.turns,
+    cuts.map(({ next }) => next),
+    limit,
+  )
   const picked = new Map<string, { detail: Detail; cuts: Cut[] }>()
-  let seen = 0
-  for (const cut of cuts) {
-    for (const turn of piecesOf(timeline.turns, seen, cut.next)) finder.observe(turn)
-    seen = cut.next
-    for (const detail of finder.standing(limit)) {
+  for (const [index, cut] of cuts.entries()) {
+    for (const detail of standing[index] ?? []) {
       const key = `${detail.item.position} ${detail.point}`
       picked.set(key, { detail, cuts: [...(picked.get(key)?.cuts ?? []), cut] })
     }
   }
   return new Map([...picked.values()].map(({ detail, cuts }) => [detail, cuts]))
-}
-
-/** The turns between two positions. A compaction can fall inside a turn, whose rest the finder must not see yet. */
-function piecesOf(turns: readonly Turn[], from: number, to: number): Turn[] {
-  const isWithin = ({ position }: Item): boolean => from <= position && position < to
-  return turns
-    .filter((turn) => turn.items.some(isWithin))
-    .map((turn) => ({
-      ...turn,
-      items: turn.items.filter(isWithin),
-      messages: turn.messages.filter(isWithin),
-      toolCalls: turn.toolCalls.filter(isWithin),
-    }))
 }
 
 /** The compaction to blame: the first that lost it and after which no summary had it, or else the first that lost it. */
