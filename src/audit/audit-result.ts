@@ -39,6 +39,8 @@ export interface AuditedDetail {
   fates: DetailFate[]
   /** The compaction that dropped it. */
   lostIn?: number
+  /** Of a loss, from 0 to 1: its weight, less for each doubt that it is real or that it still mattered. */
+  gravity?: number
   /** The first message after the loss that says it again. */
   saidAgain?: { place: Place; passage: string }
   /** The index, among its session's events, of the first that repeats it. */

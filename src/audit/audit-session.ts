@@ -14,6 +14,7 @@ import { findLoops } from './events/loops.js'
 import { findRedone } from './events/redone.js'
 import { findRestated } from './events/restated.js'
 import { followDetails, lossOf, type SettleFate, type Trail } from './follow-details.js'
+import { gravityOf } from './gravity.js'
 import { type History, type HistoryItem, isFromUser, isMessage, toHistory } from './history.js'
 import { rereadCounter } from './rereads.js'
 
@@ -93,18 +94,21 @@ function countFates(trails: readonly Trail[], compaction: number): Record<Fate, 
   return counts
 }
 
-function toDetail({ detail, claim, fates }: Trail, history: History, find: FindFate, placeOf: PlaceOf): AuditedDetail {
-  const { kind, text, point, weight, item } = detail
-  const audited = { kind, text, point, weight, said: placeOf(item), fates }
-  const lostIn = lossOf(fates)?.compaction
-  if (lostIn === undefined) return audited
+function toDetail(trail: Trail, history: History, find: FindFate, placeOf: PlaceOf): AuditedDetail {
+  const { detail, claim, fates } = trail
+  const { kind, text, point, weight } = detail
+  const audited = { kind, text, point, weight, said: placeOf(detail.item), fates }
+  const fate = lossOf(fates)
+  const cut = fate && history.cuts[fate.compaction - 1]
+  if (!fate || !cut) return audited
 
-  for (const item of history.timeline.items.slice(history.cuts[lostIn - 1]?.next)) {
+  const lost = { ...audited, lostIn: cut.number, gravity: gravityOf({ detail, fate, fates, cut, history }) }
+  for (const item of history.timeline.items.slice(cut.next)) {
     if (!isMessage(item) || item.content === '') continue
-    const { fate, passage = '' } = find(claim, [item.content])
-    if (fate === 'kept') return { ...audited, lostIn, saidAgain: { place: placeOf(item), passage } }
+    const { fate: again, passage = '' } = find(claim, [item.content])
+    if (again === 'kept') return { ...lost, saidAgain: { place: placeOf(item), passage } }
   }
-  return { ...audited, lostIn }
+  return lost
 }
 
 function eventOf(trail: Trail, events: readonly FoundEvent[]): number | undefined {

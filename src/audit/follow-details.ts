@@ -3,7 +3,7 @@ import { detailsAt } from '../details/details-at.js'
 import type { Fate, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import type { DetailFate } from './audit-result.js'
-import { blocksAfter, type Cut, type History } from './history.js'
+import type { Cut, History } from './history.js'
 
 /** A detail, and what each compaction made of it. */
 export interface Trail {
@@ -25,7 +25,6 @@ interface FollowOptions {
 /** Picks each compaction's details, and looks for each in every compaction from where it was said. */
 export async function followDetails(history: History, { limit, find, settle }: FollowOptions): Promise<Trail[]> {
   const readable = history.cuts.filter(({ after }) => after.summary !== undefined)
-  const blocks = new Map(readable.map((cut) => [cut, blocksAfter(cut, history.session)]))
   const picked = [...pickDetails(history, readable, limit)].sort(([a], [b]) => a.item.position - b.item.position)
 
   const follow = async (detail: Detail, countedIn: readonly Cut[]): Promise<Trail> => {
@@ -33,8 +32,8 @@ export async function followDetails(history: History, { limit, find, settle }: F
     const since = history.cuts.filter(({ next }) => detail.item.position < next)
     const fates: DetailFate[] = []
     for (const [index, cut] of since.entries()) {
-      const context = blocks.get(cut)
-      if (!context) continue
+      if (!readable.includes(cut)) continue
+      const { context } = cut
       const isVerbatim = cut.after.items.includes(detail.item)
       const found = isVerbatim ? { fate: 'kept' as const, support: 1, passage: detail.point } : find(claim, context)
       const counted = countedIn.includes(cut)

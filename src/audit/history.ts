@@ -1,7 +1,7 @@
 import type { Session } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
-import { type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
+import { type Held, type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
 import { type Timeline, toTimeline } from '../turns/timeline.js'
 import { isToolCall, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
 
@@ -15,6 +15,8 @@ export interface Cut extends PlacedCompaction {
   past: HistoryItem[]
   /** Up to the next compaction. */
   following: HistoryItem[]
+  /** All that the agent had right after it, as far as the transcript shows. */
+  context: string[]
 }
 
 /** A session as the audit reads it. */
@@ -34,6 +36,7 @@ export function toHistory(session: Session, countTokens: CountTokens): History {
     number: index + 1,
     past: timeline.items.slice(0, compaction.next),
     following: timeline.items.slice(compaction.next, placed[index + 1]?.next),
+    context: blocksOf(compaction.after, session),
   }))
   return { session, timeline, cuts, tokensOf: memoize((item: HistoryItem) => countTokens(item.text)) }
 }
@@ -46,7 +49,6 @@ export function isFromUser(item: HistoryItem): item is TurnMessage {
   return isMessage(item) && item.role === 'user'
 }
 
-/** All that the agent had right after the compaction, as far as the transcript shows. */
-export function blocksAfter({ after }: Cut, { system }: Session): string[] {
-  return [after.summary, after.putBack, system, ...after.items.map((item) => item.text)].flatMap((text) => text || [])
+function blocksOf({ summary, putBack, items }: Held, { system }: Session): string[] {
+  return [summary, putBack, system, ...items.map((item) => item.text)].flatMap((text) => text || [])
 }

@@ -1,6 +1,7 @@
-import type { DetailKind } from '../details/detail.js'
-import { groupBy } from '../support/collections.js'
+import { groupBy, memoize } from '../support/collections.js'
+import { contentWords } from '../text/content-words.js'
 import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate } from './audit-result.js'
+import { isUrgent } from './gravity.js'
 
 /** A detail that was lost, once, at the compaction that dropped it. */
 export interface Loss {
@@ -14,23 +15,45 @@ export interface SessionEvent {
   event: AuditEvent
 }
 
-/** An agent goes wrong without these. The others it can mostly find again. */
-const URGENT_KINDS: readonly DetailKind[] = ['instruction', 'open-task']
-const URGENT_FACTOR = 1.5
-/** A later summary that has the detail again casts doubt on the loss, and ends it. */
-const REGAINED_FACTOR = 0.3
-/** Each further loss of a session counts for this much of the one before, so that one session does not fill the list. */
-const SAME_SESSION_FACTOR = 0.85
+/** Below this a loss is minor. A list that is filled up with those hides the ones that matter. */
+const LEAST_GRAVITY = 0.25
+const FEWEST_LISTED = 3
+/** A loss counts for this much of the one before it of the same kind and session, so that the list has variety. */
+const SAME_KIND_SHARE = 0.85
+/** A loss with this share of its words in a graver one is the same loss. */
+const SAME_WORDS = 0.5
 
-/** The losses that are gravest and surest. Among them, instructions and open tasks come first. */
+/** The losses that are gravest and surest, with instructions and open tasks first. Where all fit, it has them all. */
 export function worstLosses(sessions: readonly AuditedSession[], limit: number): Loss[] {
-  const losses = sessions.flatMap(lossesOf).sort((a, b) => gravityOf(b) - gravityOf(a))
-  return [...groupBy(losses, ({ session }) => session).values()]
-    .flatMap((own) => own.map((loss, rank) => ({ loss, score: gravityOf(loss) * SAME_SESSION_FACTOR ** rank })))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
-    .map(({ loss }) => loss)
-    .sort((a, b) => Number(isUrgent(b)) - Number(isUrgent(a)))
+  const all = sessions.flatMap(lossesOf).sort((a, b) => gravityOf(b) - gravityOf(a))
+  const grave = all.filter((loss, rank) => rank < FEWEST_LISTED || !isMinor(loss))
+  const listed = all.length <= limit ? all : varied(grave)
+  const isFirst = (loss: Loss): number => Number(isUrgent(loss.detail) && !isMinor(loss))
+  return listed.toSorted((a, b) => isFirst(b) - isFirst(a)).slice(0, limit)
+}
+
+function isMinor(loss: Loss): boolean {
+  return gravityOf(loss) < LEAST_GRAVITY
+}
+
+function varied(losses: readonly Loss[]): Loss[] {
+  const scored = [...groupBy(losses, ({ session }) => session).values()].flatMap((own) =>
+    [...groupBy(withoutRepeats(own), ({ detail }) => detail.kind).values()].flatMap((alike) =>
+      alike.map((loss, rank) => ({ loss, score: gravityOf(loss) * SAME_KIND_SHARE ** rank })),
+    ),
+  )
+  return scored.sort((a, b) => b.score - a.score).map(({ loss }) => loss)
+}
+
+/** One message may give several instructions, and each is a loss of its own. */
+function withoutRepeats(losses: readonly Loss[]): Loss[] {
+  const wordsOf = memoize(({ detail }: Loss) => new Set(contentWords(detail.text)))
+  const repeats = (loss: Loss, graver: Loss): boolean =>
+    loss.detail.said.id === graver.detail.said.id ||
+    [...wordsOf(loss)].filter((word) => wordsOf(graver).has(word)).length >= SAME_WORDS * wordsOf(loss).size
+  return losses.filter(
+    (loss, rank) => isUrgent(loss.detail) || !losses.slice(0, rank).some((graver) => repeats(loss, graver)),
+  )
 }
 
 /** What the user or the agent had to do again comes before what a summary got wrong, which may have done no harm. */
@@ -49,12 +72,7 @@ export function lossesOf(session: AuditedSession): Loss[] {
   })
 }
 
-function isUrgent({ detail }: Loss): boolean {
-  return URGENT_KINDS.includes(detail.kind)
-}
-
-function gravityOf(loss: Loss): number {
-  const { detail, fate } = loss
-  const isRegained = detail.fates.some((later) => later.compaction > fate.compaction && later.fate === 'kept')
-  return detail.weight * (1 - fate.support) * (isUrgent(loss) ? URGENT_FACTOR : 1) * (isRegained ? REGAINED_FACTOR : 1)
+/** An event shows that the loss did harm. */
+function gravityOf({ detail }: Loss): number {
+  return detail.event === undefined ? (detail.gravity ?? 0) : 1
 }

@@ -14,6 +14,7 @@ interface Finding {
   fate?: Fate
   compactionsSince?: number
   droppedBy?: number
+  gravity?: number
   support?: number
   passage?: string
   judged?: boolean
@@ -27,7 +28,7 @@ const FINDINGS: Columns<Finding> = {
   text: ({ text }) => text,
   turn: ({ place }) => place?.turn,
   at: ({ place }) => place?.at,
-  ...fields<Finding>('droppedBy', 'support', 'passage', 'judged', 'reason'),
+  ...fields<Finding>('droppedBy', 'gravity', 'support', 'passage', 'judged', 'reason'),
   repeats: ({ earlier }) => earlier?.id,
 }
 
@@ -58,7 +59,7 @@ export function compactionsCsv({ sessions }: Audit): string {
 }
 
 function findingsOf({ id: session, details, events }: AuditedSession): Finding[] {
-  const ofDetails = details.flatMap(({ kind, text, said, fates, lostIn = 0 }) =>
+  const ofDetails = details.flatMap(({ kind, text, said, fates, gravity, lostIn = 0 }) =>
     fates
       .filter(({ counted }) => counted)
       .map((one) => ({
@@ -67,6 +68,7 @@ function findingsOf({ id: session, details, events }: AuditedSession): Finding[]
         kind,
         text,
         place: said,
+        gravity: one.fate === 'lost' ? gravity : undefined,
         droppedBy: one.fate === 'lost' ? Math.min(lostIn, one.compaction) : undefined,
       })),
   )

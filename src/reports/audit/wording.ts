@@ -8,6 +8,7 @@ import {
 import type { EventKind } from '../../audit/events/event.js'
 import { type LossShare, type LossShares, MOST_SINCE, meanRereads } from '../../audit/loss-shares.js'
 import { REREAD_TURNS } from '../../audit/rereads.js'
+import { type Loss, lossesOf } from '../../audit/worst-losses.js'
 import type { DetailKind } from '../../details/detail.js'
 import { describeSkipped } from '../../sessions/read/damage.js'
 import { describeSharedHistory } from '../../sessions/shared-history.js'
@@ -86,6 +87,16 @@ export function placeName({ by, ...place }: Place): string {
 export function timeName({ turn, at }: Pick<Place, 'turn' | 'at'>): string {
   const time = at && `${renderDay(at)} ${at.slice(11, 16)}${at.endsWith('Z') ? ' UTC' : ''}`.trimEnd()
   return time ? `turn ${count(turn)}, ${time}` : `turn ${count(turn)}`
+}
+
+/** What the list of the worst losses leaves out. */
+export function otherLosses({ sessions }: Audit, worst: readonly Loss[]): string | undefined {
+  const others = sessions.flatMap(lossesOf).length - worst.length
+  if (others === 0) return undefined
+  const rest = `${plural(others, 'other detail')} ${others === 1 ? 'was' : 'were'} lost`
+  return worst.length < WORST_SHOWN
+    ? `${rest}, but ${others === 1 ? 'is' : 'are'} minor, doubtful or much like these.`
+    : `${rest}.`
 }
 
 export function rereadSentence({ sessions }: Audit): string | undefined {

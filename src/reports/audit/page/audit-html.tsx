@@ -11,6 +11,7 @@ import {
   advice,
   auditNotes,
   headline,
+  otherLosses,
   percent,
   rereadSentence,
   shareRows,
@@ -86,7 +87,7 @@ function sectionsOf({
   return [
     worst.length > 0 && {
       title: 'The worst losses',
-      caption: 'The gravest and surest, with instructions and open tasks first. Each mark opens its summary.',
+      caption: `The gravest and surest, with instructions and open tasks first. Each mark opens its summary. ${otherLosses(audit, worst) ?? ''}`,
       body: (
         <ol class="cards">
           {worst.map(({ session, detail }) => (
