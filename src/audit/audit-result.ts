@@ -41,7 +41,7 @@ export interface AuditedDetail {
   lostIn?: number
   /** Of a loss, from 0 to 1: its weight, less for each doubt that it is real or that it still mattered. */
   gravity?: number
-  /** The first message after the loss that says it again. */
+  /** The first message that says it again, between the loss and the next compaction. */
   saidAgain?: { place: Place; passage: string }
   /** The index, among its session's events, of the first that repeats it. */
   event?: number

@@ -13,7 +13,7 @@ import { inventionFinder } from './events/invented.js'
 import { findLoops } from './events/loops.js'
 import { findRedone } from './events/redone.js'
 import { findRestated } from './events/restated.js'
-import { followDetails, lossOf, type SettleFate, type Trail } from './follow-details.js'
+import { followDetails, lossOf, type SettleFate, saidAgain, type Trail } from './follow-details.js'
 import { gravityOf } from './gravity.js'
 import { type History, type HistoryItem, isFromUser, isMessage, toHistory } from './history.js'
 import { rereadCounter } from './rereads.js'
@@ -102,13 +102,13 @@ function toDetail(trail: Trail, history: History, find: FindFate, placeOf: Place
   const cut = fate && history.cuts[fate.compaction - 1]
   if (!fate || !cut) return audited
 
-  const lost = { ...audited, lostIn: cut.number, gravity: gravityOf({ detail, fate, fates, cut, history }) }
-  for (const item of history.timeline.items.slice(cut.next)) {
-    if (!isMessage(item) || item.content === '') continue
-    const { fate: again, passage = '' } = find(claim, [item.content])
-    if (again === 'kept') return { ...lost, saidAgain: { place: placeOf(item), passage } }
+  const again = saidAgain(claim, cut, find)
+  return {
+    ...audited,
+    lostIn: cut.number,
+    gravity: gravityOf({ detail, fate, fates, cut, history }),
+    saidAgain: again && { place: placeOf(again.item), passage: again.passage },
   }
-  return lost
 }
 
 function eventOf(trail: Trail, events: readonly FoundEvent[]): number | undefined {

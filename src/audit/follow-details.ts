@@ -3,7 +3,7 @@ import { detailsAt } from '../details/details-at.js'
 import type { Fate, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import type { DetailFate } from './audit-result.js'
-import type { Cut, History } from './history.js'
+import { type Cut, type History, type HistoryItem, isMessage } from './history.js'
 
 /** A detail, and what each compaction made of it. */
 export interface Trail {
@@ -70,4 +70,26 @@ export function lossOf(fates: readonly DetailFate[]): DetailFate | undefined {
   const isLost = ({ fate }: DetailFate): boolean => fate === 'lost'
   if (!fates.some((one) => one.counted && isLost(one))) return undefined
   return fates.slice(fates.findLastIndex(({ fate }) => fate === 'kept') + 1).find(isLost) ?? fates.find(isLost)
+}
+
+/** The first message that says the claim again before the next compaction, with its words for it. */
+export function saidAgain(
+  claim: StatementClaim,
+  { following }: Cut,
+  find: FindFate,
+): { item: HistoryItem; passage: string } | undefined {
+  const messages = following.filter(isMessage)
+  // One search of them all is quicker, and mostly finds nothing.
+  if (
+    find(
+      claim,
+      messages.map(({ content }) => content),
+    ).fate !== 'kept'
+  )
+    return undefined
+  for (const item of messages) {
+    const { fate, passage = '' } = find(claim, [item.content])
+    if (fate === 'kept') return { item, passage }
+  }
+  return undefined
 }

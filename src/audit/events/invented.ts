@@ -26,15 +26,20 @@ export interface Inventions {
 
 /** Names and requests that a summary gives as history, and that stand nowhere before it. */
 export function inventionFinder({ session, timeline, cuts }: History): (cut: Cut) => Inventions {
-  const folded = memoize((item: HistoryItem) => item.text.toLowerCase())
-  const wordsOf = memoize((item: HistoryItem) => contentWords(isToolCall(item) ? item.text.slice(-1000) : item.content))
+  const folded = memoize((text: string) => text.toLowerCase())
+  const wordsOf = memoize((text: string) => new Set(contentWords(text)))
 
   return (cut) => {
     const earlier = cuts.slice(0, cut.number - 1).flatMap(({ after }) => [after.summary, after.putBack])
     const given = [session.system, cut.after.putBack, ...earlier].flatMap((text) => text || [])
     const items = [...cut.past, ...untilReply(cut.following)]
-    const texts = [...given.map((text) => text.toLowerCase()), ...items.map(folded)]
-    const isKnown = memoize((name: string) => spellingsOf(name).some((one) => texts.some((text) => text.includes(one))))
+    const texts = [...given, ...items.map(({ text }) => text)]
+    // Most names stand as they are written, which spares folding the history.
+    const isKnown = memoize(
+      (name: string) =>
+        texts.some((text) => text.includes(name)) ||
+        spellingsOf(name).some((one) => texts.some((text) => folded(text).includes(one))),
+    )
     const sentences = summarySentences(cut.after.summary ?? '')
     const namesOf = memoize(({ text }: SummarySentence) => namesIn(text))
     const names = unique(sentences.flatMap(namesOf))
@@ -45,7 +50,7 @@ export function inventionFinder({ session, timeline, cuts }: History): (cut: Cut
     // What a later call finds in the project is real, and came from something that the transcript leaves out.
     const turnsUp = (name: string): boolean =>
       timeline.items.slice(cut.next).some((item) => isToolCall(item) && isFoundBy(item.result, item.callText, name))
-    const sources = [...given.map((text) => new Set(contentWords(text))), ...exchangesOf(items, wordsOf)]
+    const sources = [...exchangesOf(items), ...given.map((text) => [text])]
 
     const events = new Map<string, FoundEvent>()
     for (const sentence of sentences) {
@@ -56,7 +61,7 @@ export function inventionFinder({ session, timeline, cuts }: History): (cut: Cut
       const name = [...namesOf(sentence), ...destroyed].find(
         (one) => !isKnown(one) && (request?.includes(one) || ((isHistory || destroyed.includes(one)) && !turnsUp(one))),
       )
-      const isUnasked = request && !isInferred(sentence) && isUnsupported(request, sources)
+      const isUnasked = request && !isInferred(sentence) && isUnsupported(request, sources, wordsOf)
       const reason = name
         ? `${name} stands nowhere in the transcript before the summary.`
         : isUnasked && 'No message in the transcript asks for this.'

@@ -16,7 +16,7 @@ const INFERRED_WISH = /\b(?:user|you) (?:\w+ ){0,2}?(?:want|would like)/i
 const USER_MESSAGES_HEADING = /user messages/i
 const QUOTED = /^["“](.+)["”]/
 /** A summary shortens a long message to "[the plan]". */
-const ELISION = /\[[^\]]*\]/g
+const ELISION = /\[[^[\]]*\]/g
 /** A refusal and the answers to a form bring the user's words in a tool's result. */
 const RESULT_FROM_USER = /^.{0,40}\buser\b/i
 
@@ -35,18 +35,29 @@ export function isInferred({ text }: SummarySentence): boolean {
   return INFERRED_WISH.test(text)
 }
 
-/** The words of each thing that the agent was told, with the replies around it, which say what "yes, do that" asked for. */
-export function exchangesOf(items: readonly HistoryItem[], wordsOf: (item: HistoryItem) => string[]): Set<string>[] {
+/**
+ * Each thing that the agent was told, and then each with the replies around it, which say what "yes, do that" asked for.
+ * Nearly every request is found among the first, so the replies are seldom read.
+ */
+export function exchangesOf(items: readonly HistoryItem[]): string[][] {
   const spoken = items.filter((item) => isMessage(item) || RESULT_FROM_USER.test(item.result ?? ''))
-  return spoken.flatMap((item, index) =>
-    isToolCall(item) || item.role !== 'assistant'
-      ? new Set(spoken.slice(Math.max(0, index - 1), index + 3).flatMap(wordsOf))
-      : [],
-  )
+  const texts = spoken.map((item) => (isMessage(item) ? item.content : (item.result ?? '')))
+  const told = spoken.flatMap((item, index) => (isToolCall(item) || item.role !== 'assistant' ? index : []))
+  return [
+    ...told.map((index) => texts.slice(index, index + 1)),
+    ...told.map((index) => texts.slice(Math.max(0, index - 1), index + 3)),
+  ]
 }
 
-export function isUnsupported(request: string, sources: readonly ReadonlySet<string>[]): boolean {
+export function isUnsupported(
+  request: string,
+  sources: readonly (readonly string[])[],
+  wordsOf: (text: string) => ReadonlySet<string>,
+): boolean {
   const asked = unique(contentWords(request))
   if (asked.length < FEWEST_WORDS) return false
-  return sources.every((source) => asked.filter((word) => source.has(word)).length <= MOST_SUPPORT * asked.length)
+  return sources.every(
+    (texts) =>
+      asked.filter((word) => texts.some((text) => wordsOf(text).has(word))).length <= MOST_SUPPORT * asked.length,
+  )
 }

@@ -127,7 +127,10 @@ function Afterwards({ session, detail, lostIn }: CardProps & { detail: AuditedDe
         {saidAgain && `It came up again, from ${placeName(saidAgain.place)}: `}
         {saidAgain && <q>{excerpt(saidAgain.passage, LONGEST_PASSAGE.lost)}</q>}
         {regained && ` Summary ${regained.compaction} has it again.`}
-        {!event && !saidAgain && !regained && 'No later message was found to say it.'}
+        {!event &&
+          !saidAgain &&
+          !regained &&
+          `No message was found to say it again${lostIn < session.compactions.length ? ' before the next compaction' : ''}.`}
       </dd>
     </>
   )
