@@ -181,7 +181,7 @@ strategies:
   })
 
   it('has its JSON Schema in the package', async () => {
-    await expect(`${JSON.stringify(z.toJSONSchema(configSchema), null, 2)}\n`).toMatchFileSnapshot(
+    await expect(`${JSON.stringify(z.toJSONSchema(configSchema, { io: 'input' }), null, 2)}\n`).toMatchFileSnapshot(
       '../config/config.schema.json',
     )
   })

@@ -2,8 +2,8 @@
 // Each command loads the library only when it runs, so that `--help` stays quick.
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
+import type { InputError } from '../support/errors.js'
 import { isBadPath } from '../support/write-file.js'
-import { plainText } from '../text/plain-text.js'
 import { auditCommand } from './commands/audit.js'
 import { benchCommand } from './commands/bench.js'
 import { compareCommand } from './commands/compare.js'
@@ -13,6 +13,7 @@ import { gateCommand } from './commands/gate.js'
 import { reportCommand } from './commands/report.js'
 import { reproduceCommand } from './commands/reproduce.js'
 import { EXIT } from './exit-codes.js'
+import { outliveClosedPipes, printError } from './output.js'
 
 const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
   version: string
@@ -31,19 +32,16 @@ const commands = [
   reportCommand,
 ]
 for (const command of commands) program.addCommand(command().exitOverride())
+// Commander quotes the argument that it refuses.
+const outputError = (text: string): void => printError(...text.replace(/\n$/, '').split(/\n(?=\(Did you mean )/))
+for (const command of [program, ...program.commands]) command.configureOutput({ outputError })
 
-// A pager that closes early is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error
-})
+outliveClosedPipes()
 
 // A plugin can fail outside any call that we await. Node would then exit 1, which means a regression, or 13 in silence.
 let strayed = false
 process.on('uncaughtException', (error) => {
-  if (!strayed)
-    process.stderr.write(
-      `Error: something failed in the background, perhaps in a plugin: ${plainText(String(error))}\n`,
-    )
+  if (!strayed) printError(`Error: something failed in the background, perhaps in a plugin: ${String(error)}`)
   strayed = true
 })
 const stalled = new Promise<never>((_, reject) => {
@@ -65,11 +63,12 @@ async function exitCodeFor(error: unknown): Promise<number> {
   const { name, message, stack, syscall, code, reason } = error as NodeJS.ErrnoException & { reason?: string }
   const badPath = syscall !== undefined && isBadPath({ code })
   const expected = syscall !== undefined || ['InputError', 'RunStopped', 'CallFailed'].includes(name)
-  const text = expected
-    ? `${message}${badPath ? '. Check the path and its permissions.' : ''}`
-    : (stack ?? String(error))
+  const { lines = [`${message}${badPath ? '. Check the path and its permissions.' : ''}`] } =
+    error as Partial<InputError>
+  const frames = stack?.split('\n').filter((line) => line.startsWith('    at ')) ?? []
   // A message may quote the input, and CI keeps what is printed.
   const { maskSecrets } = await import('../privacy/scan-text.js')
-  process.stderr.write(`Error: ${plainText(maskSecrets(text))}\n`)
+  const [first, ...rest] = (expected ? lines : [String(error), ...frames]).map((line) => maskSecrets(line))
+  printError(`Error: ${first}`, ...rest)
   return name === 'InputError' || reason === 'bad-setup' || badPath ? EXIT.badInput : EXIT.incomplete
 }

@@ -7,12 +7,12 @@ import type { RunPlan } from '../run/plan/plan-run.js'
 import { whyUnjudged } from '../scoring/aggregate/judge-agreement.js'
 import { budgetOf } from '../store/arm.js'
 import { forSharing } from '../store/sharing/for-sharing.js'
-import { plainText } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
-import { commandLine, howToResume, print, warn } from './terminal.js'
+import { print, printError, printReport } from './output.js'
+import { commandLine, howToResume, warn } from './terminal.js'
 
 export async function printEstimate<O>(plan: (options: O) => Promise<RunPlan[]>, options: O): Promise<void> {
-  print(estimateText(await estimatePlans(await plan({ ...options, onWarning: warn }))))
+  printReport(estimateText(await estimatePlans(await plan({ ...options, onWarning: warn }))))
 }
 
 /** Prints runs with what to try next, and returns the exit code that they call for. */
@@ -20,11 +20,12 @@ export async function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir
   for (const stored of runs) {
     const { run } = await forSharing(stored)
     const { summarizer, reader, windows } = run.manifest.settings
-    if (runs.length > 1) print(`\n== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==\n`)
+    if (runs.length > 1) print('', `== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==`, '')
     if (run.stopped?.reason === 'bad-setup') continue
     const lost = run.rows.filter(({ fate }) => fate === 'lost')
     const miss = lost.find((row) => budgetOf(row).kind === 'recorded') ?? lost[0] ?? run.rows.find((row) => row.miss)
-    print(`${runText(run)}\n\nResults: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
+    printReport(runText(run))
+    print('', `Results: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
     print(`Next:    open ${join(run.dir, 'report.html')}`)
     if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)
     if (run.complete && windows.length === 1)
@@ -34,27 +35,27 @@ export async function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir
 }
 
 /** It names the command, since `report` prints this too and has no `--resume`. */
-function howToResumeBench(runs: readonly FinishedRun[], out: string): string {
+function howToResumeBench(runs: readonly FinishedRun[], out: string): string[] {
   const shards = runs.flatMap(({ manifest }) => manifest.incompleteShards ?? [])
-  if (shards.length === 0) return `To go on, give the run's "bench" command again with: --resume --out ${out}`
+  if (shards.length === 0) return [`To go on, give the run's "bench" command again with: --resume --out ${out}`]
   return [
     'To go on, give the "bench" command of each incomplete shard again, and then merge into a new folder:',
     ...shards.map(({ dir, index, count }) => `  --shard ${index}/${count} --resume --out ${dir}`),
-  ].join('\n')
+  ]
 }
 
 /** Says why runs are incomplete, if they are, and how to go on. Returns the exit code. */
 export function reportIncomplete(runs: readonly FinishedRun[], out: string): number {
-  return explainIncomplete(runs, howToResume(out))
+  return explainIncomplete(runs, [howToResume(out)])
 }
 
-function explainIncomplete(runs: readonly FinishedRun[], cure: string): number {
+function explainIncomplete(runs: readonly FinishedRun[], cure: string[]): number {
   if (runs.every(({ complete }) => complete)) {
     const unjudged = runs.map(whyUnjudged).find(Boolean)
-    if (unjudged) process.stderr.write(`${unjudged}\n`)
+    if (unjudged) printError(unjudged)
     return unjudged ? EXIT.incomplete : EXIT.done
   }
   const stop = runs.find(({ stopped }) => stopped)?.stopped
-  process.stderr.write(`${plainText(`${stop?.message ?? 'The run has errors.'}\n${cure}`)}\n`)
+  printError(stop?.message ?? 'The run has errors.', ...cure)
   return stop?.reason === 'bad-setup' ? EXIT.badInput : EXIT.incomplete
 }

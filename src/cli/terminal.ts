@@ -3,20 +3,17 @@ import { SingleBar } from 'cli-progress'
 import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { isBadPath } from '../support/write-file.js'
-import { plainText } from '../text/plain-text.js'
+import { plainLine } from '../text/plain-text.js'
 import { EXIT } from './exit-codes.js'
+import { printError } from './output.js'
 
 type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets' | 'out'>
 
 /** The log is whole at every moment, so work that is slow to stop can be cut off. */
 const GRACE_MS = 1500
 
-export function print(text: string): void {
-  process.stdout.write(`${plainText(text)}\n`)
-}
-
 export function warn(message: string): void {
-  process.stderr.write(`Warning: ${plainText(maskSecrets(message))}\n`)
+  printError(`Warning: ${maskSecrets(message)}`)
 }
 
 export function howToResume(out: string): string {
@@ -32,7 +29,7 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
   })
   const interruption = new AbortController()
   const leave = (): void => {
-    process.stderr.write(`\nInterrupted. ${plainText(howToResume(options.out ?? 'ITS-FOLDER'))}\n`)
+    printError('', `Interrupted. ${howToResume(options.out ?? 'ITS-FOLDER')}`)
     process.exit(EXIT.incomplete)
   }
   const interrupt = (): void => {
@@ -83,6 +80,12 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
 /** A command line that can be pasted, whatever its words hold. */
 export function commandLine(...words: string[]): string {
   const program = process.env.npm_package_name === 'bothways' ? 'pnpm bothways' : 'bothways'
-  const quoted = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-  return [program, ...quoted].join(' ')
+  return [program, ...words.map(quoted)].join(' ')
+}
+
+function quoted(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word
+  if (plainLine(word) === word) return `'${word.replaceAll("'", `'\\''`)}'`
+  // Within $'…', bash and zsh read the escapes back.
+  return `$'${plainLine(word.replace(/['\\]/g, '\\$&'))}'`
 }

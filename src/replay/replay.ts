@@ -24,6 +24,10 @@ export interface ReplayPlan extends Setting {
   atTurn?(query: string): Asked
   probes: readonly ProbeFacts[]
   atProbe(facts: ProbeFacts): Asked
+  /** In seconds. Without it the prompt cache never expires. */
+  promptCacheTtl?: number | 'never'
+  /** Stands for `summarize` in the calls that are made for a probe. */
+  summarizeForProbe?: ReplayPlan['summarize']
   signal?: AbortSignal
   normalised(text: string): string
 }
@@ -54,7 +58,7 @@ export async function replay(plan: ReplayPlan, report: Report): Promise<ReplayTo
 }
 
 async function play(plan: ReplayPlan, start: Strategy['start'], report: Report): Promise<ReplayTotals | undefined> {
-  const { timeline, strategy, capacity, countTokens, prompt, system, summarizer, atTurn } = plan
+  const { timeline, strategy, capacity, countTokens, prompt, system, summarizer, atTurn, promptCacheTtl } = plan
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
   let promptSent = false
@@ -62,14 +66,20 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
   let now = 0
   // A strategy may swallow its summarizer's failure and go on without, which would then read as forgetting.
   let outage: { error: unknown } | undefined
+  // The agent would never have made a probe's calls, so they belong to that probe alone.
+  let probing: { calls: SummaryCall[]; outage?: { error: unknown } } | undefined
   const summarize: Setting['summarize'] = async (request) => {
-    const reply = await plan.summarize(request).catch((error: unknown) => {
-      outage ??= { error }
+    const probe = probing
+    const reply = await ((probe && plan.summarizeForProbe) ?? plan.summarize)(request).catch((error: unknown) => {
+      if (probe) probe.outage ??= { error }
+      else outage ??= { error }
       throw error
     })
     promptSent ||= prompt !== undefined && `${request.system}\n${request.text}`.includes(prompt)
-    calls.push({ turn: now, request: request.text, reply })
-    if (atTurn) summarizerTokens += sum([`${request.system}\n\n`, request.text, reply].map((text) => countTokens(text)))
+    const own = probe?.calls ?? calls
+    own.push({ turn: now, request: request.text, reply })
+    if (atTurn && !probe)
+      summarizerTokens += sum([`${request.system}\n\n`, request.text, reply].map((text) => countTokens(text)))
     return reply
   }
 
@@ -82,14 +92,17 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
 
   const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
     const asked = plan.atProbe(facts)
+    const probe: typeof probing = { calls: [] }
+    probing = probe
     const context = await assemble(memory, asked, probeMoment(plan, now, asked, facts.probe.question === undefined))
-    if (outage) throw outage.error
+    const failed = outage ?? probe.outage
+    if (failed) throw failed.error
     tally.addRequest(context, `for probe ${facts.probe.id}`)
     if (context.refused) return { status: 'refused', reason: `It could not fit ${asked.budget} tokens.` }
     const { tokens } = probeMeter.measure(context.blocks)
     const reason = overrun(strategy, context, tokens, asked)
     if (reason) return { status: 'refused', reason }
-    const findings = inspectContext(facts, context, calls, plan.normalised)
+    const findings = inspectContext(facts, context, [...calls, ...probe.calls], plan.normalised)
     const blocks = context.blocks.slice()
     const same = memory.ignoresQuery || facts.probe.question === undefined
     findings.unprompted = same
@@ -105,10 +118,11 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
       const context = await assemble(memory, asked, turnMoment(plan, turn.index))
       const { blocks, refused } = context
       tally.addRequest(context, `at turn ${turn.index + 1}`)
+      const expired = typeof promptCacheTtl === 'number' && (timeline.pauses[turn.index] ?? 0) > promptCacheTtl
       const { tokens, unchanged } = turnMeter.measure(refused ? [] : blocks)
       const overran = overrun(strategy, context, tokens, asked) !== undefined
       if (refused || overran) tally.addRefused(asked.budget, overran)
-      else tally.add(tokens, unchanged)
+      else tally.add(tokens, expired ? 0 : unchanged)
     }
     now = turn.index
     await memory.observe(turn)
@@ -116,6 +130,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     for (const facts of probesAt.get(now) ?? []) {
       await pause(plan.signal)
       report(facts, await ask(facts).catch((error: unknown) => ({ status: 'error', error })))
+      probing = undefined
     }
   }
   const summarizedAt = unique(calls.map(({ turn }) => turn))

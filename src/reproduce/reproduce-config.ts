@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
 import type { MatrixOptions } from '../run/options.js'
 import { configSchema, readConfigWith } from '../settings/read-config.js'
+import { tokenCount } from '../settings/token-counts.js'
 import { FIXED_BY_THE_PROTOCOL } from './claims.js'
 
 const BUNDLED_CONFIG = fileURLToPath(new URL('../../config/reproduce.yaml', import.meta.url))
@@ -10,8 +11,8 @@ const spec = z.string().min(1).optional()
 
 const cellSchema = z.strictObject({
   name: z.string().min(1),
-  window: z.int().min(1),
-  outputReserve: z.int().min(0),
+  window: tokenCount(1).configSchema(z),
+  outputReserve: tokenCount(0).configSchema(z),
   /** A label, which is never called. */
   publishedModel: z.string().min(1),
   /** Summarizer and reader in this cell. */

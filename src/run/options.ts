@@ -2,6 +2,7 @@ import type { Session } from '../sessions/session.js'
 import type { ModelMatrix } from '../settings/read-config.js'
 import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from '../settings/settings.js'
 import type { NamedStrategy } from '../settings/strategy-settings.js'
+import { commaAdvice } from '../settings/token-counts.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import type { Shard } from '../store/manifest.js'
 import type { MessageFunction } from '../strategies/functions/message-function.js'
@@ -53,7 +54,7 @@ export function checkOptions(options: BenchOptions): void {
   const faults: [boolean | undefined, string][] = [
     [
       outputReserve >= smallest,
-      `--output-reserve ${outputReserve} leaves no room in a --window of ${smallest}. Lower the reserve or raise the window.`,
+      `--output-reserve ${outputReserve} leaves no room in a --window of ${smallest}. Lower the reserve or raise the window.${commaAdvice(windows)}`,
     ],
     [outputReserve === 0 && !!reader, '--output-reserve 0 leaves the reader no room to reply. Raise it.'],
     [

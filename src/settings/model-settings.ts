@@ -1,4 +1,5 @@
 import { InputError } from '../support/errors.js'
+import { tokenCount } from './token-counts.js'
 import type { ValueType } from './value-types.js'
 
 /** US dollars for a million tokens. */
@@ -33,7 +34,7 @@ export const modelSettings: ValueType<Record<string, ModelSettings>> = {
       apiKeyEnv: z.string().describe('The name of the variable that holds its key'),
       temperature: amount.describe('For openai: models only'),
       effort: z.string(),
-      thinkingTokens: z.int().min(0).describe("Added to each reply's allowance"),
+      thinkingTokens: tokenCount(0).configSchema(z).describe("Added to each reply's allowance"),
       price: z.strictObject(price).describe('US dollars for a million tokens'),
     })
     return z.record(z.string().min(1), settings.partial()).describe('Settings by model')

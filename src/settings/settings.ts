@@ -2,6 +2,7 @@
 import { ENCODINGS, TOKENIZERS } from '../tokens/tokenizer.js'
 import { modelSettings } from './model-settings.js'
 import { splitStrategies, strategy } from './strategy-settings.js'
+import { tokenCount, windows } from './token-counts.js'
 import * as type from './value-types.js'
 
 export type Group = 'sessions' | 'probes' | 'replay' | 'models' | 'calls' | 'threads' | 'output'
@@ -9,6 +10,8 @@ export type Group = 'sessions' | 'probes' | 'replay' | 'models' | 'calls' | 'thr
 export interface SettingDefinition {
   type: type.ValueType<unknown>
   default?: unknown
+  /** What a stored run or baseline means by lacking it, where that is not the default. */
+  formerly?: unknown
   /** A command takes the flags of whole groups. */
   group: Group
   flag?: string
@@ -51,15 +54,18 @@ export const SETTINGS = {
 
   strategies: { type: type.listOf(strategy, { split: splitStrategies }), group: 'replay', stored: MAY_DIFFER,
     flag: '--strategies <a,b>', help: "names, paths of plugins or message functions, or 'exec:COMMAND'" },
-  windows: { type: type.windows, default: [8192], group: 'replay', stored: MAY_DIFFER,
-    flag: '--window <n,n>', help: 'context windows in tokens' },
-  outputReserve: { type: type.whole(0), default: 512, group: 'replay', stored: MEASURES,
+  windows: { type: windows, default: [8192], group: 'replay', stored: MAY_DIFFER,
+    flag: '--window <n,n>', help: 'context windows in tokens, such as 8192,200k' },
+  outputReserve: { type: tokenCount(0), default: 512, group: 'replay', stored: MEASURES,
     flag: '--output-reserve <n>', help: 'tokens kept for the reply' },
   /** Its text. The flag and the config name a file. */
   prompt: { type: type.path, group: 'replay', stored: false,
     flag: '--prompt <file>', help: 'the compaction prompt (default: the built-in one)' },
   repeats: { type: type.whole(1), default: 1, group: 'replay', stored: MAY_DIFFER,
     flag: '--repeats <n>', help: 'replays of each session' },
+  /** In seconds. */
+  promptCacheTtl: { type: type.secondsOrNever, default: 300, formerly: 'never', group: 'replay', stored: MAY_DIFFER,
+    flag: '--prompt-cache-ttl <seconds|never>', help: "the pause in a session that empties the agent's prompt cache" },
   tokenizer: { type: type.oneOf(TOKENIZERS), default: 'gpt-tokenizer', group: 'replay', stored: MEASURES,
     flag: '--tokenizer <name>', help: TOKENIZERS.join(' or ') },
   encoding: { type: type.oneOf(ENCODINGS), default: 'cl100k_base', group: 'replay', stored: MEASURES,

@@ -56,6 +56,19 @@ export const seconds = numeric(
   (z) => z.number().positive(),
 )
 
+const TTL_WANTED = 'a number of seconds, such as 300, or never'
+
+export const secondsOrNever: ValueType<number | 'never'> = {
+  schema: (z) => z.union([z.number().min(0), z.literal('never', `Give ${TTL_WANTED}`)]),
+  fault: (value) =>
+    value === 'never' || (Number.isFinite(value) && value >= 0) ? undefined : `is ${value}. Give ${TTL_WANTED}.`,
+  fromFlag(given) {
+    if (/^\s*never\s*$/i.test(given)) return 'never'
+    if (!/^\s*\d*\.?\d+\s*$/.test(given)) throw new InputError(`Give ${TTL_WANTED}.`)
+    return Number(given)
+  },
+}
+
 export function whole(least: number): ValueType<number> {
   const accepts = (value: number): boolean => Number.isSafeInteger(value) && value >= least
   return numeric(`a whole number from ${least} up`, accepts, (z) => z.int().min(least))
@@ -75,7 +88,7 @@ export function listOf<T>(
 ): ValueType<readonly T[]> {
   return {
     schema: (z) => z.array(item.schema(z)),
-    configSchema: (z) => oneOrMore(z, item.schema(z), least),
+    configSchema: (z) => oneOrMore(z, (item.configSchema ?? item.schema)(z), least),
     fromConfig: (items, beside) => ([items].flat() as T[]).map((one) => item.fromConfig?.(one, beside) ?? one),
     fromFlag: (given, earlier = []) => [...earlier, ...split(given).map((one) => item.fromFlag?.(one) ?? (one as T))],
     fault: (items) =>
@@ -84,13 +97,6 @@ export function listOf<T>(
         : items.map((one) => item.fault?.(one)).find(Boolean),
   }
 }
-
-export const windows = listOf(whole(1), {
-  split(given) {
-    if (/^\d{1,2}(,\d{3})+$|,0\d\d$/.test(given)) throw new InputError('Commas part windows: write 8192, not 8,192.')
-    return given.split(',').filter((part) => part.trim())
-  },
-})
 
 function oneOrMore(z: Zod, item: z.ZodType, least = 1): z.ZodType {
   return z.union([item, z.array(item).min(least)])

@@ -12,7 +12,10 @@ export function applyPrices(
     if (charge && spec && models[spec]?.price) charge.usd = costOf(spec, models[spec], charge.usage, charge.batched)
   }
   for (const spend of results.spend) apply(spend, spend.model)
-  for (const replay of results.replays.values()) apply(replay.summarizer, summarizer)
+  for (const replay of results.replays.values()) {
+    apply(replay.summarizer, summarizer)
+    apply(replay.summarizerForProbes, summarizer)
+  }
   for (const probe of results.probes.values()) {
     apply(probe.reader, reader)
     for (const { charge, judge } of probe.fateVerdicts ?? []) apply(charge, judge)

@@ -3,7 +3,7 @@ import { InputError } from '../support/errors.js'
 import { loadRun, type ProbeRow } from './load-run.js'
 import type { ProbeInfo } from './records.js'
 import { forSharing, sharedTexts } from './sharing/for-sharing.js'
-import { contextText } from './texts.js'
+import { checkTexts, contextText } from './texts.js'
 
 export interface Explanation {
   session: string
@@ -39,6 +39,7 @@ export async function explain(
   if (strategy !== undefined && !labels.includes(strategy))
     throw notFound(`${dir} has no strategy "${strategy}"`, labels)
 
+  await checkTexts(dir, session, [{ probes }, ...run.rows.filter((row) => row.session === session)])
   const texts = await sharedTexts(run, session)
   const textOf = (id: number | undefined): string | undefined => (id === undefined ? undefined : texts[id])
   return {

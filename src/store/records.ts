@@ -77,6 +77,8 @@ export interface ReplayRecord extends ReplayKey {
   totals?: ReplayTotals
   /** Absent where no model wrote the summaries. */
   summarizer?: Charge
+  /** The calls made while a probe's context was assembled. They are the price of measuring, and in no total. */
+  summarizerForProbes?: Charge
 }
 
 export interface ReplayTotals {

@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path'
+import { InputError } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
 import { makeOwnFolder } from '../support/own-folder.js'
 import { writing } from '../support/write-file.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
-import type { TextId } from './records.js'
+import type { ProbeRecord, SessionRecord, TextId } from './records.js'
 
 export const TEXTS_FOLDER = 'texts'
 
@@ -16,6 +17,27 @@ export async function readTexts(dir: string, session: string): Promise<string[]>
   const texts: string[] = []
   for await (const text of readJsonLines<string>(textsFile(dir, session))) texts.push(text)
   return texts
+}
+
+type Referrer = Partial<Pick<SessionRecord, 'probes'> & Pick<ProbeRecord, 'context' | 'summary'> & { type: string }>
+
+/** How many texts a session's records rest on. A text is known by its line, so with fewer none can be trusted. */
+export function textsNeeded(records: readonly Referrer[]): number {
+  let last = -1
+  for (const { probes = [], context, summary = -1 } of records) {
+    last = Math.max(last, summary)
+    for (const id of context?.match(/\d+/g) ?? []) last = Math.max(last, Number(id))
+    for (const { query = -1, evidence } of probes) last = Math.max(last, query, ...evidence.map(({ text }) => text))
+  }
+  return last + 1
+}
+
+export async function checkTexts(dir: string, session: string, records: readonly Referrer[]): Promise<void> {
+  const { length } = await readTexts(dir, session)
+  if (length >= textsNeeded(records)) return
+  throw new InputError(
+    `${textsFile(dir, session)} held the texts of session "${session}", and is ${length > 0 ? 'cut short' : 'missing or empty'}. Restore it, or run again into a new folder: cached replies are not paid for twice.`,
+  )
 }
 
 /** The exact text of a row's `context`. */

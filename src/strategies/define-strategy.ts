@@ -1,4 +1,5 @@
 import type { StrategyParameters } from '../settings/strategy-settings.js'
+import { readTokenCount } from '../settings/token-counts.js'
 import { InputError } from '../support/errors.js'
 import type { Memory, Setting, Strategy } from './strategy.js'
 
@@ -20,8 +21,13 @@ export function defineStrategy<P extends StrategyParameters>(
     parameters,
     start: (setting) => start(setting, parameters),
     with(changes) {
-      for (const [key, value] of Object.entries(changes)) checkParameter(name, parameters, key, value)
-      return defineStrategy(name, { ...parameters, ...changes }, start, more)
+      const read = Object.entries(changes).map(([key, given]) => {
+        const mayBeTokens = typeof given === 'string' && typeof parameters[key] === 'number' && /tokens/i.test(key)
+        const value = (mayBeTokens ? readTokenCount(given) : undefined) ?? given
+        checkParameter(name, parameters, key, value)
+        return [key, value]
+      })
+      return defineStrategy(name, { ...parameters, ...Object.fromEntries(read) }, start, more)
     },
   }
 }

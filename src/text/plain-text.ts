@@ -1,9 +1,26 @@
 // Control characters but for tab and line feed, and the marks that reorder text.
 const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu
+/** What GitHub Actions and Azure Pipelines obey in a job's output. */
+const CI_COMMAND = /:(?=:)(?<=^\s*:)|#(?=#(?:vso)?\[)/g
 
 /** Shows control characters instead of letting recorded text drive the terminal. */
 export function plainText(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(UNSAFE, escaped)
+}
+
+/** For a text with ids, names or quotes in it, which must not pass for further lines. */
+export function plainLine(text: string): string {
   return text
-    .replaceAll('\r\n', '\n')
-    .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .replaceAll('\n', '\\n')
+    .replace(UNSAFE, escaped)
+    .replace(/[\u2028\u2029]/g, escaped)
+}
+
+/** All that is printed goes through this. */
+export function forTerminal(text: string): string {
+  return plainText(text).replace(/[^\n]+/g, (line) => plainLine(line).replace(CI_COMMAND, escaped))
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }

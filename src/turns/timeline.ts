@@ -15,6 +15,8 @@ export interface Timeline {
   byId: Map<string, TurnMessage | TurnToolCall>
   /** The query before each turn, and one for after the last. */
   queries: string[]
+  /** The seconds between each turn's request and the turn before. 0 where the session has no times. */
+  pauses: number[]
 }
 
 export function toTimeline(session: Session, countTokens: CountTokens): Timeline {
@@ -25,7 +27,7 @@ export function toTimeline(session: Session, countTokens: CountTokens): Timeline
     for (const part of [turn, turn.items, turn.messages, turn.toolCalls, ...turn.items]) Object.freeze(part)
   const ids = session.messages.flatMap(({ id, toolCalls = [] }) => [id, ...toolCalls.map((call) => call.id)])
   const byId = new Map(items.map((item) => [ids[item.position] ?? '', item]))
-  return { turns, items, ids, byId, queries: turnQueries(turns) }
+  return { turns, items, ids, byId, queries: turnQueries(turns), pauses: pausesBefore(turns, session) }
 }
 
 /** The turn after which the probe is asked. */
@@ -49,6 +51,21 @@ function turnQueries(turns: readonly Turn[]): string[] {
     if (said.length > 0) human = said.map(({ content }) => content).join('\n')
     const before = turns[index - 1]
     return said.length > 0 || !before ? human : [human, ...stepOf(before)].filter(Boolean).join('\n')
+  })
+}
+
+function pausesBefore(turns: readonly Turn[], { messages }: Session): number[] {
+  let place = 0
+  let last = Number.POSITIVE_INFINITY
+  return turns.map((turn) => {
+    const timed = messages.slice(place, place + turn.messages.length).filter(({ at }) => at)
+    place += turn.messages.length
+    // The request goes with the last message before the reply. A step of the agent has only its reply's time.
+    const request = timed.findLast(({ role }) => role !== 'assistant') ?? timed[0]
+    if (!request) return 0
+    const pause = Math.max(0, Date.parse(request.at ?? '') - last) / 1000
+    last = Date.parse(timed.at(-1)?.at ?? '')
+    return pause
   })
 }
 

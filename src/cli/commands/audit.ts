@@ -3,6 +3,7 @@ import { Command } from 'commander'
 import { DETAILS } from '../../settings/audit-settings.js'
 import { EXIT } from '../exit-codes.js'
 import { addSettingFlags, type Flags, optionsOf, toOption } from '../flags.js'
+import { printReport } from '../output.js'
 
 export function auditCommand(): Command {
   const command = new Command('audit')
@@ -22,12 +23,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { audit } = await import('../../api/audit.js')
   const { auditText } = await import('../../reports/audit/audit-text.js')
   const { AUDIT_PAGE } = await import('../../reports/audit/write-audit.js')
-  const { commandLine, print, warn } = await import('../terminal.js')
+  const { commandLine, warn } = await import('../terminal.js')
   const result = await audit({ ...optionsOf(paths, flags, {}), onWarning: warn })
   const next =
     result.sessions.length > 0
       ? `Open ${join(result.dir, AUDIT_PAGE)}. Beside it are findings.csv and compactions.csv.`
       : `To see what a compaction would lose: ${commandLine('bench', ...paths)}`
-  print(auditText(result, [next]))
+  printReport(auditText(result, [next]))
   if (result.judging?.failed) process.exitCode = EXIT.incomplete
 }

@@ -5,6 +5,7 @@ import { GATE_DEFAULTS } from '../../gate/defaults.js'
 import type { CompareOptions } from '../../gate/options.js'
 import type { WrittenComparison } from '../../reports/gate/write-comparison.js'
 import { EXIT } from '../exit-codes.js'
+import { print, printReport } from '../output.js'
 
 const EXIT_BY_VERDICT = {
   pass: EXIT.done,
@@ -42,10 +43,11 @@ export function addVerdictFlags(command: Command): Command {
 /** Prints a comparison, adds it to the summary of a GitHub Actions job, and returns its exit code. */
 export async function printComparison(comparison: WrittenComparison): Promise<number> {
   const { comparisonText } = await import('../../reports/gate/comparison-text.js')
-  const { commandLine, print, warn } = await import('../terminal.js')
+  const { commandLine, warn } = await import('../terminal.js')
   const { dir, arms, after, verdict } = comparison
   const files = ['gate.md', 'gate.xml', 'gate.json', 'report.html'].filter((name) => existsSync(join(dir, name)))
-  print(`${comparisonText(comparison)}\n\nResults: ${dir} (${files.join(', ')})`)
+  printReport(comparisonText(comparison))
+  print('', `Results: ${dir} (${files.join(', ')})`)
   const lost = arms.find((arm) => arm.verdict === verdict)?.lost[0]
   if (lost && after.dir) print(`Next:    ${commandLine('explain', after.dir, lost.session, lost.probe)}`)
 

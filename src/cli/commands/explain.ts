@@ -1,4 +1,5 @@
 import { Command } from 'commander'
+import { printReport } from '../output.js'
 
 export function explainCommand(): Command {
   return new Command('explain')
@@ -12,7 +13,6 @@ export function explainCommand(): Command {
     .action(async (dir: string, session: string, probe: string, flags: { context?: boolean; strategy?: string }) => {
       const { explain } = await import('../../store/explain.js')
       const { explanationText } = await import('../../reports/run/explanation-text.js')
-      const { print } = await import('../terminal.js')
-      print(explanationText(await explain(dir, session, probe, flags), flags.context ?? false))
+      printReport(explanationText(await explain(dir, session, probe, flags), flags.context ?? false))
     })
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander'
 import { addSettingFlags, type Flags, optionsOf } from '../flags.js'
+import { print } from '../output.js'
 
 export function importCommand(): Command {
   return addSettingFlags(exporting('import', 'importSessions'), { groups: ['sessions'] })
@@ -18,7 +19,7 @@ function exporting(name: string, work: 'importSessions' | 'addProbes'): Command 
     .argument('<paths...>', 'files or folders in any known format')
     .requiredOption('--out <file>', 'the JSON Lines file to write')
     .action(async (paths: string[], flags: Flags & { out: string }) => {
-      const { print, withTerminal } = await import('../terminal.js')
+      const { withTerminal } = await import('../terminal.js')
       const { plural } = await import('../../text/figures.js')
       const library = await import('../../api/export-sessions.js')
       const options = { ...optionsOf(paths, flags, {}), out: flags.out }

@@ -5,6 +5,7 @@ import type { GateOptions, UpdateOptions } from '../../gate/options.js'
 import { InputError } from '../../support/errors.js'
 import { EXIT } from '../exit-codes.js'
 import { addRunFlags, configOf, type Flags, optionsOf } from '../flags.js'
+import { print } from '../output.js'
 import { addVerdictFlags, printComparison } from './compare.js'
 
 interface GateFlags extends Flags, Pick<UpdateOptions, 'baseline' | 'acceptUnmeasured' | 'margin' | 'maxCostIncrease'> {
@@ -56,7 +57,7 @@ async function run(paths: string[], { against, updateBaseline, estimate, ...flag
 
 async function judge(options: GateOptions): Promise<number> {
   const { gate } = await import('../../api/gate.js')
-  const { howToResume, print, withTerminal } = await import('../terminal.js')
+  const { howToResume, withTerminal } = await import('../terminal.js')
   const comparison = await withTerminal(gate, options)
   const code = await printComparison(comparison)
   const { dir, before, after } = comparison
@@ -66,7 +67,7 @@ async function judge(options: GateOptions): Promise<number> {
 
 async function update(options: UpdateOptions): Promise<number> {
   const { updateBaseline } = await import('../../api/gate.js')
-  const { howToResume, print, withTerminal } = await import('../terminal.js')
+  const { howToResume, withTerminal } = await import('../terminal.js')
   const { file, written, dir, comparison, unfinished } = await withTerminal(updateBaseline, options)
   const verdictCode = comparison && (await printComparison(comparison))
   const code = written ? EXIT.done : verdictCode || EXIT.incomplete

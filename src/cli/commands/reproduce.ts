@@ -1,6 +1,7 @@
 import { Command } from 'commander'
 import { FIXED_BY_THE_PROTOCOL } from '../../reproduce/claims.js'
 import { addRunFlags, type Flags, optionsOf } from '../flags.js'
+import { print, printReport } from '../output.js'
 
 export function reproduceCommand(): Command {
   const command = new Command('reproduce')
@@ -22,9 +23,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
   const { reproduce } = await import('../../api/reproduce.js')
   const { reproductionText } = await import('../../reports/reproduce/reproduction-text.js')
-  const { print, withTerminal } = await import('../terminal.js')
+  const { withTerminal } = await import('../terminal.js')
   const { dir, complete, claims, cells, runs } = await withTerminal(reproduce, options)
-  print(complete ? reproductionText(claims, cells) : 'The run is incomplete, so no claim has a verdict.')
-  print(`\nResults: ${dir} (claims.csv, figures.csv, cells.csv, and a run for each cell)`)
+  printReport(complete ? reproductionText(claims, cells) : 'The run is incomplete, so no claim has a verdict.')
+  print('', `Results: ${dir} (claims.csv, figures.csv, cells.csv, and a run for each cell)`)
   process.exitCode = reportIncomplete(runs, dir)
 }

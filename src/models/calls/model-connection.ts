@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { loadTokenizer } from '../../tokens/tokenizer.js'
 import type { Reservation } from '../cost/spend-cap.js'
 import type { ModelRequest } from '../model.js'
@@ -13,10 +14,11 @@ import { StreamTimer } from './stream-timer.js'
 /** Streams one model's replies, each within the time-out, its allowance and the cap, whatever the server does. */
 export class ModelConnection {
   #client: Promise<Client> | undefined
-  #keyWorks = false
   /** The longest reply that passed its allowance. Such a server's later calls reserve as much. */
   #longestOverrun = 0
-  #firstAttempt: Promise<unknown> | undefined
+  /** Unknown until the first reply. */
+  #keepsToLimits: boolean | undefined
+  readonly #inTurn = pLimit(1)
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -25,11 +27,11 @@ export class ModelConnection {
 
   /** Makes one attempt, and records its outcome and its cost. */
   async attempt(call: Call, request: ModelRequest): Promise<Outcome> {
-    // What has arrived is billed, cut or not. So under a cap, one call shows how long this server's replies get.
-    if (this.#firstAttempt && this.context.cap.isSet) await this.#firstAttempt
-    const outcome = this.#attempt(call, request)
-    this.#firstAttempt ??= outcome.catch(() => {})
-    return outcome
+    // What has arrived is billed, cut or not. So under a cap, calls go together only to a server that keeps to limits.
+    const goesAlone = () => this.context.cap.isSet && !this.#keepsToLimits
+    const alone =
+      goesAlone() && (await this.#inTurn(async () => goesAlone() && { outcome: await this.#attempt(call, request) }))
+    return alone ? alone.outcome : this.#attempt(call, request)
   }
 
   async #attempt(call: Call, request: ModelRequest): Promise<Outcome> {
@@ -45,7 +47,7 @@ export class ModelConnection {
       const reply = new ArrivingReply(call.maxTokens, countTokens)
       const send = (listener: Listener) => client(promptOf(call, request), listener)
       const completion = await this.#stream(send, call, reply, reservation)
-      this.#keyWorks = true
+      this.#keepsToLimits = this.#keepsToLimits !== false && !completion.overran
       const { output = 0 } = completion.usage
       if (output > call.maxTokens) this.#longestOverrun = Math.max(this.#longestOverrun, output)
       const outcome = context.outcomes.keep(endpoint, call, completion, false)
@@ -91,7 +93,7 @@ export class ModelConnection {
       if (reply.began || (timer.accepted && controller.signal.aborted)) {
         outcomes.charge(endpoint, call, reply.cutShort(), false)
       }
-      if (!timer.complaint) throw diagnose(error, endpoint, this.#keyWorks)
+      if (!timer.complaint) throw diagnose(error, endpoint, this.#keepsToLimits !== undefined)
       throw new PassingFault('service', `${endpoint.spec} at ${endpoint.baseUrl} ${timer.complaint}`)
     } finally {
       timer.stop()

@@ -5,23 +5,26 @@ import { listPrice } from './list-prices.js'
 
 export { PRICES_DATED } from './list-prices.js'
 
-/** The usual shares of the input price, for a model whose own are not known. */
-export const CACHE_READ_FACTOR = 0.1
-export const CACHE_WRITE_FACTOR = 1.25
 const BATCH_FACTOR = 0.5
 
 /**
  * The user's price, else the list price. Unknown for any other model, and for a summarizer that is no model.
- * Cache prices that the user leaves out stand to the input price as the model's listed ones do.
+ * Cache prices that the user leaves out stand to the input price as Claude's listed ones do.
  */
 export function priceOf(spec: string, settings?: ModelSettings, promptTokens = 0): Required<Price> | undefined {
   const listed = vendorPrice(spec, settings, promptTokens)
   if (!settings?.price) return listed
   const { input, output, cacheRead, cacheWrite } = settings.price
-  const [readFactor, writeFactor] = listed?.input
-    ? [listed.cacheRead / listed.input, listed.cacheWrite / listed.input]
-    : [CACHE_READ_FACTOR, CACHE_WRITE_FACTOR]
-  return { input, output, cacheRead: cacheRead ?? input * readFactor, cacheWrite: cacheWrite ?? input * writeFactor }
+  const { provider } = splitSpec(spec) ?? {}
+  // A report must not depend on which server is set at the time.
+  const { read, write } = cacheShares(provider && !PROVIDERS[provider].selfHosted ? listed : undefined)
+  return { input, output, cacheRead: cacheRead ?? input * read, cacheWrite: cacheWrite ?? input * write }
+}
+
+/** What a prompt cache charges, as shares of the input price. The usual ones where the model's own are not known. */
+export function cacheShares(price?: Required<Omit<Price, 'output'>>): { read: number; write: number } {
+  if (!price?.input) return { read: 0.1, write: 1.25 }
+  return { read: price.cacheRead / price.input, write: price.cacheWrite / price.input }
 }
 
 function vendorPrice(spec: string, settings: ModelSettings | undefined, promptTokens: number) {

@@ -64,7 +64,7 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
       return [...probes.values()]
     },
     assertAllUsed() {
-      if (unused.size > 0) throw new InputError([...unused].map(whyUnused).join('\n'))
+      if (unused.size > 0) throw new InputError([...unused].map(whyUnused))
     },
   }
 }

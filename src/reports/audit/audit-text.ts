@@ -47,9 +47,11 @@ export function auditText(audit: Audit, next: readonly string[] = []): string {
   ])
 }
 
-function lossLines({ session, detail, fate }: Loss, index: number): string {
+function lossLines({ session, detail, fate }: Loss, index: number): Block {
   const said = `${oneLine(session.id, 60)}, compaction ${fate.compaction}; from ${placeName(detail.said)}`
-  return `${String(index + 1).padStart(2)}. ${KIND_NAMES[detail.kind]}: "${quoteOf(detail)}"\n    ${said}`
+  return {
+    lines: [`${String(index + 1).padStart(2)}. ${KIND_NAMES[detail.kind]}: "${quoteOf(detail)}"`, `    ${said}`],
+  }
 }
 
 /** Where the whole is too long, what leads in to the point gives way first. */
@@ -70,9 +72,14 @@ function costs(audit: Audit): Block | false {
   return lines.some(Boolean) && { lead: 'What it cost:', indented: lines }
 }
 
-function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): string {
+function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): Block {
   const words = kind === 'loop' ? text : `"${oneLine(text)}"`
-  return `${KIND_NAMES[kind]}: ${words}\n    ${oneLine(session.id, 60)}, compaction ${compaction}. ${oneLine(reason)}`
+  return {
+    lines: [
+      `${KIND_NAMES[kind]}: ${words}`,
+      `    ${oneLine(session.id, 60)}, compaction ${compaction}. ${oneLine(reason)}`,
+    ],
+  }
 }
 
 /** Recorded text must not pass for a line of the report. */

@@ -15,6 +15,7 @@ export function toMarkdown(document: Document): string {
 function blockMarkdown(block: Block): string {
   if (typeof block === 'string') return inert(block)
   if ('rows' in block) return block.rows.length > 0 ? tableMarkdown(block) : ''
+  if ('lines' in block) return block.lines.map(inert).join('\\\n')
   if ('heading' in block) return `${'#'.repeat(block.level ?? 3)} ${inert(block.heading)}`
   if ('notes' in block) return block.notes.map((note) => `- Note: ${inert(note)}`).join('\n')
   if ('lead' in block) return toMarkdown([{ heading: block.lead }, ...block.indented])

@@ -1,5 +1,5 @@
 import TextTable from 'cli-table3'
-import { plainText } from '../../text/plain-text.js'
+import { plainLine, plainText } from '../../text/plain-text.js'
 import type { Block, Document, Table } from './document.js'
 
 const NO_LINES = Object.fromEntries(
@@ -14,13 +14,16 @@ export function toText(document: Document, gap = '\n\n'): string {
 }
 
 function blockText(block: Block): string {
-  if (typeof block === 'string') return block
+  if (typeof block === 'string') return plainLine(block)
+  if ('lines' in block) return block.lines.map(plainLine).join('\n')
   if ('rows' in block) return block.rows.length > 0 ? tableText(block) : ''
-  if ('heading' in block) return `== ${block.heading} ==`
-  if ('notes' in block) return block.notes.map((note) => `Note: ${note}`).join('\n')
-  if ('lead' in block) return hanging(`${block.lead}\n${toText(block.indented, '\n')}`.trimEnd(), 2)
+  if ('heading' in block) return `== ${plainLine(block.heading)} ==`
+  if ('notes' in block) return block.notes.map((note) => `Note: ${plainLine(note)}`).join('\n')
+  if ('lead' in block) return hanging(`${plainLine(block.lead)}\n${toText(block.indented, '\n')}`.trimEnd(), 2)
   const width = Math.max(...block.fields.map(([name]) => `${name}: `.length))
-  return block.fields.map(([name, value]) => hanging(`${name}:`.padEnd(width) + blockText(value), width)).join('\n')
+  return block.fields
+    .map(([name, value]) => hanging(`${plainLine(name)}:`.padEnd(width) + blockText(value), width))
+    .join('\n')
 }
 
 /** Indents every line but the first. */
@@ -35,6 +38,6 @@ function tableText({ head, rows, textColumns = 1, footnote }: Table): string {
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
     colAligns: rows[0]?.map((_, index) => (index < textColumns ? 'left' : 'right')),
   })
-  table.push(...(head ? [head, ...rows] : rows).map((row) => row.map(plainText)))
-  return table.toString().replace(/ +$/gm, '') + (footnote ? `\n${footnote}` : '')
+  table.push(...(head ? [head.map(plainText)] : []), ...rows.map((row) => row.map(plainLine)))
+  return table.toString().replace(/ +$/gm, '') + (footnote ? `\n${plainLine(footnote)}` : '')
 }

@@ -1,6 +1,7 @@
 import type { Run } from '../../store/load-run.js'
 import type { ProbeInfo } from '../../store/records.js'
 import { sharedTexts } from '../../store/sharing/for-sharing.js'
+import { textsNeeded } from '../../store/texts.js'
 import { groupBy, mean, unique } from '../../support/collections.js'
 import { plural } from '../../text/figures.js'
 import type { Entry, ProbeTable, Result } from './browser/table-data.js'
@@ -23,6 +24,7 @@ export interface GridSource {
 }
 
 const LONGEST_SUMMARY = 12_000
+const TEXT_LOST = "(The run's texts/ is missing or cut short.)"
 
 /**
  * The grid's data, in at most `bytes`. Each session in turn may use an equal share of what is left: first for the
@@ -40,7 +42,14 @@ export async function probeTable({ run, columns }: GridSource, bytes: number): P
   for (const [index, { session, probes: infos }] of sessions.entries()) {
     const limit = pool.bytes + (bytes - pool.bytes) / (sessions.length - index)
     const texts = new Map<string | undefined, string[]>()
-    for (const dir of dirs) texts.set(dir, await sharedTexts(run, session, dir))
+    for (const dir of dirs) {
+      const rows = rowsBySession.flatMap(
+        (bySession, column) => (columns[column]?.dir === dir && bySession.get(session)) || [],
+      )
+      const needed = textsNeeded([{ probes: dir === run.dir ? infos : [] }, ...rows])
+      const stored = await sharedTexts(run, session, dir)
+      texts.set(dir, stored.length >= needed ? stored : Array(needed).fill(TEXT_LOST))
+    }
     const rowsByProbe = rowsBySession.map((rows) => groupBy(rows.get(session) ?? [], ({ probe }) => probe))
     const candidates = infos.map((info) => {
       const rows = rowsByProbe.map((byProbe) => byProbe.get(info.id) ?? [])

@@ -19,7 +19,7 @@ export function reproductionText(claims: readonly ClaimResult[], cells: readonly
     cellsTable(cells),
     left > 0 &&
       `Not applicable: ${plural(left, 'row')}, so arms differ in their probes here. Claims use those that both arms have.`,
-    LEGEND.join('\n'),
+    { lines: LEGEND },
     ...claims.map(claimBlock),
   ])
 }

@@ -23,5 +23,5 @@ export function estimateText(estimates: readonly RoleEstimate[]): string {
     ...(total.usd === undefined ? ['For a model with no known price, add --price SPEC=IN,OUT.'] : []),
   ]
   const head = ['Role', 'model', 'calls', 'input tokens', 'output tokens', 'cost']
-  return toText([{ head, rows, textColumns: 2 }, assumptions.join('\n')])
+  return toText([{ head, rows, textColumns: 2 }, { lines: assumptions }])
 }

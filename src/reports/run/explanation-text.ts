@@ -2,6 +2,7 @@ import type { Explanation } from '../../store/explain.js'
 import type { ProbeRow } from '../../store/load-run.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, plural, share } from '../../text/figures.js'
+import type { Lines } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 
 const EXCERPT_LENGTH = 500
@@ -12,8 +13,11 @@ export function explanationText(
 ): string {
   const age = probe.age === undefined ? '' : `, ${plural(probe.age, 'turn')} after its evidence`
   const several = results.some(({ row }) => row.repeat > 1)
-  const fields: [string, string][] = [
-    [probe.question === undefined ? 'Query' : 'Question', excerptAround(query, EXCERPT_LENGTH).trim()],
+  const fields: [string, string | Lines][] = [
+    [
+      probe.question === undefined ? 'Query' : 'Question',
+      { lines: linesOf(excerptAround(query, EXCERPT_LENGTH).trim()) },
+    ],
     probe.statement === undefined
       ? ['Expected', probe.answers.join(' | ') || 'that the history does not say']
       : ['Statement', probe.statement],
@@ -21,7 +25,10 @@ export function explanationText(
   const sought = probe.statement === undefined ? probe.answers : [probe.statement]
   if (probe.stale?.length) fields.push([probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | ')])
   for (const { id, turn, text } of evidence) {
-    fields.push(['Evidence', `${id}, in turn ${turn + 1}\n${excerptAround(text, EXCERPT_LENGTH, sought)}`.trim()])
+    fields.push([
+      'Evidence',
+      { lines: [`${id}, in turn ${turn + 1}`, ...linesOf(excerptAround(text, EXCERPT_LENGTH, sought).trimEnd())] },
+    ])
   }
   return toText([
     `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
@@ -32,15 +39,24 @@ export function explanationText(
         indented: [
           whatBecameOfIt(row),
           row.miss !== row.loss && row.miss?.detail,
-          row.passage !== undefined && `Closest passage: ${row.passage.replaceAll('\n', '\n  ')}`,
-          row.answer !== undefined && `Reply: ${row.answer.replaceAll('\n', '\n  ')}`,
+          row.passage !== undefined && quoted('Closest passage', row.passage),
+          row.answer !== undefined && quoted('Reply', row.answer),
         ],
       },
       withContext &&
-        context !== undefined &&
-        `--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`,
+        context !== undefined && {
+          lines: linesOf(`--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`),
+        },
     ]),
   ])
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/\r?\n/)
+}
+
+function quoted(label: string, text: string): Lines {
+  return { lines: linesOf(text).map((line, index) => (index === 0 ? `${label}: ${line}` : `  ${line}`)) }
 }
 
 function outcome({ status, miss, score, retained, evidenceKept, loss, fate }: ProbeRow): string {

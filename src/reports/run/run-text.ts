@@ -9,6 +9,7 @@ import type { Run } from '../../store/load-run.js'
 import { groupBy } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, dollars, share, tokens, withInterval } from '../../text/figures.js'
+import { plainLine } from '../../text/plain-text.js'
 import type { Table } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 import { basisName, headlines, sizeOf, unbeatenArms } from './findings.js'
@@ -34,10 +35,12 @@ export function runText(run: Run): string {
     causesTable(detailed, `Why probes were missed${at}${repeats > 1 ? ', all repeats' : ''}`),
     ...(judgeSummaries(run).length > 0 ? judgeTables(run) : []),
     usageTable(run),
-    [
-      ...headlines(run, summaries, pairings(run)),
-      ...(unbeaten.length > 0 ? [`Not clearly beaten on both fidelity and tokens: ${unbeaten.join(', ')}.`] : []),
-    ].join('\n'),
+    {
+      lines: [
+        ...headlines(run, summaries, pairings(run)),
+        ...(unbeaten.length > 0 ? [`Not clearly beaten on both fidelity and tokens: ${unbeaten.join(', ')}.`] : []),
+      ],
+    },
     { notes: caveats(run) },
   ])
 }
@@ -69,12 +72,12 @@ function breakdownTable(arms: readonly ArmRows[], groupOf: Dimension['of'], titl
     return [group, count(most), ...measures.map((one) => share(one?.mean))]
   })
   const footnote = groups.length > rows.length && `breakdown.csv has ${groups.length - rows.length} more.`
-  return { head: [title, 'n', ...arms.map(({ strategy }) => strategy)], rows, footnote }
+  return { head: [title, 'n', ...arms.map(({ strategy }) => plainLine(strategy))], rows, footnote }
 }
 
 function causesTable(arms: readonly ArmRows[], title: string): Table {
   const rows = missesByCause(arms).map(({ cause, misses }) => [cause, ...misses.map((n) => (n > 0 ? count(n) : '·'))])
-  return { head: [title, ...arms.map(({ strategy }) => strategy)], rows }
+  return { head: [title, ...arms.map(({ strategy }) => plainLine(strategy))], rows }
 }
 
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */

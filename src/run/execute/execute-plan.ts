@@ -11,6 +11,7 @@ import { type Run, toRun } from '../../store/load-run.js'
 import { isInShard } from '../../store/manifest.js'
 import type { RunRecord } from '../../store/records.js'
 import { LOG_FILE, RunLog } from '../../store/run-log.js'
+import { checkTexts } from '../../store/texts.js'
 import { sum } from '../../support/collections.js'
 import { WriteFailed } from '../../support/write-file.js'
 import { modelsOf, modelsOptions } from '../named-models.js'
@@ -90,6 +91,8 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
 
   let players: Players | undefined
   try {
+    // New texts would take the lines of lost ones, and old rows would then quote them.
+    if (!estimating) for (const [session, records] of results.bySession()) await checkTexts(dir, session, records)
     players = await openPlayers(plan, caller, width, results)
     const { play, isParallel, concurrency } = players
     if (callsModels && !estimating) spare.hold(Math.min(calling.concurrency, total))

@@ -26,9 +26,15 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   for (const facts of open) if (!unasked.has(facts)) logProbe(facts, { status: 'not-applicable', error: reason })
   if (passes.length === 0) return emit({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
-  const charges: Charge[] = []
-  const named = { system: context.session.system, summarizer: context.settings.summarizer }
-  const shared = { ...context, ...named, summarize: summarizerOf(context, key.repeat, charges) }
+  const [charges, probeCharges]: [Charge[], Charge[]] = [[], []]
+  const shared = {
+    ...context,
+    system: context.session.system,
+    summarizer: context.settings.summarizer,
+    promptCacheTtl: context.settings.promptCacheTtl,
+    summarize: summarizerOf(context, key.repeat, charges),
+    summarizeForProbe: summarizerOf(context, key.repeat, probeCharges),
+  }
   const answers: Promise<void>[] = []
   try {
     let totals: ReplayTotals | undefined
@@ -40,8 +46,10 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
         answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
       })
     }
-    const summarizer = charges.length > 0 ? addCharges(charges) : undefined
-    if (!replayed) emit({ type: 'replay', ...key, status: 'ok', totals, summarizer })
+    const [summarizer, summarizerForProbes] = [charges, probeCharges].map((own) =>
+      own.length > 0 ? addCharges(own) : undefined,
+    )
+    if (!replayed) emit({ type: 'replay', ...key, status: 'ok', totals, summarizer, summarizerForProbes })
   } catch (error) {
     const failure = failureOf(error)
     for (const facts of unasked) logProbe(facts, failure && { status: 'error', ...failure })

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { priceOf } from '../../models/cost/prices.js'
 import { resolveEndpoint } from '../../models/providers/endpoint.js'
-import { parseSpec } from '../../models/providers/spec.js'
+import { PROVIDERS, parseSpec } from '../../models/providers/spec.js'
 import { type RunSettings, toRunSettings } from '../../settings/run-settings.js'
 import { withDefaults } from '../../settings/settings.js'
 import { type Arm, toArm } from '../../store/arm.js'
@@ -108,7 +108,9 @@ function armsOf({ strategies, windows }: RunSettings): Arm[] {
 
 function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {
   const spec = priceAs ?? reader ?? summarizer
-  const price = priceOf(spec, models[spec])
+  // A model that is only priced is on no server of the user's.
+  const baseUrl = priceAs && PROVIDERS[parseSpec(priceAs).provider].baseUrl
+  const price = priceOf(spec, { ...models[spec], baseUrl })
   if (!price && priceAs)
     throw new InputError(`--price-as: the price of ${spec} is not known. Add --price ${spec}=IN,OUT.`)
   if (!price) return undefined

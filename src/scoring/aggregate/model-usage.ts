@@ -20,7 +20,7 @@ export function modelUsage({ manifest, replays, rows, verdicts, spend }: Run): M
     const paid = addCharges(spend.filter((one) => one.role === role && one.model === model))
     return [{ role, model, paid, used: charges ? addCharges(charges.filter((charge) => charge !== undefined)) : paid }]
   }
-  const summaries = replays.map((replay) => replay.summarizer)
+  const summaries = replays.flatMap((replay) => [replay.summarizer, replay.summarizerForProbes])
   const replies = rows.map((row) => row.reader)
   const judged = [...verdicts, ...rows.flatMap((row) => row.fateVerdicts ?? [])]
   const verdictsOf = (judge: string) => judged.filter((one) => one.judge === judge).map(({ charge }) => charge)

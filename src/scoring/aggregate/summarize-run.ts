@@ -1,4 +1,4 @@
-import { CACHE_READ_FACTOR, CACHE_WRITE_FACTOR } from '../../models/cost/prices.js'
+import { cacheShares } from '../../models/cost/prices.js'
 import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import type { ReplayRecord, ReplayTotals } from '../../store/records.js'
@@ -96,9 +96,10 @@ function costsOf({ manifest }: Run, replays: readonly ReplayRecord[]): Partial<M
     return summaries === undefined ? undefined : tokenCost / 1e6 + summaries
   }
   const price = manifest.agentPrice
+  const shares = cacheShares(price)
   return {
     replayTokens: total(({ contexts }) => contexts.tokens),
-    cachedReplayTokens: total((totals) => weighed(totals, 1, CACHE_READ_FACTOR, CACHE_WRITE_FACTOR)),
+    cachedReplayTokens: total((totals) => weighed(totals, 1, shares.read, shares.write)),
     refusedTurns: total(({ contexts }) => contexts.refused),
     invalidOutputs: total(({ requests }) => requests?.invalid),
     summarizations: total(({ summarizations }) => summarizations),
