@@ -22,6 +22,9 @@ for source in "$scratch/bothways.tgz" "git+file://$checkout"; do
   cp "$checkout"/examples/{agent-loop,people-first}.ts .
   npx --no-install bothways bench --limit 1 --strategies ./people-first.ts --out plugin >/dev/null
   grep -q '^people-first,' plugin/summary.csv
+  echo 'export default (messages: object[]) => messages.slice(-1)' >last.ts
+  npx --no-install bothways bench --limit 1 --strategies ./last.ts --out function >/dev/null
+  grep -q '^last,' function/summary.csv
   cat >use.ts <<'TS'
 import { bench, summarizeRun } from 'bothways'
 import { resolveBudget } from 'bothways/core'

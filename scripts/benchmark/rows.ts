@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { readSessions } from '../../src/sessions/read/read-sessions.js'
 import type { Session } from '../../src/sessions/session.js'
 import { startServer } from '../../test/loopback-server.js'
@@ -24,6 +25,7 @@ export const GROUPS: Record<string, Group> = {
   reader: { measure: onReaderCalls },
   sessions: { measure: onManySessions },
   turns: { measure: onManyTurns },
+  function: { measure: onMessageFunction },
   help: { measure: onHelp },
 }
 
@@ -129,6 +131,25 @@ async function onManyTurns(): Promise<void> {
   for (const [strategy, limit] of Object.entries(limits)) {
     const cost = (file: string): Promise<Cost> => measureProcess(bench(file, '--strategies', strategy), 2)
     atMost(`3,000 turns of \`${strategy}\`, beside 300`, await cost(long), await cost(short), limit)
+  }
+}
+
+async function onMessageFunction(): Promise<void> {
+  const unchanged = `${fresh()}.ts`
+  writeFileSync(unchanged, 'export default (messages: object[]) => messages')
+  // The window holds every session, so that both score the same contexts.
+  const cost = (file: string, strategy: string): Promise<Cost> =>
+    measureProcess(bench(file, '--strategies', strategy, '--window', '1000000'), 3)
+  for (const [data, file] of [
+    ['the bundled dataset', 'datasets'],
+    ['3,000 turns', many(1, 3000, 30)],
+  ] as const) {
+    atMost(
+      `A function that returns its input, on ${data}, beside \`full\``,
+      await cost(file, unchanged),
+      await cost(file, 'full'),
+      3,
+    )
   }
 }
 

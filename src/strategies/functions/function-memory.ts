@@ -1,5 +1,5 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
-import type { MessageFormat } from '../../messages/message-format.js'
+import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
 import { faultInOrder } from '../../messages/why-rejected.js'
 import { MessageWriter, OPENING } from '../../messages/write-messages.js'
 import type { LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
@@ -20,7 +20,7 @@ import { ModelCalls } from './model-calls.js'
 const GO_ON = '[continue]'
 
 export interface Wiring {
-  run: MessageFunction
+  run: MessageFunction<ProviderMessage>
   format: MessageFormat
   carries: boolean
   ignoresQuery?: boolean

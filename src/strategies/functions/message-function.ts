@@ -1,4 +1,4 @@
-import type { FormatName, ProviderMessage } from '../../messages/message-format.js'
+import type { FormatName } from '../../messages/message-format.js'
 import type { ModelAddress } from '../../models/endpoint/loopback-endpoint.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 
@@ -21,11 +21,17 @@ export interface FunctionContext<P extends StrategyParameters = StrategyParamete
   parameters: Readonly<P>
 }
 
+/** What messages have in common. A function may declare its own SDK's type instead. */
+export interface AnyMessage {
+  role: string
+  content?: unknown
+}
+
 /** Takes an agent's messages, and gives those that it would send to its model. */
-export type MessageFunction<M = ProviderMessage, P extends StrategyParameters = StrategyParameters> = (
-  messages: M[],
-  context: FunctionContext<P>,
-) => readonly unknown[] | Promise<readonly unknown[]>
+export type MessageFunction<M = AnyMessage, P extends StrategyParameters = StrategyParameters> = {
+  // Only a method may take a narrower type of message than the one named here.
+  run(messages: M[], context: FunctionContext<P>): readonly unknown[] | Promise<readonly unknown[]>
+}['run']
 
 export const HISTORIES = ['carried', 'full'] as const
 

@@ -5,12 +5,12 @@ import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
 import { type ConfigurableStrategy, defineStrategy } from '../define-strategy.js'
 import { FunctionMemory } from './function-memory.js'
-import { type FunctionOptions, HISTORIES, type MessageFunction } from './message-function.js'
+import { type AnyMessage, type FunctionOptions, HISTORIES, type MessageFunction } from './message-function.js'
 
 let replaysBegun = 0
 
 /** Makes a strategy of a function that takes messages and gives messages. */
-export function messageStrategy<M = ProviderMessage, P extends StrategyParameters = StrategyParameters>(
+export function messageStrategy<M = AnyMessage, P extends StrategyParameters = StrategyParameters>(
   run: MessageFunction<M, P>,
   options: FunctionOptions<P> = {},
 ): ConfigurableStrategy<P> {
@@ -39,7 +39,7 @@ export function messageStrategy<M = ProviderMessage, P extends StrategyParameter
       endpoint ??= LoopbackEndpoint.start()
       underWay++
       return new FunctionMemory(setting, {
-        run: run as MessageFunction,
+        run: run as MessageFunction<ProviderMessage>,
         format: MESSAGE_FORMATS[format],
         carries: history === 'carried',
         ignoresQuery: options.ignoresQuery,

@@ -33,6 +33,7 @@ export class Program {
     // In a group of its own, so that what the shell starts can be ended with it.
     this.child = spawn(command, { shell: true, cwd, env, detached: process.platform !== 'win32' })
     this.closed = new Promise((resolve) => this.child.on('close', () => resolve()))
+    process.on('exit', this.kill)
     this.child.on('error', ({ message }) => this.fail(`could not be started (${message})`))
     this.child.on('exit', async (code, signal) => {
       await this.closedOrLate()
@@ -105,7 +106,8 @@ export class Program {
     return Promise.race([this.closed, sleep(GRACE_MS, undefined, { ref: false })])
   }
 
-  private kill(): void {
+  private readonly kill = (): void => {
+    process.off('exit', this.kill)
     if (this.child.pid !== undefined) killProcess(this.child.pid)
     for (const pipe of [this.child.stdout, this.child.stderr]) pipe.destroy()
   }
