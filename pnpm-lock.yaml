@@ -36,7 +36,7 @@ importers:
         specifier: ^6.9.0
         version: 6.9.0
       fs-native-extensions:
-        specifier: ^1.5.1
+        specifier: 1.5.1
         version: 1.5.1
       gpt-tokenizer:
         specifier: ^4.1.2
