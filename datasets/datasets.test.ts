@@ -9,6 +9,8 @@ import { loadTokenizer } from '../src/tokens/tokenizer.js'
 import { toTimeline, wordsOfItem } from '../src/turns/timeline.js'
 
 const KINDS = ['abstention', 'constraint', 'decision', 'fact', 'file', 'next-step', 'tool-result', 'update']
+const LONG_REPLY = 700
+const isOfSecondSet = ({ probe }) => probe.id.startsWith('set2-')
 const countTokens = await loadTokenizer()
 const sessions = readdirSync(import.meta.dirname)
   .filter((name) => name.endsWith('.json'))
@@ -62,14 +64,25 @@ describe.each(sessions)('$name', ({ name, session, timeline, tokens }) => {
     expect(abstentions.flatMap((probe) => [...probe.answers, ...probe.evidence])).toEqual([])
   })
 
-  it('asks about a third of its questions in other words', () => {
-    const shared = answerable.map(({ probe, evidence }) => {
+  it('asks about a third of its first questions in other words', () => {
+    const first = answerable.filter((facts) => !isOfSecondSet(facts))
+    const shared = first.map(({ probe, evidence }) => {
       const said = new Set(contentWords(evidence.map((item) => item.text).join('\n')))
       return `${probe.id}: ${contentWords(probe.question).filter((word) => said.has(word))}`
     })
-    const share = answerable.filter((facts) => facts.reworded).length / answerable.length
+    const share = first.filter((facts) => facts.reworded).length / first.length
     expect(share, shared.join('; ')).toBeGreaterThanOrEqual(0.28)
     expect(share).toBeLessThanOrEqual(0.42)
+  })
+
+  it("asks its second set in other words, long after, and for nothing that the user's messages hold", () => {
+    const second = answerable.filter(isOfSecondSet)
+    const typed = timeline.items.filter(({ role }) => role === 'user').map(({ content }) => normalise(content))
+    const unfit = second.filter(
+      ({ reworded, age, literal }) => !reworded || age < 7 || typed.some((text) => holds(text, literal)),
+    )
+    expect(second.length).toBeGreaterThanOrEqual(7)
+    expect(unfit.map(({ probe }) => probe.id)).toEqual([])
   })
 
   it('has evidence early, midway and late', () => {
@@ -78,6 +91,17 @@ describe.each(sessions)('$name', ({ name, session, timeline, tokens }) => {
       expect(thirds.filter((one) => one === third).length / thirds.length, `third ${third}`).toBeGreaterThan(0.22)
     }
   })
+})
+
+it('has about half of its second set in long replies', () => {
+  const second = sessions.flatMap(({ session, timeline }) =>
+    session.probes.map((probe) => probeFacts(probe, timeline)).filter(isOfSecondSet),
+  )
+  const inLongReplies = second.filter(
+    ({ evidence: [item] }) => item.role === 'assistant' && item.content.length > LONG_REPLY,
+  )
+  expect(second.length).toBeGreaterThanOrEqual(100)
+  expect(inLongReplies.length / second.length).toBeCloseTo(0.5, 1)
 })
 
 it('has twelve sessions, half of them above 40,000 tokens and one of 94 turns', () => {
