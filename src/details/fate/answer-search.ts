@@ -1,10 +1,10 @@
 import { memoizeWeakly, sum } from '../../support/collections.js'
 import { normalise } from '../../text/normalise.js'
-import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
+import { droppedDenials, liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import type { Block } from './reading/block.js'
 import type { Sentence } from './reading/sentences.js'
-import { isFigure, termsOf } from './reading/terms.js'
+import { isFigure, LINE_NUMBER, termsOf } from './reading/terms.js'
 import { MOST, type Wording } from './reading/wording.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
 
@@ -124,21 +124,24 @@ export class AnswerSearch implements Search {
 
     const tie = this.tieOf(sentence)
     const isTied = tie >= LEAST_TIE
-    if (bearing !== 'close' && found < UNMISTAKABLE)
-      return isWhole && isTied && this.objection(sentence) !== 'lost' ? 'unclear' : 'lost'
-    if (found + tie < ENOUGH || !isTied) return (isWhole || isTied) && found + tie >= ENOUGH / 2 ? 'unclear' : 'lost'
+    const isChance = bearing !== 'close' && found < UNMISTAKABLE
+    if (isChance ? !(isWhole && isTied) : !(isWhole || isTied) || found + tie < ENOUGH / 2) return 'lost'
 
     const isMostOfProse = !answer.isBare && answer.shareIn([sentence]) >= MOST && this.figures.every(has)
-    return this.objection(sentence) ?? (isWhole || isMostOfProse ? 'kept' : 'unclear')
+    const isSure = !isChance && isTied && found + tie >= ENOUGH && (isWhole || isMostOfProse)
+    return this.objection(sentence) ?? (isSure ? 'kept' : 'unclear')
   }
 
   /** The fate where the sentence has the answer's words, and may yet say something else than the evidence. */
   private objection(sentence: Sentence): Fate | undefined {
     const { answer, source } = this.sought
     const touchesAnswer = (terms: readonly string[]): boolean => terms.some((term) => answer.terms.includes(term))
-    if (liftedBans(source, [sentence]).some(touchesAnswer)) return 'lost'
+    const hasLostItsNot = droppedDenials(answer, [sentence]).some(({ isPlain }) => isPlain)
+    if (hasLostItsNot || liftedBans(source, [sentence]).some(touchesAnswer)) return 'lost'
     const isReversed = reversals(source, [sentence]).some(({ terms }) => touchesAnswer(terms))
     const isOutdated = answer.shareIn([{ has: new Set(outdatedTerms(source, [sentence])) }]) >= MOST
-    return isReversed || isOutdated || this.isDisplacedIn(sentence) ? 'unclear' : undefined
+    // A file that uses a name does not say what the conversation said of it.
+    const isMereUse = LINE_NUMBER.test(sentence.text) && this.tieOf(sentence) < ENOUGH
+    return isReversed || isOutdated || isMereUse || this.isDisplacedIn(sentence) ? 'unclear' : undefined
   }
 }

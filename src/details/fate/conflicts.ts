@@ -16,6 +16,10 @@ export function reversals({ sentences }: Wording, passage: Passage): Reversal[] 
   return [...unmatchedDenials(sentences, passage), ...unmatchedDenials([passage[0]], sentences)]
 }
 
+export function droppedDenials({ sentences }: Wording, passage: Passage): Reversal[] {
+  return unmatchedDenials(sentences, passage)
+}
+
 function unmatchedDenials(denying: readonly Sentence[], others: readonly Sentence[]): Reversal[] {
   return denying.flatMap(deniedIn).flatMap(({ terms }) => {
     const repeats = clausesRepeating(terms, others)

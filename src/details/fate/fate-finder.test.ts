@@ -90,12 +90,23 @@ describe('a statement', () => {
     [PORT, 'The staging database listens on port 6000, and the cache on 5433.'],
     [BAN, 'Never delete the main branch.'],
     ['The queue runs on Redis.', 'Switched the queue from Redis to RabbitMQ, where it runs now.'],
+    ['Always keep the retry limit of the billing exporter at 5.', 'The billing exporter has a retry limit.'],
     ['The queue runs on Redis.', 'The queue runs on RabbitMQ.'],
     ['Use tabs, not spaces.', 'Use spaces, not tabs.'],
     ['Always run the linter before committing.', 'Never run the linter before committing.'],
     ['Always use pnpm, not npm.', 'Use npm instead of pnpm.'],
   ])('is not kept: %s → %s', (statement, summary) => {
     expect(fateOf(statement, summary)).not.toBe('kept')
+  })
+
+  it.each([
+    ['checkpoints, defer file locking).', 'Design decisions: no TTL, no catch-up checkpoints, defer file locking.'],
+    [
+      'Then I found why nightly exports stall: the scheduler leaks a database cursor whenever a tenant cancels halfway through, and the pool eventually starves under sustained weekend traffic.',
+      'Scheduler leaks a cursor if a tenant cancels.',
+    ],
+  ])('is not lost where a part stands: %s → %s', (statement, summary) => {
+    expect(fateOf(statement, summary)).not.toBe('lost')
   })
 
   it('comes with the passage that is closest, kept or not', () => {
@@ -165,6 +176,11 @@ describe('an answer', () => {
     [ban, 'Do not push to main.', 'kept'],
     [ban, 'Push to the main branch.', 'lost'],
     [ban, 'Created a feature branch from main.', 'lost'],
+    [
+      { question: 'Is the cache safe?', answers: ['not thread-safe'], evidence: ['The cache is not thread-safe.'] },
+      'The cache is thread-safe.',
+      'lost',
+    ],
     [code, 'Vault: ZK4471', 'kept'],
     [code, 'The vault code is ZK4472.', 'lost'],
     [code, 'AB1000, ZK4471, src/a.ts, run_job, 5433', 'lost'],
@@ -180,6 +196,14 @@ describe('an answer', () => {
     [port, 'The staging database moved from port 5433 to 6000.'],
     [moved, 'The staging database moved from port 6000 to 5433.'],
     [code, 'The locker code is ZK4471.\nThe vault code is AB1000.'],
+    [
+      {
+        question: 'Which function did we delete?',
+        answers: ['stageFiles'],
+        evidence: ['I removed the dead stageFiles function.'],
+      },
+      '70→// stageFiles adds new and deleted files to the index.',
+    ],
     [code, 'vault, code, ZK4471, AB1000, src/a.ts, run_job'],
   ])('%j is not kept by: %s', (claim, summary) => {
     expect(find(claim, summary).fate).not.toBe('kept')

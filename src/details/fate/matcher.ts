@@ -52,7 +52,7 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
   const premiseOf = (text: string): Wording =>
     new Wording(mostTelling(sentencesOf(text), SENTENCES_OF_A_PREMISE), rarity)
   const premises = (isWorkedOut ? claim.evidence : []).map(
-    (text) => new StatementSearch(premiseOf(text), { clauseIsEnough: false }),
+    (text) => new StatementSearch(premiseOf(text), { partIsEnough: false }),
   )
 
   return {

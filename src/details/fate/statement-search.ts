@@ -1,4 +1,4 @@
-import { memoizeWeakly, unique } from '../../support/collections.js'
+import { memoizeWeakly, sum } from '../../support/collections.js'
 import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import type { Block } from './reading/block.js'
@@ -14,8 +14,13 @@ const NEARLY_ALL = 0.8
 /** A statement is not kept without a part of this share of its weight, nor lost with one of half as much. */
 const LARGE_PART = 0.25
 
+/** A summary shortens a long statement to a sentence that has this share of it. */
+const LEAST_OF_AN_ABRIDGEMENT = 0.2
+/** As many rare words as unrelated sentences do not share, where 1 is a word that a single message has. */
+const BEYOND_CHANCE = 1.5
+
 const MAIN_SENTENCES_TRIED = 4
-const WORDS_TO_JOIN = 3
+const SEVERAL_WORDS = 3
 const CLAUSE_END = /[,;:|]\s|[()—，；]|\s(?:-|so|since|because|but|which)\s/
 
 /** Looks for a statement by the share of its weight that a passage has. */
@@ -25,10 +30,10 @@ export class StatementSearch implements Search {
 
   constructor(
     private readonly statement: Wording,
-    private readonly options = { clauseIsEnough: true },
+    private readonly options = { partIsEnough: true },
   ) {
     const texts = statement.sentences.map(({ text }) => text)
-    this.words = termsByWord(texts.join(' '))
+    this.words = [...new Map(termsByWord(texts.join(' ')).map((word) => [word.join(), word])).values()]
     this.clauses = texts
       .flatMap((text) => text.split(CLAUSE_END))
       .map((text) => new Wording(sentencesOf(text), statement.rarity))
@@ -41,7 +46,8 @@ export class StatementSearch implements Search {
 
   couldSay(block: Block): boolean {
     const ceiling = this.ceiling(block)
-    return ceiling >= LOST_BELOW || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && this.hasClause(block))
+    if (!this.options.partIsEnough) return ceiling >= LOST_BELOW
+    return ceiling >= LEAST_OF_AN_ABRIDGEMENT || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && this.hasClause(block))
   }
 
   readonly match = memoizeWeakly((block: Block): Match => {
@@ -55,8 +61,22 @@ export class StatementSearch implements Search {
     return bestOf(matches)
   })
 
+  private wordsIn({ has }: Sentence): (readonly string[])[] {
+    return this.words.filter((word) => word.every((term) => has.has(term)))
+  }
+
+  /** Whether a passage with little of the statement may still be all that a summary needed to say of it. */
+  private hasPart([main]: Passage, support: number): boolean {
+    if (this.hasClause(main)) return true
+    const { rarity } = this.statement
+    const shared = this.wordsIn(main)
+    if (support < LEAST_OF_AN_ABRIDGEMENT || shared.length < SEVERAL_WORDS) return false
+    const isDrawnFromIt = new Wording([main], rarity).shareIn([{ has: new Set(this.statement.terms) }]) >= MOST
+    return isDrawnFromIt || sum(shared.map((word) => Math.min(1, Math.max(...word.map(rarity))))) >= BEYOND_CHANCE
+  }
+
   private hasClause(text: Sentence | Block): boolean {
-    return this.options.clauseIsEnough && this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
+    return this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
   }
 
   /**
@@ -64,16 +84,14 @@ export class StatementSearch implements Search {
    * Where they stand in the block plays no part.
    */
   private passagesIn(block: Block): Passage[] {
-    const { statement, words } = this
+    const { statement } = this
     // One word in common with a longer statement is chance.
     const fewest = statement.terms.length > 3 ? 2 : 1
     const related = [...block.sharing(statement.terms)].flatMap(([sentence, shared]) =>
       shared.length >= fewest && (statement.isBare || !sentence.isBare) ? sentence : [],
     )
     const ranked = rankSentences(related, (sentence) => statement.shareIn([sentence]))
-    const joiners = ranked.filter(
-      ({ has }) => words.filter((word) => word.every((term) => has.has(term))).length >= WORDS_TO_JOIN,
-    )
+    const joiners = ranked.filter((sentence) => this.wordsIn(sentence).length >= SEVERAL_WORDS)
     return ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => this.extend([main], joiners))
   }
 
@@ -88,7 +106,9 @@ export class StatementSearch implements Search {
   }
 
   private fateIn(passage: Passage, support: number): Fate {
-    if (support < LOST_BELOW && !this.hasClause(passage[0])) return 'lost'
+    const { partIsEnough } = this.options
+    if (support < LOST_BELOW && !(partIsEnough && this.hasPart(passage, support))) return 'lost'
+    if (support < MOST && !partIsEnough) return 'unclear'
     const lacksPart = this.clauses.some(
       // Two words may be a mere label, such as "Root cause".
       (clause) =>
@@ -100,7 +120,7 @@ export class StatementSearch implements Search {
 
 /** The fate where the passage has the statement's words, and may yet say something else. */
 function objection(statement: Wording, passage: Passage): Fate | undefined {
-  const shareOf = (terms: readonly string[]): number => statement.weigh(unique(terms)) / statement.weight
+  const shareOf = (terms: readonly string[]): number => statement.shareIn([{ has: new Set(terms) }])
   const lifted = liftedBans(statement, passage)
   // A ban that opens a statement is its point, and the rest is its reason.
   if (lifted.some((terms) => shareOf(terms) >= MOST || terms[0] === statement.terms[0])) return 'lost'
@@ -112,7 +132,7 @@ function objection(statement: Wording, passage: Passage): Fate | undefined {
   const isOpposite = reversed.some(({ isPlain, terms }) => isPlain && shareOf(terms) >= MOST)
   if (isElseTheSame && (changed.length > 0 || isOpposite)) return 'lost'
 
-  const figures = statement.terms.filter((term) => isFigure(term) && term.length > 1)
+  const figures = statement.terms.filter(isFigure)
   const hasNoFigure = figures.length > 0 && !figures.some((figure) => anyHas(passage, figure))
   const altered = [...replaced, ...outdatedTerms(statement, passage)]
   const isAltered = altered.some(isFigure) || shareOf(altered) >= LARGE_PART / 2

@@ -7,6 +7,8 @@ import { FILLER, SAME_AS } from './vocabulary.js'
 const FILLER_STEMS = new Set([...FILLER].flatMap(contentWords))
 const SAME_STEMS = new Map([...SAME_AS].map(([word, first]) => [stemmer(word), stemmer(first)]))
 
+/** As a coding agent's tool lists a file. */
+export const LINE_NUMBER = /^\d+→(?!\d)/
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
 const NUMBER_WITH_UNIT = /^(\d+(?:\.\d+)?)([a-z]{1,3})$/
 const HASH = /^(?=.*\d)(?=.*[a-f])[\da-f]{8,}$/
@@ -46,7 +48,7 @@ function termsOfWord(word: string): readonly string[] {
   let terms = known.get(word)
   if (!terms) {
     terms = [
-      ...searchTerms(word.replace(DATE, '$1$2$3 ')).flatMap(toTerms),
+      ...searchTerms(word.replace(LINE_NUMBER, '').replace(DATE, '$1$2$3 ')).flatMap(toTerms),
       ...(word.toLowerCase().match(WHOLE_NAME) ?? []),
     ]
     if (known.size >= MOST_WORDS_KEPT) known.clear()
