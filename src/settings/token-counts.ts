@@ -14,7 +14,7 @@ export function readTokenCount(text: string): number | undefined {
   return Number.isSafeInteger(count) ? count : undefined
 }
 
-interface TokenCount extends ValueType<number> {
+export interface TokenCount extends ValueType<number> {
   configSchema(zod: Zod): z.ZodType<number>
 }
 
