@@ -141,7 +141,10 @@ export class AnswerSearch implements Search {
     const isReversed = reversals(source, [sentence]).some(({ terms }) => touchesAnswer(terms))
     const isOutdated = answer.shareIn([{ has: new Set(outdatedTerms(source, [sentence])) }]) >= MOST
     // A file that uses a name does not say what the conversation said of it.
-    const isMereUse = LINE_NUMBER.test(sentence.text) && this.tieOf(sentence) < ENOUGH
+    const said = source.terms.filter((term) => !answer.terms.includes(term))
+    const isMereUse =
+      LINE_NUMBER.test(sentence.text) &&
+      source.weigh(said.filter((term) => sentence.has.has(term))) < source.weigh(said) * MOST
     return isReversed || isOutdated || isMereUse || this.isDisplacedIn(sentence) ? 'unclear' : undefined
   }
 }
