@@ -58,7 +58,9 @@ describe('calls, tokens and retention', () => {
     const claims = readCsv(cwd, 'out', 'claims.csv')
     expect(claims).toHaveLength(6)
     for (const { claim, verdict, published } of claims) {
-      expect(stdout).toContain(`${claim}: ${verdict}\n  Published:  ${published}`)
+      expect(stdout.replaceAll(/Published: +/g, 'Published: ')).toContain(
+        `${claim}: ${verdict}\n  Published: ${published}`,
+      )
     }
     expect(claims.slice(2).map(({ verdict }) => verdict)).toEqual([...Array(3).fill('not measured'), 'does not hold'])
 
