@@ -28,12 +28,24 @@ for source in "$scratch/bothways.tgz" "git+file://$checkout"; do
   cat >use.ts <<'TS'
 import { bench, summarizeRun } from 'bothways'
 import { resolveBudget } from 'bothways/core'
+import { contextManager } from 'bothways/agent'
+const manage = await contextManager({ format: 'openai', budget: 1000 })
+const sent: { role: string }[] = await manage([{ role: 'user', content: 'Hello.' }])
 const [first] = summarizeRun(await bench({ limit: 1, windows: [resolveBudget(8192)] }))
 // @ts-expect-error: it would pass if the types were missing.
 const wrong: string | undefined = first?.totalTokens
 TS
   "$checkout/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2023 ./*.ts
   node --input-type=module -e "import { ranked } from 'bothways'; if (ranked.name !== 'ranked') process.exit(1)"
+
+  # The agent's entry needs the tokenizer and the stemmer alone.
+  find node_modules -mindepth 1 -maxdepth 1 ! -name bothways ! -name gpt-tokenizer ! -name stemmer -exec rm -rf {} +
+  node --input-type=module <<'JS'
+import { contextManager } from 'bothways/agent'
+const manage = await contextManager({ format: 'openai', budget: 1000 })
+const history = Array.from({ length: 201 }, (_, at) => ({ role: at % 2 ? 'assistant' : 'user', content: `Crate ${at} is packed.` }))
+if (!(await manage(history))[0].content.startsWith('<quoted-history>')) process.exit(1)
+JS
 
   # With every dependency gone, the core still has to load.
   find node_modules -mindepth 1 -maxdepth 1 ! -name bothways -exec rm -rf {} +

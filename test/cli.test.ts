@@ -30,6 +30,7 @@ describe('bench', () => {
       'tail',
       'compact-rolling',
       'ranked',
+      'steady',
       'full',
     ])
     expect(readCsv(dir, 'sessions.csv').at(-1)).toMatchObject({

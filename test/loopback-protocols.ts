@@ -6,6 +6,8 @@ export interface Answer {
   text: string
   stop: 'done' | 'cut' | 'refusal'
   reasoning?: string
+  /** Tool calls, which only OpenAI's unstreamed reply carries. */
+  calls?: { id: string; name: string; args: object }[]
   /** `input` includes `cached`. */
   usage?: { input: number; cached: number; output: number }
 }
@@ -43,8 +45,13 @@ export function errorBody(protocol: Protocol, fault: keyof typeof HTTP_FAULTS, m
 export function wholeBody(protocol: Protocol, answer: Answer) {
   const { model, text, stop, reasoning, usage } = answer
   if (protocol === 'openai') {
-    const message = { role: 'assistant', content: text || null, reasoning_content: reasoning }
-    const choices = [{ index: 0, message, finish_reason: OPENAI_STOPS[stop] }]
+    const tool_calls = answer.calls?.map(({ id, name, args }) => ({
+      id,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+    }))
+    const message = { role: 'assistant', content: text || null, reasoning_content: reasoning, tool_calls }
+    const choices = [{ index: 0, message, finish_reason: tool_calls ? 'tool_calls' : OPENAI_STOPS[stop] }]
     return { id: 'chatcmpl-1', object: 'chat.completion', model, choices, usage: openAiUsage(answer) }
   }
   return {

@@ -33,6 +33,7 @@ export interface Scripted {
   /** The reply, or an error's message. */
   text?: string
   reasoning?: string
+  calls?: Answer['calls']
   retryAfter?: number | string
   cachedTokens?: number
   /** Answers in place of all the above, for what no well-made server sends. */
@@ -112,7 +113,7 @@ export async function startServer(options: ServerOptions = {}) {
     const input = Math.ceil((countTokens(system) + countTokens(prompt)) / (fault === 'truncated' ? 4 : 1))
     const usage = fault === 'no-usage' ? undefined : { input, cached: cachedTokens, output: countTokens(text) }
     const stop = fault === 'cut' || fault === 'refusal' ? fault : 'done'
-    return { scripted, answer: { model, text, reasoning, usage, stop } satisfies Answer }
+    return { scripted, answer: { model, text, reasoning, calls: scripted.calls, usage, stop } satisfies Answer }
   }
 
   async function serveCall(protocol: Protocol, body: Body, headers: IncomingHttpHeaders, response: ServerResponse) {

@@ -47,10 +47,10 @@ export function wordsOfItem(item: TurnMessage | TurnToolCall): string[] {
 function turnQueries(turns: readonly Turn[]): string[] {
   let human = ''
   return [...turns, undefined].map((turn, index) => {
-    const said = turn?.messages.filter(({ role, content }) => role === 'user' && content.trim()) ?? []
-    if (said.length > 0) human = said.map(({ content }) => content).join('\n')
+    const said = turn && requestIn(turn)
+    human = said ?? human
     const before = turns[index - 1]
-    return said.length > 0 || !before ? human : [human, ...stepOf(before)].filter(Boolean).join('\n')
+    return said !== undefined || !before ? human : stepQuery(human, before)
   })
 }
 
@@ -67,6 +67,16 @@ function pausesBefore(turns: readonly Turn[], { messages }: Session): number[] {
     last = Date.parse(timed.at(-1)?.at ?? '')
     return pause
   })
+}
+
+/** What people say in the turn, if anything. */
+export function requestIn({ messages }: Pick<Turn, 'messages'>): string | undefined {
+  const said = messages.filter(({ role, content }) => role === 'user' && content.trim())
+  return said.length > 0 ? said.map(({ content }) => content).join('\n') : undefined
+}
+
+export function stepQuery(request: string, before: Turn): string {
+  return [request, ...stepOf(before)].filter(Boolean).join('\n')
 }
 
 function stepOf({ messages, toolCalls }: Turn): string[] {

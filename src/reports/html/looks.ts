@@ -22,6 +22,7 @@ const MARKERS = {
   plus: 'M-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z',
   right: 'M5.5 0l-9.5 5.5v-11z',
   hourglass: 'M-5-5h10l-4 5 4 5h-10l4-5z',
+  left: 'M-5.5 0l9.5 5.5v-11z',
   bar: 'M-6-2.5h12v5h-12z',
 }
 
@@ -36,6 +37,7 @@ const SLOTS = [
   { owner: 'mask', light: '#4d7c0f', dark: '#a9d45b', marker: MARKERS.right },
   { owner: 'recorded', light: '#7c4a32', dark: '#d3ab92', marker: MARKERS.hourglass },
   { owner: 'full', light: '#646c78', dark: '#9aa4b2', marker: MARKERS.bar, dash: '2 4' },
+  { owner: 'steady', light: '#b91c1c', dark: '#f87171', marker: MARKERS.left },
 ]
 
 export function colourRules(scheme: 'light' | 'dark'): string {

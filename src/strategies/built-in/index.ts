@@ -1,3 +1,4 @@
+import { steady } from '../steady/steady.js'
 import type { Strategy } from '../strategy.js'
 import { compact } from './compact.js'
 import { compactRolling } from './compact-rolling.js'
@@ -19,6 +20,7 @@ export const BUILT_IN: readonly Strategy[] = [
   tail,
   compactRolling,
   ranked,
+  steady,
   hybrid,
   mask,
   userMessages,

@@ -20,6 +20,9 @@ export interface Entry {
   /** Stands above its excerpts. An item without one is its own only passage. */
   readonly heading?: Block
   readonly day?: Day
+}
+
+interface CatalogueEntry extends Entry {
   /** What it and all before it take, whole and with their date lines. */
   readonly tokensSoFar: number
 }
@@ -35,7 +38,7 @@ const excerptsOf = memoizeFor((tokens: number, item: Item) => cutIntoPassages(it
 
 /** The history as passages, each cut and counted once. */
 export class Catalogue {
-  readonly entries: Entry[] = []
+  readonly entries: CatalogueEntry[] = []
   readonly passages: Passage[] = []
   private day?: Day
 
@@ -52,7 +55,7 @@ export class Catalogue {
     const parts = excerpts.length > 0 ? excerpts : [item]
     const newDay = item.dateLine && item.dateLine !== this.day?.text ? this.toBlock(item.dateLine) : undefined
     this.day = newDay ?? this.day
-    const entry: Entry = {
+    const entry: CatalogueEntry = {
       item,
       start: this.passages.length,
       end: this.passages.length + parts.length,

@@ -32,7 +32,7 @@ export function cutIntoPassages(item: Item, tokens: number): string[] {
   return passages
 }
 
-function upToBreak(text: string, length: number): string {
+export function upToBreak(text: string, length: number): string {
   const most = cutToLength(text, length)
   for (const mark of BREAKS) {
     const at = most.lastIndexOf(mark)

@@ -23,6 +23,8 @@ const MOST_NAME_EMPHASIS = 4
 
 const termsOf = memoizeFor(searchTerms)
 
+type QuerylessWeights = Pick<RecallParameters, 'salienceWeight' | 'nameWeight' | 'recencyWeight'>
+
 /** Says what each passage is worth to a query, for its price. */
 export class Scorer {
   private readonly relevance: Relevance
@@ -39,8 +41,8 @@ export class Scorer {
     this.relevance = new Relevance(parameters)
   }
 
-  /** Call it for every passage, in order. */
-  add(passage: Passage): void {
+  /** Call it for every passage, in order. Returns how novel its terms are. */
+  add(passage: Passage): number {
     const { item, heading, start } = passage.entry
     const label = isToolCall(item) ? '' : labelOf(item)
     const hasName = !isToolCall(item) && label !== item.role
@@ -59,12 +61,13 @@ export class Scorer {
     this.sourceFactors.push(isPerson ? 1 : MACHINE_FACTOR)
     this.priceFactors.push((1 + passage.tokens / 10) ** -PRICE_EXPONENT)
     this.names.add(passage)
+    return novelty
   }
 
   /** The scores of the first `count` passages, valid until the next call. */
-  score(query: string, count: number): Float64Array {
+  score(query: string, count: number, weights: QuerylessWeights = this.parameters): Float64Array {
     const { turns, saliences, sourceFactors, priceFactors } = this
-    const { salienceWeight, nameWeight, recencyWeight } = this.parameters
+    const { salienceWeight, nameWeight, recencyWeight } = weights
     const terms = new Map(searchTerms(query).map((term) => [term, 1]))
     const named = [...this.speakers.values()].filter((speaker) => speaker.terms.some((term) => terms.has(term)))
     // A speaker's name mostly stands in what others say to them, and the query is seldom about that.

@@ -1,0 +1,85 @@
+import { MESSAGE_FORMATS } from '../messages/formats.js'
+import type { FormatName, ProviderMessage } from '../messages/message-format.js'
+import { whyRejected } from '../messages/why-rejected.js'
+import { isFields } from '../sessions/formats/parts/fields.js'
+import { steady } from '../strategies/steady/steady.js'
+import { memoize, sum } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+import { loadTokenizer } from '../tokens/tokenizer.js'
+import { withBreakpoints } from './cache-breakpoints.js'
+import { type ContextManagerOptions, checkOptions } from './options.js'
+import { type History, planRequest, RESERVED_TOKENS } from './plan-request.js'
+import { type Reading, readMessage } from './reading.js'
+import { RecentConversations } from './recent-conversations.js'
+import { NO_QUERY, queryOf, type SearchTools, searchToolFor } from './search-tool.js'
+
+export interface ContextManager<Format extends FormatName = FormatName> {
+  /** The whole history in, a valid request out. Neither the array nor any message in it is changed. */
+  <Message>(messages: readonly Message[]): Promise<Message[]>
+  /** The definition of `search_history`, to stand among your tools. `search` answers its calls. */
+  readonly searchTool: SearchTools[Format]
+  /** Quotes what best matches, of all that is left out of this history. `input` is a call's arguments, or words. */
+  search(messages: readonly unknown[], input: unknown): Promise<string>
+  /** The count that is held to the budget. */
+  countTokens(messages: readonly unknown[]): number
+}
+
+const ATTACHMENT_TOKENS = 1600
+const MOST_COUNTS_KEPT = 5000
+const SEARCH = { share: 0.15, mostTokens: 2000 }
+const NO_MATCH = 'Nothing that was left out matches these words.'
+
+/** Keeps an agent's history within a budget, by the strategy `steady`. The result depends on the history alone. */
+export async function contextManager<Format extends FormatName>(
+  options: ContextManagerOptions<Format>,
+): Promise<ContextManager<Format>> {
+  checkOptions(options)
+  const { budget, encoding, attachmentTokens = ATTACHMENT_TOKENS } = options
+  const { cacheBreakpoints = options.format === 'anthropic' ? 2 : 0 } = options
+  const format = MESSAGE_FORMATS[options.format]
+  const { parameters } = steady.with(options.parameters ?? {})
+  const countTokens = memoize(options.countTokens ?? (await loadTokenizer({ encoding })), MOST_COUNTS_KEPT)
+  const read = (message: ProviderMessage): Reading => readMessage(message, { format, countTokens, attachmentTokens })
+  const tokensOf = (messages: readonly ProviderMessage[]): number => sum(messages.map((one) => read(one).tokens))
+  const recent = new RecentConversations(read)
+
+  function follow(all: readonly ProviderMessage[]): History {
+    const start = all.findIndex(({ role }) => role !== 'system' && role !== 'developer')
+    const system = start < 0 ? all : all.slice(0, start)
+    const messages = all.slice(system.length)
+    const systemTokens = tokensOf(system)
+    const capacity = Math.max(0, Math.floor(budget - systemTokens - RESERVED_TOKENS))
+    return { system, systemTokens, messages, ...recent.follow(messages, { capacity, countTokens, parameters }) }
+  }
+
+  async function manage<Message>(given: readonly Message[]): Promise<Message[]> {
+    const all = asMessages(given)
+    const history = follow(all)
+    const { messages, cacheAt } = planRequest(history, format, budget)
+    const fault = history.messages.length > 0 ? whyRejected(format, messages) : undefined
+    // The check of the whole history names the message by its place in the caller's array.
+    if (fault) throw new InputError(`This is no valid ${format.name} request: ${whyRejected(format, all) ?? fault}.`)
+    const marked = cacheAt.filter((index) => index >= history.system.length).slice(0, cacheBreakpoints)
+    return withBreakpoints(format.name, messages, marked) as Message[]
+  }
+
+  return Object.assign(manage, {
+    searchTool: searchToolFor(options.format),
+    countTokens: (messages: readonly unknown[]) => tokensOf(asMessages(messages)),
+    async search(messages: readonly unknown[], input: unknown) {
+      const { conversation } = follow(asMessages(messages))
+      const query = queryOf(input)
+      if (query === undefined) return NO_QUERY
+      const room = Math.min(SEARCH.mostTokens, budget * SEARCH.share)
+      return conversation.planner.search(query, room).blocks.join('') || NO_MATCH
+    },
+  })
+}
+
+function asMessages(given: readonly unknown[]): readonly ProviderMessage[] {
+  if (!Array.isArray(given)) throw new InputError('The history is not an array. Give the list of messages itself.')
+  const stranger = given.findIndex((message) => !isFields(message))
+  if (stranger >= 0)
+    throw new InputError(`messages[${stranger}] is not an object. Give each message a role and content.`)
+  return given
+}

@@ -1,0 +1,100 @@
+import type { CallPart, MessageFormat, ProviderMessage, ResultPart } from '../messages/message-format.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
+import type { Role } from '../sessions/session.js'
+import { isQuotation } from '../strategies/steady/quotation.js'
+import { sum } from '../support/collections.js'
+import type { CountTokens } from '../tokens/tokenizer.js'
+import { renderCall, renderMessage, renderResult } from '../turns/render.js'
+
+/** All that is taken from one message. It shares no object with the message, which its owner may change. */
+export interface Reading {
+  /** What it says itself. Absent where it only holds results. */
+  said?: { role: Role; speaker?: string; content: string; tokens: number; unseen: number; thinks: boolean }
+  calls: (CallPart & { tokens: number; unseen: number })[]
+  /** `unseen` stays when a result is shortened, and its attachments go. */
+  results: (ResultPart & { tokens: number; unseen: number; attachments: number })[]
+  /** Of all the above. Each `tokens` includes what is unseen in the text. */
+  tokens: number
+}
+
+export interface Scales {
+  format: MessageFormat
+  countTokens: CountTokens
+  attachmentTokens: number
+}
+
+/** What a provider puts around a message, a call or a result. */
+const FRAMING_TOKENS = 4
+/** Thinking and a provider's own results are sent encrypted, and count as what they stand for. */
+const ENCRYPTED_CHARACTERS_A_TOKEN = 5
+const THINKING = /thinking|reasoning/
+const PROVIDERS_RESULT = /_tool_result$/
+const ATTACHMENT = /image|audio|video|file|document|media/
+const ADDRESS = /^(?!data:)[a-z][a-z\d+.-]{1,20}:/i
+
+export function readMessage(message: ProviderMessage, scales: Scales): Reading {
+  const { format, countTokens } = scales
+  const parts = format.partsOf(message)
+  const blocks = listOf(message.content)
+  const calls = parts.calls.map(({ args: given, ...call }) => {
+    const json = JSON.stringify(given)
+    const args: unknown = json === undefined ? undefined : JSON.parse(json)
+    const shown = countTokens(renderCall({ name: call.name, args }))
+    // Quotes and escapes make JSON longer than the text that we search.
+    const unseen = FRAMING_TOKENS + countTokens(call.id) + Math.max(0, countTokens(`${call.name}${json}`) - shown)
+    return { ...call, args, unseen, tokens: shown + unseen }
+  })
+  const results = parts.results.map(({ id, text }) => {
+    const block = blocks.find((one) => resultIdOf(one) === id) ?? {}
+    const unseen = FRAMING_TOKENS + countTokens(id) + (PROVIDERS_RESULT.test(String(block.type)) ? encrypted(block) : 0)
+    const attachments = attachmentsIn(listOf(block.content ?? fieldsOf(block.output).value), scales)
+    return { id, text, unseen, attachments, tokens: countTokens(renderResult(text)) + unseen + attachments }
+  })
+  const said = parts.role === 'tool' ? undefined : saidIn(message, parts.role, parts.text, scales)
+  return { said, calls, results, tokens: (said?.tokens ?? 0) + sum([...calls, ...results].map(({ tokens }) => tokens)) }
+}
+
+/** The call that this part of a message's content answers, if it is a result. */
+export function resultIdOf({ type, tool_use_id, toolCallId }: Fields): string | undefined {
+  return String(type).endsWith('result') ? stringOf(tool_use_id, toolCallId) : undefined
+}
+
+export function isThinking({ type }: Fields): boolean {
+  return THINKING.test(String(type))
+}
+
+function saidIn(message: ProviderMessage, role: Role, content: string, scales: Scales): Reading['said'] {
+  const { countTokens } = scales
+  const blocks = listOf(message.content)
+  const thinking = blocks.filter(isThinking)
+  const unseen = sum([
+    FRAMING_TOKENS,
+    attachmentsIn(blocks, scales),
+    countTokens(stringOf(message.reasoning_content, message.reasoning) ?? ''),
+    ...thinking.map((block) => Math.max(countTokens(stringOf(block.thinking, block.text) ?? ''), encrypted(block))),
+  ])
+  // A request that we returned may be handed back as the history, and what it quotes must not become the user's words.
+  const who = role === 'user' && isQuotation(content) ? { role: 'system' as const, speaker: 'quotation' } : { role }
+  const tokens = countTokens(renderMessage({ ...who, content })) + unseen
+  return { ...who, content, tokens, unseen, thinks: thinking.length > 0 }
+}
+
+function encrypted(block: Fields): number {
+  return Math.ceil(JSON.stringify(block).length / ENCRYPTED_CHARACTERS_A_TOKEN)
+}
+
+function attachmentsIn(blocks: readonly Fields[], { attachmentTokens }: Scales): number {
+  const attached = blocks.filter(
+    ({ type, source }) => ATTACHMENT.test(String(type)) && fieldsOf(source).type !== 'text',
+  )
+  // An icon cannot be worth more tokens than it has bytes.
+  return sum(attached.map((block) => Math.min(attachmentTokens, inlineSize(block))))
+}
+
+/** Infinite where the data is elsewhere. */
+function inlineSize({ source, image_url, input_audio, file, image, data }: Fields): number {
+  const inner = fieldsOf(source ?? image_url ?? input_audio ?? file ?? image ?? data)
+  const payload = inner.data ?? inner.url ?? inner.file_data ?? image ?? data
+  if (typeof payload === 'string') return ADDRESS.test(payload) ? Infinity : payload.length
+  return ArrayBuffer.isView(payload) || payload instanceof ArrayBuffer ? payload.byteLength : Infinity
+}

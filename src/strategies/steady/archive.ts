@@ -1,0 +1,108 @@
+import type { Detail } from '../../details/detail.js'
+import { DetailFinder } from '../../details/find-details.js'
+import { memoizeFor } from '../../support/collections.js'
+import type { CountTokens } from '../../tokens/tokenizer.js'
+import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import { BestFirst } from '../recall/best-first.js'
+import type { Day, Entry, Passage } from '../recall/catalogue.js'
+import { RECALL_DEFAULTS } from '../recall/parameters.js'
+import { Scorer } from '../recall/scoring/scorer.js'
+import { excerptsOf, sourceOf } from './excerpts.js'
+import { isQuotation, lineStart, type Picking, type Quote } from './quotation.js'
+import { lastingWorth } from './worth.js'
+
+export type Excerpt = Passage & Quote & { readonly entry: Entry & Quote['entry'] }
+
+/** Once so many excerpts have not fitted, what room is left is not worth a walk through all of history. */
+const MOST_MISFITS = 16
+const MATCHES_ALONE = { salienceWeight: 0, nameWeight: 0, recencyWeight: 0 }
+const FOR_STEP = { ...MATCHES_ALONE, nameWeight: RECALL_DEFAULTS.nameWeight }
+const FOR_DIGEST = { salienceWeight: 0, nameWeight: 0.5, recencyWeight: 0.3 }
+/** Without it, the many lines of output that share a question's words crowd out the sentence that answers it. */
+const WORTH_IN_RECALL = 3
+
+// All the replays of a session are given the same items, so they can share the work on each.
+const cut = memoizeFor((countTokens: CountTokens, item: TurnMessage | TurnToolCall) => {
+  const source = sourceOf(item)
+  // What a search brought back is in the archive already.
+  const found = isToolCall(item) && isQuotation(item.result ?? '') ? [] : excerptsOf(item)
+  const stretches = found.length === 0 && isToolCall(item) ? [{ text: '', isCode: true }] : found
+  // With a share of the marks that stand for gaps.
+  const gap = stretches.length > 1 ? 0.5 : 0
+  return {
+    source: { text: source, tokens: countTokens(lineStart(item, source)) + 1 },
+    parts: stretches.map(({ text, isCode }) => ({ text, isCode, tokens: countTokens(` ${text}`) + gap })),
+  }
+})
+
+/** All of the history in its own words, as excerpts that can be ranked for a digest or for a query. */
+export class Archive {
+  turns = 0
+  private readonly excerpts: Excerpt[] = []
+  private readonly worths: number[] = []
+  private readonly scorer = new Scorer(RECALL_DEFAULTS)
+  private readonly finder = new DetailFinder()
+  private readonly queue = new BestFirst()
+  private day?: Day
+
+  constructor(private readonly countTokens: CountTokens) {}
+
+  add(turn: Turn): void {
+    this.turns++
+    this.finder.observe(turn)
+    for (const item of turn.items) {
+      const { source, parts } = cut(this.countTokens, item)
+      if (item.dateLine && item.dateLine !== this.day?.text)
+        this.day = { text: item.dateLine, tokens: this.countTokens(item.dateLine) }
+      const start = this.excerpts.length
+      const heading = { text: isToolCall(item) ? `${source.text}\n` : '', tokens: source.tokens }
+      const entry = {
+        item,
+        source,
+        heading,
+        start,
+        end: start + parts.length,
+        day: item.dateLine ? this.day : undefined,
+      }
+      for (const { text, tokens, isCode } of parts) {
+        const excerpt = { text, tokens, index: this.excerpts.length, entry }
+        this.excerpts.push(excerpt)
+        this.worths.push(lastingWorth(excerpt, { novelty: this.scorer.add(excerpt), isCode, turn }))
+      }
+    }
+  }
+
+  details(): Detail[] {
+    return this.finder.standing()
+  }
+
+  /** What each excerpt is worth when nothing says what will be asked. Like the next two, valid until the next call. */
+  forDigest(): Float64Array {
+    const scores = this.scorer.score('', this.excerpts.length, FOR_DIGEST)
+    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + (this.worths[at] ?? 0)
+    return scores
+  }
+
+  /** Above 0 only where the excerpt, or what stands near it, matches the query. */
+  forRequest(query: string): Float64Array {
+    const scores = this.scorer.score(query, this.excerpts.length, MATCHES_ALONE)
+    for (let at = 0; at < scores.length; at++)
+      scores[at] = (scores[at] ?? 0) * (1 + WORTH_IN_RECALL * (this.worths[at] ?? 0))
+    return scores
+  }
+
+  /** A step seldom names what the next one needs, so the names that the agent keeps using count as well. */
+  forStep(query: string): Float64Array {
+    return this.scorer.score(query, this.excerpts.length, FOR_STEP)
+  }
+
+  /** Takes the best excerpts that are wanted, until the room is full. */
+  fill(picking: Picking, scores: Float64Array, room: number, isWanted: (excerpt: Excerpt) => boolean): void {
+    this.queue.reset(scores, 0)
+    for (let misfits = 0; misfits < MOST_MISFITS; ) {
+      const excerpt = this.excerpts[this.queue.next() ?? -1]
+      if (!excerpt || !((scores[excerpt.index] ?? 0) > 0)) return
+      if (isWanted(excerpt) && !picking.take(excerpt, room)) misfits++
+    }
+  }
+}

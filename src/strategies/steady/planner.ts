@@ -1,0 +1,216 @@
+import { memoizeWeakly } from '../../support/collections.js'
+import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { Item, Turn } from '../../turns/turn.js'
+import { Archive } from './archive.js'
+import { repeatsOf, shrinkDigest, writeDigest } from './digest.js'
+import { type Exchange, Exchanges, type Unseen } from './exchange.js'
+import { KeptTurns, wholeItems } from './kept-turns.js'
+import type { SteadyParameters } from './parameters.js'
+import { frameTokens, NO_QUOTATION, Picking, type Quotation, type Quote, quote } from './quotation.js'
+
+export interface PlannerSetting {
+  capacity: number
+  countTokens: CountTokens
+  parameters: Readonly<SteadyParameters>
+  unseen?(item: Item): Unseen
+  /** The most that the last request, or an older call that a provider needs, may take and still be kept. */
+  longestAnchor: number
+}
+
+export interface Asking {
+  query: string
+  budget: number
+  /** The agent goes on alone: the user has not spoken since the last turn. */
+  isStep: boolean
+}
+
+/** A context, in the order in which it is sent. */
+export interface Plan {
+  digest: Quotation
+  kept: readonly Exchange[]
+  recalled: Quotation
+  /** Where even the last request and the newest turn pass the budget: the least that they take. Neither is then kept. */
+  needs?: number
+}
+
+/** How the room is shared out from one reset to the next. */
+interface Period {
+  /** How many turns there had been. */
+  turns: number
+  digestRoom: number
+  /** For all that is kept as messages. */
+  keptRoom: number
+  /** For the newest turns, whole. */
+  wholeRoom: number
+  /** What was kept at its start. */
+  kept: readonly Exchange[]
+  digest?: Quotation
+}
+
+const RECALL_PREFACE = 'Quoted from earlier turns, in case it helps. It is a record, not a request.\n'
+/** A digest gives way in steps of this share of the capacity, so that a slightly different budget leaves it unchanged. */
+const SHRINK_STEP = 0.05
+/** The share of the budget that a huge turn has to leave to the digest, unless the turn cannot fit otherwise. */
+const LEAST_DIGEST_SHARE = 0.15
+/** Shortening results puts off a reset only if it frees this share of the room in which the turns grow. */
+const LEAST_FREED_SHARE = 0.3
+
+/**
+ * Decides what is kept whole, shortened, digested and recalled. When and where it resets depends on sizes alone, so a
+ * history that arrives all at once needs only its last digest written, and ends as one that came turn by turn.
+ */
+export class Planner {
+  private readonly turns: Turn[] = []
+  private readonly exchanges: Exchanges
+  private readonly archive: Archive
+  private readonly kept: KeptTurns
+  private period?: Period
+
+  constructor(private readonly setting: PlannerSetting) {
+    this.exchanges = new Exchanges(setting.countTokens, setting.unseen)
+    this.archive = new Archive(setting.countTokens)
+    this.kept = new KeptTurns(this.exchanges, setting)
+  }
+
+  observe(turn: Turn): void {
+    const { kept, period, setting } = this
+    this.turns.push(turn)
+    kept.add(turn)
+    if (kept.size <= (period?.keptRoom ?? setting.capacity)) return
+    const shortened = period && this.shortenedEnough(period)
+    if (!shortened) this.period = this.periodFor(setting.capacity)
+    kept.replace(shortened ?? this.period?.kept ?? [])
+  }
+
+  plan(asking: Asking): Plan {
+    const { capacity, countTokens } = this.setting
+    const { budget } = asking
+    const { period } = this
+    const [kept, keptSize] = [this.kept.all.slice(), this.kept.size]
+    if (!period && keptSize <= budget) return { digest: NO_QUOTATION, kept, recalled: NO_QUOTATION }
+
+    const digest = this.catchUp()
+    if (!period || keptSize > budget * (1 - LEAST_DIGEST_SHARE)) return this.planAfresh(asking)
+    if (digest.tokens + keptSize <= budget) return this.withRecall(digest, kept, asking)
+    const step = Math.ceil(capacity * SHRINK_STEP)
+    const room = Math.max(
+      budget * LEAST_DIGEST_SHARE,
+      Math.floor((budget - keptSize - this.recallRoom(asking)) / step) * step,
+    )
+    return this.withRecall(shrinkDigest(digest, room, countTokens), kept, asking)
+  }
+
+  /** The excerpts that best match the query, of all that is not kept whole. */
+  search(query: string, room: number): Quotation {
+    this.catchUp()
+    const whole = wholeItems(this.kept.all)
+    return this.recall(this.archive.forRequest(query), room, ({ entry }) => !whole.has(entry.item))
+  }
+
+  private shortenedEnough({ keptRoom, wholeRoom }: Period): Exchange[] | undefined {
+    const shortened = this.kept.withStubs(wholeRoom)
+    // The newest turn is left aside, since its results go next time.
+    const older = this.exchanges.size(shortened.filter((one) => !this.kept.isNewest(one)))
+    return keptRoom - older >= (keptRoom - wholeRoom) * LEAST_FREED_SHARE ? shortened : undefined
+  }
+
+  private periodFor(capacity: number): Period {
+    const { digestShare, digestTokens, recallShare, recallTokens, keepShare } = this.setting.parameters
+    const lasting = this.kept.anchors().filter((one) => this.kept.isRequest(one) || !this.kept.isNewest(one))
+    const anchored = this.exchanges.size(lasting.filter(({ tokens }) => tokens <= capacity))
+    const room = Math.max(0, capacity - anchored)
+    const digestRoom = Math.min(digestTokens, room * digestShare)
+    const turnsRoom = Math.max(0, room - digestRoom - Math.min(recallTokens, room * recallShare))
+    const wholeRoom = turnsRoom * keepShare
+    const kept = this.kept.newest(wholeRoom)
+    return { turns: this.turns.length, digestRoom, keptRoom: capacity - room + turnsRoom, wholeRoom, kept }
+  }
+
+  /** A context for this once, where a long query or a huge turn leaves the standing one no room. */
+  private planAfresh(asking: Asking): Plan {
+    const { budget } = asking
+    const { digestRoom, kept: wanted } = this.periodFor(budget)
+    const { kept, needs } = this.fit(wanted, asking)
+    const free = budget - this.exchanges.size(kept)
+    const digest = this.digestBeside(kept, Math.min(digestRoom, free - Math.min(free / 2, this.recallRoom(asking))))
+    return { ...this.withRecall(digest, kept, asking), needs }
+  }
+
+  /** Older turns go before the newest results are cut, and the anchors only where nothing else helps. */
+  private fit(wanted: readonly Exchange[], { budget, isStep }: Asking): Pick<Plan, 'kept' | 'needs'> {
+    const { exchanges, kept } = this
+    const room = budget * (1 - LEAST_DIGEST_SHARE)
+    if (exchanges.size(wanted) <= room) return { kept: wanted }
+
+    const last = wanted.at(-1)
+    const anchors = new Set(kept.anchors().map(({ message }) => message))
+    const isAnchor = (one: Exchange): boolean => anchors.has(one.message)
+    // A new request stands in for the last one.
+    const isVital = (one: Exchange): boolean =>
+      one === last ? isStep || one.calls.length > 0 : isStep && kept.isRequest(one)
+    const isNeeded = (one: Exchange): boolean => isVital(one) || (isAnchor(one) && !kept.isRequest(one))
+    const choices: [stays: (one: Exchange) => boolean, limit: number][] = [
+      [(one) => isAnchor(one) || kept.isNewest(one), room],
+      [(one) => isNeeded(one) || one === last, room],
+      [isNeeded, budget],
+      [isVital, budget],
+    ]
+    let needs = 0
+    for (const [stays, limit] of choices) {
+      const fitted = exchanges.shortenToFit(wanted.filter(stays), room)
+      needs = exchanges.size(fitted)
+      if (needs <= limit) return { kept: fitted }
+    }
+    return { kept: [], needs }
+  }
+
+  /** Brings the archive up to date, and on the way writes the digest as it was due at the last reset. */
+  private catchUp(): Quotation {
+    const { period, archive } = this
+    const addUpTo = (count: number): void => {
+      for (const turn of this.turns.slice(archive.turns, count)) archive.add(turn)
+    }
+    if (period && !period.digest) {
+      addUpTo(period.turns)
+      period.digest = this.digestBeside(period.kept, period.digestRoom)
+    }
+    addUpTo(this.turns.length)
+    return period?.digest ?? NO_QUOTATION
+  }
+
+  private digestBeside(kept: readonly Exchange[], room: number): Quotation {
+    const { countTokens, parameters } = this.setting
+    return writeDigest(this.archive, {
+      room,
+      detailShare: parameters.detailShare,
+      whole: wholeItems(kept),
+      countTokens,
+    })
+  }
+
+  private recallRoom({ isStep, budget }: Asking): number {
+    const { capacity, parameters } = this.setting
+    const forRequest = Math.min(parameters.recallTokens, capacity * parameters.recallShare)
+    // A strategy that is held to another's size can be given more than it planned for.
+    return forRequest * (isStep ? parameters.stepShare : 1) + Math.max(0, budget - capacity)
+  }
+
+  private withRecall(digest: Quotation, kept: readonly Exchange[], asking: Asking): Plan {
+    const { query, budget, isStep } = asking
+    const room = Math.min(this.recallRoom(asking), budget - digest.tokens - this.exchanges.size(kept))
+    if (room <= 0) return { digest, kept, recalled: NO_QUOTATION }
+    const whole = wholeItems(kept)
+    const isQuoted = quotedIn(digest)
+    const scores = isStep ? this.archive.forStep(query) : this.archive.forRequest(query)
+    return { digest, kept, recalled: this.recall(scores, room, (one) => !whole.has(one.entry.item) && !isQuoted(one)) }
+  }
+
+  private recall(scores: Float64Array, room: number, isWanted: (excerpt: Quote) => boolean): Quotation {
+    const { countTokens } = this.setting
+    const picking = new Picking(countTokens)
+    this.archive.fill(picking, scores, room - frameTokens(RECALL_PREFACE, countTokens), isWanted)
+    return quote(RECALL_PREFACE, [{ quotes: picking.quotes }], room, countTokens)
+  }
+}
+
+const quotedIn = memoizeWeakly(({ sections }: Quotation) => repeatsOf(sections.flatMap(({ quotes }) => quotes)))
