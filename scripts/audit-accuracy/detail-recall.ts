@@ -1,4 +1,4 @@
-import { findDetails } from '../../src/details/find-details.js'
+import { findDetails } from '../../src/details/details-at.js'
 import { toTimeline } from '../../src/turns/timeline.js'
 import type { Label, LabelledSession } from './labels.js'
 import { type Rate, rate } from './rate.js'

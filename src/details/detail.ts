@@ -39,3 +39,6 @@ export interface Said {
   readonly item: TurnMessage
   readonly words: string
 }
+
+/** Gives the text with whatever must not be shown replaced. */
+export type Mask = (text: string) => string

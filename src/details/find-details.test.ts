@@ -1,8 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { maskSecrets } from '../privacy/scan-text.js'
 import { type PlainMessage, toTurns } from '../turns/to-turns.js'
 import { LONGEST_DETAIL } from './detail.js'
-import { DetailFinder, findDetails } from './find-details.js'
+import { findDetails } from './details-at.js'
+import { DetailFinder } from './find-details.js'
 
 const user = (content: string): PlainMessage => ({ role: 'user', content })
 const agent = (content = 'Understood.'): PlainMessage => ({ role: 'assistant', content })
@@ -147,7 +149,7 @@ describe('what no longer stands', () => {
   })
 
   it('gives what stood at the time', () => {
-    const finder = new DetailFinder()
+    const finder = new DetailFinder(maskSecrets)
     const counts = turnsOf([...rule, user('Scratch that.'), agent()]).map((turn) => {
       finder.observe(turn)
       return finder.standing().length

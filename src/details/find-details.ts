@@ -1,6 +1,5 @@
-import { maskSecrets } from '../privacy/scan-text.js'
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
-import type { Detail, Found, Said } from './detail.js'
+import type { Detail, Found, Mask, Said } from './detail.js'
 import { fromAgent, nextStep } from './sources/from-agent.js'
 import { fromAnswer, fromForm } from './sources/from-answer.js'
 import { actionOf, fromCall, fromRefusal, isRefused } from './sources/from-call.js'
@@ -22,7 +21,8 @@ const LONGEST_PROMISE = 300
 /** Finds the details that matter in a history, one turn at a time and with no model. */
 export class DetailFinder {
   readonly #standing = new StandingDetails()
-  readonly #todos = new TodoList()
+  readonly #todos: TodoList
+  readonly #mask: Mask
   /** The agent's last words, until the user has answered them. */
   #reply: Said | undefined
   /** The user's last words. */
@@ -36,22 +36,33 @@ export class DetailFinder {
   /** By what they would have done, since the user may allow it later. */
   readonly #refusals = new Map<string, TurnToolCall>()
 
+  /** Give `maskSecrets` wherever details are shown or stored. It is not the default, as an agent needs none of its rules. */
+  constructor(mask: Mask) {
+    this.#mask = mask
+    this.#todos = new TodoList(mask)
+  }
+
   /** Takes the session's next turn. */
   observe({ items }: Turn): void {
     for (const item of items) {
       if (isToolCall(item)) this.#observeCall(item)
-      else if (item.role === 'user') this.#observeUser(saidIn(item))
-      else if (item.role === 'assistant') this.#observeAgent(saidIn(item), !items.some(isToolCall))
+      else if (item.role === 'user') this.#observeUser(this.#saidIn(item))
+      else if (item.role === 'assistant') this.#observeAgent(this.#saidIn(item), !items.some(isToolCall))
     }
   }
 
   /** The details that stand after the turns so far, best first. Of equals, the newer comes first. */
   standing(limit = Number.POSITIVE_INFINITY): Detail[] {
-    const waiting = [this.#nextStep ?? [], this.#refused ? fromRefusal(this.#refused) : []].flat()
+    const waiting = [this.#nextStep ?? [], this.#refused ? fromRefusal(this.#refused, this.#mask) : []].flat()
     return [...this.#standing.details(), ...this.#todos.details(), ...waiting]
       .filter(({ text }) => !isMasked(text))
       .sort((a, b) => b.weight - a.weight || b.item.position - a.item.position)
       .slice(0, limit)
+  }
+
+  /** Secrets are masked before a text is cut up, since a piece of one cannot be recognised. */
+  #saidIn(item: TurnMessage): Said {
+    return { item, words: this.#mask(item.content) }
   }
 
   #observeUser(said: Said): void {
@@ -61,7 +72,7 @@ export class DetailFinder {
     const found = choices.length > 0 ? choices : fromUser(said)
     // Some agents answer in the message that makes their last call, so only the next request shows that they had ended.
     if (reply && this.#isWorking && found.some(({ whileOpen }) => whileOpen)) this.#endReply()
-    if (this.#refused) this.#standing.add(fromRefusal(this.#refused, said))
+    if (this.#refused) this.#standing.add(fromRefusal(this.#refused, this.#mask, said))
     else if (this.#prompt && USER.retraction.test(said.words)) this.#standing.withdraw(this.#prompt)
     if (reply && USER.denial.test(said.words)) this.#standing.withdraw(reply.item, ({ kind }) => kind === 'fact')
     const answered = reply ? fromAnswer(said, reply) : []
@@ -109,22 +120,10 @@ export class DetailFinder {
     const allowed = this.#refusals.size > 0 ? this.#refusals.get(actionOf(item)) : undefined
     if (allowed) this.#standing.withdraw(allowed)
     this.#todos.observe(item)
-    this.#add(fromCall(item))
+    this.#add(fromCall(item, this.#mask))
   }
 
   #add(found: readonly Found[]): void {
     for (const one of found) this.#standing.add(one)
   }
-}
-
-/** The details that stand at the end of these turns, best first. */
-export function findDetails(turns: readonly Turn[], limit?: number): Detail[] {
-  const finder = new DetailFinder()
-  for (const turn of turns) finder.observe(turn)
-  return finder.standing(limit)
-}
-
-/** Secrets are masked before a text is cut up, since a piece of one cannot be recognised. */
-function saidIn(item: TurnMessage): Said {
-  return { item, words: maskSecrets(item.content) }
 }

@@ -1,5 +1,5 @@
+import { findDetails } from '../../details/details-at.js'
 import type { FindFate } from '../../details/fate/fate-finder.js'
-import { findDetails } from '../../details/find-details.js'
 import type { Trail } from '../follow-details.js'
 import { type Cut, type History, isFromUser } from '../history.js'
 import type { FoundEvent } from './event.js'

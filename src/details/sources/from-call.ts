@@ -1,8 +1,7 @@
-import { maskSecrets } from '../../privacy/scan-text.js'
 import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
 import { renderArgs } from '../../turns/render.js'
 import type { TurnToolCall } from '../../turns/turn.js'
-import { type Found, LONGEST_DETAIL, type Said } from '../detail.js'
+import { type Found, LONGEST_DETAIL, type Mask, type Said } from '../detail.js'
 import { oneLine, shorten } from '../wording/passages.js'
 import { wordCount } from '../wording/substance.js'
 
@@ -38,14 +37,14 @@ const LONGEST_CALL = 200
 const WORDS_OF_A_REASON = 4
 
 /** The work that a tool call finished, if any. */
-export function fromCall(item: TurnToolCall): Found[] {
+export function fromCall(item: TurnToolCall, mask: Mask): Found[] {
   const command = commandOf(item)
   if (!command || IN_SCRATCH_FOLDER.test(command)) return []
   return MILESTONES.flatMap(({ command: pattern, proof, weight }): Found[] => {
     const name = pattern.exec(command)?.[0].replace(/-[Cc] \S+ /g, '')
     const [line, point = line] = (name && proof.exec(item.result ?? '')) || []
     if (!line || !point) return []
-    const text = shorten(maskSecrets(`${name}: ${line.trim()}`), LONGEST_DETAIL)
+    const text = shorten(mask(`${name}: ${line.trim()}`), LONGEST_DETAIL)
     return [{ kind: 'done', text, point: text.includes(point) ? point.trim() : text, item, weight }]
   })
 }
@@ -55,8 +54,8 @@ export function isRefused({ result = '' }: TurnToolCall): boolean {
 }
 
 /** A call that the user refused, with what they said next, which is usually why. */
-export function fromRefusal(item: TurnToolCall, next?: Said): Found {
-  const call = shorten(oneLine(maskSecrets(`${item.tool} ${targetOf(item)}`)), LONGEST_CALL)
+export function fromRefusal(item: TurnToolCall, mask: Mask, next?: Said): Found {
+  const call = shorten(oneLine(mask(`${item.tool} ${targetOf(item)}`)), LONGEST_CALL)
   const reason = next && shorten(oneLine(next.words), LONGEST_CALL)
   const text = `Refused: ${call}${reason ? ` (User: ${reason})` : ''}`
   const hasReason = reason !== undefined && wordCount(reason) >= WORDS_OF_A_REASON

@@ -1,7 +1,6 @@
-import { maskSecrets } from '../../privacy/scan-text.js'
 import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
 import type { TurnToolCall } from '../../turns/turn.js'
-import { type Detail, LONGEST_DETAIL } from '../detail.js'
+import { type Detail, LONGEST_DETAIL, type Mask } from '../detail.js'
 import { finishes, subjectOf } from '../subject.js'
 import { isMasked, oneLine, shorten } from '../wording/passages.js'
 import { USER } from '../wording/user-cues.js'
@@ -32,6 +31,11 @@ export class TodoList {
   /** Tools that create and update one task at a time, by id. */
   readonly #tasks = new Map<string, Todo>()
   #freshness = 1
+  readonly #mask: Mask
+
+  constructor(mask: Mask) {
+    this.#mask = mask
+  }
 
   observe(item: TurnToolCall): void {
     const args = fieldsOf(item.args)
@@ -61,11 +65,11 @@ export class TodoList {
   details(): Detail[] {
     return [...this.#written, ...this.#tasks.values()].flatMap(({ title, description, status, item }): Detail[] => {
       if (status === 'deleted' || status === 'cancelled') return []
-      const point = shorten(oneLine(maskSecrets(title)), LONGEST_DETAIL / 2)
+      const point = shorten(oneLine(this.#mask(title)), LONGEST_DETAIL / 2)
       const isChore = USER.chore.test(title.replace(/^(?:task|step) \d+: /i, ''))
       if (status === 'completed')
         return isChore ? [] : [{ kind: 'done', text: point, point, item, weight: DONE_WEIGHT }]
-      const more = oneLine(maskSecrets(description ?? ''))
+      const more = oneLine(this.#mask(description ?? ''))
       const text = more && !isMasked(more) ? shorten(`${point}: ${more}`, LONGEST_DETAIL) : point
       return [
         { kind: 'open-task', text, point, item, weight: (isChore ? CHORE_WEIGHT : OPEN_WEIGHT) * this.#freshness },

@@ -41,7 +41,8 @@ export class Archive {
   private readonly excerpts: Excerpt[] = []
   private readonly worths: number[] = []
   private readonly scorer = new Scorer(RECALL_DEFAULTS)
-  private readonly finder = new DetailFinder()
+  // The digest goes to the agent that has seen all of it, and may need a key that it was given.
+  private readonly finder = new DetailFinder((text) => text)
   private readonly queue = new BestFirst()
   private day?: Day
 
