@@ -44,6 +44,7 @@ export interface MessageFormat {
   faultOf(message: ProviderMessage): string | undefined
   /** It takes a system message after the conversation has begun. */
   takesLaterSystem: boolean
+  /** Every host of the API takes a conversation that the assistant opens. Where only some do, we write none, and report none. */
   takesAssistantFirst: boolean
   /** It takes a call's id again once that call is answered. */
   takesRepeatedIds: boolean

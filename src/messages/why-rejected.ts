@@ -45,8 +45,6 @@ export function faultInOrder(format: MessageFormat, messages: readonly Checked[]
     if ((role === 'user' || role === 'system') && open.size > 0) return unanswered()
     if (role === 'system' && hasBegun && !format.takesLaterSystem)
       return `messages[${index}] is a system message within the conversation`
-    if (role === 'assistant' && !hasBegun && !format.takesAssistantFirst)
-      return `messages[${index}] is the assistant's, and the user has to speak first`
     hasBegun ||= role !== 'system'
   }
   if (messages.length === 0 || (!hasBegun && !format.takesLaterSystem)) return 'there is no message to answer'

@@ -48,6 +48,26 @@ it("answers OpenAI's SDK, streamed or not", async () => {
   expect(asked).toEqual([conversation, { system: '', text: 'Hello', maxTokens: 50 }])
 })
 
+it("answers OpenAI's Responses API, streamed or not", async () => {
+  const { lend, asked } = await setUp()
+  const input = [
+    { role: 'user', content: [{ type: 'input_text', text: 'Which port?' }] },
+    { type: 'function_call', call_id: 'z', name: 'read', arguments: '{"path":"a.yml"}' },
+    { type: 'function_call_output', call_id: 'z', output: '7412' },
+    { role: 'user', content: 'Now.' },
+  ]
+  const replies = await lend(async (address) => {
+    const { responses } = new OpenAI(address)
+    return [
+      await responses.stream({ model: 'm', instructions: 'Sum up.', input, max_output_tokens: 50 }).finalResponse(),
+      await responses.create({ model: 'm', input: 'Hello' }),
+    ]
+  })
+  for (const { output, usage } of replies)
+    expect([output[0].content[0].text, usage.output_tokens]).toEqual(['Port 7412 — ü\n\nDone.', 20])
+  expect(asked).toEqual([conversation, { system: '', text: 'Hello' }])
+})
+
 it("answers Anthropic's SDK, streamed or not, with or without /v1", async () => {
   const { lend, asked } = await setUp()
   const messages = [
@@ -85,7 +105,7 @@ it('listens on loopback, and takes only its own key and the base URL of a call u
     await expect(ask(earlier)).rejects.toThrow(/not that of a call under way/)
     await expect(ask({}, { model: 'm' })).rejects.toThrow(/list of messages/)
     await expect(ask({}, { ...hello, tool_choice: 'required' })).rejects.toThrow(/text alone/)
-    await expect(new OpenAI(address).responses.create({ input: 'Hi' })).rejects.toThrow(/openai\.chat\(name\)/)
+    await expect(new OpenAI(address).embeddings.create({ input: 'Hi' })).rejects.toThrow(/no POST \/embeddings/)
   })
   expect([asked.length, refused.length]).toEqual([0, 5])
 })

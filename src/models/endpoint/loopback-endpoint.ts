@@ -3,10 +3,11 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { fieldsOf, listOf } from '../../sessions/formats/parts/fields.js'
+import { fieldsOf } from '../../sessions/formats/parts/fields.js'
 import { messageOf } from '../../support/errors.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 import { anthropicMessages, chatCompletions } from './protocols.js'
+import { responses } from './responses.js'
 import type { SummaryRequest } from './summary-request.js'
 
 const HOST = '127.0.0.1'
@@ -15,6 +16,7 @@ const PATH = /^\/(\d+)(?:\/v1)*(\/[^?]*)/
 const COUNT_TOKENS = '/messages/count_tokens'
 const PROTOCOLS = new Map([
   ['/chat/completions', chatCompletions],
+  ['/responses', responses],
   ['/messages', anthropicMessages],
   [COUNT_TOKENS, anthropicMessages],
 ])
@@ -36,7 +38,7 @@ export interface Answerer {
   countTokens: CountTokens
 }
 
-/** A server on this machine that speaks OpenAI's chat protocol and Anthropic's. It knows no model and no real key. */
+/** A server on this machine that speaks OpenAI's protocols and Anthropic's. It knows no model and no real key. */
 export class LoopbackEndpoint {
   private readonly apiKey = `bothways-${randomUUID()}`
   private readonly answerers = new Map<number, Answerer>()
@@ -88,13 +90,9 @@ export class LoopbackEndpoint {
     }
     const protocol = method === 'POST' && PROTOCOLS.get(path)
     if (!protocol) {
-      return turnAway(
-        404,
-        `There is no ${method} ${path}. Use /chat/completions (in the AI SDK, openai.chat(name)) or /messages.`,
-      )
+      return turnAway(404, `There is no ${method} ${path}. Use /chat/completions, /responses or /messages.`)
     }
     const body = fieldsOf(await json(request).catch(() => undefined))
-    if (listOf(body.messages).length === 0) return turnAway(400, 'The request is not JSON with a list of messages.')
     if (protocol.wantsStructure(body)) {
       return turnAway(
         400,
@@ -103,6 +101,7 @@ export class LoopbackEndpoint {
     }
 
     const asked = protocol.read(body)
+    if (!asked.text && !asked.system) return turnAway(400, 'The request is not JSON with a list of messages.')
     const inputTokens = answerer.countTokens(asked.system) + answerer.countTokens(asked.text)
     if (path === COUNT_TOKENS) return send(response, 200, { input_tokens: inputTokens })
     const text = await answerer.answer(asked)

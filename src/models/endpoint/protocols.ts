@@ -20,8 +20,12 @@ export interface Protocol {
   stream(answer: Answer, body: Fields): string[]
 }
 
-const limitOf = (value: unknown): number | undefined =>
+export const limitOf = (value: unknown): number | undefined =>
   Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined
+
+export function namedEvents<Event extends { type: string }>(events: readonly Event[]): string[] {
+  return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+}
 
 function completion(object: string, { model }: Answer, rest: object): object {
   return { id: 'chatcmpl-bothways', object, created: 0, model, ...rest }
@@ -81,7 +85,7 @@ export const anthropicMessages: Protocol = {
 
   stream(answer) {
     const message = { ...this.whole({ ...answer, outputTokens: 0 }), content: [], stop_reason: null }
-    return [
+    return namedEvents([
       { type: 'message_start', message },
       { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
       { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: answer.text } },
@@ -92,6 +96,6 @@ export const anthropicMessages: Protocol = {
         usage: { output_tokens: answer.outputTokens },
       },
       { type: 'message_stop' },
-    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+    ])
   },
 }

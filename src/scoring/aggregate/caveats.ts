@@ -22,7 +22,9 @@ export function caveats(run: Run): string[] {
   const independent = new Set(run.sessions.map(({ session }) => session).map(clusterFinder(sharedHistory))).size
   const notes: (string | false | undefined)[] = [
     summarizer === EXTRACTIVE &&
-      summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) &&
+      (summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) ||
+        // A function may summarise for a probe alone.
+        run.rows.some((row) => budgetOf(row).kind === 'window' && row.summary !== undefined)) &&
       'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
     !reader &&
       'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.',
