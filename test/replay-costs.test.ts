@@ -25,6 +25,7 @@ describe('the prompt cache', () => {
     [chat(0, 9000, 10), undefined, true],
     [chat(undefined, undefined, undefined), 0, true],
     [chat(0, undefined, 9000), undefined, false],
+    [[...chat(0), user(long, at(10)), assistant('Yes.', at(200)), ...chat(400)], undefined, false],
     [steps(1, 2, 200), undefined, true],
     [steps(1, 2, 400), undefined, false],
   ])("is read or not by the session's times (case %#)", async (messages, promptCacheTtl, isRead) => {

@@ -15,7 +15,7 @@ export interface Timeline {
   byId: Map<string, TurnMessage | TurnToolCall>
   /** The query before each turn, and one for after the last. */
   queries: string[]
-  /** The seconds between each turn's request and the turn before. 0 where the session has no times. */
+  /** The seconds between each turn's request and the one before. 0 where the session has no times. */
   pauses: number[]
 }
 
@@ -54,18 +54,21 @@ function turnQueries(turns: readonly Turn[]): string[] {
   })
 }
 
+/** A cache's life runs from the request that last used it, so the time that a reply took is part of the pause. */
 function pausesBefore(turns: readonly Turn[], { messages }: Session): number[] {
   let place = 0
-  let last = Number.POSITIVE_INFINITY
+  let before: { request: number; reply: number } | undefined
   return turns.map((turn) => {
     const timed = messages.slice(place, place + turn.messages.length).filter(({ at }) => at)
     place += turn.messages.length
-    // The request goes with the last message before the reply. A step of the agent has only its reply's time.
-    const request = timed.findLast(({ role }) => role !== 'assistant') ?? timed[0]
-    if (!request) return 0
-    const pause = Math.max(0, Date.parse(request.at ?? '') - last) / 1000
-    last = Date.parse(timed.at(-1)?.at ?? '')
-    return pause
+    if (timed.length === 0) return 0
+    const reply = Date.parse(timed.at(-1)?.at ?? '')
+    const asked = timed.findLast(({ role }) => role !== 'assistant')?.at
+    const request = asked ? Date.parse(asked) : reply
+    // A step of the agent has only its reply's time, which is measured from the reply before.
+    const pause = before ? request - (asked ? before.request : before.reply) : 0
+    before = { request, reply }
+    return Math.max(0, pause) / 1000
   })
 }
 
