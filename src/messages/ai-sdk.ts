@@ -1,4 +1,5 @@
 import { textOf } from '../sessions/formats/parts/content.js'
+import { outputText } from '../sessions/formats/parts/dialects.js'
 import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
 import { contentFault, roleFault } from './content-fault.js'
 import type { MessageFormat, Parts } from './message-format.js'
@@ -81,12 +82,4 @@ export const aiSdk: MessageFormat = {
       (listOf(content).some(isBare) ? 'has a result whose output is not { type, value }' : undefined)
     )
   },
-}
-
-function outputText(output: unknown): string {
-  if (typeof output === 'string') return output
-  const { type, value, reason } = fieldsOf(output)
-  if (typeof value === 'string') return value
-  if (type === 'execution-denied') return stringOf(reason) ?? 'Execution denied.'
-  return type === 'content' ? textOf(value) : (JSON.stringify(value) ?? '')
 }

@@ -1,18 +1,23 @@
 import { groupHistoryIntoTurns } from '../core/index.js'
-import type { Message, ToolCall } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
+import { type PlainMessage, type ProviderMessage, toPlainMessages } from './plain-messages.js'
 import { renderCall, renderDay, renderMessage, renderResult } from './render.js'
 import type { Item, Turn, TurnMessage, TurnToolCall } from './turn.js'
 
-/** A message as an agent has it, with no need of ids. */
-export type PlainMessage = Omit<Message, 'id' | 'toolCalls'> & { toolCalls?: Omit<ToolCall, 'id'>[] }
+export type { PlainMessage }
 
 /**
  * Groups messages into turns, and renders and counts each message and tool call once.
+ * Providers' messages are converted; pass a tool's result together with its call.
  * To go on from earlier turns, pass the last of them as `previous`.
  */
-export function toTurns(messages: readonly PlainMessage[], countTokens: CountTokens, previous?: Turn): Turn[] {
+export function toTurns<Given extends ProviderMessage>(
+  given: readonly (PlainMessage | Given)[],
+  countTokens: CountTokens,
+  previous?: Turn,
+): Turn[] {
+  const messages = toPlainMessages(given)
   const dateLineOf = memoize((day: string) => `[${renderDay(day)}]\n`)
   const turns: Turn[] = []
   let index = previous ? previous.index + 1 : 0

@@ -5,6 +5,7 @@ import { sweAgent } from './chat/swe-agent.js'
 import { claudeCode } from './claude-code/claude-code.js'
 import { codex } from './codex/codex.js'
 import type { Format } from './format.js'
+import { geminiCli } from './gemini/gemini.js'
 import { pi } from './pi/pi.js'
 
 /** In the order in which they are tried: those with the most particular marks first. */
@@ -12,6 +13,7 @@ export const TRANSCRIPT_FORMATS: readonly Format[] = [
   claudeCode,
   codex,
   pi,
+  geminiCli,
   chatGpt,
   sweAgent,
   tauBench,

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import type { Format } from '../formats/format.js'
+import { geminiCli } from '../formats/gemini/gemini.js'
 import { locomo } from '../formats/locomo.js'
 import { longMemEval } from '../formats/longmemeval.js'
 import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
@@ -19,6 +20,8 @@ const FORMATS = [locomo, longMemEval, ...TRANSCRIPT_FORMATS, ours]
 export const FORMAT_NAMES = [...new Set(FORMATS.map(({ name }) => name))].join(', ')
 
 export function recogniseFormat(value: unknown): Format | undefined {
+  // Its calls have the very fields that mark a session as ours.
+  if (geminiCli.recognises(value)) return geminiCli
   return isMarkedAsOurs(value) ? ours : FORMATS.find((format) => format.recognises(value))
 }
 
@@ -37,7 +40,7 @@ export function onlyResemblesOurs(format: Format, value: unknown): boolean {
 const SNIFFED_BYTES = 2 ** 16
 const STARTS_AS_JSON = /^(?:\s|\uFFFD|\/\/.*\n)*[[{]/
 const SESSION_FIELD =
-  /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|current_node|conversations)"\s*:|session_meta")/i
+  /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|projectHash|current_node|conversations)"\s*:|session_meta")/i
 
 /** For a file that cannot be parsed: whether it is JSON Lines by name, or starts as a session does in any encoding. */
 export async function looksLikeSession(file: string): Promise<boolean> {

@@ -10,7 +10,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** "a, b, c and 4 more" */
-export function firstFew(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED
-  return `${names.slice(0, MOST_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`
+export function firstFew(names: readonly string[], most = MOST_NAMED): string {
+  const more = names.length - most
+  return `${names.slice(0, most).join(', ')}${more > 0 ? ` and ${more} more` : ''}`
 }

@@ -3,6 +3,7 @@ import { readOwnFormat } from '../own-format.js'
 import { textOf } from '../parts/content.js'
 import { type Fields, fieldsOf, listOf, stringOf } from '../parts/fields.js'
 import { readChatMessages } from './chat-messages.js'
+import { hasShellSteps } from './shell-steps.js'
 
 /** A request body, alone or in a line of a batch or a log. */
 export const chatRequest: Format = {
@@ -14,6 +15,7 @@ export const chatRequest: Format = {
     if (messages.length === 0 || messages.some((message) => 'toolCalls' in message)) return false
     if (body !== value || messages.some(hasProviderMarks)) return true
     if ('version' in body || 'probes' in body || 'compactions' in body) return false
+    if (hasShellSteps(messages)) return true
     const opensWithPrompt = messages[0]?.role === 'system' && !messages.some((message) => 'id' in message)
     return 'model' in body || 'tools' in body || Array.isArray(body.system) || opensWithPrompt
   },
@@ -57,7 +59,7 @@ export const messageLines: Format = {
 function readBareMessages(records: unknown[], context: ImportContext): Draft {
   const messages = listOf(records)
   const has = (field: string) => messages.some((message) => field in message)
-  const areForeign = has('timestamp') || has('created_at') || messages.some(hasProviderMarks)
+  const areForeign = has('timestamp') || has('created_at') || messages.some(hasProviderMarks) || hasShellSteps(messages)
   const areOurs = has('toolCalls') || ((has('id') || has('at')) && !areForeign)
   return areOurs ? readOwnFormat({ messages: records }, context.file, context.warn) : readChatMessages(records, context)
 }
@@ -69,12 +71,13 @@ function bodyOf(value: unknown): Fields {
 
 function isMessage(value: unknown): boolean {
   const message = fieldsOf(value)
-  const hasBody = ['content', 'tool_calls', 'function_call', 'toolCalls'].some((field) => field in message)
+  const hasBody = ['content', 'parts', 'tool_calls', 'function_call', 'toolCalls'].some((field) => field in message)
   return typeof message.role === 'string' && hasBody && !('messages' in message)
 }
 
 function hasProviderMarks(message: Fields): boolean {
   const hasProviderRole = ['tool', 'function', 'developer'].includes(stringOf(message.role) ?? '')
   const hasBlocks = message.content === null || Array.isArray(message.content)
-  return hasProviderRole || hasBlocks || 'tool_calls' in message || 'function_call' in message
+  const hasField = ['tool_calls', 'function_call', 'parts', 'toolInvocations'].some((field) => field in message)
+  return hasProviderRole || hasBlocks || hasField
 }

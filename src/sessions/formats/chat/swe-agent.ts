@@ -1,6 +1,7 @@
 import type { Format } from '../format.js'
 import { type Fields, fieldsOf, listOf, stringOf } from '../parts/fields.js'
 import { readChatMessages } from './chat-messages.js'
+import { withCommandAsCall } from './shell-steps.js'
 
 export const sweAgent: Format = {
   name: 'SWE-agent',
@@ -9,9 +10,12 @@ export const sweAgent: Format = {
   read(value, context) {
     const history = historyOf(value)
     const firstReply = history.findIndex((message) => message.role === 'assistant' && !message.is_demo)
+    const isMini = 'trajectory_format' in fieldsOf(value)
     const messages = history.map((message, index) => {
       if (message.is_demo) return { role: 'system', content: message.content }
-      if (message.role === 'assistant') return withActionAsCall(message)
+      if (message.role === 'assistant') return isMini ? withCommandAsCall(message) : withActionAsCall(message)
+      // mini-swe-agent lets a person interrupt.
+      if (String(fieldsOf(message.extra).interrupt_type).startsWith('User')) return message
       if (message.role !== 'user' || firstReply < 0 || index < firstReply) return message
       // Once the task is set no person speaks again: the rest is the environment's output.
       return { ...message, role: 'tool' }

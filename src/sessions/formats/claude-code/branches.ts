@@ -1,7 +1,8 @@
 import { groupBy } from '../../../support/collections.js'
 import { ancestry } from '../parts/ancestry.js'
+import { blocksOf, textOf } from '../parts/content.js'
 import { type Fields, stringOf } from '../parts/fields.js'
-import { partsOf } from './text.js'
+import { contentOf, partsOf } from './text.js'
 
 /**
  * Leaves out what a rewind abandoned: two prompts share a parent, and only one is live. Walking up from the last
@@ -31,12 +32,21 @@ export function withoutAbandoned(records: readonly Fields[]): Fields[] {
 
 /** Resuming a session can write its records a second time. */
 export function withoutRepeats(records: readonly Fields[]): Fields[] {
-  const seen = new Set<string>()
+  const seen = new Map<string, Fields[]>()
   return records.filter((record) => {
     if (idOf(record) === undefined) return true
     const key = JSON.stringify([record.uuid, record.type, record.timestamp])
-    return !seen.has(key) && seen.add(key)
+    const alike = seen.get(key) ?? []
+    if (alike.some((other) => gistOf(other) === gistOf(record))) return false
+    seen.set(key, [...alike.slice(-1), record])
+    return true
   })
+}
+
+/** Leaves out thinking and results, which a second copy may have lost. */
+function gistOf(record: Fields): string {
+  const blocks = blocksOf(contentOf(record))
+  return JSON.stringify([textOf(blocks), blocks.flatMap(({ id, tool_use_id }) => id ?? tool_use_id ?? [])])
 }
 
 function idOf(record: Fields): string | undefined {

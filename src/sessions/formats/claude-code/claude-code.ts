@@ -1,14 +1,15 @@
 import type { Format } from '../format.js'
+import { addResults } from '../parts/add-results.js'
 import { addAroundCompactions } from '../parts/compaction-blocks.js'
 import { callsOf, textOf } from '../parts/content.js'
 import { Conversation } from '../parts/conversation.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../parts/fields.js'
-import { warnOfUnknown } from '../parts/warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from '../parts/warn-of-unknown.js'
 import { attachedTextOf, systemPromptOf } from './attachments.js'
 import { withoutAbandoned, withoutRepeats } from './branches.js'
 import { findCompactions } from './compactions.js'
 import { queuedOnly } from './queue.js'
-import { partsOf } from './text.js'
+import { contentOf, partsOf } from './text.js'
 
 const KNOWN_TYPES = new Set<unknown>([
   ...['user', 'assistant', 'system', 'attachment', 'queue-operation'],
@@ -34,6 +35,10 @@ export const claudeCode: Format = {
     )
     const own = isSubagentLog(all) ? all : all.filter((record) => !isSubagents(record))
     const records = withoutAbandoned(withoutRepeats(own.filter(isKnown)))
+    const spoken = records.filter(({ type }) => type === 'user' || type === 'assistant')
+    const messages = spoken.map((record) => ({ role: record.type, content: contentOf(record) }))
+    const empty = messages.filter(({ content }) => content === undefined).map(({ role }) => `${role} with no content`)
+    warnOfUnknownParts(messages, context, empty)
     const draft = readRecords(records).toDraft({ system: systemPromptOf(own) })
     if (records.some((record) => record.compact_metadata) && !draft.messages.some(({ role }) => role === 'user')) {
       context.warn(
@@ -77,9 +82,10 @@ function readRecords(records: readonly Fields[]): Conversation {
     if (record.type === 'assistant' && message.model === '<synthetic>') {
       conversation.say('system', textOf(message.content), details)
     } else if (record.type === 'assistant') {
-      addAroundCompactions(conversation, message.content, (content) =>
-        conversation.reply({ key: replyKeyOf(record), text: textOf(content), calls: callsOf(content) }, details),
-      )
+      addAroundCompactions(conversation, contentOf(record), (content) => {
+        conversation.reply({ key: replyKeyOf(record), text: textOf(content), calls: callsOf(content) }, details)
+        addResults(conversation, content, details)
+      })
     } else if (isSpoken(record) || queued.has(record)) {
       for (const part of partsOf(record)) {
         if (part.from === 'tool') conversation.answer({ id: part.id }, part.text, details)

@@ -32,10 +32,10 @@ export function findCompactions(records: readonly Fields[]): {
     const kept = keptBy(record, records.slice(0, index))
     const unseen = unshownTokens(kept, records, index) - fixedTokens
     compactionAt.set(record, {
-      summary: summary && contentOf(summary),
+      summary: summary && wordsOf(summary),
       keptSources: new Set(kept.map(({ uuid }) => uuid)),
       asTail: true,
-      putBack: kept.filter((earlier) => summaries.has(earlier)).map(contentOf),
+      putBack: kept.filter((earlier) => summaries.has(earlier)).map(wordsOf),
       unseenTokens: unseen >= LEAST_UNSEEN_TOKENS ? Math.round(unseen / 100) * 100 : undefined,
     })
     if (summary) summaries.add(summary)
@@ -47,7 +47,7 @@ function isBoundary(record: Fields): boolean {
   return record.subtype === 'compact_boundary'
 }
 
-function contentOf(record: Fields): string {
+function wordsOf(record: Fields): string {
   return textOf(fieldsOf(record.message).content)
 }
 
@@ -68,7 +68,7 @@ function summaryAfter(records: readonly Fields[], boundary: number): Fields | un
   const said = untilReply(records, boundary).before.filter(({ type }) => type === 'user')
   return (
     said.find((record) => record.isCompactSummary) ??
-    said.find((record) => SUMMARY_OPENING.test(contentOf(record))) ??
+    said.find((record) => SUMMARY_OPENING.test(wordsOf(record))) ??
     said.find((record) => record.isSynthetic)
   )
 }

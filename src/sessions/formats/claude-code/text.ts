@@ -2,7 +2,8 @@ import { blocksOf, isResult, resultTextOf, textOf } from '../parts/content.js'
 import { type Fields, fieldsOf, stringOf } from '../parts/fields.js'
 
 /** A piece of a `user` record, which holds what people, tools and the harness say alike. */
-export type Part = { from: 'user' | 'system'; text: string } | { from: 'tool'; text: string; id?: string }
+export type Part =
+  { from: 'user' | 'system'; text: string } | { from: 'tool'; text: string; id?: string; name?: string }
 
 const HARNESS_TAG =
   'system-reminder|ide_\\w+|local-command-\\w+|bash-\\w+|task-notification|teammate-message|[\\w-]+-hook'
@@ -30,7 +31,7 @@ export function humanTextOf(parts: readonly Part[]): string {
   return parts.flatMap(({ from, text }) => (from === 'user' ? [text] : [])).join('\n')
 }
 
-function contentOf(record: Fields): unknown {
+export function contentOf(record: Fields): unknown {
   if (record.type === 'attachment') return fieldsOf(record.attachment).prompt
   return fieldsOf(record.message).content ?? record.content ?? stringOf(record.message)
 }
@@ -50,7 +51,7 @@ function splitResult(block: Fields): Part[] {
   const id = stringOf(block.tool_use_id)
   const text = resultTextOf(block.content)
   const quote = QUOTED_PERSON.find((pattern) => pattern.test(text))
-  if (!quote) return [{ from: 'tool', id, text }]
+  if (!quote) return [{ from: 'tool', id, name: stringOf(block.name), text }]
   return [
     { from: 'tool', id, text: text.replace(quote, '$1 [next message]') },
     { from: 'user', text: quote.exec(text)?.[2] ?? '' },

@@ -3,7 +3,7 @@ import { blocksOf, textOf } from '../parts/content.js'
 import { Conversation } from '../parts/conversation.js'
 import { type Fields, fieldsOf, isFields, stringOf } from '../parts/fields.js'
 import { callOfItem, resultOfItem } from '../parts/response-items.js'
-import { warnOfUnknown } from '../parts/warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from '../parts/warn-of-unknown.js'
 import { besideSummary, newestPrompts } from './compaction.js'
 import { headerOf, isBareHeader, type Line, lineOf } from './lines.js'
 import { splitUserMessage } from './text.js'
@@ -17,6 +17,8 @@ const UNREADABLE_ITEMS = new Set<unknown>([
   ...['reasoning', 'compaction', 'compaction_summary', 'context_compaction', 'compaction_trigger'],
   ...['ghost_snapshot', 'additional_tools', 'configuration_update'],
 ])
+
+const PAYLOADS = ['content', 'arguments', 'input', 'action', 'output', 'tools', 'result']
 
 export const codex: Format = {
   name: 'Codex CLI',
@@ -46,6 +48,14 @@ export const codex: Format = {
     warnOfUnknown(
       unknown.map(({ kind, item }) => (kind === 'response_item' ? item.type : kind)),
       context,
+    )
+    const items = lines.filter((line) => line.kind === 'response_item' && isKnown(line)).map(({ item }) => item)
+    const readable = items.filter(({ type }) => !UNREADABLE_ITEMS.has(type))
+    const empty = readable.filter((item) => !PAYLOADS.some((field) => field in item) && item.type !== 'web_search_call')
+    warnOfUnknownParts(
+      readable,
+      context,
+      empty.map(({ type }) => `${type} with no content`),
     )
     const header = headerOf(lines)
     const system = stringOf(fieldsOf(header.base_instructions).text, header.base_instructions, header.instructions)

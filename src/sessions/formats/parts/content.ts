@@ -4,6 +4,7 @@ import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from './fields
 const THINKING = /thinking|reasoning|thoughts|encrypted/
 const CALL = /^(\w+_)?tool_use$|^toolCall$/
 const RESULT = /^(\w+_)?tool_result$/
+const LABELS = /^(type|content_type|id|name|input|tool_use_id|is_error|cache_control|caller)$/
 const DATA_URL = /data:(\w+)\/[\w.+-]+;base64,[A-Za-z0-9+/]{200,}=*/g
 
 /** Content is a string, a block or a list of either, whichever the provider. */
@@ -46,9 +47,29 @@ function typeOf(block: Fields): string {
   return stringOf(block.type, block.content_type) ?? ''
 }
 
+/** The name of each block that is not understood, and so is kept as JSON or only in part. */
+export function unknownBlocksOf(content: unknown): string[] {
+  return blocksOf(content)
+    .filter((block) => knownTextOf(block) === undefined || hasStrayPayload(block))
+    .map((block) => typeOf(block) || (Object.keys(block)[0] ?? 'empty'))
+}
+
+/** A call or a result that has nothing where it belongs, and something elsewhere. */
+function hasStrayPayload(block: Fields): boolean {
+  const isCall = CALL.test(typeOf(block))
+  if (isCall ? (block.input ?? block.arguments) !== undefined : !isResult(block) || 'content' in block) return false
+  return Object.keys(block).some((key) => !LABELS.test(key))
+}
+
 function textOfBlock(block: Fields): string {
+  return (
+    knownTextOf(block) ?? JSON.stringify(block, (key, value: unknown) => (isOpaque(key, value) ? undefined : value))
+  )
+}
+
+function knownTextOf(block: Fields): string | undefined {
   const type = typeOf(block)
-  if (THINKING.test(type) || CALL.test(type) || RESULT.test(type)) return ''
+  if (THINKING.test(type) || CALL.test(type) || RESULT.test(type) || type === 'compaction') return ''
   if (typeof block.text === 'string') return block.text
   if (/image|screenshot/.test(type)) return '[image]'
   if (type.includes('audio')) return '[audio]'
@@ -57,8 +78,10 @@ function textOfBlock(block: Fields): string {
     const source = fieldsOf(block.source)
     return textOf(source.type === 'text' ? source.data : source.content) || '[file]'
   }
-  if (type === 'text') return stringOf(fieldsOf(block.text).value, block.content) ?? ''
-  return JSON.stringify(block, (key, value: unknown) => (isOpaque(key, value) ? undefined : value))
+  if (type === 'refusal') return stringOf(block.refusal)
+  if (type !== 'text') return undefined
+  const isBare = Object.entries(block).every(([key, value]) => LABELS.test(key) || !value)
+  return stringOf(fieldsOf(block.text).value, block.content) ?? (isBare ? '' : undefined)
 }
 
 function isOpaque(key: string, value: unknown): boolean {

@@ -7,6 +7,8 @@ export interface Call {
   id?: string
   name?: string
   args?: unknown
+  /** Where the call's own record holds it. */
+  result?: string
 }
 
 export type Details = Pick<DraftMessage, 'id' | 'at' | 'speaker'>
@@ -77,6 +79,11 @@ export class Conversation {
         : (open.find(({ id }) => id === to.id) ?? this.unanswered[0]?.find((c) => isOpen(c) && c.id === undefined))
     if (call) call.result = result
     else this.say('system', result, details)
+  }
+
+  /** Whether the call of this id, or with none any call, has no result yet. */
+  awaits(id: unknown): boolean {
+    return this.unanswered.flat().some((call) => isOpen(call) && (id === undefined || call.id === id))
   }
 
   compact(summary: string | undefined, beside: Beside = {}): void {

@@ -11,6 +11,7 @@ export function callOfItem(item: Fields): Call | undefined {
     id: stringOf(item.call_id, item.id),
     name: stringOf(item.name) ?? type.replace(/_call$/, ''),
     args: argumentsOf(item.arguments) ?? item.input ?? item.action,
+    result: item.output === undefined || item.output === null ? undefined : resultTextOf(item.output),
   }
 }
 

@@ -3,13 +3,19 @@ import { ancestry } from '../parts/ancestry.js'
 import { callsOf, resultTextOf, textOf } from '../parts/content.js'
 import { Conversation } from '../parts/conversation.js'
 import { type Fields, fieldsOf, stringOf, timeOf } from '../parts/fields.js'
-import { warnOfUnknown } from '../parts/warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from '../parts/warn-of-unknown.js'
 import { SystemPrompt } from './system-prompt.js'
 
 const KNOWN_TYPES = new Set<unknown>([
   ...['message', 'compaction', 'branch_summary', 'custom_message', 'context_edit'],
   ...['session', 'session_info', 'model_change', 'thinking_level_change', 'label', 'custom', 'usage'],
 ])
+
+const ROLES = new Set<unknown>([
+  ...['system', 'user', 'assistant', 'toolResult', 'bashExecution'],
+  ...['custom', 'hookMessage', 'branchSummary', 'compactionSummary'],
+])
+const PAYLOADS = ['content', 'sections', 'command', 'summary']
 
 export const pi: Format = {
   name: 'pi',
@@ -23,6 +29,14 @@ export const pi: Format = {
     const entries = records.map(fieldsOf)
     const unknown = entries.map(({ type }) => type).filter((type) => !KNOWN_TYPES.has(type))
     warnOfUnknown(unknown, context)
+
+    const messages = entries.filter(({ type }) => type === 'message').map(({ message }) => fieldsOf(message))
+    const unread = messages.filter((message) => !ROLES.has(message.role) || !PAYLOADS.some((field) => field in message))
+    warnOfUnknownParts(
+      messages,
+      context,
+      unread.map(({ role }) => `role ${role}`),
+    )
 
     const conversation = new Conversation()
     const live = liveIds(entries)
