@@ -126,6 +126,29 @@ describe('Claude Code', () => {
     expect(caveats(await loadRun(out)).join()).toMatch(/After 1 real compaction .* about 9,000 tokens/)
   })
 
+  it('finds no history before the compaction that a fork starts from', async () => {
+    const at = (second) => ({ timestamp: `2026-05-04T09:00:0${second}Z` })
+    const queue = ['enqueue', 'dequeue'].map((operation) => ({
+      type: 'queue-operation',
+      operation,
+      content: 'On',
+      ...at(5),
+    }))
+    const inherited = [boundary(), summary('s', 'S'), { ...reply('a', 'Old'), ...at(1) }]
+    const { session } = await open([...queue, ...inherited, user('b', 'On', at(5))])
+    expect([session.messages.map(({ content }) => content), session.compactions]).toEqual([
+      ['S', 'Old', 'On'],
+      undefined,
+    ])
+  })
+
+  it('has what a hook put back in stream-json', async () => {
+    const hook = (stdout) => ({ type: 'system', subtype: 'hook_response', hook_name: 'SessionStart:compact', stdout })
+    const json = JSON.stringify({ hookSpecificOutput: { additionalContext: 'Cone 6.' } })
+    const { had } = await open([user('a', 'Go'), hook('No lead.'), hook(json), boundary(), summary('s', 'S')])
+    expect(had).toEqual([['S', 'No lead.\n\nCone 6.']])
+  })
+
   it('finds the summary in stream-json', async () => {
     const { session, warnings } = await open('sdk-stream-compaction/in.jsonl')
     expect([session.messages.length, warnings]).toEqual([3, []])

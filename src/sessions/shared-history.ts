@@ -33,6 +33,8 @@ const NEARLY_ALL = 0.8
 const SAMPLE = 8
 /** And for each exchange only the first sessions that have it. Later copies join through those. */
 const MOST_HOLDERS = 8
+/** The same words at such a time are a copy: two exchanges to the second, or one to a fraction of it. */
+const FRACTION = /:\d\d\.0*[1-9]/
 const TIME_TO_THE_SECOND = /T\d\d:\d\d:(?!00(\.0+)?(?![.\d]))\d\d/
 
 /** Finds the sessions that were resumed, forked or copied from each other, by their words alone. */
@@ -96,9 +98,8 @@ function shareHistory(a: Print, b: Print): boolean {
   const shared = runs.flat()
   // Made-up sessions often have the same filler around the facts that they are asked about.
   if (a.isProbed && b.isProbed && !shared.some(({ ours, theirs }) => ours.isProbed || theirs.isProbed)) return false
-  if (shared.filter(({ ours, theirs }) => ours.at === theirs.at && TIME_TO_THE_SECOND.test(ours.at ?? '')).length > 1) {
-    return true
-  }
+  const times = shared.flatMap(({ ours, theirs }) => (ours.at === theirs.at ? (ours.at ?? []) : []))
+  if (times.filter((at) => TIME_TO_THE_SECOND.test(at)).length > 1 || times.some((at) => FRACTION.test(at))) return true
   const [shorter, longer] = [Math.min(a.characters, b.characters), Math.max(a.characters, b.characters)]
   const charactersOf = (pairs: Pair[]): number => sum(pairs.map(({ ours }) => ours.characters))
   const least = Math.min(2, a.exchanges.size, b.exchanges.size)

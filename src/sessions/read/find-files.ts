@@ -4,6 +4,9 @@ import { join } from 'node:path'
 import { InputError, messageOf } from '../../support/errors.js'
 import { Exclusions } from './exclusions.js'
 
+/** Claude Code keeps this log of its own requests beside a session. */
+const MODEL_CALLS = 'calls.jsonl.record'
+
 export interface FoundFile {
   file: string
   /** Named by the user, so it must be a session; the files of a folder need not be. */
@@ -32,7 +35,7 @@ export async function findFiles(paths: readonly string[], excluded = new Exclusi
     folders.add(real)
     for (const name of names.sort()) {
       const inner = join(path, name)
-      if (excluded.has(inner)) continue
+      if (excluded.has(inner) || name === MODEL_CALLS) continue
       const innerStats = await stat(inner).catch((error) => noteUnreadable(inner, error, false))
       const isPassedOver = innerStats?.isDirectory() && (name.startsWith('.') || name === 'node_modules')
       if (innerStats && !isPassedOver) await visit(inner, innerStats, false)

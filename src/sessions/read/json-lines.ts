@@ -24,6 +24,7 @@ interface Line {
 const [OPEN, CLOSE, QUOTE, BACKSLASH] = Buffer.from('{}"\\')
 /** Enough to get past the damage at the start of a file. */
 const LINES_TO_TELL = 200
+const [OPENS, CLOSES] = [/[[{]\s*$/, /\n\s*[\]}][\s\]}]*$/]
 const decoder = new TextDecoder()
 
 /** In a document, an object that fills a line is never the first line or the last, nor the neighbour of another. */
@@ -35,6 +36,9 @@ export function isJsonLines({ bytes, isWholeFile }: Block): boolean {
     const line = bytes.subarray(start, end)
     // One line alone is a document, and is parsed only once.
     if (start === 0 && !hasText(bytes.subarray(end))) return false
+    // A document that lacks a comma is still one, and is refused as such.
+    if (start === 0 && isWholeFile && OPENS.test(String(line.subarray(-9))) && CLOSES.test(String(bytes.subarray(-99))))
+      return false
     start = end
     if (!hasText(line)) continue
     const isObject = wholeObjectOf(line) !== undefined

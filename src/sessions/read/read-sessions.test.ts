@@ -54,6 +54,7 @@ describe('a file', () => {
 
   it.each([
     ['broken JSON', `${a}\n{"messages": [],}\n${b}`, /x.json, line 2: broken JSON/],
+    ['a missing comma', `[\n${record('1')}\n${record('2')}\n]`, /line 3: broken JSON/],
     ['a line break in a string', `{\n"id": "a\nb"}`, /line 2: .*unexpected line break/],
     ['a document that is cut off', '{\n"messages": [\n', /line 2: the file ends inside/],
     ['our own lines, cut off', `${a}\n${b.slice(0, 20)}`, /line 2: the JSON breaks off/],

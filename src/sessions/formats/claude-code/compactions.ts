@@ -1,7 +1,7 @@
 import { sum } from '../../../support/collections.js'
 import { textOf } from '../parts/content.js'
 import type { Beside } from '../parts/conversation.js'
-import { type Fields, fieldsOf, stringOf } from '../parts/fields.js'
+import { argumentsOf, type Fields, fieldsOf, stringOf } from '../parts/fields.js'
 import { attachedTextOf } from './attachments.js'
 import { partsOf } from './text.js'
 
@@ -35,7 +35,7 @@ export function findCompactions(records: readonly Fields[]): {
       summary: summary && wordsOf(summary),
       keptSources: new Set(kept.map(({ uuid }) => uuid)),
       asTail: true,
-      putBack: kept.filter((earlier) => summaries.has(earlier)).map(wordsOf),
+      putBack: [...kept.filter((earlier) => summaries.has(earlier)).map(wordsOf), ...hookTextsBefore(records, index)],
       unseenTokens: unseen >= LEAST_UNSEEN_TOKENS ? Math.round(unseen / 100) * 100 : undefined,
     })
     if (summary) summaries.add(summary)
@@ -71,6 +71,16 @@ function summaryAfter(records: readonly Fields[], boundary: number): Fields | un
     said.find((record) => SUMMARY_OPENING.test(wordsOf(record))) ??
     said.find((record) => record.isSynthetic)
   )
+}
+
+/** stream-json shows what a hook put back only as the hook's output, just before the boundary. */
+function hookTextsBefore(records: readonly Fields[], boundary: number): string[] {
+  const start = records.findLastIndex((record, index) => index < boundary && record.type !== 'system') + 1
+  return records.slice(start, boundary).flatMap(({ subtype, hook_name, exit_code, stdout }) => {
+    if (subtype !== 'hook_response' || hook_name !== 'SessionStart:compact' || exit_code) return []
+    const output = argumentsOf(stdout)
+    return stringOf(output, fieldsOf(fieldsOf(output).hookSpecificOutput).additionalContext) ?? []
+  })
 }
 
 /** Transcripts write these fields in camel case, and stream-json in snake case. */

@@ -17,7 +17,14 @@ export function queuedOnly(records: readonly Fields[]): Set<Fields> {
     for (const queued of queue.filter(({ state }) => state === from).slice(0, count)) queued.state = to
   }
 
+  // A fork's first prompt is queued above the history that it inherits, so those replies do not answer it.
+  const opening = records.find(({ operation, uuid }) => operation === 'enqueue' || uuid !== undefined)
+  const forkedAt = opening?.operation === 'enqueue' ? String(opening.timestamp ?? '') : ''
+  let isInherited = true
+
   for (const record of records) {
+    if (record.type === 'assistant') isInherited &&= String(record.timestamp) < forkedAt
+    if (record.type === 'assistant' && isInherited) continue
     if (record.operation === 'enqueue') queue.push({ record, text: spokenTextOf(record), state: 'waiting' })
     else if (record.operation === 'popAll') move('waiting', 'recalled')
     else if (record.type === 'queue-operation') move('waiting', 'sent', 1)
