@@ -6,8 +6,9 @@ import { detailRecall } from './audit-accuracy/detail-recall.js'
 import { benchFates, strangersFates } from './audit-accuracy/fate-rates.js'
 import { readLabelled } from './audit-accuracy/labels.js'
 import type { Measure } from './audit-accuracy/rate.js'
+import { restoreRecall } from './audit-accuracy/restore-recall.js'
 
-const MEASURES: Measure[] = [detailRecall, auditFindings, benchFates, strangersFates]
+const MEASURES: Measure[] = [detailRecall, auditFindings, benchFates, strangersFates, restoreRecall]
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {

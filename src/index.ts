@@ -4,6 +4,7 @@ export { addProbes, type Exported, type ExportOptions, importSessions } from './
 export { type BaselineUpdate, compare, gate, gateRuns, updateBaseline } from './api/gate.js'
 export { report } from './api/report.js'
 export { type Reproduction, reproduce } from './api/reproduce.js'
+export { type RestoreOptions, restore } from './api/restore.js'
 export type { AuditOptions } from './audit/audit-options.js'
 export type { Audit, AuditEvent, AuditedCompaction, AuditedDetail, AuditedSession } from './audit/audit-result.js'
 export type { CompareOptions, GateOptions, UpdateOptions } from './gate/options.js'

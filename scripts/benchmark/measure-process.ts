@@ -11,15 +11,21 @@ export interface Cost {
 const REPORT_PEAK = `data:text/javascript,import { writeSync } from 'node:fs'; process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)))`
 
 /** The wall time and peak memory of a Node process, from the quickest of several tries. */
-export async function measureProcess(argsOf: () => string[], tries: number, env = process.env): Promise<Cost> {
+export async function measureProcess(
+  argsOf: () => string[],
+  tries: number,
+  env = process.env,
+  input = '',
+): Promise<Cost> {
   const costs: Cost[] = []
   for (let done = 0; done < tries; done++) {
     const args = argsOf()
     const start = performance.now()
     const child = spawn(process.execPath, ['--import', REPORT_PEAK, ...args], {
       env,
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
     })
+    child.stdin?.end(input)
     const [[code], errors, peak] = await Promise.all([
       once(child, 'close'),
       text(child.stdio[2] as Readable),

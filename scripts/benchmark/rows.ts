@@ -20,6 +20,7 @@ interface Group {
 export const GROUPS: Record<string, Group> = {
   'claude-code': { data: 'claude-code', measure: onClaudeCode },
   audit: { data: 'claude-code', measure: onAudit },
+  hook: { data: 'claude-code/entire-2.1.37-2compactions.jsonl', measure: onHook },
   locomo: { data: LOCOMO, measure: onLocomo },
   core: { data: LOCOMO, measure: onPlainCore },
   reader: { measure: onReaderCalls },
@@ -39,6 +40,13 @@ async function onAudit(folder: string): Promise<void> {
   const floor = await measureProcess(() => [beside('count-claude-code'), folder], 5)
   const ours = await measureProcess(() => [MAIN, 'audit', folder, '--out', fresh()], 5)
   atMost('`audit` of Claude Code transcripts, beside parsing and counting', ours, floor, 3)
+}
+
+async function onHook(file: string): Promise<void> {
+  const event = JSON.stringify({ hook_event_name: 'SessionStart', source: 'compact', transcript_path: file })
+  const floor = await measureProcess(() => [MAIN, 'import', file, '--out', fresh()], 5)
+  const ours = await measureProcess(() => [MAIN, 'restore', '--hook'], 5, process.env, event)
+  atMost('`restore --hook`, beside `import` of the same transcript', ours, floor, 2)
 }
 
 async function onLocomo(file: string): Promise<void> {

@@ -12,6 +12,7 @@ import { importCommand, probesCommand } from './commands/export.js'
 import { gateCommand } from './commands/gate.js'
 import { reportCommand } from './commands/report.js'
 import { reproduceCommand } from './commands/reproduce.js'
+import { restoreCommand } from './commands/restore.js'
 import { EXIT } from './exit-codes.js'
 import { outliveClosedPipes, printError } from './output.js'
 
@@ -23,6 +24,7 @@ const program = new Command('bothways').description(`${description}.`).version(v
 const commands = [
   benchCommand,
   auditCommand,
+  restoreCommand,
   gateCommand,
   compareCommand,
   reproduceCommand,

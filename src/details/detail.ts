@@ -1,4 +1,4 @@
-import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
+import { isToolCall, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
 
 export const DETAIL_KINDS = ['instruction', 'decision', 'rejected', 'open-task', 'done', 'fact'] as const
 export type DetailKind = (typeof DETAIL_KINDS)[number]
@@ -16,6 +16,10 @@ export interface Detail {
   readonly item: TurnMessage | TurnToolCall
   /** How much a user would mind its loss, from 0 to 1. */
   readonly weight: number
+}
+
+export function isUsers({ item }: Detail): boolean {
+  return !isToolCall(item) && item.role === 'user'
 }
 
 export type Reading = Pick<Detail, 'kind' | 'weight'>

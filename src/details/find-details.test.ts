@@ -258,6 +258,17 @@ describe('finished work and findings', () => {
     expect(found(call('Bash', { command }, 'error: the hook failed'))).toEqual([])
   })
 
+  it('knows the branch until it is left', () => {
+    const status = (branch: string) => call('Bash', { command: 'git status' }, `On branch ${branch}\nnothing to commit`)
+    expect(found(status('main'), status('paging'))).toEqual(['fact: git status: On branch paging'])
+    expect(found(status('main'), call('Bash', { command: 'git switch old' }, "Switched to branch 'old'"))).toEqual([])
+  })
+
+  it('does not take proposed changes for finished work', () => {
+    const proposal = agent('## Proposed changes:\n\n- Moved `parse()` into its own module, with 3 callers updated')
+    expect(textsOf('done', proposal)).toEqual([])
+  })
+
   it('keeps two migrations apart', () => {
     const history = [agent('Migration 0042 is finished.'), agent('Migration 0043 is finished.')]
     expect(textsOf('done', ...history)).toHaveLength(2)

@@ -2,7 +2,7 @@ import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../t
 import type { Detail, Found, Mask, Said } from './detail.js'
 import { fromAgent, nextStep } from './sources/from-agent.js'
 import { fromAnswer, fromForm } from './sources/from-answer.js'
-import { actionOf, fromCall, fromRefusal, isRefused } from './sources/from-call.js'
+import { actionOf, branchIn, changesBranch, fromCall, fromRefusal, isRefused } from './sources/from-call.js'
 import { fromUser } from './sources/from-user.js'
 import { TodoList } from './sources/todo-list.js'
 import { StandingDetails } from './standing-details.js'
@@ -31,6 +31,7 @@ export class DetailFinder {
   #onlyRemark: Found | undefined
   #isWorking = false
   #nextStep: Found | undefined
+  #branch: Found | undefined
   /** Waits for the user's next words. */
   #refused: TurnToolCall | undefined
   /** By what they would have done, since the user may allow it later. */
@@ -53,7 +54,11 @@ export class DetailFinder {
 
   /** The details that stand after the turns so far, best first. Of equals, the newer comes first. */
   standing(limit = Number.POSITIVE_INFINITY): Detail[] {
-    const waiting = [this.#nextStep ?? [], this.#refused ? fromRefusal(this.#refused, this.#mask) : []].flat()
+    const waiting = [
+      this.#nextStep ?? [],
+      this.#branch ?? [],
+      this.#refused ? fromRefusal(this.#refused, this.#mask) : [],
+    ].flat()
     return [...this.#standing.details(), ...this.#todos.details(), ...waiting]
       .filter(({ text }) => !isMasked(text))
       .sort((a, b) => b.weight - a.weight || b.item.position - a.item.position)
@@ -120,6 +125,7 @@ export class DetailFinder {
     const allowed = this.#refusals.size > 0 ? this.#refusals.get(actionOf(item)) : undefined
     if (allowed) this.#standing.withdraw(allowed)
     this.#todos.observe(item)
+    this.#branch = branchIn(item, this.#mask) ?? (changesBranch(item) ? undefined : this.#branch)
     this.#add(fromCall(item, this.#mask))
   }
 

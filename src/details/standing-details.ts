@@ -1,5 +1,4 @@
-import { isToolCall } from '../turns/turn.js'
-import type { Detail, Found } from './detail.js'
+import { type Detail, type Found, isUsers } from './detail.js'
 import { finishes, inCommon, objectOf, type Subject, subjectOf, withoutFigures } from './subject.js'
 import { USER } from './wording/user-cues.js'
 
@@ -135,10 +134,6 @@ function revises(later: Found, revised: Subject, earlier: Entry): boolean {
 /** The agent cannot take back what the user said. */
 function mayEnd(later: Found, earlier: Found): boolean {
   return isUsers(later) || !isUsers(earlier)
-}
-
-function isUsers({ item }: Found): boolean {
-  return !isToolCall(item) && item.role === 'user'
 }
 
 function isDispensable({ found, share }: Entry): boolean {

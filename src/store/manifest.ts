@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/run-settings.js'
-import { RECORDED } from '../strategies/built-in/recorded.js'
+import { isRecording } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
@@ -79,9 +79,7 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
   return changes
 }
 
-/** The labels of the strategies that are not held to the window, `recorded` aside. */
+/** The labels of the strategies that are not held to the window, `recorded` and `restored` aside. */
 export function ceilingsOf({ settings }: Manifest): string[] {
-  return settings.strategies
-    .filter(({ ignoresWindow, use }) => ignoresWindow && use !== RECORDED)
-    .map(({ label }) => label)
+  return settings.strategies.filter((one) => one.ignoresWindow && !isRecording(one)).map(({ label }) => label)
 }

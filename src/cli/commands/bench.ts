@@ -8,7 +8,7 @@ export function benchCommand(): Command {
     .summary('compare context strategies on sessions')
     .description('Replays sessions through context strategies, and scores what each forgets and costs.')
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
-  const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: hybrid, mask, user-messages, none`
+  const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: restored, hybrid, mask, user-messages, none`
   return addRunFlags(command, { defaults: { strategies } })
     .option('--shard <i/n>', 'run one share of the sessions; "report" merges the shares', shardFlag)
     .action(run)

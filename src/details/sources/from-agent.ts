@@ -68,6 +68,7 @@ function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFir
   while (sentences.length > 1 && sentences.at(-1)?.text.endsWith(':')) sentences.pop()
   const text = textOf({ lead, sentences })
   const isReport = AGENT.report.test(text)
+  const isProposal = AGENT.proposal.test(lead) || AGENT.proposal.test(sentences[0]?.text ?? '')
 
   let best: (Reading & { point: string }) | undefined
   let introduction = lead
@@ -78,7 +79,8 @@ function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFir
     const words = wordCount(point)
     const isAdrift = place === 0 && LEANS_BACK.test(point)
     const isSlight = words < (AGENT.milestone.test(point) ? 2 : FEWEST_WORDS)
-    const { kind, weight: most } = readCue(sentence.text, introduction, isReport)
+    const cued = readCue(sentence.text, introduction, isReport)
+    const { kind, weight: most } = cued.kind === 'done' && isProposal ? PLAIN : cued
     const weight = most * substanceOf({ ...sentence, text: point }, words) * (isAdrift ? 0.8 : 1)
     if (!isSlight && weight > (best?.weight ?? 0)) best = { kind, weight, point }
     introduction = words <= FEWEST_WORDS ? sentence.text : ''

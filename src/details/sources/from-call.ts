@@ -33,6 +33,7 @@ const REFUSAL =
 const CHANGES_NOTHING = /^(?:Read|Grep|Glob|TaskOutput)\b|\b(?:test|lint|log|status|diff|ls|cat|grep|rg)\b(?![./_])/
 /** A commit in a throwaway repository is an experiment. */
 const IN_SCRATCH_FOLDER = /\bcd "?\/tmp\b|\bmktemp\b/
+const BRANCH_WEIGHT = 0.28
 const LONGEST_CALL = 200
 const WORDS_OF_A_REASON = 4
 
@@ -47,6 +48,14 @@ export function fromCall(item: TurnToolCall, mask: Mask): Found[] {
     const text = shorten(mask(`${name}: ${line.trim()}`), LONGEST_DETAIL)
     return [{ kind: 'done', text, point: text.includes(point) ? point.trim() : text, item, weight }]
   })
+}
+
+/** The branch that `git status` shows. */
+export function branchIn(item: TurnToolCall, mask: Mask): Found | undefined {
+  const point = /^On branch \S{1,200}$/m.exec(item.result?.slice(0, LONGEST_DETAIL) ?? '')?.[0]
+  const command = (point && commandOf(item)) ?? ''
+  if (!point || !/\bgit status\b/.test(command) || IN_SCRATCH_FOLDER.test(command)) return undefined
+  return { kind: 'fact', text: mask(`git status: ${point}`), point, item, weight: BRANCH_WEIGHT }
 }
 
 export function isRefused({ result = '' }: TurnToolCall): boolean {
@@ -68,6 +77,10 @@ export function fromRefusal(item: TurnToolCall, mask: Mask, next?: Said): Found 
 function targetOf(item: TurnToolCall): string {
   const args = fieldsOf(item.args)
   return commandOf(item) ?? stringOf(args.file_path) ?? stringOf(args.path) ?? renderArgs(item.args)
+}
+
+export function changesBranch(item: TurnToolCall): boolean {
+  return /^Switched to (?:a new )?branch /m.test(item.result?.slice(0, LONGEST_DETAIL) ?? '')
 }
 
 /** What a call does, without the description that the agent words anew each time. */

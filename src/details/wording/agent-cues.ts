@@ -83,6 +83,10 @@ export const AGENT = {
     anyOf('might|may|maybe|perhaps|could|would|probably|possibly|likely|seems?|wait|hmm|option \\w'),
     opening('if'),
   ),
+  /** Opens a passage about work that is only thought of. */
+  proposal: anyOf(
+    'propos(?:ed|al)(?! by)|trade-?offs?|pros|cons|benefits|(?:what|that|this|it) would|(?:could|can) (?:all )?be',
+  ),
   option: opening('option \\w', '(?:\\w+ )?(?:options|alternatives)(?=:|$)'),
   /** Takes what the user just said for a standing instruction. */
   promise: anyOf(

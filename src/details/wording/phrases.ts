@@ -1,7 +1,7 @@
 // Builders for the patterns in cues.ts. A phrase is a regular expression, in which `'` may also be curly or left out.
 
 const INTERJECTION =
-  '(?:ok(?:ay)?|alright|oh|ah|hm+|so|and|but|also|now|then|well|good|great|cool|perfect|yes|yeah|yep|please)'
+  '(?:ok(?:ay)?|alright|oh|ah|hm+|so|and|but|also|now|then|well|btw|good|great|cool|perfect|yes|yeah|yep|please)'
 
 /** Any of the phrases, as whole words. */
 export function anyOf(...phrases: string[]): RegExp {

@@ -4,8 +4,8 @@ import { judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
 import { modelUsage } from '../../scoring/aggregate/model-usage.js'
 import { pairings } from '../../scoring/aggregate/pairings.js'
 import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
-import { budgetOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
+import { RECORDED } from '../../strategies/built-in/recorded.js'
 import { groupBy } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, dollars, share, tokens, withInterval } from '../../text/figures.js'
@@ -82,7 +82,7 @@ function causesTable(arms: readonly ArmRows[], title: string): Table {
 
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
 function lostInRecording({ rows }: Run): Table {
-  const scored = rows.filter((row) => budgetOf(row).kind === 'recorded' && row.repeat === 1 && row.fate)
+  const scored = rows.filter((row) => row.strategy === RECORDED && row.repeat === 1 && row.fate)
   const lost = scored.filter(({ fate }) => fate === 'lost')
   const inTurn = [...groupBy(lost, ({ session }) => session).values()]
     .flatMap((ofSession) => ofSession.map((row, place) => ({ row, place })))

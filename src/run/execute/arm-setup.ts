@@ -2,7 +2,7 @@ import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
 import { windowBudget } from '../../replay/window-budget.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
-import { recorded } from '../../strategies/built-in/recorded.js'
+import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { groupBy } from '../../support/collections.js'
 import { placeCompactions } from '../../turns/place-compactions.js'
@@ -31,7 +31,10 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
 
   return async (arm) => {
     const budget = budgetOf(arm)
-    if (budget.kind === 'recorded') return { passes: [recordedPass(context, widest.ask)], reason: NOT_RECORDED }
+    if (budget.kind === 'recorded') {
+      const pass = recordedPass(context, widest.ask, arm.strategy === RECORDED ? recorded : restored)
+      return { passes: [pass], reason: NOT_RECORDED }
+    }
     const strategy = strategies.find((one) => one.settings.label === labelOf(arm))?.strategy
     if (!strategy) throw new Error(`The run has no strategy "${arm.strategy}".`)
     if (budget.kind === 'matched') {
@@ -49,11 +52,15 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
   }
 }
 
-function recordedPass({ session, timeline, probes }: SessionContext, ask: (query: string) => Asked): Required<Pass> {
+function recordedPass(
+  { session, timeline, probes }: SessionContext,
+  ask: (query: string) => Asked,
+  make: typeof restored = recorded,
+): Required<Pass> {
   const compactions = placeCompactions(session.compactions ?? [], timeline)
   const summaries = compactions.map(({ after }) => after.summary ?? '')
   return {
-    strategy: recorded(compactions),
+    strategy: make(compactions, timeline.turns),
     capacity: Infinity,
     probes: probes.filter(
       ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.after.summary,

@@ -7,7 +7,7 @@ import {
 } from '../../settings/strategy-settings.js'
 import { labelOf } from '../../store/arm.js'
 import { BUILT_IN } from '../../strategies/built-in/index.js'
-import { RECORDED, recorded } from '../../strategies/built-in/recorded.js'
+import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { MessageFunction } from '../../strategies/functions/message-function.js'
 import { messageStrategy } from '../../strategies/functions/message-strategy.js'
 import { isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
@@ -105,7 +105,7 @@ async function find({ use, folder }: Choice, { keyEnvs }: OpeningOptions): Promi
     }
   }
   if (isPluginPath(use)) return { ...(await loadPlugin(use)), use }
-  const known = [...BUILT_IN, recorded([])]
+  const known = [...BUILT_IN, recorded([]), restored([], [])]
   const strategy = known.find(({ name }) => name === use.trim().toLowerCase())
   if (strategy) return { strategy, use: strategy.name, isBuiltIn: true }
   const names = known.map(({ name }) => name).join(', ')

@@ -7,7 +7,7 @@ import { type RunSettings, toRunSettings } from '../../settings/run-settings.js'
 import { withDefaults } from '../../settings/settings.js'
 import { type Arm, toArm } from '../../store/arm.js'
 import { type Manifest, RUN_VERSION } from '../../store/manifest.js'
-import { RECORDED } from '../../strategies/built-in/recorded.js'
+import { isRecording, RECORDED } from '../../strategies/built-in/recorded.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
@@ -32,8 +32,9 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
   const settings = settingsOf(options)
   const data = prepared ?? (await prepareData(options))
   if (!data.anyRecorded) {
-    const others = strategies.filter(({ settings: { use } }) => use !== RECORDED)
-    const message = `"${RECORDED}" needs a session with a readable compaction, and there is none.`
+    const others = strategies.filter(({ settings }) => !isRecording(settings))
+    const needy = strategies.find(({ settings }) => isRecording(settings))?.settings.use
+    const message = `"${needy}" needs a session with a readable compaction, and there is none.`
     if (others.length === 0) throw new InputError(`${message} Choose another strategy.`)
     if (options.strategies && others.length < strategies.length) data.warn(message)
     strategies = others
@@ -99,11 +100,12 @@ function serverHash(spec: string, { models }: BenchOptions): string {
 }
 
 function armsOf({ strategies, windows }: RunSettings): Arm[] {
-  const others = strategies.filter(({ use }) => use !== RECORDED)
+  const others = strategies.filter((one) => !isRecording(one))
   const windowed = windows.flatMap((window) => others.map(({ label }) => toArm(label, { kind: 'window', window })))
-  if (others.length === strategies.length) return windowed
+  const recordings = strategies.filter(isRecording).map(({ label }) => toArm(label, { kind: 'recorded' }))
+  if (!strategies.some(({ use }) => use === RECORDED)) return [...windowed, ...recordings]
   const matched = others.filter((one) => !one.ignoresWindow).map(({ label }) => toArm(label, { kind: 'matched' }))
-  return [...windowed, toArm(RECORDED, { kind: 'recorded' }), ...matched]
+  return [...windowed, ...recordings, ...matched]
 }
 
 function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {

@@ -1,9 +1,28 @@
+import { restoredAt } from '../../details/restore/restored-at.js'
+import type { StrategySettings } from '../../settings/strategy-settings.js'
 import type { Held, PlacedCompaction } from '../../turns/place-compactions.js'
 import { renderMessage } from '../../turns/render.js'
+import type { Turn } from '../../turns/turn.js'
 import { layOut } from '../fitting/lay-out.js'
 import type { Context, Omission, Strategy } from '../strategy.js'
 
 export const RECORDED = 'recorded'
+export const RESTORED = 'restored'
+
+/** Whether a run's strategy replays the real compactions. A plugin may have taken the name `restored` before we did. */
+export function isRecording({ use, ignoresWindow }: Pick<StrategySettings, 'use' | 'ignoresWindow'>): boolean {
+  return use === RECORDED || (use === RESTORED && ignoresWindow === true)
+}
+
+/** `recorded`, had the `restore` hook run at each compaction. Each text comes from the turns before it alone. */
+export function restored(compactions: readonly PlacedCompaction[], turns: readonly Turn[]): Strategy {
+  const texts = restoredAt(turns, compactions)
+  const withTexts = compactions.map((one, index) => {
+    const putBack = [one.after.putBack, texts[index]].filter(Boolean).join('\n\n')
+    return { ...one, after: { ...one.after, putBack } }
+  })
+  return { ...recorded(withTexts), name: RESTORED }
+}
 
 /**
  * What the agent really had: its summary, what it kept, what was put back, and what followed. Its `summarize` has to

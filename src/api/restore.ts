@@ -1,0 +1,50 @@
+import { findDetails } from '../details/details-at.js'
+import { DETAILS_OFFERED, restoredText } from '../details/restore/restored-text.js'
+import { redactSecrets } from '../privacy/secrets.js'
+import { parseSession } from '../sessions/parse-session.js'
+import { readSessions } from '../sessions/read/read-sessions.js'
+import { firstFew, quote } from '../sessions/schema/wording.js'
+import type { Session } from '../sessions/session.js'
+import { CHARS } from '../settings/restore-settings.js'
+import { InputError } from '../support/errors.js'
+import { placeCompactions } from '../turns/place-compactions.js'
+import { toTimeline } from '../turns/timeline.js'
+import { isToolCall } from '../turns/turn.js'
+
+export interface RestoreOptions {
+  /** The most characters of the text: 10,000, unless given. */
+  chars?: number
+  /** The id of the session, where the file holds several. */
+  session?: string
+  onWarning?: (message: string) => void
+}
+
+/**
+ * What an agent should be told again after a compaction at the end of a session, given as a transcript's path or as an
+ * object. The text holds no secret, and is empty when there is nothing to tell. Bad input rejects with an `InputError`.
+ */
+export async function restore(source: string | Session, options: RestoreOptions = {}): Promise<string> {
+  const { chars = CHARS.default } = options
+  const fault = CHARS.type.fault?.(chars)
+  if (fault) throw new InputError(`--chars ${fault}`)
+  const given = typeof source === 'string' ? await readOne(source, options) : parseSession(source, 'the session')
+  const session = redactSecrets(given)
+  const timeline = toTimeline(session, () => 0)
+  // A compaction that no reply has followed is the one that this text is for.
+  const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')
+  const earlier = placeCompactions(session.compactions ?? [], timeline).findLast(({ next }) => next <= lastReply)
+  return restoredText(findDetails(timeline.turns, DETAILS_OFFERED), earlier?.next ?? 0, chars)
+}
+
+async function readOne(path: string, { session: id, onWarning: warn }: RestoreOptions): Promise<Session> {
+  const ids: string[] = []
+  let first: Session | undefined
+  for await (const { session } of readSessions([path], { warn })) {
+    if (session.id === id) return session
+    ids.push(session.id)
+    first ??= session
+  }
+  if (first && ids.length === 1 && id === undefined) return first
+  const what = id === undefined ? `holds ${ids.length} sessions` : `has no session ${quote(id)}`
+  throw new InputError(`${path} ${what}. Choose one with --session: ${firstFew(ids.map(quote))}.`)
+}
