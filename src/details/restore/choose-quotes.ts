@@ -13,14 +13,19 @@ export interface Quote {
 
 interface Candidate extends Quote {
   readonly words: readonly string[]
+  readonly need: number
 }
 
 /** A word that another quote has already brought back keeps this share of its worth. */
 const REPEATED_SHARE = 0.3
 /** Added to each length, or the shortest scraps would always be the best buy. */
 const LEAST_COST = 30
-/** A summary of a summary loses far more, so what has been through a compaction counts this many times. */
-const COMPACTED_FAVOUR = 2
+/** A summary of a summary loses about this many times as much as a first one. */
+const COMPACTED_FAVOUR = 4
+/** A first summary seldom loses the user's words. */
+const USERS_FAVOUR = 0.5
+/** Weights are rough guesses, so they count less than in full. */
+const TRUST_IN_WEIGHTS = 0.7
 /** Instructions and open tasks of this weight are taken before all else. */
 const URGENT_WEIGHT = 0.45
 /** Below this, the user's words are small talk or a finished errand, which an agent might take for a new one. */
@@ -41,7 +46,7 @@ interface Room {
  * the most weight and the most new, rare words for its length. A longer quote of a detail may replace a shorter.
  */
 export function chooseQuotes(details: readonly Detail[], { chars, perQuote, perKind, compactedBefore }: Room): Quote[] {
-  let candidates = details.flatMap(candidatesOf)
+  let candidates = details.flatMap((detail) => candidatesOf(detail, needOf(detail, compactedBefore)))
   const worths = rarities(candidates)
   const taken = new Map<Detail, Candidate>()
   const kindsTaken = new Set<DetailKind>()
@@ -61,23 +66,15 @@ export function chooseQuotes(details: readonly Detail[], { chars, perQuote, perK
     kindsTaken.add(candidate.detail.kind)
   }
   const worthPerChar = (candidate: Candidate): number => {
-    const { weight, item } = candidate.detail
     let worth = 0
     for (const word of newWords(candidate)) worth += worths.get(word) ?? 0
-    return (
-      (worth * weight * (item.position < compactedBefore ? COMPACTED_FAVOUR : 1)) / (costOf(candidate) + LEAST_COST)
-    )
+    return (worth * candidate.need) / (costOf(candidate) + LEAST_COST)
   }
 
-  for (const kind of ['instruction', 'open-task'])
-    for (const one of candidates)
-      if (
-        one.detail.kind === kind &&
-        one.detail.weight >= URGENT_WEIGHT &&
-        !taken.has(one.detail) &&
-        costOf(one) <= left
-      )
-        take(one)
+  for (const kind of ['instruction', 'open-task']) {
+    const urgent = candidates.filter(({ detail }) => detail.kind === kind && detail.weight >= URGENT_WEIGHT)
+    for (const one of urgent) if (!taken.has(one.detail) && costOf(one) <= left) take(one)
+  }
   for (;;) {
     candidates = candidates.filter((one) => costOf(one) > 0 && costOf(one) <= left)
     let best: Candidate | undefined
@@ -91,8 +88,14 @@ export function chooseQuotes(details: readonly Detail[], { chars, perQuote, perK
   }
 }
 
+/** How much the detail matters, and how likely the summary is to lose it. */
+function needOf(detail: Detail, compactedBefore: number): number {
+  const favour = detail.item.position < compactedBefore ? COMPACTED_FAVOUR : isUsers(detail) ? USERS_FAVOUR : 1
+  return favour * detail.weight ** TRUST_IN_WEIGHTS
+}
+
 /** Shortest first: the point if it can stand alone, the text up to the point's end, and the whole. */
-function candidatesOf(detail: Detail): Candidate[] {
+function candidatesOf(detail: Detail, need: number): Candidate[] {
   if (isUsers(detail) && detail.weight < LEAST_WEIGHT_OF_USERS) return []
   const [text, point] = [shown(detail.text), shown(detail.point)]
   const end = text.indexOf(point) + point.length
@@ -102,7 +105,7 @@ function candidatesOf(detail: Detail): Candidate[] {
   const forms = mayCut ? [...(standsAlone ? [point] : []), text.slice(0, end), text] : [text]
   return [...new Set(forms)]
     .filter((form) => isUsers(detail) || !form.endsWith(':'))
-    .map((form) => ({ detail, text: form, words: [...new Set(contentWords(form))] }))
+    .map((form) => ({ detail, text: form, need, words: [...new Set(contentWords(form))] }))
 }
 
 function shown(text: string): string {

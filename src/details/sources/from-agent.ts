@@ -4,6 +4,12 @@ import { AGENT } from '../wording/agent-cues.js'
 import { type Passage, type Sentence, textOf } from '../wording/passages.js'
 import { HOUSEKEEPING, LEANS_BACK, SPECIFIC, wordCount } from '../wording/substance.js'
 
+/** The share of its weight that a passage keeps for each one that stands before it, and for each that outweighs it. */
+export interface Decay {
+  perPlace: number
+  perRank: number
+}
+
 /** The first cue that a sentence has gives its kind. */
 const CUES: readonly (Reading & { cue: RegExp })[] = [
   { cue: AGENT.milestone, kind: 'done', weight: 0.6 },
@@ -23,13 +29,14 @@ const LEAST_WEIGHT = 0.19
 const MID_WORK_SHARE = 0.6
 /** Until then, it is all that there is. */
 const AT_WORK_SHARE = 0.8
-/** Each further passage of a message counts for this share of the one before, so that no long reply crowds out the rest. */
-const NEXT_PASSAGE_SHARE = 0.9
+/** A reply opens with its gist, and no long one may crowd out the rest. */
+const IN_A_REPLY: Decay = { perPlace: 0.9, perRank: 0.97 }
+const OPENING_SHARE = 1.05
 const NEXT_STEP_WEIGHT = 0.3
 
 /** The details in one of the agent's messages. */
 export function fromAgent(passages: readonly Passage[], item: TurnMessage, endsReply: boolean): Found[] {
-  const found = fromPassages(passages, item, NEXT_PASSAGE_SHARE)
+  const found = fromPassages(passages, item, IN_A_REPLY)
   if (endsReply) return found
   return found.map((one) => ({
     ...one,
@@ -54,15 +61,18 @@ export function nextStep(passages: readonly Passage[], item: TurnMessage): Found
 }
 
 /** A detail for each passage that says enough, best first. */
-export function fromPassages(passages: readonly Passage[], item: TurnMessage, nextShare: number): Found[] {
+export function fromPassages(passages: readonly Passage[], item: TurnMessage, decay: Decay): Found[] {
   return passages
-    .flatMap((passage, place) => fromPassage(passage, item, place === 0) ?? [])
-    .filter(({ weight }) => weight >= LEAST_WEIGHT)
+    .flatMap((passage, place) => {
+      const found = fromPassage(passage, item)
+      const weight = (found?.weight ?? 0) * (place === 0 ? OPENING_SHARE : 1)
+      return found && weight >= LEAST_WEIGHT ? { ...found, weight: weight * decay.perPlace ** place } : []
+    })
     .sort((a, b) => b.weight - a.weight)
-    .map((found, rank) => ({ ...found, weight: found.weight * nextShare ** rank }))
+    .map((found, rank) => ({ ...found, weight: found.weight * decay.perRank ** rank }))
 }
 
-function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFirst: boolean): Found | undefined {
+function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage): Found | undefined {
   const sentences = all.filter(statesSomething)
   // An introduction to a code block that was left out introduces nothing.
   while (sentences.length > 1 && sentences.at(-1)?.text.endsWith(':')) sentences.pop()
@@ -91,7 +101,7 @@ function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage, isFir
     return { ...best, kind: 'fact', text, item, weight: Math.min(best.weight, PLAIN.weight) }
   const revision = AGENT.retraction.test(text) ? ({ words: text, by: 'change' } as const) : undefined
   const isPassing = best.kind !== 'done' && HOUSEKEEPING.test(text)
-  return { ...best, text, item, weight: best.weight * (isFirst ? 1.05 : 1) * (isPassing ? 0.75 : 1), revision }
+  return { ...best, text, item, weight: best.weight * (isPassing ? 0.75 : 1), revision }
 }
 
 function isNarration({ text }: Sentence): boolean {

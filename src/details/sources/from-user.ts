@@ -5,7 +5,7 @@ import { pointsBack, ruleWeight } from '../wording/rules.js'
 import { HOUSEKEEPING, LEANS_BACK, SPECIFIC, wordCount } from '../wording/substance.js'
 import { splitAtDocument, typedText } from '../wording/typed-text.js'
 import { USER } from '../wording/user-cues.js'
-import { fromPassages } from './from-agent.js'
+import { type Decay, fromPassages } from './from-agent.js'
 
 const NOTHING: Reading = { kind: 'fact', weight: 0 }
 const UNANSWERED_WEIGHT = 0.65
@@ -19,8 +19,8 @@ const BRIEF_SHARE = 0.7
 /** A message this long in which nobody speaks as "I" or "we" was most likely copied, as a review is. */
 const LONGEST_IMPERSONAL = 350
 const PERSONAL = /\b(?:I|we|you|me|my|our|us|let['’]?s|please)\b|\P{ASCII}{4}/iu
-/** Each further passage of a plan counts for this share of the one before. */
-const NEXT_PASSAGE_SHARE = 0.95
+/** The last step of a plan matters as much as the first. */
+const IN_A_PLAN: Decay = { perPlace: 1, perRank: 0.95 }
 /** A heading or an introduction over a list of standing instructions. */
 const OVER_RULES = /^(?:\S+ ){0,4}(?:rules|constraints|conventions|guidelines|preferences)(?: \S+){0,4}:?$/i
 
@@ -58,7 +58,7 @@ function fromDocument(document: string, item: TurnMessage): Found[] {
     }),
   }))
   // What a plan says will be done is decided, and not done.
-  for (const one of fromPassages(rest, item, NEXT_PASSAGE_SHARE))
+  for (const one of fromPassages(rest, item, IN_A_PLAN))
     found.push({ ...one, kind: one.kind === 'fact' ? 'fact' : 'decision', revision: undefined })
   return found
 }
