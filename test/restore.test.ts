@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { bench, InputError, loadRun, restore } from '../src/index.js'
+import { audit, bench, InputError, loadRun, restore } from '../src/index.js'
+import { auditText } from '../src/reports/audit/audit-text.js'
 import { github } from './made-up-secrets.js'
 import { CASES } from './read-files.js'
 import { scratch, startCli } from './run-cli.js'
@@ -122,6 +123,13 @@ describe('the hook', () => {
   ])('prints nothing and exits 0 on %s', async (_, input, ...flags) => {
     expect(await hook(input, ...flags)).toEqual({ code: 0, stdout: '', stderr: '' })
   })
+})
+
+it('ends an audit with what the hook would have put back, where something was lost', async () => {
+  const textOf = async (file) => auditText(await audit({ paths: [file], out: join(scratch(), 'audit') }), ['Open it.'])
+  const last = (await textOf(RULES_LOST)).trim().split('\n').at(-1)
+  expect(last).toMatch(/would have put back 3 of the 3 lost, for \d+ tokens a compaction/)
+  expect(await textOf(join(CASES, 'rules-lost', 'good.jsonl'))).not.toContain('hook')
 })
 
 describe('the strategy', () => {

@@ -77,6 +77,8 @@ export interface AuditedCompaction {
   fates?: Record<Fate, number>
   /** An earlier session has this same compaction, and it is counted there. */
   countedIn?: string
+  /** How many of those lost the `restore` hook would have put back, and the size of its text. Absent with the summary. */
+  restored?: { losses: number; tokens: number }
   rereadBefore: Rereads
   rereadAfter: Rereads
 }

@@ -1,13 +1,16 @@
-import { LONGEST_DETAIL } from '../details/detail.js'
+import { type Detail, LONGEST_DETAIL } from '../details/detail.js'
+import { detailsAt } from '../details/details-at.js'
 import type { Fate } from '../details/fate/fate.js'
 import { type FindFate, fateFinder } from '../details/fate/fate-finder.js'
+import { asQuoted } from '../details/restore/choose-quotes.js'
+import { DETAILS_OFFERED, restoredText } from '../details/restore/restored-text.js'
 import type { Session } from '../sessions/session.js'
 import { DETAILS } from '../settings/audit-settings.js'
 import { sum } from '../support/collections.js'
 import { excerptAround } from '../text/excerpt.js'
 import type { CountTokens } from '../tokens/tokenizer.js'
 import type { Held } from '../turns/place-compactions.js'
-import type { AuditEvent, AuditedDetail, AuditedSession, Place } from './audit-result.js'
+import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate, Place } from './audit-result.js'
 import type { FoundEvent } from './events/event.js'
 import { inventionFinder } from './events/invented.js'
 import { findLoops } from './events/loops.js'
@@ -15,7 +18,7 @@ import { findRedone } from './events/redone.js'
 import { findRestated } from './events/restated.js'
 import { followDetails, lossOf, type SettleFate, saidAgain, type Trail } from './follow-details.js'
 import { gravityOf } from './gravity.js'
-import { type History, type HistoryItem, isFromUser, isMessage, toHistory } from './history.js'
+import { type Cut, type History, type HistoryItem, isFromUser, isMessage, toHistory } from './history.js'
 import { rereadCounter } from './rereads.js'
 
 const LONGEST_OPENING = 140
@@ -36,7 +39,13 @@ export async function auditSession(
   const { cuts, timeline } = history
   const placeOf = placeFinder(history)
   const find = fateFinder(session.messages.map(({ content }) => content))
-  const trails = await followDetails(history, { limit, find, settle })
+  const standing = detailsAt(
+    timeline.turns,
+    cuts.map(({ next }) => next),
+    Math.max(limit, DETAILS_OFFERED),
+  )
+  const best = ({ number }: Cut, most: number): Detail[] => standing[number - 1]?.slice(0, most) ?? []
+  const trails = await followDetails(history, { detailsBefore: (cut) => best(cut, limit), find, settle })
   const inventions = cuts.map(inventionFinder(history))
   const rereadsAround = rereadCounter(history)
   const tokensOf = ({ summary, putBack, items }: Held): number =>
@@ -46,6 +55,7 @@ export async function auditSession(
   const compactions = cuts.map((cut, index) => {
     const { summary } = cut.after
     const rereads = rereadsAround(cut)
+    const hookText = summary && restoredText(best(cut, DETAILS_OFFERED), cuts[index - 1]?.next ?? 0)
     return {
       number: cut.number,
       after: placeOf(cut.past.at(-1) as HistoryItem),
@@ -55,6 +65,10 @@ export async function auditSession(
       unseenTokens: cut.compaction.unseenTokens,
       historyMissing: inventions[index]?.historyMissing ?? false,
       fates: summary === undefined ? undefined : countFates(trails, cut.number),
+      restored:
+        hookText === undefined
+          ? undefined
+          : { losses: lossesIn(hookText, trails, cut.number), tokens: countTokens(hookText) },
       rereadBefore: rereads.before,
       rereadAfter: rereads.after,
     }
@@ -92,6 +106,12 @@ function countFates(trails: readonly Trail[], compaction: number): Record<Fate, 
   for (const one of trails.flatMap(({ fates }) => fates))
     if (one.counted && one.compaction === compaction) counts[one.fate]++
   return counts
+}
+
+/** How many of a compaction's losses the text has word for word. */
+function lossesIn(text: string, trails: readonly Trail[], compaction: number): number {
+  const isLoss = (one: DetailFate): boolean => one.counted && one.compaction === compaction && one.fate === 'lost'
+  return trails.filter(({ detail, fates }) => fates.some(isLoss) && text.includes(asQuoted(detail.point))).length
 }
 
 function toDetail(trail: Trail, history: History, find: FindFate, placeOf: PlaceOf): AuditedDetail {

@@ -1,5 +1,4 @@
 import type { Detail } from '../details/detail.js'
-import { detailsAt } from '../details/details-at.js'
 import type { Fate, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import type { DetailFate } from './audit-result.js'
@@ -16,16 +15,18 @@ export interface Trail {
 export type SettleFate = (claim: StatementClaim, blocks: readonly string[]) => Promise<Fate | undefined>
 
 interface FollowOptions {
-  /** The most details of one compaction. */
-  limit: number
+  detailsBefore(cut: Cut): readonly Detail[]
   find: FindFate
   settle?: SettleFate
 }
 
-/** Picks each compaction's details, and looks for each in every compaction from where it was said. */
-export async function followDetails(history: History, { limit, find, settle }: FollowOptions): Promise<Trail[]> {
+/** Looks for each compaction's details in every compaction from where it was said. */
+export async function followDetails(
+  history: History,
+  { detailsBefore, find, settle }: FollowOptions,
+): Promise<Trail[]> {
   const readable = history.cuts.filter(({ after }) => after.summary !== undefined)
-  const picked = [...pickDetails(history, readable, limit)].sort(([a], [b]) => a.item.position - b.item.position)
+  const picked = [...pickDetails(readable, detailsBefore)].sort(([a], [b]) => a.item.position - b.item.position)
 
   const follow = async (detail: Detail, countedIn: readonly Cut[]): Promise<Trail> => {
     const claim = { statement: detail.point }
@@ -49,15 +50,10 @@ export async function followDetails(history: History, { limit, find, settle }: F
 }
 
 /** Each detail that is among the best before some compaction, with those compactions. */
-function pickDetails({ timeline }: History, cuts: readonly Cut[], limit: number): Map<Detail, Cut[]> {
-  const standing = detailsAt(
-    timeline.turns,
-    cuts.map(({ next }) => next),
-    limit,
-  )
+function pickDetails(cuts: readonly Cut[], detailsBefore: FollowOptions['detailsBefore']): Map<Detail, Cut[]> {
   const picked = new Map<string, { detail: Detail; cuts: Cut[] }>()
-  for (const [index, cut] of cuts.entries()) {
-    for (const detail of standing[index] ?? []) {
+  for (const cut of cuts) {
+    for (const detail of detailsBefore(cut)) {
       const key = `${detail.item.position} ${detail.point}`
       picked.set(key, { detail, cuts: [...(picked.get(key)?.cuts ?? []), cut] })
     }

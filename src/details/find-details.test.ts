@@ -193,6 +193,14 @@ describe('refused calls', () => {
     ])
   })
 
+  it.each([
+    ['npm run test', 0],
+    ['rm -rf test', 1],
+  ])('without a reason, `%s` gives %i', (command, count) => {
+    const stopped = call('Bash', { command }, "The user doesn't want to proceed with this tool use.")
+    expect(textsOf('rejected', stopped, user('hold on'), agent())).toHaveLength(count)
+  })
+
   it('ends when the same call is allowed', () => {
     expect(textsOf('rejected', refused, user('one moment'), call('Bash', args), agent())).toEqual([])
   })

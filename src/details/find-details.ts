@@ -60,7 +60,7 @@ export class DetailFinder {
       this.#refused ? fromRefusal(this.#refused, this.#mask) : [],
     ].flat()
     return [...this.#standing.details(), ...this.#todos.details(), ...waiting]
-      .filter(({ text }) => !isMasked(text))
+      .filter(({ text, weight }) => weight > 0 && !isMasked(text))
       .sort((a, b) => b.weight - a.weight || b.item.position - a.item.position)
       .slice(0, limit)
   }

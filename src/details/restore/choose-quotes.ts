@@ -97,7 +97,7 @@ function needOf(detail: Detail, compactedBefore: number): number {
 /** Shortest first: the point if it can stand alone, the text up to the point's end, and the whole. */
 function candidatesOf(detail: Detail, need: number): Candidate[] {
   if (isUsers(detail) && detail.weight < LEAST_WEIGHT_OF_USERS) return []
-  const [text, point] = [shown(detail.text), shown(detail.point)]
+  const [text, point] = [asQuoted(detail.text), asQuoted(detail.point)]
   const end = text.indexOf(point) + point.length
   const standsAlone = !isToolCall(detail.item) && !LEANS_BACK.test(point) && /^[\p{Lu}`].*[.!。]$/u.test(point)
   // What the user said, or answered, is never cut.
@@ -108,7 +108,7 @@ function candidatesOf(detail: Detail, need: number): Candidate[] {
     .map((form) => ({ detail, text: form, need, words: [...new Set(contentWords(form))] }))
 }
 
-function shown(text: string): string {
+export function asQuoted(text: string): string {
   return plainText(oneLine(text))
 }
 

@@ -30,7 +30,8 @@ const MILESTONES: readonly Milestone[] = [
 const REFUSAL =
   /^(?:The user doesn't want to (?:proceed|take)|[^\n]{0,60}\b(?:rejected|denied|cancelled) by (?:the )?user)/
 /** Stopping one of these is impatience, and no verdict on an approach. */
-const CHANGES_NOTHING = /^(?:Read|Grep|Glob|TaskOutput)\b|\b(?:test|lint|log|status|diff|ls|cat|grep|rg)\b(?![./_])/
+const CHANGES_NOTHING =
+  /^(?:Read|Grep|Glob|TaskOutput|\S+ (?:ls|cat|grep|rg|pytest|git (?:log|status|diff)|(?:p?npm|yarn|go|cargo|make|mise) (?:run )?(?:test|lint)))\b/
 /** A commit in a throwaway repository is an experiment. */
 const IN_SCRATCH_FOLDER = /\bcd "?\/tmp\b|\bmktemp\b/
 const BRANCH_WEIGHT = 0.28
@@ -70,7 +71,7 @@ export function fromRefusal(item: TurnToolCall, mask: Mask, next?: Said): Found 
   const hasReason = reason !== undefined && wordCount(reason) >= WORDS_OF_A_REASON
   // A user who only asks something may yet agree, and the name of a file does not say what was wrong with an edit.
   const isVerdict = reason?.includes('?') !== true && (hasReason || commandOf(item) !== undefined)
-  const weight = CHANGES_NOTHING.test(call) ? 0.2 : isVerdict ? 0.55 : 0.3
+  const weight = CHANGES_NOTHING.test(call) && !hasReason ? 0 : isVerdict ? 0.55 : 0.3
   return { kind: 'rejected', text, point: hasReason ? reason : call, item, weight }
 }
 

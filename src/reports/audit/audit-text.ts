@@ -9,6 +9,7 @@ import { toText } from '../document/to-text.js'
 import {
   advice,
   auditNotes,
+  cure,
   headline,
   KIND_NAMES,
   otherLosses,
@@ -28,7 +29,7 @@ export function auditText(audit: Audit, next: readonly string[] = []): string {
   const shares = lossShares(audit.sessions)
   const { byKind, bySince } = shareRows(shares)
   const worst = worstLosses(audit.sessions, WORST_SHOWN)
-  const steps = [...advice(audit, shares), ...next]
+  const steps = [...advice(audit, shares), ...next, ...cure(audit, shares)]
   return toText([
     headline(audit, shares),
     {

@@ -12,7 +12,7 @@ import { type Loss, lossesOf } from '../../audit/worst-losses.js'
 import type { DetailKind } from '../../details/detail.js'
 import { describeSkipped } from '../../sessions/read/damage.js'
 import { describeSharedHistory } from '../../sessions/shared-history.js'
-import { groupBy, mean } from '../../support/collections.js'
+import { groupBy, mean, sum } from '../../support/collections.js'
 import { count, dollars, plural, tokens, UNKNOWN } from '../../text/figures.js'
 import { renderDay } from '../../turns/render.js'
 
@@ -136,6 +136,17 @@ function judgingNote({ judges, asked, settled, failed, failure, usd }: Judging):
   const cost = usd ? `, for ${dollars(usd)}` : ''
   const fault = failed > 0 ? ` ${plural(failed, 'call')} gave no reply: ${failure}` : ''
   return `${judges.join(' and ')} settled ${count(settled)} of ${plural(asked, 'unclear detail')}${cost}.${fault}`
+}
+
+/** What the hook would have done for these very losses. */
+export function cure(audit: Audit, { all }: LossShares): string[] {
+  if (!all?.lost) return []
+  const restored = compactionsOf(audit).flatMap((compaction) => compaction.restored ?? [])
+  const [losses, size] = [sum(restored.map((one) => one.losses)), mean(restored.map((one) => one.tokens))]
+  return [
+    `The hook "bothways restore --hook" would have put back ${count(losses)} of the ${count(all.lost)} lost, ` +
+      `for ${tokens(size)} tokens a compaction (docs/restore.md).`,
+  ]
 }
 
 /** What to do about the losses, where there is something to do. */

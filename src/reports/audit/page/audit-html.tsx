@@ -10,6 +10,7 @@ import { Notes, Section, Table, WithInterval } from '../../html/parts.js'
 import {
   advice,
   auditNotes,
+  cure,
   headline,
   otherLosses,
   percent,
@@ -82,7 +83,7 @@ function sectionsOf({
   extent,
 }: PageProps): { title: string; caption?: string; body: ComponentChildren }[] {
   const { byKind, bySince } = shareRows(shares)
-  const steps = advice(audit, shares)
+  const steps = [...advice(audit, shares), ...cure(audit, shares)]
   const { sessions, leftOut = '' } = extent
   return [
     worst.length > 0 && {
