@@ -44,6 +44,7 @@ type Bearing = 'none' | 'slight' | 'close'
 
 /** Looks for an answer in a sentence about its subject. */
 export class AnswerSearch implements Search {
+  readonly leastToKeep = MOST / 2
   /** The subject's terms, less the answer's own. */
   private readonly about: readonly string[]
   private readonly figures: readonly string[]

@@ -15,6 +15,8 @@ export interface Match {
 export interface Search {
   /** The most support that the block could give, told without reading its sentences. */
   ceiling(block: Block): number
+  /** Below this ceiling, a block cannot keep the claim. */
+  leastToKeep: number
   /** False where the block lacks so many terms that the claim is sure to be lost in it. */
   couldSay(block: Block): boolean
   match(block: Block): Match
@@ -42,7 +44,8 @@ export function searchBlocks(search: Search, blocks: readonly Block[]): Match {
     .map((block) => ({ block, ceiling: search.ceiling(block) }))
     .sort((a, b) => b.ceiling - a.ceiling)
   let best = NO_MATCH
-  for (const { block } of likeliestFirst) {
+  for (const { block, ceiling } of likeliestFirst) {
+    if (best.fate === 'unclear' && ceiling < search.leastToKeep) break
     best = bestOf([best, search.match(block)])
     if (best.fate === 'kept') break
   }

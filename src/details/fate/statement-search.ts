@@ -25,6 +25,7 @@ const CLAUSE_END = /[,;:|]\s|[()—，；]|\s(?:-|so|since|because|but|which)\s/
 
 /** Looks for a statement by the share of its weight that a passage has. */
 export class StatementSearch implements Search {
+  readonly leastToKeep = MOST
   private readonly clauses: readonly Wording[]
   private readonly words: readonly (readonly string[])[]
 
