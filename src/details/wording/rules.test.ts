@@ -3,6 +3,12 @@ import { ruleWeight } from './rules.js'
 
 it.each([
   'Use pnpm, not npm.',
+  'Please keep all log messages lowercase.',
+  'I want every function to have a return type.',
+  'You need to ask me before changing the schema.',
+  'Get my sign-off before you merge anything.',
+  'Make no changes outside the api folder.',
+  'Squash your commits before opening a PR.',
   'All timestamps must be in UTC.',
   'Keep functions under 40 lines.',
   'Ask before deleting anything.',
@@ -84,6 +90,7 @@ it.each([
 it.each([
   'No errors in the console now.',
   'No, the other file.',
+  'Can you always see this error locally?',
   'It must be a caching problem.',
   'The tests never finish on my laptop.',
   'Always the same error.',

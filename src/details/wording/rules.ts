@@ -5,7 +5,7 @@ import { NO_NOUN, ORDER_VERBS, USER } from './user-cues.js'
 /** After "always" or "never", these words make a story of it and not an order: "never paid", "always does". */
 const NO_ORDER =
   '(?! (?:\\w*[^e ]ed|\\w+ing(?<!bring| ring| ping)|\\w+[^su ]s|been|will|would|was|were|is|had|did|the|an?|so|' +
-  'seen|done|got|made|paid|lost|said|thought|knew|heard|saw|wrote|ran|went|mind|good|great|nice|here|there|up)\\b)'
+  'see|hear|reproduce|seen|done|got|made|paid|lost|said|thought|knew|heard|saw|wrote|ran|went|mind|good|great|nice|here|there|up)\\b)'
 const PLACE = '(?:repo(?:sitory)?|project|code ?base|session|conversation|chat|team|company)'
 const OCCASION = '(?:commit|PR|pull request|change|edit|reply|answer|response|release|step|task)s?'
 
@@ -48,14 +48,15 @@ const ORDER = either(
 const EVERY_OCCASION = anyOf(
   `(?:before|after) (?:every|each|any)|(?:every|any) ${OCCASION}|(?:each|all) ${OCCASION} (?:you|that you)|if (?:an?|any\\w*|something) .{3,60},`,
   'whenever|(?:every|each) time|always|(?:all|every|any) (?:new|future)',
-  '(?:before|when) (?:you (?!start|continue|begin|go|proceed|are|get|have|finish|can|do that)\\w+|(?!continuing|starting|proceeding|moving)(?<!\\bfix .{1,80})\\w+ing(?=\\W*$| any))',
+  '(?:before|when) (?:you (?!start|continue|begin|go|proceed|are|get|have|finish|can|do that)\\w+|(?!continuing|starting|proceeding|moving)(?<!\\bfix .{1,80})\\w+ing(?=\\W*$| any| an? ))',
   `unless I|until I|without (?:asking|checking|telling|my)|(?:in|for|throughout|across) (?:this|our) ${PLACE}|if you(?: ever|'re unsure| are unsure)`,
 )
 /** Says how to work, and not what to do. */
 const MANNER = opening(
   '(?:remember|keep in mind|bear in mind)(?= that|[:,])|use \\S+(?: \\S+)? for(?! (?:the|this|that|it|now|a|an|my|our)\\b)',
   'prefer|favou?r|stick (?:to|with)|call me|address me|treat \\S+(?: \\S+){0,4} as|follow (?:\\S+ ){0,4}(?:style|conventions?|guide\\w*)',
-  '(?:ask|check with|confirm with|tell|warn)(?: me)? (?:first|before)|be (?:brief|concise|terse)',
+  'get my (?:approval|sign.?off|permission|ok|go.?ahead)|make no|keep (?:all|every)|I (?:want|expect) (?:every|each|all)(?! of)',
+  '(?:you (?:need|have) to )?(?:ask|check with|confirm with|tell|warn)(?: me)? (?:first|before)|be (?:brief|concise|terse)',
   '(?:keep|limit) (?:\\S+ ){1,4}(?:under|below|short|small|brief|concise|to \\d+|(?:backwards?.)?compatible)',
   '(?:answer|reply|respond|speak|talk|write)(?: \\S+){0,4} in (?:\\w+(?:ish|ese)|French|German|Dutch|Italian|Korean|Russian)',
   '(?:we )?(?:use|indent with) (?:\\S+ ){0,4}\\S+(?:,? (?:and )?(?:not|never)| instead of| rather than| only| for (?:all|everything))',
