@@ -4,6 +4,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { audit, bench, InputError, loadRun, restore } from '../src/index.js'
 import { auditText } from '../src/reports/audit/audit-text.js'
+import { caveats } from '../src/scoring/aggregate/caveats.js'
 import { github } from './made-up-secrets.js'
 import { CASES } from './read-files.js'
 import { scratch, startCli } from './run-cli.js'
@@ -136,7 +137,9 @@ describe('the strategy', () => {
   it('keeps the rules that the recording lost, for more tokens', async () => {
     const out = join(scratch(), 'run')
     await bench({ paths: [RULES_LOST], strategies: ['recorded', 'restored'], out, jobs: 1 })
-    const { rows } = await loadRun(out)
+    const run = await loadRun(out)
+    const { rows } = run
+    expect(caveats(run).join()).toContain("restored is not held to recorded's size")
     const [recorded, restored] = ['recorded', 'restored'].map((name) =>
       rows.filter(({ strategy, info }) => strategy === name && RULES.includes(info.statement)),
     )

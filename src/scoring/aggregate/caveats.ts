@@ -4,6 +4,7 @@ import { describeSkipped } from '../../sessions/read/damage.js'
 import { clusterFinder, describeSharedHistory } from '../../sessions/shared-history.js'
 import { budgetOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
+import { RECORDED } from '../../strategies/built-in/recorded.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { count, plural } from '../../text/figures.js'
 import { judgeSummaries } from './judge-agreement.js'
@@ -38,6 +39,8 @@ export function caveats(run: Run): string[] {
     sharedHistory && describeSharedHistory(sharedHistory),
     independent === 1 && 'One session is too few for an interval.',
     independent > 1 && independent < 5 && `With only ${independent} sessions the intervals are rough.`,
+    run.rows.some((row) => budgetOf(row).kind === 'recorded' && row.strategy !== RECORDED) &&
+      "restored is not held to recorded's size: it adds the hook's text. Mined statements lean toward it, since one finder picks both.",
     run.rows.some((row) => budgetOf(row).kind === 'recorded' && row.group === 'needed') &&
       'After a real compaction the agent could only use what it still had, so "needed" probes lean toward recorded.',
     run.rows.some((row) => budgetOf(row).kind === 'recorded') &&
