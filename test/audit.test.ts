@@ -72,9 +72,10 @@ describe('the library', () => {
     expect(filesOf(await auditOf([{ ...lossy, probes }]))).toEqual(filesOf(await auditOf([lossy])))
   })
 
-  it('gives an event no fate', async () => {
-    const { dir } = await audit({ paths: ['test/cases/done-as-pending'], out: scratch() })
-    expect(readCsv(dir, 'findings.csv')).toContainEqual(
+  it('puts an event in the headline, and gives it no fate', async () => {
+    const result = await audit({ paths: ['test/cases/done-as-pending'], out: scratch() })
+    expect(auditText(result)).toMatch(/^.*Also found: 1 step done again\./)
+    expect(readCsv(result.dir, 'findings.csv')).toContainEqual(
       expect.objectContaining({ kind: 'redone', fate: '', evidence: 't25', repeats: 't3' }),
     )
   })

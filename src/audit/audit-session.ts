@@ -126,7 +126,7 @@ function toDetail(trail: Trail, history: History, find: FindFate, placeOf: Place
   return {
     ...audited,
     lostIn: cut.number,
-    gravity: gravityOf({ detail, fate, fates, cut, history }),
+    gravity: gravityOf({ detail, fate, fates, cut, history, find }),
     saidAgain: again && { place: placeOf(again.item), passage: again.passage },
   }
 }

@@ -20,8 +20,8 @@ const LEAST_GRAVITY = 0.25
 const FEWEST_LISTED = 3
 /** A loss counts for this much of the one before it of the same kind and session, so that the list has variety. */
 const SAME_KIND_SHARE = 0.85
-/** A loss with this share of its words in a graver one is the same loss. */
-const SAME_WORDS = 0.5
+/** Two losses are the same where this share of the shorter one's words stands in the other. */
+const SAME_WORDS = 0.6
 
 /** The losses that are gravest and surest, with instructions and open tasks first. Where all fit, it has them all. */
 export function worstLosses(sessions: readonly AuditedSession[], limit: number): Loss[] {
@@ -47,10 +47,12 @@ function varied(losses: readonly Loss[]): Loss[] {
 
 /** One message may give several instructions, and each is a loss of its own. */
 function withoutRepeats(losses: readonly Loss[]): Loss[] {
-  const wordsOf = memoize(({ detail }: Loss) => new Set(contentWords(detail.text)))
-  const repeats = (loss: Loss, graver: Loss): boolean =>
-    loss.detail.said.id === graver.detail.said.id ||
-    [...wordsOf(loss)].filter((word) => wordsOf(graver).has(word)).length >= SAME_WORDS * wordsOf(loss).size
+  const wordsOf = memoize(({ detail }: Loss) => new Set(contentWords(detail.point)))
+  const repeats = (loss: Loss, graver: Loss): boolean => {
+    const [own, others] = [wordsOf(loss), wordsOf(graver)]
+    const shared = [...own].filter((word) => others.has(word)).length
+    return loss.detail.said.id === graver.detail.said.id || shared >= SAME_WORDS * Math.min(own.size, others.size)
+  }
   return losses.filter(
     (loss, rank) => isUrgent(loss.detail) || !losses.slice(0, rank).some((graver) => repeats(loss, graver)),
   )

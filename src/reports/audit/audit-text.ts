@@ -22,7 +22,8 @@ import {
 } from './wording.js'
 
 const EVENTS_SHOWN = 3
-const LONGEST_QUOTE = 180
+const LONGEST_QUOTE = 200
+const SHORTEST_LEAD = 40
 
 /** The audit on one screen. `next` are the lines that name the reader's own files and commands. */
 export function auditText(audit: Audit, next: readonly string[] = []): string {
@@ -55,12 +56,13 @@ function lossLines({ session, detail, fate }: Loss, index: number): Block {
   }
 }
 
-/** Where the whole is too long, what leads in to the point gives way first. */
+/** Where the whole is too long, what leads in to the point is cut short first. */
 function quoteOf({ text, point }: AuditedDetail): string {
-  if (text.length <= LONGEST_QUOTE) return oneLine(text)
-  const start = Math.max(0, text.indexOf(point))
-  const from = Math.max(0, Math.min(start, start + point.length - LONGEST_QUOTE))
-  return from === 0 ? oneLine(text) : `…${oneLine(text.slice(from < start ? text.indexOf(' ', from) : from))}`
+  // The mark that says who answered stays with the answer.
+  const lead = text.slice(0, Math.max(0, text.indexOf(point))).replace(/\(\w+: $/, '')
+  const start = lead.length
+  const room = Math.max(SHORTEST_LEAD, LONGEST_QUOTE - (text.length - start))
+  return lead.length <= room ? oneLine(text) : oneLine(`${oneLine(lead, room - 2)} ${text.slice(start)}`)
 }
 
 function costs(audit: Audit): Block | false {

@@ -45,7 +45,23 @@ export function compactionsOf({ sessions }: Audit): AuditedCompaction[] {
   return sessions.flatMap(ownCompactions)
 }
 
-export function headline(audit: Audit, { all }: LossShares): string {
+const EVENT_NOUNS: Record<EventKind, [one: string, many: string]> = {
+  invented: ['invention', 'inventions'],
+  redone: ['step done again', 'steps done again'],
+  restated: ['instruction given again', 'instructions given again'],
+  loop: ['loop', 'loops'],
+}
+
+export function headline(audit: Audit, shares: LossShares): string {
+  const byKind = groupBy(
+    audit.sessions.flatMap(({ events }) => events),
+    ({ kind }) => kind,
+  )
+  const events = [...byKind].map(([kind, { length }]) => plural(length, ...EVENT_NOUNS[kind]))
+  return lossSentence(audit, shares) + (events.length > 0 ? ` Also found: ${events.join(', ')}.` : '')
+}
+
+function lossSentence(audit: Audit, { all }: LossShares): string {
   const compactions = compactionsOf(audit)
   const read = plural(audit.sessionsRead, 'session')
   if (compactions.length === 0) return `No compaction in ${read}, so nothing was lost to one.`
@@ -160,6 +176,6 @@ export function advice({ judging }: Audit, { all, byKind, bySince }: LossShares)
     !judging &&
       all &&
       all.unclear > 0 &&
-      `Add --judge anthropic:MODEL to have a model settle the ${count(all.unclear)} unclear.`,
+      `Add --judge anthropic:MODEL to have a model settle ${plural(all.unclear, 'unclear detail')}.`,
   ].filter((line) => typeof line === 'string')
 }
