@@ -1,7 +1,8 @@
 import type { Detail } from '../details/detail.js'
-import type { Fate, StatementClaim } from '../details/fate/fate.js'
+import type { Fate, FateFinding, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import type { DetailFate } from './audit-result.js'
+import { isUrgent } from './gravity.js'
 import { type Cut, type History, type HistoryItem, isMessage } from './history.js'
 
 /** A detail, and what each compaction made of it. */
@@ -13,6 +14,9 @@ export interface Trail {
 
 /** Asks a model whether a context says a detail. Undefined when that stays unclear. */
 export type SettleFate = (claim: StatementClaim, blocks: readonly string[]) => Promise<Fate | undefined>
+
+const NARROW_FROM = 0.2
+const MUCH_FROM = 0.4
 
 interface FollowOptions {
   detailsBefore(cut: Cut): readonly Detail[]
@@ -36,7 +40,9 @@ export async function followDetails(
       if (!readable.includes(cut)) continue
       const { context } = cut
       const isVerbatim = cut.after.items.includes(detail.item)
-      const found = isVerbatim ? { fate: 'kept' as const, support: 1, passage: detail.point } : find(claim, context)
+      const found = isVerbatim
+        ? { fate: 'kept' as const, support: 1, passage: detail.point }
+        : withSecondLook(find(claim, context), detail, context, find)
       const counted = countedIn.includes(cut)
       const settled = found.fate === 'unclear' && counted ? await settle?.(claim, context) : undefined
       const verdict = settled && { fate: settled, judged: true }
@@ -47,6 +53,14 @@ export async function followDetails(
     return { detail, claim, fates }
   }
   return Promise.all(picked.map(([detail, countedIn]) => follow(detail, countedIn)))
+}
+
+/** A finding shows the detail's whole text. Where its point is narrowly lost and much of the whole is kept, it is unclear. */
+function withSecondLook(found: FateFinding, detail: Detail, context: readonly string[], find: FindFate): FateFinding {
+  if (found.fate !== 'lost' || found.support < NARROW_FROM || detail.text === detail.point || isUrgent(detail))
+    return found
+  const whole = find({ statement: detail.text }, context)
+  return whole.fate !== 'lost' && whole.support >= MUCH_FROM ? { ...whole, fate: 'unclear' } : found
 }
 
 /** Each detail that is among the best before some compaction, with those compactions. */

@@ -4,7 +4,7 @@ import { assistant, user } from '../../test/sessions.js'
 import { worstLosses } from './worst-losses.js'
 
 const lost = (text, kind, gravity, id = text) => ({
-  ...{ text, kind, gravity, said: { id }, lostIn: 1 },
+  ...{ text, point: text, kind, gravity, said: { id }, lostIn: 1 },
   fates: [{ compaction: 1, fate: 'lost' }],
 })
 const listed = (limit, ...details) =>
