@@ -56,7 +56,8 @@ describe.skipIf(!executablePath)("the audit's page in Chromium", () => {
     await page.reload()
     expect(await page.locator(':target blockquote').innerText()).toBe(PUSH)
 
-    const larger = await open((await auditOf(twiceCompacted('zero'), twiceCompacted('one'))).dir)
+    const other = compactedSession([user('Always answer in French.'), assistant('Oui.'), compacted('Rain.'), idle(1)])
+    const larger = await open((await auditOf(other, twiceCompacted('one'))).dir)
     await larger.goto(larger.url() + hash)
     expect(await larger.locator('article:has(:target) h3').innerText()).toBe('one')
     expect(await larger.locator(':target').isVisible()).toBe(true)
