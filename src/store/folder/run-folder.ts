@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../support/errors.js'
-import { makeOwnFolder } from '../support/own-folder.js'
-import { writeWholeFile } from '../support/write-file.js'
-import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
+import { InputError } from '../../support/errors.js'
+import { makeOwnFolder } from '../../support/own-folder.js'
+import { writeWholeFile } from '../../support/write-file.js'
+import { holdsRun, MANIFEST_FILE, type Manifest } from '../manifest.js'
 import { resumedManifest } from './resumed-manifest.js'
 
 const WRITTEN_BY_A_RUN =

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { changedSettings } from '../settings/run-settings.js'
-import { SETTINGS } from '../settings/settings.js'
-import { InputError } from '../support/errors.js'
-import { changesBetween, type Manifest, readManifest } from './manifest.js'
+import { changedSettings } from '../../settings/run-settings.js'
+import { SETTINGS } from '../../settings/settings.js'
+import { InputError } from '../../support/errors.js'
+import { changesBetween, type Manifest, readManifest } from '../manifest.js'
 
 /** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
 export function resumedManifest(dir: string, given: Manifest, warn?: (message: string) => void): Manifest {

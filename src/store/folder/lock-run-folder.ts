@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { InputError, messageOf } from '../support/errors.js'
-import { makeOwnFolder } from '../support/own-folder.js'
+import { InputError, messageOf } from '../../support/errors.js'
+import { makeOwnFolder } from '../../support/own-folder.js'
 
 /**
  * Keeps other runs out of the folder until the returned function is called. The operating system holds the lock, so

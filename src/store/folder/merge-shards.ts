@@ -1,11 +1,11 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../support/errors.js'
-import { JsonLinesAppender, readJsonLines } from './json-lines.js'
-import { loadRun } from './load-run.js'
-import { changesBetween, type Manifest, readManifest } from './manifest.js'
+import { InputError } from '../../support/errors.js'
+import { JsonLinesAppender, readJsonLines } from '../json-lines.js'
+import { loadRun } from '../load-run.js'
+import { changesBetween, type Manifest, readManifest } from '../manifest.js'
+import { LOG_FILE } from '../run-log.js'
 import { checkRunFolder, newRunFolder, openRunFolder } from './run-folder.js'
-import { LOG_FILE } from './run-log.js'
 
 /** Joins all the shards of a run in a new folder, which it returns. */
 export async function mergeShards(dirs: readonly string[], out?: string): Promise<string> {

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { scratch } from '../../test/run-cli.js'
-import { InputError } from '../support/errors.js'
+import { scratch } from '../../../test/run-cli.js'
+import { InputError } from '../../support/errors.js'
 import { lockRunFolder } from './lock-run-folder.js'
 
 describe("a run folder's lock", () => {
