@@ -98,6 +98,11 @@ describe('Codex CLI', () => {
     ])
   })
 
+  it('counts an item that has its text in the wrong field', () => {
+    const { warnings } = importValues([say('user', 'one'), item({ type: 'message', role: 'user', arguments: 'two' })])
+    expect(warnings).toEqual([expect.stringContaining('message with no content: 1')])
+  })
+
   it('knows a subagent’s log by its own header', () => {
     const parent = line('session_meta', { source: 'cli' })
     expect(codex.isSubagentLog([line('session_meta', { source: { subagent: 'review' } }), parent])).toBe(true)

@@ -18,8 +18,6 @@ const UNREADABLE_ITEMS = new Set<unknown>([
   ...['ghost_snapshot', 'additional_tools', 'configuration_update'],
 ])
 
-const PAYLOADS = ['content', 'arguments', 'input', 'action', 'output', 'tools', 'result']
-
 export const codex: Format = {
   name: 'Codex CLI',
   unit: 'file',
@@ -51,7 +49,7 @@ export const codex: Format = {
     )
     const items = lines.filter((line) => line.kind === 'response_item' && isKnown(line)).map(({ item }) => item)
     const readable = items.filter(({ type }) => !UNREADABLE_ITEMS.has(type))
-    const empty = readable.filter((item) => !PAYLOADS.some((field) => field in item) && item.type !== 'web_search_call')
+    const empty = readable.filter((item) => !hasPayload(item))
     warnOfUnknownParts(
       readable,
       context,
@@ -68,6 +66,13 @@ function isKnown({ kind, item }: Line): boolean {
   if (kind !== 'response_item') return KINDS.has(kind)
   const isMessage = 'role' in item || item.type === 'agent_message'
   return isMessage || UNREADABLE_ITEMS.has(item.type) || Boolean(callOfItem(item) ?? resultOfItem(item))
+}
+
+function hasPayload(item: Fields): boolean {
+  const call = callOfItem(item)
+  // Tools that run on the provider's side may record no arguments.
+  if (call) return call.args !== undefined || /^(web_search|image_generation)_call$/.test(String(item.type))
+  return resultOfItem(item) ? 'output' in item || 'tools' in item : 'content' in item
 }
 
 /** What an event says that a person typed. */
