@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { readSessions } from '../../src/sessions/read/read-sessions.js'
 import type { Session } from '../../src/sessions/session.js'
@@ -27,6 +28,7 @@ export const GROUPS: Record<string, Group> = {
   sessions: { measure: onManySessions },
   turns: { measure: onManyTurns },
   function: { measure: onMessageFunction },
+  agent: { measure: onAgentSteps },
   help: { measure: onHelp },
 }
 
@@ -133,6 +135,7 @@ async function onManyTurns(): Promise<void> {
     'compact-rolling': 15,
     thrift: 30,
     ranked: 30,
+    steady: 30,
     hybrid: 30,
     full: 30,
   }
@@ -159,6 +162,12 @@ async function onMessageFunction(): Promise<void> {
       3,
     )
   }
+}
+
+async function onAgentSteps(): Promise<void> {
+  const printed = execFileSync(process.execPath, [beside('agent-steps'), '200', '2000'], { encoding: 'utf8' })
+  const [early, late]: [Cost, Cost] = JSON.parse(printed)
+  atMost('100 steps of `contextManager` around turn 2,000, beside turn 200', late, early, 5)
 }
 
 async function onHelp(): Promise<void> {
