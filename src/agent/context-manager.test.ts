@@ -129,6 +129,17 @@ describe.each(FORMATS)('in the %s format', (format) => {
     expect(await manage.search(history, { words: 1 })).toMatch(/^Give a query/)
   })
 
+  it('searches the middle of a newest result that was cut', async () => {
+    const log = `${lines(900, 'boot')}\nfatal: socket owned by pid 40417\n${lines(900, 'halt')}`
+    const history = [...start, ...step(format, 'log', log), step(format, 'search', '')[0]]
+    expect(await (await managerFor(format)).search(history, 'socket')).toContain('pid 40417')
+  })
+
+  it('still ends on a reply that the model is to go on with', async () => {
+    const history = [...start, ...loop(format, 60), say(format, 'assistant', 'In file3, the fault is')]
+    expect((await (await managerFor(format))(history)).at(-1)).toBe(history.at(-1))
+  })
+
   it('names a fault by its place in the history', async () => {
     const manage = await managerFor(format)
     const history = [...start, ...loop(format, 50)]

@@ -52,8 +52,9 @@ export function planRequest(history: History, format: MessageFormat, budget: num
   const body = [...sent.values()]
   const needsOpening = digest.blocks.length === 0 && body[0]?.role === 'assistant' && !format.takesAssistantFirst
   const head = [...system, ...(needsOpening ? [format.say('user', OPENING)] : say(digest))]
-  // Any words after the results would end the model's turn, and with it the thinking that the loop builds on.
-  const slot = question.isStep && conversation.thinks ? [] : say(recalled)
+  // Words at the end would close the model's turn: one that it is to go on with, or one whose thinking it still needs.
+  const isOpen = question.isStep && (conversation.thinks || messages.at(-1)?.role === 'assistant')
+  const slot = isOpen ? [] : say(recalled)
   // The user speaks last, unless their message starts with results, which have to follow their calls.
   const last = slot.length === 0 || readings[next]?.results.length ? 0 : messages.length - next
   const stable = [...head, ...body.slice(0, body.length - last)]

@@ -63,7 +63,8 @@ function toQuote({ item, kind, text: full, point }: Detail, countTokens: CountTo
   // Of the agent's reports the point will do: what elaborates it competes with all other excerpts.
   const isReport = !isToolCall(item) && item.role === 'assistant' && (kind === 'fact' || kind === 'done')
   const text = oneLine(isReport ? point : full)
-  const source = isToolCall(item) ? `tool ${oneLine(item.tool)}` : sourceOf(item)
+  // The title of a task does not say whether it is finished.
+  const source = isToolCall(item) ? `tool ${oneLine(item.tool)} (${kind})` : sourceOf(item)
   const entry = { item, start: 0, end: 1, source: { text: source, tokens: countTokens(lineStart(item, source)) } }
   return { text, tokens: countTokens(` ${text}`), index: 0, entry }
 }

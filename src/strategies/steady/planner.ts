@@ -102,8 +102,9 @@ export class Planner {
 
   /** The excerpts that best match the query, of all that is not kept whole. */
   search(query: string, room: number): Quotation {
+    // A huge newest result is cut only in the plan, and its middle is what an agent looks for next.
+    const whole = wholeItems(this.plan({ query: '', budget: this.setting.capacity, isStep: true }).kept)
     this.catchUp()
-    const whole = wholeItems(this.kept.all)
     return this.recall(this.archive.forRequest(query), room, ({ entry }) => !whole.has(entry.item))
   }
 

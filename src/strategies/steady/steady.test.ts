@@ -77,3 +77,14 @@ it('quotes prose in whole sentences, and marks each gap', () => {
   for (const part of said)
     expect([sentences.join(' ').includes(part), /^The ferry.*allows\.$/.test(part)]).toEqual([true, true])
 })
+
+it('says of a task on a list whether it is done', () => {
+  const todos = [
+    { content: 'Rename the billing exporter', status: 'completed' },
+    { content: 'Document the retry limit', status: 'pending' },
+  ]
+  const listing = assistant('', { toolCalls: [{ name: 'TodoWrite', args: { todos }, result: 'Saved.' }] })
+  const context = play([user('Tidy the exporter.'), listing, ...reads(60)])()
+  expect(context).toContain('[1] tool TodoWrite (done): Rename the billing exporter\n')
+  expect(context).toContain('[1] tool TodoWrite (open-task): Document the retry limit\n')
+})

@@ -12,6 +12,9 @@ const CODE_FACTOR = 0.5
 const KNOWN_WORDS = 0.3
 /** So many new words for each token earn a half. */
 const HALF_NOVELTY = 0.15
+/** What the agent is about to do shows in its next call. */
+const ANNOUNCEMENT = /^(?:(?:now|next|first|good|great|ok(?:ay)?)\W+)?(?:let me|let['’]s|I['’]ll|I need to)\b/i
+const ANNOUNCEMENT_FACTOR = 0.4
 const SPECIFIC = /\d|`/
 const SPECIFIC_BONUS = 0.2
 
@@ -23,7 +26,9 @@ export function lastingWorth(
   const density = novelty / (tokens + (heading?.tokens ?? 0) / 2)
   const news = KNOWN_WORDS + density / (density + HALF_NOVELTY)
   if (isToolCall(item)) return (SOURCE_WORTH.tool * news) / (1 + Math.sqrt(item.tokens / HALF_WORTH_CALL_TOKENS))
-  return speakerWorth(item, turn) * (isCode ? CODE_FACTOR : 1) * (news + (SPECIFIC.test(text) ? SPECIFIC_BONUS : 0))
+  const announces = item.role === 'assistant' && turn.toolCalls.length > 0 && ANNOUNCEMENT.test(text)
+  const form = isCode ? CODE_FACTOR : announces ? ANNOUNCEMENT_FACTOR : 1
+  return speakerWorth(item, turn) * form * (news + (SPECIFIC.test(text) ? SPECIFIC_BONUS : 0))
 }
 
 function speakerWorth({ role, text, tokens }: TurnMessage, turn: Turn): number {
