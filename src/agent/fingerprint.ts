@@ -1,6 +1,8 @@
+import { type Fields, isFields } from '../sessions/formats/parts/fields.js'
+
 /**
  * All of a value's keys and leaves in a row. Unlike a hash it reads no text: a string that is still the same one is
- * compared at once, so a long history is checked for edits in a fraction of a millisecond.
+ * compared at once, which makes it cheap to check a long history for edits at every step.
  */
 export type Fingerprint = readonly unknown[]
 
@@ -36,16 +38,18 @@ function follow(value: unknown, row: Fingerprint, start: number): number {
     if (!Array.isArray(value)) return -1
     for (let index = 0; index < value.length && at >= 0; index++) at = follow(value[index], row, at)
   } else if (mark === FIELDS) {
-    if (!hasFields(value) || Array.isArray(value)) return -1
+    if (!isFields(value)) return -1
     for (const key in value) {
-      at = row[at] === key ? follow(value[key], row, at + 1) : -1
-      if (at < 0) break
+      if (row[at] !== key) return -1
+      const field = value[key]
+      at = field === row[at + 1] ? at + 2 : follow(field, row, at + 1)
+      if (at < 0) return -1
     }
   } else return mark === value ? at : -1
   return at >= 0 && row[at] === END ? at + 1 : -1
 }
 
 /** Bytes, dates and URLs are leaves. */
-function hasFields(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !('byteLength' in value) && !('toJSON' in value)
+function hasFields(value: unknown): value is Fields {
+  return isFields(value) && !('byteLength' in value) && !('toJSON' in value)
 }

@@ -49,7 +49,8 @@ export class RecentConversations {
 
   private countSame({ readings, fingerprints }: Known, messages: readonly ProviderMessage[]): number {
     for (let index = 0; ; index++) {
-      const [message, fingerprint] = [messages[index], fingerprints[index]]
+      const message = messages[index]
+      const fingerprint = fingerprints[index]
       if (!message || !fingerprint) return index
       if (matches(message, fingerprint)) continue
       // A moved cache breakpoint or a copied image changes nothing that is read.
