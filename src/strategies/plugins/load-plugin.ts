@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { parse, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '../../support/errors.js'
 import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
 import { messageStrategy } from '../functions/message-strategy.js'
@@ -16,6 +17,7 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
   // A plugin can then import "bothways" from anywhere, installed beside it or not.
   const jiti = createJiti(import.meta.url, {
     virtualModules: { bothways: await import('./kit.js') },
+    alias: { 'bothways/agent': fileURLToPath(new URL('../../agent/index', import.meta.url)) },
     interopDefault: false,
   })
   const exports = await jiti.import<Record<string, unknown>>(file).catch((error: unknown) => {
