@@ -7,6 +7,7 @@ import { readCsv, runCli, scratch } from '../test/run-cli.js'
 import { serve } from '../test/serve.js'
 import { assistant, benchIn, calling, lockerSession } from '../test/sessions.js'
 import { startAgent } from './agent-loop.js'
+import myAgent from './my-agent.js'
 import peopleFirst from './people-first.js'
 
 it('the plugin keeps the contract', async () => {
@@ -73,6 +74,13 @@ it("LangChain's summarizer sees only the last 4,000 tokens of what it replaces",
   expect([causes[0], new Set(causes)]).toEqual(['never-summarized', new Set(['never-summarized', 'kept'])])
   const countTokens = await loadTokenizer()
   for (const { text } of server.requests) expect(countTokens(text.split('<messages>')[1])).toBeLessThan(4100)
+})
+
+it('the function in the docs is the one in my-agent.ts, and summarises through the endpoint', async () => {
+  const read = (path) => readFileSync(join(import.meta.dirname, path), 'utf8')
+  expect(read('../docs/plugins.md')).toContain(read('my-agent.ts'))
+  await serve({ reply: () => 'They talked of the weather.' })
+  expect(new Set(await causesUnder('my-agent.ts', myAgent))).toEqual(new Set(['dropped-by-summarizer', 'kept']))
 })
 
 it.skipIf(!hasPython)('the Python script summarises through the endpoint', async () => {

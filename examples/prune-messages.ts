@@ -7,6 +7,8 @@ export const format = 'ai-sdk'
 export default function (messages: ModelMessage[], { budget, countTokens }: FunctionContext): ModelMessage[] {
   const kept = pruneMessages({ messages, toolCalls: 'before-last-6-messages' })
   const first = kept[0]?.role === 'system' ? 1 : 0
-  while (kept.length > first + 1 && (countTokens(kept) > budget || kept[first]?.role === 'tool')) kept.splice(first, 1)
+  const pending = kept.length - kept.findLastIndex(({ role }) => role !== 'tool')
+  const mustGo = (): boolean => countTokens(kept) > budget || kept[first]?.role === 'tool'
+  while (kept.length > first + pending && mustGo()) kept.splice(first, 1)
   return kept
 }

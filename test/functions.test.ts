@@ -167,6 +167,20 @@ describe('causes', () => {
     expect(run.rows.slice(0, 3)).toMatchObject(Array(3).fill({ compacted: true, miss: { cause } }))
   })
 
+  it.each([
+    ['Never push to the main branch of the billing service.', 'dropped-by-summarizer'],
+    ['Always quote invoice totals in Norwegian kroner.', 'never-summarized'],
+  ])('follows the statement "%s" where only the start of its message was sent', async (statement, cause) => {
+    await serve({ reply: () => 'They talked of this and that.' })
+    const rules =
+      'Never push to the main branch of the billing service. Always quote invoice totals in Norwegian kroner.'
+    const probes = [{ kind: 'instruction', statement, answers: [], evidence: ['rules'] }]
+    const sessions = [{ id: 's', messages: [user(rules, { id: 'rules' }), ...smallTalk(12)], probes }]
+    const shown = (older) => [user(older[0].content.slice(0, 54))]
+    const { rows } = await benchIn({ ...one, sessions, strategies: [summarising({ shown })] })
+    expect(rows).toMatchObject([{ fate: 'lost', loss: { cause } }])
+  })
+
   it('does not blame the model for an earlier summary that it was never sent', async () => {
     await serve()
     const shown = (older) => asOneText(older.filter(({ content }) => !content.startsWith('Summary')))
@@ -257,21 +271,23 @@ it('the gate compares two prompts on a function', async () => {
 
 it('a file gives the same bytes on any number of threads; once its code changes, resume refuses and the gate compares', async () => {
   const dir = scratch({
-    'mine.ts': "import { KEPT } from './size.js'\nexport default (messages: object[]) => messages.slice(-KEPT)",
+    'compact.ts': "import { KEPT } from './size.js'\nexport default (messages: object[]) => messages.slice(-KEPT)",
     'size.ts': 'export const KEPT = 40',
   })
-  const options = { sessions: [...'abcde'].map((id) => lockerSession(id)), strategies: [join(dir, 'mine.ts')] }
+  const options = { sessions: [...'abcde'].map((id) => lockerSession(id)), strategies: [join(dir, 'compact.ts')] }
   for (const jobs of [1, 2]) await bench({ ...options, jobs, out: join(dir, `${jobs}`) })
   for (const file of ['summary.csv', 'probes.csv'])
     expect(readFileSync(join(dir, '2', file), 'utf8')).toBe(readFileSync(join(dir, '1', file), 'utf8'))
-  expect(readCsv(dir, '1', 'summary.csv')).toMatchObject([{ strategy: 'mine', fidelity: '0.75' }])
+  expect(readCsv(dir, '1', 'summary.csv')).toMatchObject([{ strategy: 'compact.ts', fidelity: '0.75' }])
 
   writeFileSync(join(dir, 'size.ts'), 'export const KEPT = 4')
-  await expect(bench({ ...options, out: join(dir, '1'), resume: true })).rejects.toThrow('cannot be resumed')
+  await expect(bench({ ...options, out: join(dir, '1'), resume: true })).rejects.toThrow(
+    'cannot be resumed: the source of compact.ts changed.',
+  )
   const { verdict, changes } = await gate({
     sessions: options.sessions,
     baseline: join(dir, '1'),
     out: join(dir, 'gate'),
   })
-  expect([verdict, changes]).toEqual(['regression', ["The strategy mine: its plugin's source changed."]])
+  expect([verdict, changes]).toEqual(['regression', ["The strategy compact.ts: its plugin's source changed."]])
 })

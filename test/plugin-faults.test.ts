@@ -50,12 +50,12 @@ it.each([
     'assemble: () => ({ blocks: [], summary: { block: 7, coveredTurns: 1 } })',
     /summary.block is not a string/,
   ],
-])('a plugin that %s is an error of its own', async (_, members, message) => {
+])('a plugin that %s is an error of its own', async (fault, members, message) => {
   const dir = scratch({ 'mine.mjs': plugin(members), 'good.mjs': plugin('', 'good') })
   const run = await benchIn({
     sessions,
     strategies: [join(dir, 'good.mjs'), join(dir, 'mine.mjs'), 'tail'],
-    timeout: 3,
+    timeout: fault.startsWith('never') ? 3 : undefined,
   })
   expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([0, 12, 0])
   expect(run.rows.find(({ error }) => error).error).toMatch(message)

@@ -65,8 +65,9 @@ it.each([
   ['answers twice', 'answer([]); answer([])', /answers no request/],
   ['answers with something else', 'console.log("[]")', /has to answer with \{ "messages"/],
   ['hangs', 'console.error("waiting for a lock"); for (;;);', /no answer for 3 s.*waiting for a lock/s],
-])('one that %s is an error of its own', async (_, onRequest, message) => {
-  const run = await benchIn({ sessions, strategies: [program(onRequest).use, 'tail'], timeout: 3 })
+])('one that %s is an error of its own', async (fault, onRequest, message) => {
+  const timeout = fault === 'hangs' ? 3 : undefined
+  const run = await benchIn({ sessions, strategies: [program(onRequest).use, 'tail'], timeout })
   expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([12, 0])
   expect(run.rows[0].error).toMatch(message)
 })

@@ -25,21 +25,22 @@ describe.skipIf(!DATA)('public data', () => {
     expect(Math.max(...gaps)).toBeLessThanOrEqual(tolerance)
   })
 
-  it.each('chatgpt claude-code codex locomo longmemeval pi real-compactions sharegpt swe-agent tau-bench'.split(' '))(
-    "the arrays of %s are valid in each format, and by the AI SDK's own check",
-    async (folder) => {
-      let sessions = 0
-      for await (const { session } of readSessions([join(DATA, folder)])) {
-        const turns = toTurns(session.messages, () => 0)
-        for (const format of Object.values(MESSAGE_FORMATS))
-          expect(whyRejected(format, writeMessages(format, turns, session.system))).toBeUndefined()
-        const messages = writeMessages(MESSAGE_FORMATS['ai-sdk'], turns, session.system)
-        expect((await validateModelMessages({ messages })).valid).toBe(true)
-        sessions++
-      }
-      expect(sessions).toBeGreaterThan(0)
-    },
-  )
+  it.each(
+    'chatgpt claude-code codex locomo pi real-compactions sharegpt swe-agent tau-bench'
+      .split(' ')
+      .concat('longmemeval/longmemeval-s-50.json', 'longmemeval/oracle-array-2.json'),
+  )("the arrays of %s are valid in each format, and by the AI SDK's own check", async (folder) => {
+    let sessions = 0
+    for await (const { session } of readSessions([join(DATA, folder)])) {
+      const turns = toTurns(session.messages, () => 0)
+      for (const format of Object.values(MESSAGE_FORMATS))
+        expect(whyRejected(format, writeMessages(format, turns, session.system))).toBeUndefined()
+      const messages = writeMessages(MESSAGE_FORMATS['ai-sdk'], turns, session.system)
+      expect((await validateModelMessages({ messages })).valid).toBe(true)
+      sessions++
+    }
+    expect(sessions).toBeGreaterThan(0)
+  })
 
   it('LoCoMo takes 1,183 calls of compact, and under a tenth as many of compact-rolling', async () => {
     const run = await benchIn({ paths: [join(DATA, 'locomo/locomo-first5.json')] })

@@ -69,7 +69,17 @@ export function isInShard(sessionIndex: number, shard: Shard | undefined): boole
 
 /** How two runs' settings, prompt and data differ, in words. Empty where they are the same. */
 export function changesBetween(before: Manifest, after: Manifest): string[] {
-  const changes = changedSettings(before.settings, after.settings)
+  const hashOf = (label: string): string | undefined =>
+    after.settings.strategies.find((one) => one.label === label)?.sourceHash
+  const edited = before.settings.strategies.filter(
+    ({ label, sourceHash }) => sourceHash && (hashOf(label) ?? sourceHash) !== sourceHash,
+  )
+  // An edited file is named in words, and so is left out of the settings that are spelt out.
+  const strategies = before.settings.strategies.map((one) =>
+    edited.includes(one) ? { ...one, sourceHash: hashOf(one.label) } : one,
+  )
+  const changes = changedSettings({ ...before.settings, strategies }, after.settings)
+  changes.push(...edited.map(({ label }) => `the source of ${label} changed`))
   if (before.promptHash !== after.promptHash) changes.push('the compaction prompt changed')
   if (before.dataHash !== after.dataHash)
     changes.push(

@@ -12,7 +12,7 @@ import { Channel, type FromThread, type Question, SHARED, type Task, type Thread
 import { workerEntry } from './worker-entry.js'
 
 /** With no step of a plugin under way, what holds the thread is most likely our own work on a large session. */
-const PATIENCE_WITH_OURSELVES = 10
+const SECONDS_FOR_OUR_OWN_WORK = 300
 /** A thread inside a blocking system call cannot be ended, and the run must not wait for it. */
 const LONGEST_ENDING_MS = 2000
 
@@ -105,8 +105,8 @@ export class PluginThread {
   private checkHeartbeat(): void {
     const beat = Atomics.load(this.shared, SHARED.heartbeat)
     this.pulse = { beat, stillMs: beat === this.pulse.beat ? this.pulse.stillMs + TICK_MS : 0 }
-    const least = Atomics.load(this.shared, SHARED.loading) ? PATIENCE_SECONDS : 0
-    const seconds = Math.max(patienceOf(this.setup), least) * (this.busy().length > 0 ? 1 : PATIENCE_WITH_OURSELVES)
+    const leastWhenBusy = Atomics.load(this.shared, SHARED.loading) ? PATIENCE_SECONDS : 0
+    const seconds = Math.max(patienceOf(this.setup), this.busy().length > 0 ? leastWhenBusy : SECONDS_FOR_OUR_OWN_WORK)
     if (this.pulse.stillMs <= seconds * 1000) return
     void this.end(`ran for ${seconds} s without a pause, as in an endless loop. If it is only slow, raise --timeout.`)
   }

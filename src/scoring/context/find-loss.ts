@@ -4,7 +4,7 @@ import { wordsOfItem } from '../../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../../turns/turn.js'
 import type { FateIn } from './probe-facts.js'
 import { holds, type Literal } from './retention.js'
-import { callsShown, type SummaryCall, wasSent } from './shown-in.js'
+import { callsShown, hasSomeOf, type SummaryCall, wasSent } from './shown-in.js'
 
 type Evidence = TurnMessage | TurnToolCall
 
@@ -51,19 +51,26 @@ function lossFor(
     detail: `${omission.detail ?? cause}${scores}`,
   }
   const has = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
+  // Users' code lays a request out in its own way, so there the detail counts and not the item's whole text.
+  const isOpaque = omission.shownIn === 'any'
+  const fateOf = (text: string) => fateIn([text], { fateOnly: true }).fate
   const shownIn = omission.shownIn === 'any' ? callsShown(item, calls, has) : (omission.shownIn ?? [])
   if (shownIn.length === 0) return given
 
   const shows = (request: string): boolean =>
-    literal ? has(request) : wordsOfItem(item).every((part) => request.includes(part))
+    literal
+      ? has(request)
+      : wordsOfItem(item).every((part) => request.includes(part)) || (isOpaque && fateOf(request) === 'kept')
   const shown = shownIn.find((call) => wasSent(calls[call - 1], shows))
-  if (shown === undefined && (literal || cause === 'dropped-by-summarizer')) return given
+  const neverShown = (): boolean =>
+    !shownIn.some((call) => wasSent(calls[call - 1], (request) => fateOf(request) !== 'lost'))
+  if (shown === undefined && (literal || cause === 'dropped-by-summarizer' || (isOpaque && neverShown()))) return given
   if (shown === undefined) return { cause: 'unknown', detail: `Only a part of it went into summary ${shownIn[0]}.` }
 
   let lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1
   // A summary that only reworded it is not the one to blame.
   for (const { reply } of calls.slice(Math.max(lastKept, shown - 1))) {
-    if (fateIn([reply], { fateOnly: true }).fate !== 'kept') break
+    if (fateOf(reply) !== 'kept') break
     lastKept = Math.max(lastKept + 1, shown)
   }
   const named = (call: number): string => `summary ${call} (after turn ${(calls[call - 1]?.turn ?? 0) + 1})`
@@ -73,8 +80,9 @@ function lossFor(
       detail: `The latest summary has it, but ${context.summary ? 'was shortened' : 'was left out'}.`,
     }
   }
-  const neverPassedOn = calls.slice(lastKept).every((call) => !wasSent(call, has))
-  if (omission.shownIn === 'any' && neverPassedOn && has(calls[lastKept - 1]?.reply ?? '')) {
+  const summary = calls[lastKept - 1]?.reply
+  const passesOn = (request: string): boolean => (has(summary ?? '') ? has(request) : hasSomeOf(summary ?? '', request))
+  if (isOpaque && summary && !calls.slice(lastKept).some((call) => wasSent(call, passesOn))) {
     const detail = `It was in ${named(lastKept)}, which the function later removed without sending it to its model.`
     return { cause: 'never-summarized', detail }
   }

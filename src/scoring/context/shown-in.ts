@@ -25,14 +25,18 @@ export function wasSent(call: SummaryCall | undefined, isThere: (request: string
   return call !== undefined && formsOf(call).some(isThere)
 }
 
+export function hasSomeOf(text: string, request: string): boolean {
+  return request.includes(text.slice(0, SAMPLE_LENGTH)) || request.includes(text.slice(-SAMPLE_LENGTH))
+}
+
 /** The calls, counted from 1, that were sent some of an item, or else its detail. */
 export function callsShown(
   item: TurnMessage | TurnToolCall,
   calls: readonly SummaryCall[],
   hasDetail: (request: string) => boolean,
 ): number[] {
-  const samples = wordsOfItem(item).flatMap((part) => [part.slice(0, SAMPLE_LENGTH), part.slice(-SAMPLE_LENGTH)])
-  const isThere = (request: string): boolean => samples.some((sample) => request.includes(sample)) || hasDetail(request)
+  const isThere = (request: string): boolean =>
+    wordsOfItem(item).some((part) => hasSomeOf(part, request)) || hasDetail(request)
   // The call just before a turn can have that turn's pending message.
   return calls.flatMap((call, index) => (call.turn + 1 >= item.turn && wasSent(call, isThere) ? index + 1 : []))
 }

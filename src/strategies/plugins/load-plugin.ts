@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs'
 import { parse, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '../../support/errors.js'
+import { BUILT_IN } from '../built-in/index.js'
+import { RECORDED } from '../built-in/recorded.js'
 import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
 import { messageStrategy } from '../functions/message-strategy.js'
 import type { Strategy } from '../strategy.js'
@@ -33,8 +35,10 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
       `${path} has to export one strategy, { name, start }, or a function of messages, as its default. See docs/plugins.md.`,
     )
   }
+  const { name, base } = parse(file)
+  const isTaken = name === RECORDED || BUILT_IN.some((builtIn) => builtIn.name === name)
   // CommonJS puts its other exports on the function.
-  const options: FunctionOptions = Object.assign({ name: parse(file).name }, run, exports)
+  const options: FunctionOptions = Object.assign({ name: isTaken ? base : name }, run, exports)
   return { strategy: messageStrategy(run as MessageFunction, options), sourceHash: moduleHash(file) }
 }
 
