@@ -33,7 +33,14 @@ export interface ReplayPlan extends Setting {
 }
 
 export type ProbeOutcome =
-  | { status: 'ok'; blocks: readonly string[]; summary?: string; tokens: number; findings: Findings }
+  | {
+      status: 'ok'
+      blocks: readonly string[]
+      summary?: string
+      blamedSummary?: string
+      tokens: number
+      findings: Findings
+    }
   | { status: 'refused'; reason: string }
   | { status: 'error'; error: unknown }
 
@@ -102,13 +109,15 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     const { tokens } = probeMeter.measure(context.blocks)
     const reason = overrun(strategy, context, tokens, asked)
     if (reason) return { status: 'refused', reason }
-    const findings = inspectContext(facts, context, [...calls, ...probe.calls], plan.normalised)
+    const summaries = [...calls, ...probe.calls]
+    const findings = inspectContext(facts, context, summaries, plan.normalised)
+    const blamedSummary = summaries[(findings.loss?.summary ?? 0) - 1]?.reply
     const blocks = context.blocks.slice()
     const same = memory.ignoresQuery || facts.probe.question === undefined
     findings.unprompted = same
       ? findings.retained
       : await unprompted.holds(facts, (real) => assemble(memory, real, probeMoment(plan, now, real, true)))
-    return { status: 'ok', blocks, summary: context.summary?.block, tokens, findings }
+    return { status: 'ok', blocks, summary: context.summary?.block, blamedSummary, tokens, findings }
   }
 
   for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {

@@ -30,6 +30,8 @@ export interface Manifest {
   /** The ids of each group of sessions that share history. A group counts as one session in an interval. */
   sharedHistory?: string[][]
   arms: Arm[]
+  /** By label, what each strategy that is not ours says of itself: empty where it says nothing. */
+  descriptions?: Record<string, string | undefined>
   /** US dollars for a million of the agent's input tokens, as it stood when the run began or was given a price. */
   agentPrice?: { input: number; cacheRead: number; cacheWrite: number }
   /** By SPEC, a hash of the base URL that the run began with. It is no setting: shards may each have their own. */

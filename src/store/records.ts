@@ -29,6 +29,13 @@ export interface ReplayKey extends Arm {
   repeat: number
 }
 
+/** A message or a tool call. */
+export interface StoredItem {
+  id: string
+  turn: number
+  text: TextId
+}
+
 /** A probe, with all about it that is the same for every strategy. */
 export interface ProbeInfo
   extends Pick<Probe, 'id' | 'kind' | 'question' | 'statement' | 'answers' | 'stale' | 'origin'> {
@@ -36,7 +43,9 @@ export interface ProbeInfo
   turn: number
   /** For a probe with no question: what the strategy was told instead. */
   query?: TextId
-  evidence: { id: string; turn: number; text: TextId }[]
+  evidence: StoredItem[]
+  /** For a `needed` probe: where the agent went on to use it. */
+  use?: StoredItem
   age?: number
   /** The question shares no content word with the evidence. */
   reworded?: boolean
@@ -107,6 +116,8 @@ export interface ReplayTotals {
 export interface Loss {
   cause: Cause
   detail: string
+  /** The summarizer call, counted from 1, whose summary left it out. */
+  summary?: number
 }
 
 /** One judge's word on a fate that the rule left unclear. */
@@ -140,7 +151,10 @@ export interface ProbeRecord extends ReplayKey {
   contextTokens?: number
   /** The context's blocks, as ranges of text ids: "0-12,40". */
   context?: string
+  /** The summary that the context holds. */
   summary?: TextId
+  /** The one that `loss` names, which may be an earlier one. */
+  blamedSummary?: TextId
   /** Its evidence had been replaced by a summary. */
   compacted?: boolean
   /** Summarizer calls since its oldest evidence. */

@@ -19,15 +19,18 @@ export async function readTexts(dir: string, session: string): Promise<string[]>
   return texts
 }
 
-type Referrer = Partial<Pick<SessionRecord, 'probes'> & Pick<ProbeRecord, 'context' | 'summary'> & { type: string }>
+type Referrer = Partial<
+  Pick<SessionRecord, 'probes'> & Pick<ProbeRecord, 'context' | 'summary' | 'blamedSummary'> & { type: string }
+>
 
 /** How many texts a session's records rest on. A text is known by its line, so with fewer none can be trusted. */
 export function textsNeeded(records: readonly Referrer[]): number {
   let last = -1
-  for (const { probes = [], context, summary = -1 } of records) {
-    last = Math.max(last, summary)
+  for (const { probes = [], context, summary = -1, blamedSummary = -1 } of records) {
+    last = Math.max(last, summary, blamedSummary)
     for (const id of context?.match(/\d+/g) ?? []) last = Math.max(last, Number(id))
-    for (const { query = -1, evidence } of probes) last = Math.max(last, query, ...evidence.map(({ text }) => text))
+    for (const { query = -1, evidence, use } of probes)
+      last = Math.max(last, query, use?.text ?? -1, ...evidence.map(({ text }) => text))
   }
   return last + 1
 }

@@ -13,7 +13,7 @@ export function defineStrategy<P extends StrategyParameters>(
   name: string,
   parameters: P,
   start: (setting: Setting, parameters: Readonly<P>) => Memory,
-  more: Pick<Strategy, 'close' | 'lastWords'> = {},
+  more: Pick<Strategy, 'description' | 'close' | 'lastWords'> = {},
 ): ConfigurableStrategy<P> {
   return {
     ...more,

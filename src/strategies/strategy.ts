@@ -5,6 +5,8 @@ import type { Item, Turn } from '../turns/turn.js'
 
 export interface Strategy {
   readonly name: string
+  /** What it keeps, in one line for the report. */
+  readonly description?: string
   /** Begins one replay of one session. */
   start(setting: Setting): Memory
   /** Its contexts may pass the budget. */

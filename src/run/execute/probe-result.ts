@@ -31,6 +31,7 @@ export async function probeResult(
     contextTokens: outcome.tokens,
     context: texts.rangesOf(outcome.blocks),
     summary: outcome.summary === undefined ? undefined : texts.idOf(outcome.summary),
+    blamedSummary: outcome.blamedSummary === undefined ? undefined : texts.idOf(outcome.blamedSummary),
   }
   try {
     // Both are asked at once, so that they share a batch.

@@ -1,11 +1,12 @@
 import { extractiveSummarizer } from '../../models/extractive/extractive.js'
+import { laterUse } from '../../scoring/context/later-use.js'
 import { type ProbeFacts, probeFacts } from '../../scoring/context/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction, type Probe } from '../../sessions/session.js'
 import type { RunSettings } from '../../settings/run-settings.js'
 import { budgetOf } from '../../store/arm.js'
 import type { Manifest } from '../../store/manifest.js'
-import type { ProbeInfo, RunRecord } from '../../store/records.js'
+import type { ProbeInfo, RunRecord, StoredItem } from '../../store/records.js'
 import { Results } from '../../store/run-log.js'
 import { TextTable } from '../../store/texts.js'
 import { memoize, sum, unique } from '../../support/collections.js'
@@ -13,7 +14,7 @@ import { normalise } from '../../text/normalise.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { type CountTokens, loadTokenizer } from '../../tokens/tokenizer.js'
 import { toTimeline } from '../../turns/timeline.js'
-import { sourceOf } from '../../turns/turn.js'
+import { type Item, sourceOf } from '../../turns/turn.js'
 import { armSetups } from './arm-setup.js'
 import { askForProbes } from './ask-for-probes.js'
 import { failureOf, type Host, type SessionContext } from './contexts.js'
@@ -97,20 +98,21 @@ async function writtenProbes(
   })
 }
 
-function infoOf(
-  { probe, turn, query, evidence, age, reworded }: ProbeFacts,
-  { texts, timeline }: SessionContext,
-): ProbeInfo {
+function infoOf(facts: ProbeFacts, { texts, timeline, normalised }: SessionContext): ProbeInfo {
+  const { probe, turn, query, evidence, age, reworded } = facts
   const { id, kind, question, statement, answers, stale, origin } = probe
+  const stored = (item: Item): StoredItem => ({
+    id: timeline.ids[item.position] ?? '',
+    turn: item.turn,
+    text: texts.idOf(item.text),
+  })
+  const use = laterUse(facts, timeline, normalised)
   const sources = unique(evidence.map(sourceOf))
   return {
     ...{ id, kind, question, statement, answers, stale, origin, turn, age, reworded },
     source: sources.length > 1 ? 'several' : sources[0],
     query: question === undefined ? texts.idOf(query) : undefined,
-    evidence: evidence.map((item) => ({
-      id: timeline.ids[item.position] ?? '',
-      turn: item.turn,
-      text: texts.idOf(item.text),
-    })),
+    evidence: evidence.map(stored),
+    use: use && stored(use),
   }
 }

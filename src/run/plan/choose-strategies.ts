@@ -15,6 +15,8 @@ import { type Choice, openingOptions, openStrategy } from './open-strategies.js'
 export interface ChosenStrategy {
   settings: StrategySettings
   choice: Choice
+  /** Of one that is not ours. */
+  description?: string
 }
 
 /** By default `recorded` is among them; it takes part only where a session has a readable compaction. */
@@ -31,7 +33,11 @@ export async function chooseStrategies(options: BenchOptions, resumedVersion?: n
   const twice = labels.find((label, index) => labels.indexOf(label) < index)
   if (twice)
     throw new InputError(`The strategy "${twice}" is listed twice. Drop one, or give each a label in the config.`)
-  return described.map((settings, index) => ({ settings, choice: choices[index] as Choice }))
+  return described.map(({ description, ...settings }, index) => ({
+    settings,
+    description,
+    choice: choices[index] as Choice,
+  }))
 }
 
 /** Another thread can open it. */

@@ -26,9 +26,12 @@ export type Choice = Omit<NamedStrategy, 'use'> & { use: StrategySource }
 
 export type OpeningOptions = Pick<BenchOptions, 'timeout'> & { keyEnvs?: readonly string[] }
 
+/** Its description shapes no result, so a run stores that apart from the settings. */
+export type DescribedSettings = StrategySettings & Pick<Strategy, 'description'>
+
 /** A strategy that is ready to start, in this thread. */
 export interface OpenStrategy {
-  settings: StrategySettings
+  settings: DescribedSettings
   strategy: Strategy
   /** It is not one of ours. */
   isForeign?: boolean
@@ -61,12 +64,18 @@ export async function openStrategy(choice: Choice, options: OpeningOptions = {})
     settings: {
       label: name,
       use: found.use,
+      description: found.isBuiltIn ? undefined : ownDescription(strategy),
       parameters: { ...strategy.parameters },
       overrides: Object.keys(parameters).length > 0 ? parameters : undefined,
       ignoresWindow: strategy.ignoresWindow,
       sourceHash: found.sourceHash,
     },
   }
+}
+
+function ownDescription({ description }: Strategy): string {
+  // A plugin in plain JavaScript can give anything.
+  return typeof description === 'string' ? description : ''
 }
 
 /** The results stand whether or not a strategy closes well. */

@@ -53,6 +53,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     skipped: data.skipped,
     sharedHistory: data.sharedHistory,
     arms: armsOf(settings),
+    descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
     shard: options.shard,

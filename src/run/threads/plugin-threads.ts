@@ -1,13 +1,13 @@
-import type { StrategySettings } from '../../settings/strategy-settings.js'
 import type { RunRecord } from '../../store/records.js'
 import { InputError } from '../../support/errors.js'
 import type { Caller } from '../execute/contexts.js'
 import type { SessionJob } from '../execute/run-session.js'
+import type { DescribedSettings } from '../plan/open-strategies.js'
 import type { ThreadSetup } from './plugin-protocol.js'
 import { PluginThread, ThreadLost } from './plugin-thread.js'
 
 /** The strategies' settings, learnt without running any of their code in this thread. */
-export async function describeInThread(setup: Omit<ThreadSetup, 'width'>): Promise<StrategySettings[]> {
+export async function describeInThread(setup: Omit<ThreadSetup, 'width'>): Promise<DescribedSettings[]> {
   const thread = new PluginThread({ ...setup, width: 1 })
   try {
     return JSON.parse(await thread.perform({ name: 'describe' }))

@@ -34,7 +34,7 @@ export function findLoss(inquiry: LossInquiry): Loss {
 
 function joinLosses([first, ...others]: Loss[]): Loss {
   const also = others.filter(({ cause }) => cause !== first?.cause)
-  return { cause: first?.cause ?? 'unknown', detail: [first, ...also].map((loss) => loss?.detail).join(' ') }
+  return { ...first, cause: first?.cause ?? 'unknown', detail: [first, ...also].map((loss) => loss?.detail).join(' ') }
 }
 
 function lossFor(
@@ -64,7 +64,8 @@ function lossFor(
   const shown = shownIn.find((call) => wasSent(calls[call - 1], shows))
   const neverShown = (): boolean =>
     !shownIn.some((call) => wasSent(calls[call - 1], (request) => fateOf(request) !== 'lost'))
-  if (shown === undefined && (literal || cause === 'dropped-by-summarizer' || (isOpaque && neverShown()))) return given
+  if (shown === undefined && cause === 'dropped-by-summarizer') return { ...given, summary: shownIn[0] }
+  if (shown === undefined && (literal || (isOpaque && neverShown()))) return given
   if (shown === undefined) return { cause: 'unknown', detail: `Only a part of it went into summary ${shownIn[0]}.` }
 
   let lastKept = calls.findLastIndex(({ reply }, index) => index + 1 >= shown && has(reply)) + 1
@@ -88,6 +89,7 @@ function lossFor(
   }
   return {
     cause: 'dropped-by-summarizer',
+    summary: lastKept === 0 ? shown : lastKept + 1,
     detail:
       lastKept === 0
         ? `The summarizer was shown it for ${named(shown)}, and left it out.`

@@ -54,7 +54,10 @@ export function inspectContext(
   const loss = findLoss({ missing: answerFirst, literal, fateIn, context, calls, normalised })
   const survivor = literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
   if (!survivor) return { ...findings, loss }
-  return { ...findings, loss: { cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` } }
+  return {
+    ...findings,
+    loss: { ...loss, cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` },
+  }
 }
 
 /** The findings once their fate is final. Only a lost detail keeps a cause that says it was left out. */

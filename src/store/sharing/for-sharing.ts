@@ -71,7 +71,11 @@ function masked(run: Run, secrets: KnownSecrets): Shared {
   const warning = asking.length > 0 ? warningOf(asking) : undefined
   const copy: Run = {
     ...run,
-    manifest: { ...run.manifest, prompt: mask(run.manifest.prompt) },
+    manifest: {
+      ...run.manifest,
+      prompt: mask(run.manifest.prompt),
+      descriptions: secrets.maskAll(run.manifest.descriptions),
+    },
     sessions: run.sessions.map((one) => ({ ...one, probes: one.probes.map(maskInfo), written: undefined })),
     rows: run.rows.map(maskRow),
     replays: run.replays.map(maskFields),

@@ -11,7 +11,9 @@ import { defineStrategy } from '../define-strategy.js'
 import { fitToBudget } from '../fitting/fit-to-budget.js'
 import type { Omission } from '../strategy.js'
 
-/** Compact as published, weak points included: a rolling summary and the newest turns. */
+const description = 'Compact as published: a rolling summary and the newest turns.'
+
+/** Its weak points are kept. */
 export const compact = defineStrategy(
   'compact',
   { keepVerbatim: DEFAULT_KEEP_VERBATIM, summariseAtTokens: DEFAULT_SUMMARISE_AT_TOKENS },
@@ -52,6 +54,7 @@ export const compact = defineStrategy(
       },
     }
   },
+  { description },
 )
 
 const GAP = 'The gap: it aged out after the last summary, with the history still under the threshold for another.'

@@ -1,9 +1,9 @@
 import { layOut } from '../fitting/lay-out.js'
 import type { Strategy } from '../strategy.js'
 
-/** Everything, whatever the window: the ceiling. */
 export const full: Strategy = {
   name: 'full',
+  description: 'The whole history, whatever the window. A ceiling to measure against, and no rival.',
   ignoresWindow: true,
   start() {
     const blocks: string[] = []

@@ -6,10 +6,9 @@ import { ROLLING_DEFAULTS, RollingSummary } from './rolling-summary.js'
 
 const RECALL_HEADING = '[Recalled from the earlier conversation]\n'
 
-/**
- * A rolling summary and the turns since, then what `ranked` recalls of the turns that the summary covers.
- * The first part only grows between summaries, so a prompt cache can hold it.
- */
+const description = 'A rolling summary and the turns since, then what ranked recalls of the older turns.'
+
+/** The first part only grows between summaries, so a prompt cache can hold it. */
 export const hybrid = defineStrategy(
   'hybrid',
   {
@@ -42,4 +41,5 @@ export const hybrid = defineStrategy(
       },
     }
   },
+  { description },
 )

@@ -3,11 +3,13 @@ import { defineStrategy } from '../define-strategy.js'
 import type { Omission, Setting } from '../strategy.js'
 import { Tail } from './tail.js'
 
-/** `tail`, with all but the newest tool results replaced by a placeholder. The calls stay. */
+const description = 'The newest messages that fit, with old tool results replaced by a placeholder.'
+
 export const mask = defineStrategy(
   'mask',
   { keepResults: 3 },
   (setting, { keepResults }) => new Mask(setting, keepResults),
+  { description },
 )
 
 class Mask extends Tail {

@@ -1,9 +1,9 @@
 import type { Item } from '../../turns/turn.js'
 import type { Strategy } from '../strategy.js'
 
-/** No history: the floor. What a reader gets right with it was guessable. */
 export const none: Strategy = {
   name: 'none',
+  description: 'No history: the floor. What a reader gets right with it was guessable.',
   start() {
     const items: Item[] = []
     return {

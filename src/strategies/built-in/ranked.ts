@@ -1,7 +1,8 @@
 import { defineStrategy } from '../define-strategy.js'
 import { RECALL_DEFAULTS, RecallIndex } from '../recall/recall-index.js'
 
-/** Keeps the recent turns, then fills the budget with what best serves the query. Calls no model. */
+const description = 'The recent turns, then what best serves the query. Calls no model.'
+
 export const ranked = defineStrategy(
   'ranked',
   {
@@ -24,4 +25,5 @@ export const ranked = defineStrategy(
         index.recall(query, budget, { recent: { fromPosition: recentStarts[0] ?? Infinity, share: recentShare } }),
     }
   },
+  { description },
 )

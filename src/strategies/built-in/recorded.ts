@@ -21,7 +21,8 @@ export function restored(compactions: readonly PlacedCompaction[], turns: readon
     const putBack = [one.after.putBack, texts[index]].filter(Boolean).join('\n\n')
     return { ...one, after: { ...one.after, putBack } }
   })
-  return { ...recorded(withTexts), name: RESTORED }
+  const description = 'What the agent had, and what the restore hook would have put back after each compaction.'
+  return { ...recorded(withTexts), name: RESTORED, description }
 }
 
 /**
@@ -31,6 +32,7 @@ export function restored(compactions: readonly PlacedCompaction[], turns: readon
 export function recorded(compactions: readonly PlacedCompaction[]): Strategy {
   return {
     name: RECORDED,
+    description: 'What the agent really had after its own compactions, with the summaries that it wrote.',
     ignoresWindow: true,
     start({ summarize }) {
       let held: Held = { items: [] }

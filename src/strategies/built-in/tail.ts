@@ -4,8 +4,9 @@ import { layOut } from '../fitting/lay-out.js'
 import { newestThatFit, tooOld } from '../fitting/newest-that-fit.js'
 import type { Context, Memory, Omission, Setting } from '../strategy.js'
 
-/** The newest messages and tool results that fit. */
-export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting))
+const description = 'The newest messages and tool results that fit.'
+
+export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting), { description })
 
 export class Tail implements Memory {
   readonly ignoresQuery = true

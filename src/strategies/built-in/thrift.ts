@@ -12,7 +12,8 @@ import { defineStrategy } from '../define-strategy.js'
 import { fitToBudget } from '../fitting/fit-to-budget.js'
 import type { Omission } from '../strategy.js'
 
-/** Token Thrift as published: the recent turns, and the older ones that share enough words with the query. */
+const description = 'Token Thrift as published: the newest turns, and older ones that share words with the query.'
+
 export const thrift = defineStrategy(
   'thrift',
   { keepRecent: 2, floorMin: RELEVANCE_FLOOR_MIN, floorMax: RELEVANCE_FLOOR_MAX, floorCurve: RELEVANCE_FLOOR_CURVE },
@@ -27,6 +28,7 @@ export const thrift = defineStrategy(
       },
     }
   },
+  { description },
 )
 
 function underTheFloor(history: readonly Turn[], query: string, options: SelectRelevantTurnsOptions): Omission[] {

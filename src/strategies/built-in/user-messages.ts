@@ -3,8 +3,9 @@ import { defineStrategy } from '../define-strategy.js'
 import type { Omission } from '../strategy.js'
 import { Tail } from './tail.js'
 
-/** The user's newest messages that fit, and nothing else. A control: probes on which it does well have a shortcut. */
-export const userMessages = defineStrategy('user-messages', {}, (setting) => new UserMessages(setting))
+const description = "Only the user's messages. A control: where it does well, the probes have a shortcut."
+
+export const userMessages = defineStrategy('user-messages', {}, (setting) => new UserMessages(setting), { description })
 
 class UserMessages extends Tail {
   private readonly others: Item[] = []

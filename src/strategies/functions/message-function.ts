@@ -38,6 +38,8 @@ export const HISTORIES = ['carried', 'full'] as const
 /** What a function's file may export beside it. */
 export interface FunctionOptions<P extends StrategyParameters = StrategyParameters> {
   name?: string
+  /** What it keeps, in one line for the report. */
+  description?: string
   /** By default `openai`. */
   format?: FormatName
   /** `carried`, the default, gives it its last result and what is new. `full` gives it the whole history each time. */

@@ -49,6 +49,6 @@ export function messageStrategy<M = AnyMessage, P extends StrategyParameters = S
         release: () => void underWay--,
       })
     },
-    { close },
+    { description: options.description, close },
   )
 }

@@ -11,24 +11,34 @@ import { Planner } from './planner.js'
 /** A replay sends the request as part of every query, so a long one is not kept a second time. */
 const LONGEST_REQUEST_SHARE = 0.1
 
-/** A digest that is rewritten rarely, the turns since, and a little recall. Calls no model, and suits a prompt cache. */
-export const steady = defineStrategy('steady', STEADY_DEFAULTS, ({ capacity, countTokens }, parameters) => {
-  const planner = new Planner({ capacity, countTokens, parameters, longestAnchor: capacity * LONGEST_REQUEST_SHARE })
-  const history: Turn[] = []
-  return {
-    observe(turn) {
-      history.push(turn)
-      planner.observe(turn)
-    },
-    assemble(query, budget, moment) {
-      const { digest, kept, recalled } = planner.plan({ query, budget, isStep: moment !== undefined && isStep(moment) })
-      return {
-        blocks: [...digest.blocks, ...layOut(kept.flatMap(piecesOf)), ...recalled.blocks],
-        omissions: () => omissionsOf(history, kept),
-      }
-    },
-  }
-})
+const description = 'A rarely rewritten digest, the turns since and a little recall. No model; suits a prompt cache.'
+
+export const steady = defineStrategy(
+  'steady',
+  STEADY_DEFAULTS,
+  ({ capacity, countTokens }, parameters) => {
+    const planner = new Planner({ capacity, countTokens, parameters, longestAnchor: capacity * LONGEST_REQUEST_SHARE })
+    const history: Turn[] = []
+    return {
+      observe(turn) {
+        history.push(turn)
+        planner.observe(turn)
+      },
+      assemble(query, budget, moment) {
+        const { digest, kept, recalled } = planner.plan({
+          query,
+          budget,
+          isStep: moment !== undefined && isStep(moment),
+        })
+        return {
+          blocks: [...digest.blocks, ...layOut(kept.flatMap(piecesOf)), ...recalled.blocks],
+          omissions: () => omissionsOf(history, kept),
+        }
+      },
+    }
+  },
+  { description },
+)
 
 function isStep({ question, pending = [] }: Moment): boolean {
   return question === undefined && !pending.some((item) => !isToolCall(item) && item.role === 'user')
