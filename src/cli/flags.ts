@@ -9,6 +9,7 @@ import {
   type SettingDefinition,
   type SettingName,
 } from '../settings/settings.js'
+import { findListed } from '../settings/sweep.js'
 import { messageOf } from '../support/errors.js'
 import { readText } from '../support/read-text.js'
 
@@ -88,9 +89,7 @@ export function optionsOf<C extends Config>(paths: readonly string[], flags: Fla
     ...flags,
     paths: paths.length > 0 ? paths : undefined,
     // A label of the config stands for its strategy with its parameters.
-    strategies: flags.strategies?.map(
-      (name) => config.strategies?.find((one) => typeof one === 'object' && (one.label ?? one.use) === name) ?? name,
-    ),
+    strategies: flags.strategies?.map((name) => findListed(config.strategies, name) ?? name),
     summarizer: flags.summarizer ?? flags.model,
     reader: flags.reader ?? flags.model,
     prompt: flags.prompt === undefined ? undefined : readText(flags.prompt, 'the prompt'),

@@ -1,7 +1,7 @@
 import type { Session } from '../sessions/session.js'
 import type { ModelMatrix } from '../settings/read-config.js'
 import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from '../settings/settings.js'
-import type { NamedStrategy } from '../settings/strategy-settings.js'
+import type { ListedStrategy } from '../settings/strategy-settings.js'
 import { commaAdvice } from '../settings/token-counts.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import type { Shard } from '../store/manifest.js'
@@ -12,8 +12,8 @@ import { InputError } from '../support/errors.js'
 /** A built-in strategy's name, a plugin's path, `exec:COMMAND`, a strategy, or a function of OpenAI messages. */
 export type StrategySource = string | Strategy | MessageFunction
 
-/** A strategy, perhaps with its own label and settings. */
-export type StrategyChoice = StrategySource | (Omit<NamedStrategy, 'use'> & { use: StrategySource })
+/** A strategy, perhaps with its own label and settings. A list of values for a setting runs it with each. */
+export type StrategyChoice = StrategySource | (Omit<ListedStrategy, 'use'> & { use: StrategySource })
 
 /** Where sessions come from, and how they get their probes. With no `paths` or `sessions`, the bundled dataset. */
 export interface DataOptions

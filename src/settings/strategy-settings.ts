@@ -3,7 +3,8 @@ import type { ValueType, Zod } from './value-types.js'
 
 export const DEFAULT_STRATEGIES = ['compact', 'thrift', 'naive', 'tail', 'compact-rolling', 'ranked', 'steady']
 
-export type StrategyParameters = Record<string, number | string | boolean>
+export type ParameterValue = number | string | boolean
+export type StrategyParameters = Record<string, ParameterValue>
 
 /** A built-in strategy's name, a plugin's path or a command, with its name in the results and the parameters that the user set. */
 export interface NamedStrategy {
@@ -14,6 +15,11 @@ export interface NamedStrategy {
   folder?: string
 }
 
+/** A strategy as the user names it. A parameter with a list of values makes a sweep: it runs once with each. */
+export interface ListedStrategy extends Omit<NamedStrategy, 'parameters'> {
+  parameters?: Record<string, ParameterValue | readonly ParameterValue[]>
+}
+
 /** A strategy as a run records it. */
 export interface StrategySettings extends Required<Omit<NamedStrategy, 'folder'>> {
   /** Those of `parameters` that the user set. */
@@ -22,6 +28,8 @@ export interface StrategySettings extends Required<Omit<NamedStrategy, 'folder'>
   ignoresWindow?: boolean
   /** Of a plugin's file, or of a command's scripts. */
   sourceHash?: string
+  /** Where it is one of a sweep: the label that they share, and its own value of each parameter that was a list. */
+  sweep?: { label: string; values: StrategyParameters }
 }
 
 export const EXEC = 'exec:'
@@ -49,11 +57,14 @@ export function parametersSchema(z: Zod): z.ZodType<StrategyParameters> {
   return z.record(z.string(), z.union([z.number(), z.string(), z.boolean()]))
 }
 
-export const strategy: ValueType<string | NamedStrategy> = {
+export const strategy: ValueType<string | ListedStrategy> = {
   schema(z) {
     const use = z.string().min(1).describe("A built-in strategy's name, a plugin's path, or exec:COMMAND")
     const label = z.string().min(1).optional().describe('Its name in the results')
-    return z.union([use, z.strictObject({ use, label, parameters: parametersSchema(z).optional() })])
+    const value = z.union([z.number(), z.string(), z.boolean()])
+    const parameters = z.record(z.string(), z.union([value, z.array(value)])).optional()
+    const described = parameters.describe('A list of values runs the strategy once with each')
+    return z.union([use, z.strictObject({ use, label, parameters: described })])
   },
   fromConfig(choice, beside) {
     const named = typeof choice === 'string' ? { use: choice } : choice

@@ -17,6 +17,7 @@ import { ContextSizes } from './sections/context-sizes.js'
 import { ProbeGrid } from './sections/probe-grid.js'
 import { Differences, Results, Tradeoff } from './sections/results.js'
 import { Settings } from './sections/settings.js'
+import { Sweeps } from './sections/sweeps.js'
 import type { View } from './view.js'
 
 /** A run as one page that opens from disk. */
@@ -64,6 +65,7 @@ export async function runHtml(run: Run): Promise<string> {
       />
       {views.map((view, index) => (
         <div {...inView(index)}>
+          <Sweeps run={run} view={view} />
           <Tradeoff {...view} />
           <Results {...view} />
           <Differences {...view} />

@@ -4,12 +4,14 @@ import { measure } from '../../scoring/aggregate/measure.js'
 import { type ModelUsage, modelUsage } from '../../scoring/aggregate/model-usage.js'
 import { frontier, type Pairing, pairings } from '../../scoring/aggregate/pairings.js'
 import { type ArmSummary, measuresOf, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { sweepsOf } from '../../scoring/aggregate/sweeps.js'
 import { METRIC_NAMES, METRICS, type Shares } from '../../scoring/metrics.js'
 import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { type Loss, replayKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
 import { type Columns, fields, toCsv } from '../document/to-csv.js'
+import { sweepCsv } from '../sweep/sweep-csv.js'
 import { metricColumns, WITH_COUNT, WITH_INTERVAL } from './metric-columns.js'
 
 // A column that is given twice keeps its first place, so spreading these last adds only those of newer metrics.
@@ -29,6 +31,7 @@ export function runCsvs(run: Run): Record<string, string> {
     'breakdown.csv': breakdownCsv(run),
     'differences.csv': toCsv(pairings(run), PAIRING),
   }
+  if (sweepsOf(run).length > 0) files['sweep.csv'] = sweepCsv(run)
   const usage = modelUsage(run)
   if (usage.length > 0) files['usage.csv'] = toCsv(usage, USAGE)
   const judges = judgeSummaries(run)

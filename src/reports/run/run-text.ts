@@ -12,6 +12,7 @@ import { armName, count, dollars, share, tokens, withInterval } from '../../text
 import { plainLine } from '../../text/plain-text.js'
 import type { Table } from '../document/document.js'
 import { toText } from '../document/to-text.js'
+import { sweepBlocks } from '../sweep/sweep-text.js'
 import { basisName, headlines, sizeOf, unbeatenArms } from './findings.js'
 import { shownMetrics, shownTotals } from './summary-columns.js'
 
@@ -30,6 +31,7 @@ export function runText(run: Run): string {
   return toText([
     `${size}. Fidelity is ${basisName(run)}, with its 95% interval.`,
     ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
+    ...sweepBlocks(run),
     lostInRecording(run),
     ...DIMENSIONS.map(({ of, terminal }) => terminal && breakdownTable(detailed, of, terminal + at)),
     causesTable(detailed, `Why probes were missed${at}${repeats > 1 ? ', all repeats' : ''}`),

@@ -4,6 +4,7 @@ import {
   type NamedStrategy,
   type StrategySettings,
 } from '../../settings/strategy-settings.js'
+import { expandSweep } from '../../settings/sweep.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
 import { isStrategy } from '../../strategies/plugins/load-plugin.js'
 import { InputError } from '../../support/errors.js'
@@ -24,15 +25,20 @@ export async function chooseStrategies(options: BenchOptions, resumedVersion?: n
   // An unfinished run goes on with the defaults of its day.
   const defaults = DEFAULT_STRATEGIES.filter((name) => resumedVersion !== 1 || name !== 'steady')
   // A reader would have to be paid for the whole history on every probe.
-  const choices = (options.strategies ?? [...defaults, ...(options.reader ? [] : ['full']), RECORDED]).map(toChoice)
+  const listed = options.strategies ?? [...defaults, ...(options.reader ? [] : ['full']), RECORDED]
+  const choices = listed.flatMap(toChoices)
   const described =
     choices.every(isPortable) && choices.some(({ use }) => isPluginPath(use))
       ? await describeInThread({ choices, ...openingOptions(options) })
       : await Promise.all(choices.map(async (choice) => (await openStrategy(choice)).settings))
   const labels = described.map(({ label }) => label)
-  const twice = labels.find((label, index) => labels.indexOf(label) < index)
-  if (twice)
-    throw new InputError(`The strategy "${twice}" is listed twice. Drop one, or give each a label in the config.`)
+  const twice = described.find(({ label }, index) => labels.indexOf(label) < index)
+  if (twice) {
+    const cure = twice.sweep
+      ? 'List each value once, and give two sweeps of one strategy a label each.'
+      : 'Drop one, or give each a label in the config.'
+    throw new InputError(`The strategy "${twice.label}" is listed twice. ${cure}`)
+  }
   return described.map(({ description, ...settings }, index) => ({
     settings,
     description,
@@ -45,6 +51,6 @@ export function isPortable(choice: Choice): choice is NamedStrategy {
   return typeof choice.use === 'string'
 }
 
-function toChoice(choice: StrategyChoice): Choice {
-  return typeof choice === 'object' && choice && !isStrategy(choice) ? choice : { use: choice }
+function toChoices(choice: StrategyChoice): Choice[] {
+  return typeof choice === 'object' && choice && !isStrategy(choice) ? expandSweep(choice) : [{ use: choice }]
 }

@@ -5,6 +5,7 @@ import {
   type NamedStrategy,
   type StrategySettings,
 } from '../../settings/strategy-settings.js'
+import { pickValues, sweptLabel } from '../../settings/sweep.js'
 import { labelOf } from '../../store/arm.js'
 import { BUILT_IN } from '../../strategies/built-in/index.js'
 import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
@@ -22,7 +23,11 @@ export const PATIENCE_SECONDS = 30
 /** A `--timeout` that suits a model's stream may be less than a program needs to start. */
 const LEAST_PATIENCE_SECONDS = 3
 
-export type Choice = Omit<NamedStrategy, 'use'> & { use: StrategySource }
+export interface Choice extends Omit<NamedStrategy, 'use'> {
+  use: StrategySource
+  /** The parameters that were lists, whose values go into its label. */
+  swept?: readonly string[]
+}
 
 export type OpeningOptions = Pick<BenchOptions, 'timeout'> & { keyEnvs?: readonly string[] }
 
@@ -46,13 +51,15 @@ export function patienceOf({ timeout = PATIENCE_SECONDS }: OpeningOptions): numb
 }
 
 export async function openStrategy(choice: Choice, options: OpeningOptions = {}): Promise<OpenStrategy> {
-  const { label, parameters = {} } = choice
+  const { label, parameters = {}, swept } = choice
   const found = await find(choice, options)
   if (Object.keys(parameters).length > 0 && !found.strategy.with) {
     throw new InputError(`The strategy "${found.strategy.name}" has no parameters. Remove them from the config.`)
   }
   const strategy = found.strategy.with?.(parameters) ?? found.strategy
-  const name = label ?? strategy.name
+  const values = { ...parameters, ...strategy.parameters }
+  const sweep = swept && { label: label ?? strategy.name, values: pickValues(values, swept) }
+  const name = sweep ? sweptLabel(sweep) : (label ?? strategy.name)
   if ((name === RECORDED) !== (found.use === RECORDED) || labelOf({ strategy: name }) !== name) {
     throw new InputError(
       `The label "${name}" cannot be used: "${RECORDED}" names the recording's own compactions alone.`,
@@ -69,6 +76,7 @@ export async function openStrategy(choice: Choice, options: OpeningOptions = {})
       overrides: Object.keys(parameters).length > 0 ? parameters : undefined,
       ignoresWindow: strategy.ignoresWindow,
       sourceHash: found.sourceHash,
+      sweep,
     },
   }
 }

@@ -14,6 +14,7 @@ export function leadOf(
   a: readonly ProbeRow[],
   b: readonly ProbeRow[],
   metric: MetricName = 'fidelity',
+  oneSided?: number,
 ): Measure | undefined {
   const others = repeatsOf(b, metric)
   const pairs = [...repeatsOf(a, metric)].map(([session, probes]) =>
@@ -22,7 +23,7 @@ export function leadOf(
       return other ? { before: meanOf(other), after: meanOf(value) } : []
     }),
   )
-  return pairedDifference(pairs, { whenAllEqual: 'widen' })
+  return pairedDifference(pairs, { oneSided, whenAllEqual: 'widen' })
 }
 
 /** The values of each probe's repeats, by cluster of sessions and probe. A failure is unscored on every metric. */

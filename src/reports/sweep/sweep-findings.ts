@@ -1,0 +1,82 @@
+import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { cachedTotalTokens } from '../../scoring/aggregate/summarize-run.js'
+import type { Ranking, Sweep, SweepMetric, SweepPoint } from '../../scoring/aggregate/sweeps.js'
+import { valueNames } from '../../settings/sweep.js'
+import type { Run } from '../../store/load-run.js'
+import { groupBy } from '../../support/collections.js'
+import { count, dollars, plural, tokens } from '../../text/figures.js'
+
+const MOST_NAMED = 4
+const [all, any] = [new Intl.ListFormat('en-GB'), new Intl.ListFormat('en-GB', { type: 'disjunction' })]
+
+const METRIC_WORDS: Record<SweepMetric, string> = {
+  fidelity: 'fidelity',
+  lost: 'details lost',
+  needed: 'needed values',
+}
+
+export function sweepTitle({ label, parameters, window }: Sweep): string {
+  return `${label} by ${all.format(parameters)}, at window ${count(window)}`
+}
+
+/** What can be told apart and what cannot, what is cheapest, and what limits both. */
+export function sweepFindings(run: Run, sweep: Sweep): string[] {
+  const alike = alikePoints(sweep)
+  if (alike[0]?.length === sweep.points.length) {
+    return [
+      'Every value gave the same figures, so none made a difference here. The sessions may be too short for this window: lower --window, or give longer ones.',
+    ]
+  }
+  const standsIn = run.manifest.settings.summarizer === EXTRACTIVE && sweep.points.some((one) => one.summarizations)
+  const overran = sweep.points.filter(({ refused, refusedTurns }) => refused || refusedTurns)
+  const findings = [
+    ...whatIsKept(sweep),
+    whatIsPaid(sweep),
+    ...alike.slice(0, MOST_NAMED).map((points) => `${named(points)} gave the same figures.`),
+    overran.length > 0 &&
+      `With ${named(overran)}, some contexts did not fit the window. A probe at such a point counts as a miss.`,
+    standsIn &&
+      'The extractive summarizer stood in for a model, whose summaries would keep other things. Add --summarizer SPEC before you choose a value.',
+  ]
+  return findings.filter((one) => typeof one === 'string')
+}
+
+function whatIsKept({ rankings }: Sweep): string[] {
+  if (rankings.length === 0) return ['No probe could be scored at two values, so what they keep is not known.']
+  if (rankings.every(({ best, metric }) => best[metric]?.low === undefined))
+    return ['One session cannot tell the values apart on what they keep.']
+  const undecided = rankings.filter(({ behind }) => behind.length === 0).map(({ metric }) => METRIC_WORDS[metric])
+  return [
+    ...rankings.filter(({ behind }) => behind.length > 0).map(decided),
+    ...(undecided.length > 0 ? [`On ${any.format(undecided)}, no value is clearly behind the best.`] : []),
+  ]
+}
+
+function decided({ metric, best, behind, level }: Ranking): string {
+  const rest = level.length > 0 ? `, and cannot be told from ${named(level, any)}` : ''
+  return `On ${METRIC_WORDS[metric]}, ${named([best])} is clearly better than ${named(behind)}${rest}.`
+}
+
+function whatIsPaid({ points }: Sweep): string | undefined {
+  // A total over fewer sessions is no saving.
+  if (points.some(({ errors, sessions }) => errors > 0 || sessions !== points[0]?.sessions)) return undefined
+  const isPriced = points.every(({ cachedCostUsd }) => cachedCostUsd)
+  const costOf = (point: SweepPoint): number => (isPriced ? point.cachedCostUsd : cachedTotalTokens(point)) ?? 0
+  const byCost = points.toSorted((a, b) => costOf(a) - costOf(b))
+  const [least, most] = [byCost[0], byCost.at(-1)]
+  if (!least || !most || costOf(least) === 0 || costOf(least) === costOf(most)) return undefined
+  const [low, high] = [least, most].map((one) => (isPriced ? dollars : tokens)(costOf(one)))
+  return `With caching, ${named([least])} costs least (${low}${isPriced ? '' : ' tokens'}) and ${named([most])} most (${high}).`
+}
+
+/** Groups of values that were sent as many tokens, summarised as often and kept as much. */
+function alikePoints({ points }: Sweep): SweepPoint[][] {
+  const complete = points.filter(({ totalTokens, errors }) => totalTokens !== undefined && errors === 0)
+  const figuresOf = ({ strategy: _label, values: _values, ...figures }: SweepPoint): string => JSON.stringify(figures)
+  return [...groupBy(complete, figuresOf).values()].filter(({ length }) => length > 1)
+}
+
+function named(points: readonly SweepPoint[], list = all): string {
+  if (points.length > MOST_NAMED) return plural(points.length, 'value')
+  return list.format(points.map(({ values }) => valueNames(values).join(':')))
+}

@@ -1,0 +1,30 @@
+import { measuredIn, type Sweep, sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import type { Run } from '../../store/load-run.js'
+import { withInterval } from '../../text/figures.js'
+import { plainLine } from '../../text/plain-text.js'
+import type { Block, Table } from '../document/document.js'
+import { shownTotals } from '../run/summary-columns.js'
+import { sweepFindings, sweepTitle } from './sweep-findings.js'
+
+/** For each sweep, what is kept and paid against the value, and what follows from that. */
+export function sweepBlocks(run: Run): Block[] {
+  return sweepsOf(run).flatMap((sweep) => [
+    `Sweep of ${sweepTitle(sweep)}, with 95% intervals:`,
+    sweepTable(sweep),
+    { lines: sweepFindings(run, sweep) },
+  ])
+}
+
+function sweepTable(sweep: Sweep): Table {
+  const { parameters, points } = sweep
+  const [metrics, totals] = [measuredIn(sweep), shownTotals(points)]
+  return {
+    head: [...parameters.map(plainLine), ...metrics, ...totals.map(({ terminal }) => terminal)],
+    rows: points.map((point) => [
+      ...Object.values(point.values).map(String),
+      ...metrics.map((metric) => withInterval(point[metric])),
+      ...totals.map(({ of, format }) => format(of(point))),
+    ]),
+    textColumns: parameters.length,
+  }
+}
