@@ -21,15 +21,18 @@ export function defineStrategy<P extends StrategyParameters>(
     parameters,
     start: (setting) => start(setting, parameters),
     with(changes) {
-      const read = Object.entries(changes).map(([key, given]) => {
-        const mayBeTokens = typeof given === 'string' && typeof parameters[key] === 'number' && /tokens/i.test(key)
-        const value = (mayBeTokens ? readTokenCount(given) : undefined) ?? given
-        checkParameter(name, parameters, key, value)
-        return [key, value]
-      })
+      const read = Object.entries(changes).map(([key, given]) => [key, readParameter(name, parameters, key, given)])
       return defineStrategy(name, { ...parameters, ...Object.fromEntries(read) }, start, more)
     },
   }
+}
+
+/** A user's value for one of the `known` parameters, checked. A count of tokens may be written as "8k". */
+export function readParameter(name: string, known: StrategyParameters, key: string, given: unknown): unknown {
+  const mayBeTokens = typeof given === 'string' && typeof known[key] === 'number' && /tokens/i.test(key)
+  const value = (mayBeTokens ? readTokenCount(given) : undefined) ?? given
+  checkParameter(name, known, key, value)
+  return value
 }
 
 function checkParameter(name: string, known: StrategyParameters, key: string, value: unknown): void {

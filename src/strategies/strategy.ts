@@ -11,6 +11,8 @@ export interface Strategy {
   start(setting: Setting): Memory
   /** Its contexts may pass the budget. */
   readonly ignoresWindow?: boolean
+  /** A compaction prompt of its own, which takes the place of the built-in one. */
+  readonly ownPrompt?: string
   /** Its settings, as a run records them. */
   readonly parameters?: Readonly<StrategyParameters>
   /** The same strategy with some settings changed. */

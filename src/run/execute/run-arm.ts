@@ -1,3 +1,4 @@
+import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { type ReplayPlan, replay } from '../../replay/replay.js'
@@ -41,7 +42,8 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
     for (const pass of passes) {
       // Every probe is asked until the replay itself is logged, as its length may depend on them.
       const probes = replayed ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
-      totals = await replay({ ...shared, ...pass, probes }, (facts, outcome) => {
+      const prompt = (context.prompt === COMPACTION_SYSTEM_PROMPT && pass.strategy.ownPrompt) || context.prompt
+      totals = await replay({ ...shared, ...pass, probes, prompt }, (facts, outcome) => {
         if (!unasked.delete(facts)) return
         answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
       })

@@ -14,6 +14,7 @@ import { messageStrategy } from '../../strategies/functions/message-strategy.js'
 import { isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
 import { programStrategy } from '../../strategies/plugins/program-strategy.js'
 import { commandHash } from '../../strategies/plugins/source-hash.js'
+import { PRESETS } from '../../strategies/presets/index.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { InputError, messageOf } from '../../support/errors.js'
 import type { BenchOptions, StrategySource } from '../options.js'
@@ -122,7 +123,7 @@ async function find({ use, folder }: Choice, { keyEnvs }: OpeningOptions): Promi
     }
   }
   if (isPluginPath(use)) return { ...(await loadPlugin(use)), use }
-  const known = [...BUILT_IN, recorded([]), restored([], [])]
+  const known = [...BUILT_IN, ...PRESETS, recorded([]), restored([], [])]
   const strategy = known.find(({ name }) => name === use.trim().toLowerCase())
   if (strategy) return { strategy, use: strategy.name, isBuiltIn: true }
   const names = known.map(({ name }) => name).join(', ')

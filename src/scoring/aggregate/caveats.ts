@@ -5,6 +5,7 @@ import { clusterFinder, describeSharedHistory } from '../../sessions/shared-hist
 import { budgetOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
+import { PRESETS } from '../../strategies/presets/index.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { count, plural } from '../../text/figures.js'
 import { judgeSummaries } from './judge-agreement.js'
@@ -36,6 +37,7 @@ export function caveats(run: Run): string[] {
       `${plural(unsettled, 'request')} to settle an unclear fate got no verdict: unreadable, refused or not in the cache.`,
     unprobed > 0 &&
       `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
+    presetsNote(run),
     sharedHistory && describeSharedHistory(sharedHistory),
     independent === 1 && 'One session is too few for an interval.',
     independent > 1 && independent < 5 && `With only ${independent} sessions the intervals are rough.`,
@@ -54,6 +56,13 @@ export function caveats(run: Run): string[] {
     ...troubles(run),
     ...notes.filter((note) => typeof note === 'string'),
   ]
+}
+
+function presetsNote({ manifest }: Run): string | undefined {
+  const used = PRESETS.filter(({ name }) => manifest.settings.strategies.some(({ use }) => use === name))
+  if (used.length === 0) return undefined
+  const sources = used.map(({ name, follows }) => `${name} that of ${follows}`).join('; ')
+  return `A preset follows a policy and not its wording: ${sources}. Below a window of 200,000 its sizes shrink in proportion.`
 }
 
 const FAULT_NAMES: Record<Fault, string> = {

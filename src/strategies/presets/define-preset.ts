@@ -1,0 +1,86 @@
+import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
+import type { StrategyParameters } from '../../settings/strategy-settings.js'
+import { InputError } from '../../support/errors.js'
+import { type ConfigurableStrategy, readParameter } from '../define-strategy.js'
+import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
+import { messageStrategy } from '../functions/message-strategy.js'
+import type { Setting } from '../strategy.js'
+import type { ChatMessage } from './chat.js'
+
+/** A number, or `auto` for what the agent itself would take. */
+export type Auto = number | 'auto'
+
+export interface Preset<P extends StrategyParameters> extends ConfigurableStrategy<P> {
+  /** Whose policy it follows, and from which version. */
+  readonly follows: string
+}
+
+interface Definition<P extends StrategyParameters> extends Pick<FunctionOptions, 'history' | 'description'> {
+  name: string
+  follows: string
+  parameters: P
+  prompt?: string
+  /** What else it writes into its requests, which the extractive summarizer would take for history. */
+  wording?: readonly string[]
+}
+
+/** The agents' sizes are meant for windows of 200,000 and more, which leave about this much after the reply. */
+const FULL_SIZE_BUDGET = 180_000
+const LONGEST_SUMMARY = 8192
+
+/** One of an agent's own sizes, shrunk in proportion for a small window. */
+export function scaled(size: number, budget: number): number {
+  return Math.round(size * Math.min(1, budget / FULL_SIZE_BUDGET))
+}
+
+export function definePreset<P extends StrategyParameters>(
+  policy: MessageFunction<ChatMessage, P>,
+  definition: Definition<P>,
+  parameters = definition.parameters,
+): Preset<P> {
+  const { name, description, follows, prompt, history, wording = [] } = definition
+  const strategy = messageStrategy(policy, { name, description, history, parameters, ignoresQuery: true })
+  return {
+    ...{ ...strategy, follows, ownPrompt: prompt },
+    start: (setting) =>
+      strategy.start({
+        ...setting,
+        prompt: setting.prompt ?? prompt,
+        summarize: (request) => setting.summarize(fitted(request, setting, wording)),
+      }),
+    with(changes) {
+      const read = Object.entries(changes).map(([key, given]) => [key, readValue(definition, key, given)])
+      return definePreset(policy, definition, { ...parameters, ...Object.fromEntries(read) })
+    },
+  }
+}
+
+function readValue({ name, parameters }: Definition<StrategyParameters>, key: string, given: unknown): unknown {
+  if (given === 'auto' && parameters[key] === 'auto') return given
+  if (key === 'trigger' && !(typeof given === 'number' && given > 0 && given <= 1)) {
+    throw new InputError(
+      `The parameter "trigger" of "${name}" is ${JSON.stringify(given)}. Give a share of the window, above 0 and up to 1, such as 0.8.`,
+    )
+  }
+  const value = readParameter(name, parameters[key] === 'auto' ? { ...parameters, [key]: 0 } : parameters, key, given)
+  if (typeof value === 'number' && !/^trigger$|Share$/.test(key) && !Number.isInteger(value))
+    throw new InputError(`The parameter "${key}" of "${name}" is ${value}. Give a whole number.`)
+  return value
+}
+
+/** The agents leave a summary's size to the model. In a small window, one of the usual size would fill it. */
+function fitted(request: SummaryRequest, { capacity }: Setting, wording: readonly string[]): SummaryRequest {
+  const maxTokens = Math.min(LONGEST_SUMMARY, Math.ceil(capacity / 6))
+  const limit = maxTokens < LONGEST_SUMMARY ? `\n\nKeep your reply under ${maxTokens} tokens.` : ''
+  const { standIn } = request
+  return {
+    ...request,
+    system: (request.system + limit).trim(),
+    maxTokens,
+    standIn: standIn && {
+      ...standIn,
+      text: wording.reduce((text, words) => text.replaceAll(words, ''), standIn.text),
+      maxTokens: Math.min(maxTokens, standIn.maxTokens ?? maxTokens),
+    },
+  }
+}
