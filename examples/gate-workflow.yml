@@ -12,7 +12,7 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 70
     steps:
       - uses: actions/checkout@v4
         with:
@@ -32,17 +32,21 @@ jobs:
           restore-keys: bothways-
 
       - name: Compare the prompt with the base branch's
+        timeout-minutes: 60 # Less than the job's, so that the steps below still run.
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           BASE: ${{ github.event.pull_request.base.sha }}
           MODEL: ${{ vars.BOTHWAYS_MODEL }} # anthropic:MODEL, the one that your agent compacts with
+        # Give the window and the size of summary that your agent has.
         run: >
           npx --no-install bothways gate evals/sessions
           --prompt prompts/compaction.md --against "git:$BASE"
+          --window 200000 --summary-tokens 3000
           --summarizer "$MODEL" --reader "$MODEL" --max-cost 50 --out runs/gate
 
+      # Also after a timeout or a cancellation: the next run then goes on from the replies that were paid for.
       - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
+        if: always()
         with:
           path: .bothways-cache
           key: bothways-${{ github.run_id }}-${{ github.run_attempt }}

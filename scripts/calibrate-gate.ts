@@ -1,16 +1,40 @@
-// How often the gate gives each verdict when the truth is known. Usage: tsx scripts/calibrate-gate.ts
+// How often the gate gives each verdict when the truth is known. Usage: tsx scripts/calibrate-gate.ts [COMPARISONS]
 
-import { GATE_DEFAULTS } from '../src/gate/defaults.js'
+import { GATE_DEFAULTS, LOOKS } from '../src/gate/defaults.js'
 import { limitsOf } from '../src/gate/options.js'
-import type { ArmScores } from '../src/gate/scorecard.js'
+import type { ArmScores, ProbeScore } from '../src/gate/scorecard.js'
 import { compareArm } from '../src/gate/verdict/compare-arm.js'
+import { wantsRepeats } from '../src/gate/verdict/stopping-rule.js'
+import { mean } from '../src/support/collections.js'
 
-const COMPARISONS = 2000
-const DROPS = [0, GATE_DEFAULTS.margin, 0.15]
+const COMPARISONS = Number(process.argv[2] ?? 2000)
 const TWELVE_OF_THIRTY = Array.from({ length: 12 }, () => 30)
-const COMPACTED_IN_BUNDLED_DATA = [32, 19, 31, 27, 30, 25, 30, 27, 27, 32, 26, 23]
 
-// Spreads are in log-odds. That of summaries is set so that one repeat passes a harmless change about 39% of the time.
+type Sort = Pick<ProbeScore, 'group' | 'kind' | 'fromUser'>
+
+/** Each session's probes are of these sorts in turn, so that the rules on parts have their chance to err. */
+const SORTS: Sort[] = [
+  { group: 'statement', kind: 'instruction', fromUser: true },
+  { group: 'statement', kind: 'fact' },
+  { group: 'question', kind: 'fact' },
+  { group: 'statement', kind: 'decision', fromUser: true },
+  { group: 'needed', kind: 'needed' },
+  { group: 'statement', kind: 'done' },
+  { group: 'statement', kind: 'open-task', fromUser: true },
+  { group: 'question', kind: 'fact' },
+  { group: 'statement', kind: 'rejected' },
+  { group: 'needed', kind: 'needed' },
+]
+
+/** In each column, the true drop for a probe of some sort. */
+const DROPS: Record<string, (sort: Sort) => number> = {
+  'No change': () => 0,
+  'All down 5': () => GATE_DEFAULTS.margin,
+  'All down 15': () => 0.15,
+  'Instructions down 40': ({ kind }) => (kind === 'instruction' ? 0.4 : 0),
+}
+
+// Spreads are in log-odds.
 const PROBE_SPREAD = 2.5
 const SUMMARY_SPREAD = 0.4
 const TOKEN_SPREAD = 0.05
@@ -21,18 +45,19 @@ interface Scenario {
   name: string
   /** The probes in each session. */
   sizes: number[]
-  repeats: number
+  looks: readonly number[]
 }
 
 const SCENARIOS: Scenario[] = [
-  ...[1, 3, 4].map((repeats) => ({ name: '12 sessions of 30', sizes: TWELVE_OF_THIRTY, repeats })),
-  { name: '12 sessions of 19 to 32', sizes: COMPACTED_IN_BUNDLED_DATA, repeats: GATE_DEFAULTS.repeats },
-  {
-    name: '12 sessions of 5 to 90',
-    sizes: [5, 8, 10, 12, 15, 20, 25, 30, 35, 50, 60, 90],
-    repeats: GATE_DEFAULTS.repeats,
-  },
-  { name: '4 sessions of 30', sizes: TWELVE_OF_THIRTY.slice(0, 4), repeats: GATE_DEFAULTS.repeats },
+  { name: '12 sessions of 30', sizes: TWELVE_OF_THIRTY, looks: LOOKS },
+  { name: '12 sessions of 5 to 90', sizes: [5, 8, 10, 12, 15, 20, 25, 30, 35, 50, 60, 90], looks: LOOKS },
+  { name: '24 sessions of 30', sizes: [...TWELVE_OF_THIRTY, ...TWELVE_OF_THIRTY], looks: LOOKS },
+  { name: '4 sessions of 30', sizes: TWELVE_OF_THIRTY.slice(0, 4), looks: LOOKS },
+  ...[1, 4].map((repeats) => ({
+    name: `12 sessions of 30, \`--repeats ${repeats}\``,
+    sizes: TWELVE_OF_THIRTY,
+    looks: [repeats],
+  })),
 ]
 
 // Mulberry32: `seededRandom` hashes for each draw, and this takes over a hundred million.
@@ -49,37 +74,60 @@ function logNormal(spread: number): number {
 }
 
 /** Each repeat writes its own summary of a session, which shifts the odds of all its probes together. */
-function play(oddsBySession: readonly number[][], repeats: number, drop: number): ArmScores {
-  const spared = 1 - drop / MEAN_RETENTION
-  const sessions = oddsBySession.map((odds, session) => {
-    const summaries = Array.from({ length: repeats }, () => logNormal(SUMMARY_SPREAD))
-    const probes = odds.map((own, probe) => ({
-      probe: String(probe),
-      kind: 'fact',
-      compacted: true,
-      values: summaries.map((summary) => Number(random() < (spared * own * summary) / (1 + own * summary))),
-    }))
-    return { session: String(session), tokens: 10_000 * odds.length * logNormal(TOKEN_SPREAD), probes }
-  })
-  return { strategy: GATE_DEFAULTS.strategy, sessions }
+function side(oddsBySession: readonly number[][], dropOf: (sort: Sort) => number): (repeats: number) => ArmScores {
+  const sessions = oddsBySession.map((odds, session) => ({
+    session: String(session),
+    tokens: 10_000 * odds.length * logNormal(TOKEN_SPREAD),
+    probes: odds.map((own, place) => {
+      const { group, kind, fromUser } = SORTS[place % SORTS.length] as Sort
+      return { probe: String(place), group, kind, fromUser, compacted: true, own, values: [] as number[] }
+    }),
+  }))
+  let played = 0
+  return (repeats) => {
+    for (; played < repeats; played++) {
+      for (const { probes } of sessions) {
+        const summary = logNormal(SUMMARY_SPREAD)
+        for (const probe of probes) {
+          const [odds, spared] = [probe.own * summary, 1 - dropOf(probe) / MEAN_RETENTION]
+          probe.values.push(Number(random() < (spared * odds) / (1 + odds)))
+        }
+      }
+    }
+    return { strategy: GATE_DEFAULTS.strategy, sessions }
+  }
 }
 
-function verdictShares({ sizes, repeats }: Scenario, drop: number): string {
-  const rules = { limits: limitsOf({}), judgedOn: 'question', compactedOnly: true, deterministic: false } as const
-  const verdicts = Array.from({ length: COMPARISONS }, () => {
-    const odds = sizes.map((size) => Array.from({ length: size }, () => logNormal(PROBE_SPREAD)))
-    return compareArm(play(odds, repeats, 0), play(odds, repeats, drop), rules).verdict
-  })
-  return ['pass', 'inconclusive', 'regression']
-    .map((wanted) => ((100 * verdicts.filter((verdict) => verdict === wanted).length) / COMPARISONS).toFixed(1))
-    .join(' / ')
+function runGate({ sizes, looks }: Scenario, dropOf: (sort: Sort) => number): { verdict: string; repeats: number } {
+  const rules = {
+    limits: limitsOf({}),
+    basis: 'score',
+    compactedOnly: true,
+    deterministic: false,
+    looks: looks.length,
+  } as const
+  const odds = sizes.map((size) => Array.from({ length: size }, () => logNormal(PROBE_SPREAD)))
+  const [before, after] = [side(odds, () => 0), side(odds, dropOf)]
+  let last = { verdict: '', repeats: 0 }
+  for (const repeats of looks) {
+    const arm = compareArm(before(repeats), after(repeats), rules)
+    last = { verdict: arm.verdict, repeats }
+    if (!wantsRepeats(arm)) break
+  }
+  return last
 }
 
-console.log(`Per cent of ${COMPARISONS} comparisons: pass / inconclusive / regression.\n`)
-console.log(`| Probes | Repeats | ${DROPS.map((drop) => `True drop ${drop * 100}`).join(' | ')} |`)
-console.log(`| --- | ---: |${' ---: |'.repeat(DROPS.length)}`)
-for (const scenario of SCENARIOS) {
-  console.log(
-    `| ${scenario.name} | ${scenario.repeats} | ${DROPS.map((drop) => verdictShares(scenario, drop)).join(' | ')} |`,
+function cell(scenario: Scenario, dropOf: (sort: Sort) => number): string {
+  const gates = Array.from({ length: COMPARISONS }, () => runGate(scenario, dropOf))
+  const shares = ['pass', 'inconclusive', 'regression'].map((wanted) =>
+    ((100 * gates.filter(({ verdict }) => verdict === wanted).length) / COMPARISONS).toFixed(1),
   )
+  return `${shares.join(' / ')} (${mean(gates.map(({ repeats }) => repeats))?.toFixed(1)})`
 }
+
+const drops = Object.values(DROPS)
+console.log(`Per cent of ${COMPARISONS} comparisons: pass / inconclusive / regression (mean repeats).\n`)
+console.log(`| Probes | ${Object.keys(DROPS).join(' | ')} |`)
+console.log(`| --- |${' ---: |'.repeat(drops.length)}`)
+for (const scenario of SCENARIOS)
+  console.log(`| ${scenario.name} | ${drops.map((dropOf) => cell(scenario, dropOf)).join(' | ')} |`)

@@ -22,8 +22,7 @@ describe('results of format version 1', () => {
   it('a baseline on transcripts gates on all the probes that it has', async () => {
     const { verdict, arms } = await gate({ baseline: stored('baseline'), out: scratch() })
     const { probes } = JSON.parse(readFileSync(stored('baseline/baseline.json'), 'utf8'))
-    const questions = probes.flatMap(({ kinds }) => kinds).filter((kind) => kind !== 'needed')
-    expect([verdict, arms[0].difference.probes]).toEqual(['pass', questions.length])
+    expect([verdict, arms[0].difference.probes]).toEqual(['pass', probes.flatMap(({ ids }) => ids).length])
   })
 
   it('a baseline on the bundled dataset gates, though the dataset has more probes now', async () => {

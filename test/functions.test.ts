@@ -264,7 +264,7 @@ it('the gate compares two prompts on a function', async () => {
   const verdictOn = async (prompt) => {
     const [out, strategies] = [scratch(), [summarising({ shown: asOneText })]]
     const options = { ...small, sessions, strategies, summarizer: 'openai:m', repeats: 1, cacheDir: false, out }
-    return (await gate({ ...options, prompt, against: 'Keep codes.' })).verdict
+    return (await gate({ ...options, prompt, against: 'Keep codes.', margin: 0.6 })).verdict
   }
   expect([await verdictOn('Keep the codes.'), await verdictOn('Forget.')]).toEqual(['pass', 'regression'])
 })

@@ -11,6 +11,8 @@ export const PROMPTS = {
 }
 export const SMALL = { windows: [600], outputReserve: 50 }
 export const SMALL_FLAGS = ['--window', '600', '--output-reserve', '50']
+/** The 16 probes of the locker sessions could miss a loss of 34 points, so nothing passes on them at the usual margin. */
+export const WIDE_MARGIN = 0.4
 export const SCRIPTED = 'openai:scripted'
 
 export const lockerSessions = () => ['a', 'b', 'c', 'd'].map((id) => lockerSession(id, { gap: 7 }))

@@ -2,7 +2,16 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { bench, compactRolling, compare, gate, updateBaseline } from '../src/index.js'
-import { lockerSessions, PROMPTS, project, SCRIPTED, SMALL, serveSummaries, summaryByPrompt } from './gate-fixture.js'
+import {
+  lockerSessions,
+  PROMPTS,
+  project,
+  SCRIPTED,
+  SMALL,
+  serveSummaries,
+  summaryByPrompt,
+  WIDE_MARGIN,
+} from './gate-fixture.js'
 import { runCli } from './run-cli.js'
 import { lockerReplies } from './sessions.js'
 
@@ -12,6 +21,7 @@ const wellBehaved = (request) => (isJudge(request) || isReader(request) ? locker
 
 const shared = ({ at }, out, more) => ({
   ...{ ...SMALL, sessions: lockerSessions(), summarizer: SCRIPTED, repeats: 1, cacheDir: false, out: at(out) },
+  margin: WIDE_MARGIN,
   ...more,
 })
 const promptGate = (folder, more = {}) =>

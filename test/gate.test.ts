@@ -11,6 +11,7 @@ import {
   SMALL_FLAGS,
   serveSummaries,
   summaryByPrompt,
+  WIDE_MARGIN,
 } from './gate-fixture.js'
 import { runCli } from './run-cli.js'
 import { lockerSession } from './sessions.js'
@@ -27,6 +28,7 @@ function options({ at }, more = {}) {
       sessions: lockerSessions(),
       summarizer: SCRIPTED,
       repeats: 1,
+      margin: WIDE_MARGIN,
       out: at('out'),
       cacheDir: at('cache'),
     },
@@ -49,19 +51,20 @@ describe('the gate command on a prompt', () => {
     expect(read('out', 'gate.xml')).toContain('<failure type="regression"')
     expect(read('out', 'report.html')).toContain('bothways: regression')
     const stored = JSON.parse(read('out', 'gate.json'))
-    expect(stored).toMatchObject({ version: 1, after: { repeats: 4 }, arms: [{ strategy: 'compact-rolling' }] })
+    expect(stored).toMatchObject({ version: 1, after: { repeats: 1 }, arms: [{ strategy: 'compact-rolling' }] })
 
     const again = await runCli(['compare', 'out/before', 'out/after', '--out', 'again'], { cwd: dir })
     expect(again.code).toBe(1)
     expect(JSON.parse(read('again', 'gate.json')).arms).toEqual(stored.arms)
-    const lenient = await runCli(['compare', 'out/before', 'out/after', '--margin', '90%'], { cwd: dir })
-    expect(lenient.code).toBe(0)
   })
 
-  it('exits 0 on a harmless edit', async () => {
+  it.each([
+    ['5%', 4, 'No probe changed, but 16 probes could miss a loss of 34.1 points'],
+    ['40%', 0, 'Gate: pass'],
+  ])('on a harmless edit, few probes and a margin of %s, exits %i', async (margin, exit, words) => {
     const { env } = await serveSummaries()
-    const { code, stdout } = await runCli(command('harmless.md'), { cwd: project().dir, env })
-    expect([code, stdout]).toEqual([0, expect.stringContaining('Gate: pass')])
+    const { code, stdout } = await runCli(command('harmless.md', '--margin', margin), { cwd: project().dir, env })
+    expect([code, stdout]).toEqual([exit, expect.stringContaining(words)])
   })
 
   it('exits 3 when the server is dead', async () => {

@@ -2,13 +2,13 @@ import { writeBaseline } from '../gate/baseline/baseline-file.js'
 import { readStored } from '../gate/baseline/read-stored.js'
 import { type CompareOptions, type GateOptions, limitsOf, type UpdateOptions } from '../gate/options.js'
 import { checkNoneLost } from '../gate/plan/check-all-read.js'
-import { checkCompactionFires } from '../gate/plan/check-compaction-fires.js'
 import { checkComparable, checkPromptIsRead } from '../gate/plan/check-comparable.js'
-import { type GatePlan, type PlannedSide, planGate, sidesToRun } from '../gate/plan/plan-gate.js'
+import { type GatePlan, type PlannedSide, planGate, sidesToRun, withRepeats } from '../gate/plan/plan-gate.js'
 import { baselineOf, planUpdate } from '../gate/plan/plan-update.js'
 import { scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
+import { isOpen } from '../gate/verdict/stopping-rule.js'
 import {
   removeReports,
   reportFolder,
@@ -88,18 +88,28 @@ export async function gatePlans(options: UpdateOptions, updating = false): Promi
   return plansIn(options.out, [...(trial ? sidesToRun(trial) : []), side])
 }
 
+/** Adds repeats for as long as the verdict is open, and they could close it. */
 async function runGate(plan: GatePlan, out: string): Promise<{ comparison: WrittenComparison; runs: FinishedRun[] }> {
-  if (!('scores' in plan.before)) await checkCompactionFires(plan.after.plan)
-  const runs = await runSides(sidesToRun(plan), out)
-  const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
-  return { comparison: await writeComparison(judge(plan, before, after), out, before, after), runs }
+  const later = plan.looks.filter((repeats) => repeats > plan.after.settings.repeats)
+  for (let sides = sidesToRun(plan); ; ) {
+    const runs = await runSides(sides, out)
+    const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
+    const comparison = judge(plan, before, after)
+    const repeats = later.shift()
+    if (!repeats || !isOpen(comparison))
+      return { comparison: await writeComparison(comparison, out, before, after), runs }
+    sides = sides.map((side) => withRepeats(side, repeats))
+  }
 }
 
 function judge(plan: GatePlan, beforeRun: FinishedRun | undefined, afterRun: FinishedRun | undefined): Comparison {
-  const { before: earlier, limits } = plan
+  const { before: earlier, limits, looks } = plan
   const stored = 'scores' in earlier
   const before = stored ? earlier.scores : beforeRun && scorecardOf(beforeRun, earlier.name)
-  if (before && afterRun) return compareScorecards(before, scorecardOf(afterRun, plan.after.name), limits, !stored)
+  if (before && afterRun) {
+    const after = scorecardOf(afterRun, plan.after.name)
+    return compareScorecards(before, after, limits, { promptOnly: !stored, looks: looks.length })
+  }
   return incomplete(
     before ?? plan.after,
     plan.after,

@@ -5,9 +5,12 @@ export const GATE_DEFAULTS = {
   baseline: 'runs/baseline',
   margin: 0.05,
   maxCostIncrease: 0.25,
-  /** With a model. The fewest at which scripts/calibrate-gate.ts passes a harmless change four times in five. */
+  /** With a model: the most in a gate on two prompts, and those of a baseline. */
   repeats: 4,
 } as const
 
-/** With which each bound holds by itself. */
+/** A gate on two prompts asks for its verdict at each of these numbers of repeats, until it has one. */
+export const LOOKS = [1, 2, GATE_DEFAULTS.repeats]
+
+/** With which each bound that is shown holds by itself. */
 export const CONFIDENCE = 0.95

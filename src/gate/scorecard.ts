@@ -8,15 +8,22 @@ import type { Manifest } from '../store/manifest.js'
 import { groupBy, mean } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
 import { plural } from '../text/figures.js'
-import type { ProbeChange } from './verdict/comparison.js'
+import { stillSaid } from './still-said.js'
+import { JUDGED_GROUPS, type ProbeChange } from './verdict/comparison.js'
 
-export interface ProbeScore extends Pick<ProbeChange, 'probe' | 'kind' | 'question' | 'expected' | 'cause'> {
-  /** One for each repeat. */
+export interface ProbeScore
+  extends Pick<ProbeChange, 'probe' | 'kind' | 'group' | 'fromUser' | 'question' | 'statement' | 'expected' | 'cause'> {
+  /** One for each repeat: the reader's score, or literal retention. A comparison may put `said` in their place. */
   values: (number | undefined)[]
+  /** One for each repeat: how far the context still says it, by its fate. Absent in format version 1. */
+  said?: (number | undefined)[]
+  passage?: string
   /** In any repeat. */
   compacted: boolean
   /** In some repeat it was put to the reader, and no score came of that. */
   unreadable?: boolean
+  /** In some repeat it was kept from the reader, since its evidence had not been compacted. */
+  unread?: boolean
 }
 
 export interface SessionScores {
@@ -25,6 +32,9 @@ export interface SessionScores {
   cluster?: string
   /** Replay and summarizer tokens, averaged over repeats. */
   tokens?: number
+  /** The session's own tokens, and whether the strategy summarized it. A baseline has neither. */
+  size?: number
+  summarized?: boolean
   probes: ProbeScore[]
 }
 
@@ -56,12 +66,12 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
   const { settings, prompt, sessions } = run.manifest
   const asked = run.sessions.map(({ probes }) => probes.map(({ id, question, answers }) => [id, question, answers]))
   const clusterOf = clusterFinder(run.manifest.sharedHistory)
+  const sizes = new Map(run.sessions.map(({ session, tokens }) => [session, tokens]))
   const summaries = summarizeRun(run)
   const arms = rowsByArm(run).map(({ rows, replays, ...arm }, index): ArmScores => {
     const { summarizations, costUsd } = summaries[index] ?? {}
-    // An empty context gets every abstention probe right, so forgetting would count as a gain. A statement has no value.
     const rowsOf = groupBy(
-      rows.filter(({ group }) => group === 'question' || group === 'needed'),
+      rows.filter(({ group }) => group !== 'abstention'),
       ({ session }) => session,
     )
     const played = groupBy(replays, ({ session }) => session)
@@ -69,9 +79,13 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
       session,
       cluster: clusterOf(session) === session ? undefined : clusterOf(session),
       tokens: mean(repeats.map(({ totals }) => totals && totalTokensOf(totals))),
+      size: sizes.get(session),
+      summarized: repeats.some(({ totals }) => totals?.summarizations),
       probes: [...groupBy(rowsOf.get(session) ?? [], ({ info }) => info)].map(([info, results]) => ({
-        ...{ probe: info.id, kind: info.kind, question: info.question, expected: info.answers },
-        ...outcomeOf(results),
+        ...{ probe: info.id, kind: info.kind, question: info.question, statement: info.statement },
+        expected: info.statement === undefined ? info.answers : undefined,
+        fromUser: info.source === 'user',
+        ...outcomeOf(results, run),
       })),
     }))
     const promptSent = replays.some(({ totals }) => totals?.promptSent)
@@ -85,13 +99,19 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
   }
 }
 
-function outcomeOf(repeats: readonly ProbeRow[]): Pick<ProbeScore, 'values' | 'compacted' | 'unreadable' | 'cause'> {
+function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRun): Omit<ProbeScore, 'probe' | 'kind'> {
+  const group = JUDGED_GROUPS.find((one) => one === repeats[0]?.group) ?? 'question'
+  const mayBeUnread = manifest.compactedOnly && basis === 'score' && group === 'question'
   return {
+    group,
+    said: manifest.version === 1 ? undefined : repeats.map(stillSaid),
+    passage: repeats.find(({ passage }) => passage)?.passage,
+    unread: mayBeUnread && repeats.some(({ status, compacted }) => status === 'ok' && !compacted),
     values: repeats.map(({ value }) => value),
     // A row that the reader failed on does not say, so it may have been.
     compacted: repeats.some(({ compacted }) => compacted) || repeats.every(({ fault }) => fault),
     unreadable: repeats.some(({ value, fault, answer }) => value === undefined && (fault ?? answer) !== undefined),
-    cause: repeats.find(({ miss }) => miss)?.miss?.cause,
+    cause: repeats.map(({ miss, loss }) => miss ?? loss).find(Boolean)?.cause,
   }
 }
 

@@ -1,3 +1,4 @@
+import { holdsPrompt } from '../models/summary-text.js'
 import { type Findings, inspectContext } from '../scoring/context/inspect-context.js'
 import type { ProbeFacts } from '../scoring/context/probe-facts.js'
 import type { SummaryCall } from '../scoring/context/shown-in.js'
@@ -65,7 +66,18 @@ export async function replay(plan: ReplayPlan, report: Report): Promise<ReplayTo
 }
 
 async function play(plan: ReplayPlan, start: Strategy['start'], report: Report): Promise<ReplayTotals | undefined> {
-  const { timeline, strategy, capacity, countTokens, prompt, system, summarizer, atTurn, promptCacheTtl } = plan
+  const {
+    timeline,
+    strategy,
+    capacity,
+    countTokens,
+    prompt,
+    system,
+    summarizer,
+    summaryTokens,
+    atTurn,
+    promptCacheTtl,
+  } = plan
   const calls: SummaryCall[] = []
   let summarizerTokens = 0
   let promptSent = false
@@ -82,7 +94,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
       else outage ??= { error }
       throw error
     })
-    promptSent ||= prompt !== undefined && `${request.system}\n${request.text}`.includes(prompt)
+    promptSent ||= prompt !== undefined && holdsPrompt(`${request.system}\n${request.text}`, prompt)
     const own = probe?.calls ?? calls
     own.push({ turn: now, request: request.text, reply })
     if (atTurn && !probe)
@@ -91,7 +103,15 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
   }
 
   const unprompted = new Unprompted(plan)
-  const memory = start({ capacity, countTokens, summarize: unprompted.guard(summarize), prompt, system, summarizer })
+  const memory = start({
+    capacity,
+    countTokens,
+    summarize: unprompted.guard(summarize),
+    prompt,
+    system,
+    summarizer,
+    summaryTokens,
+  })
   const probesAt = groupBy(plan.probes, ({ turn }) => turn)
   const tally = new ContextTally(timeline.turns.length)
   // Probes have a meter of their own: a side question must not disturb the prompt cache of the turns.

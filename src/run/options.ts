@@ -36,6 +36,8 @@ export interface BenchOptions extends DataOptions, CallOptions, Omit<Options, 's
   strategies?: readonly StrategyChoice[]
   resume?: boolean
   shard?: Shard
+  /** Asks the reader and the judges only about probes whose evidence was compacted. */
+  compactedOnly?: boolean
   onProgress?(done: number, total: number): void
 }
 

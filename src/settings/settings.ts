@@ -61,6 +61,8 @@ export const SETTINGS = {
   /** Its text. The flag and the config name a file. */
   prompt: { type: type.path, group: 'replay', stored: false,
     flag: '--prompt <file>', help: 'the compaction prompt (default: the built-in one)' },
+  summaryTokens: { type: tokenCount(1), group: 'replay', stored: MAY_DIFFER,
+    flag: '--summary-tokens <n>', help: "a summary's size, which the summarizer is told; real ones take about 3000 (default: cut at 1200)" },
   repeats: { type: type.whole(1), default: 1, group: 'replay', stored: MAY_DIFFER,
     flag: '--repeats <n>', help: 'replays of each session' },
   /** In seconds. */

@@ -1,5 +1,5 @@
 import jStat from 'jstat'
-import { sum } from '../support/collections.js'
+import { memoize, sum } from '../support/collections.js'
 
 /** A mean pooled over probes. With one session there is no telling how sessions vary, so there is no error. */
 export interface ClusteredMean {
@@ -46,8 +46,13 @@ export function intervalOf(estimate: ClusteredMean | undefined, oneSided = 0.975
   return { low: estimate.mean - reach, high: estimate.mean + reach }
 }
 
+/** It is found by iteration, and a gate asks for the same few again and again. */
+const quantilesAt = memoize((probability: number) =>
+  memoize((degreesOfFreedom: number) => jStat.studentt.inv(probability, degreesOfFreedom)),
+)
+
 export function tQuantile(probability: number, degreesOfFreedom: number): number {
-  return jStat.studentt.inv(probability, degreesOfFreedom)
+  return quantilesAt(probability)(degreesOfFreedom)
 }
 
 function square(value: number): number {

@@ -4,8 +4,7 @@ import { pairedDifference } from './shares.js'
 const unchanged = Array.from({ length: 2 }, () => Array.from({ length: 5 }, () => ({ before: 1, after: 1 })))
 
 it('gives equal differences no width, or the exact bound, as it is told', () => {
-  expect(pairedDifference(unchanged, { whenAllEqual: 'no-width' })).toMatchObject({ mean: 0, low: 0, high: 0 })
   // Clopper and Pearson's upper bound for 0 of 10 is 0.3085, and a difference has twice the range of a share.
-  const { low, high } = pairedDifference(unchanged, { whenAllEqual: 'widen' })
+  const { low, high } = pairedDifference(unchanged)
   expect([low, high]).toEqual([expect.closeTo(-0.617, 3), expect.closeTo(0.617, 3)])
 })

@@ -36,6 +36,8 @@ export interface Manifest {
   agentPrice?: { input: number; cacheRead: number; cacheWrite: number }
   /** By SPEC, a hash of the base URL that the run began with. It is no setting: shards may each have their own. */
   servers?: Record<string, string>
+  /** It is a side of a gate on two prompts: the reader and the judges were asked only where the evidence was compacted. */
+  compactedOnly?: boolean
   shard?: Shard
   /** Of a merged run, the shards that were incomplete. */
   incompleteShards?: (Shard & { dir: string })[]

@@ -143,6 +143,8 @@ export interface ProbeRecord extends ReplayKey {
   fate?: Fate
   /** The context's words that come closest, where the evidence is not there word for word. */
   passage?: string
+  /** For a fate that the rule left unclear: a sentence of the summary comes near it, and not only other text. */
+  mayBeParaphrased?: boolean
   fateVerdicts?: FateVerdict[]
   /** The reply's score by match or by the benchmark's rule. */
   match?: number

@@ -34,6 +34,8 @@ export interface Setting {
   system?: string
   /** The compaction prompt under test; by default `COMPACTION_SYSTEM_PROMPT`. */
   prompt?: string
+  /** The size of a summary, where the run sets one. */
+  summaryTokens?: number
 }
 
 export interface Memory {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
+import { NEEDED } from '../../sessions/session.js'
 import { isPluginPath } from '../../settings/strategy-settings.js'
 import { InputError, messageOf } from '../../support/errors.js'
 import { readText } from '../../support/read-text.js'
@@ -33,6 +34,13 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
   const { settings, probesHash, sessions } = scores
   // Every arm that plays a session lists the same probes in the same order.
   const probesOf = new Map(scores.arms.flatMap((arm) => arm.sessions).map(({ session, probes }) => [session, probes]))
+  const lines = (
+    probes: readonly ProbeScore[],
+    cell: (probe: ProbeScore, repeat: number) => number | string,
+  ): string[] =>
+    Array.from({ length: settings.repeats }, (_, repeat) => probes.map((probe) => cell(probe, repeat)).join(' '))
+  const flags = (probes: readonly ProbeScore[], holds: (probe: ProbeScore) => boolean | undefined): string =>
+    probes.map((probe) => (holds(probe) ? 1 : 0)).join('')
   const content: BaselineFile = {
     version: BASELINE_VERSION,
     prompt: scores.prompt.split('\n'),
@@ -47,18 +55,20 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
         session,
         cluster,
         tokens,
-        values: Array.from({ length: settings.repeats }, (_, repeat) =>
-          probes
-            .map(({ values, unreadable }) => values[repeat] ?? (unreadable ? UNREADABLE : NOT_APPLICABLE))
-            .join(' '),
+        values: lines(
+          probes,
+          ({ values, unreadable }, repeat) => values[repeat] ?? (unreadable ? UNREADABLE : NOT_APPLICABLE),
         ),
-        compacted: probes.map(({ compacted }) => Number(compacted)).join(''),
+        said: lines(probes, ({ said }, repeat) => said?.[repeat] ?? NOT_APPLICABLE),
+        compacted: flags(probes, ({ compacted }) => compacted),
       })),
     })),
     probes: [...probesOf].map(([session, probes]) => ({
       session,
       ids: probes.map(({ probe }) => probe),
       kinds: probes.map(({ kind }) => kind),
+      statements: flags(probes, ({ group }) => group === 'statement'),
+      fromUser: flags(probes, ({ fromUser }) => fromUser),
     })),
   }
   mkdirSync(dirname(file), { recursive: true })
@@ -69,21 +79,28 @@ export function readBaseline(file: string, name: string): Baseline {
   const { prompt, promptChange, sources, settings, probesHash, sessions, probes, arms } = parseBaseline(file)
   const listed = new Map(probes.map((one) => [one.session, one]))
   const scoresOf = (stored: BaselineFile['arms'][number]['sessions'][number]): ProbeScore[] => {
-    const { ids, kinds } = listed.get(stored.session) ?? {}
-    const repeats = stored.values.map((line) => line.split(' ').filter(Boolean))
+    const { ids, kinds, statements, fromUser } = listed.get(stored.session) ?? {}
+    const cellsOf = (line: string): string[] => line.split(' ').filter(Boolean)
+    const [repeats, said] = [stored.values.map(cellsOf), stored.said?.map(cellsOf)]
     if (
       !ids ||
-      repeats.length !== settings.repeats ||
-      [stored.compacted, ...repeats].some(({ length }) => length !== ids.length)
+      [repeats, said ?? repeats].some(({ length }) => length !== settings.repeats) ||
+      [stored.compacted, statements ?? ids, fromUser ?? ids, ...repeats, ...(said ?? [])].some(
+        ({ length }) => length !== ids.length,
+      )
     ) {
       throw damaged(file, `the values of "${stored.session}" do not match its probes`)
     }
     return ids.map((probe, index) => {
       const cells = repeats.map((values) => values[index])
+      const kind = kinds?.[index] ?? ''
       return {
         probe,
-        kind: kinds?.[index] ?? '',
-        values: cells.map((cell) => (cell === NOT_APPLICABLE || cell === UNREADABLE ? undefined : Number(cell))),
+        kind,
+        group: statements?.[index] === '1' ? 'statement' : kind === NEEDED ? 'needed' : 'question',
+        fromUser: fromUser?.[index] === '1',
+        values: cells.map(toValue),
+        said: said?.map((line) => toValue(line[index])),
         compacted: stored.compacted[index] === '1',
         unreadable: cells.includes(UNREADABLE),
       }
@@ -106,6 +123,10 @@ export function readBaseline(file: string, name: string): Baseline {
         : [],
   }
   return { scores, promptChange, sources: withPaths(sources, (path) => join(dirname(file), path)) }
+}
+
+function toValue(cell: string | undefined): number | undefined {
+  return cell === NOT_APPLICABLE || cell === UNREADABLE ? undefined : Number(cell)
 }
 
 function parseBaseline(file: string): BaselineFile {

@@ -48,14 +48,19 @@ const listedSession = z.object({
   sealedProbes: z.string().optional(),
 }) satisfies z.ZodType<ListedSession>
 
+const flags = z.string().regex(/^[01]*$/)
+const valueLines = z.array(z.string().regex(/^(?:(?:[-?]|1|0(?:\.\d+)?)(?: (?!$)|$))*$/))
+
 const sessionScores = z.object({
   session: z.string(),
   cluster: z.string().optional(),
   tokens: amount.optional(),
   /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
-  values: z.array(z.string().regex(/^(?:(?:[-?]|1|0(?:\.\d+)?)(?: (?!$)|$))*$/)),
+  values: valueLines,
+  /** The same, by fate. */
+  said: valueLines.optional(),
   /** A digit for each probe. */
-  compacted: z.string().regex(/^[01]*$/),
+  compacted: flags,
 })
 
 export const baselineSchema = z.object({
@@ -68,7 +73,16 @@ export const baselineSchema = z.object({
   probesHash: z.string(),
   sessions: z.array(listedSession),
   /** Each session's probes, in the order of their values. */
-  probes: z.array(z.object({ session: z.string(), ids: z.array(z.string()), kinds: z.array(z.string()) })),
+  probes: z.array(
+    z.object({
+      session: z.string(),
+      ids: z.array(z.string()),
+      kinds: z.array(z.string()),
+      /** A digit for each probe. */
+      statements: flags.optional(),
+      fromUser: flags.optional(),
+    }),
+  ),
   arms: z.array(
     z.object({
       strategy: z.string(),

@@ -1,14 +1,17 @@
+import { join } from 'node:path'
 import { modelsOf } from '../../run/named-models.js'
 import { checkOptions } from '../../run/options.js'
 import { planRun, type RunPlan } from '../../run/plan/plan-run.js'
 import type { PreparedData } from '../../run/plan/prepare-data.js'
+import { runToResume } from '../../run/plan/run-to-resume.js'
 import type { Manifest } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
 import { readStored, type Stored } from '../baseline/read-stored.js'
-import { GATE_DEFAULTS } from '../defaults.js'
+import { GATE_DEFAULTS, LOOKS } from '../defaults.js'
 import { type GateOptions, limitsOf } from '../options.js'
 import type { Conditions } from '../scorecard.js'
 import type { Limits } from '../verdict/comparison.js'
+import { aroundCompactions } from './around-compactions.js'
 import { checkAllRead, checkNoneLost } from './check-all-read.js'
 import { checkComparable, checkPromptIsRead } from './check-comparable.js'
 import { inheritSettings } from './inherit-settings.js'
@@ -28,6 +31,10 @@ export interface GatePlan {
   limits: Limits
   before: PlannedSide | Stored
   after: PlannedSide
+  /** The repeats at which the verdict is asked for, until it is given. */
+  looks: readonly number[]
+  /** The data before any probe was mined around the compactions. */
+  given: PreparedData
 }
 
 export async function planGate(given: GateOptions): Promise<GatePlan> {
@@ -50,7 +57,7 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   checkNoneLost(before.scores.sessions, after.plan.data)
   const renew = before.run ? 'make a new run to compare with' : 'renew the baseline with "gate --update-baseline"'
   checkComparable(before.scores, after, `Give the same data and flags as it had, or ${renew}.`)
-  return { limits: limitsOf(options), before, after }
+  return { limits: limitsOf(options), before, after, looks: [after.settings.repeats], given: after.plan.data }
 }
 
 export async function planPromptGate(
@@ -64,10 +71,14 @@ export async function planPromptGate(
   if (options.probeWriter && options.cacheDir === false) {
     throw new InputError('With --no-cache, --probe-writer would write other probes for each side. Drop one of the two.')
   }
-  const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy] }
-  const after = await planSide('after', is, sides)
-  checkAllRead(after.plan.data)
-  return { limits, after, before: await planSide('before', was, sides, after.plan.data) }
+  const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy], compactedOnly: true }
+  const looks = options.repeats === undefined && isNoisy(options) ? LOOKS : [options.repeats ?? 1]
+  const { plan } = await planSide('after', is, sides)
+  checkAllRead(plan.data)
+  const data = await aroundCompactions(plan)
+  const first = { ...sides, repeats: firstLook(options, looks), earlierSessions: data.listed }
+  const [before, after] = [await planSide('before', was, first, data), await planSide('after', is, first, data)]
+  return { limits, before, after, looks, given: plan.data }
 }
 
 export async function planSide(
@@ -76,10 +87,28 @@ export async function planSide(
   given: GateOptions,
   data?: PreparedData,
 ): Promise<PlannedSide> {
-  const noisy = modelsOf(given).some(([, role]) => role !== 'probe-writer')
-  const repeats = given.repeats ?? (noisy ? GATE_DEFAULTS.repeats : 1)
+  const repeats = given.repeats ?? (isNoisy(given) ? GATE_DEFAULTS.repeats : 1)
   const plan = await planRun({ ...given, prompt: text, repeats }, data)
   return { ...plan.manifest, name, folder, plan }
+}
+
+function isNoisy(options: GateOptions): boolean {
+  return modelsOf(options).some(([, role]) => role !== 'probe-writer')
+}
+
+/** A gate that is resumed takes up the look that it had reached. */
+function firstLook({ resume, out }: GateOptions, looks: readonly number[]): number | undefined {
+  const begun = ['before', 'after'].map(
+    (side) => runToResume({ resume, out: out && join(out, side) })?.settings.repeats ?? 1,
+  )
+  return looks.find((repeats) => repeats >= Math.max(...begun)) ?? looks[0]
+}
+
+/** The side as it goes on, to so many repeats in all. The user has been asked about secrets already. */
+export function withRepeats({ plan, ...side }: PlannedSide, repeats: number): PlannedSide {
+  const settings = { ...side.settings, repeats }
+  const options = { ...plan.options, repeats, resume: true, confirmSecrets: undefined }
+  return { ...side, settings, plan: { ...plan, options, manifest: { ...plan.manifest, settings } } }
 }
 
 export function sidesToRun({ before, after }: GatePlan): PlannedSide[] {

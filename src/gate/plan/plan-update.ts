@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { modelsOf } from '../../run/named-models.js'
+import type { PreparedData } from '../../run/plan/prepare-data.js'
 import { asChosen } from '../../settings/strategy-settings.js'
 import { holdsRun } from '../../store/manifest.js'
 import { InputError } from '../../support/errors.js'
@@ -11,6 +13,7 @@ import { GATE_DEFAULTS } from '../defaults.js'
 import { NO_MODEL, type UpdateOptions } from '../options.js'
 import type { Scorecard } from '../scorecard.js'
 import type { Comparison } from '../verdict/comparison.js'
+import { aroundCompactions } from './around-compactions.js'
 import { inheritSettings } from './inherit-settings.js'
 import {
   ACCEPT_A_PROMPT,
@@ -41,7 +44,13 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   const options = previous ? inheritSettings(checked(given), previous) : checked(given)
   const prompt = newPrompt(options)
   const { promptFile } = options
-  if (!previous) return { file, promptFile, side: await planSide('baseline', prompt, options) }
+  const planBaseline = async (given?: PreparedData): Promise<PlannedSide> => {
+    const side = await planSide('baseline', prompt, options, given)
+    if (side.settings.summarizer === EXTRACTIVE) return side
+    const data = await aroundCompactions(side.plan)
+    return planSide('baseline', prompt, { ...options, earlierSessions: data.listed }, data)
+  }
+  if (!previous) return { file, promptFile, side: await planBaseline() }
 
   const [model] = modelsOf(previous.scores.settings)
   const namesModel = modelsOf(options).length > 0
@@ -60,8 +69,8 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
         ACCEPT_A_PROMPT,
       )
     : undefined
-  const data = trial?.after.plan.data
-  if (model) return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, options, data) }
+  const data = trial?.given
+  if (model) return { file, promptFile, previous, trial, side: await planBaseline(data) }
 
   // A baseline that needs no key stays so: the model only judges the prompt.
   if (namesModel && !trial)

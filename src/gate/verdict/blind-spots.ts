@@ -2,7 +2,7 @@ import { mean } from '../../support/collections.js'
 import { hundredths, plural, share } from '../../text/figures.js'
 import type { ProbeScore } from '../scorecard.js'
 import type { Change, Limits } from './comparison.js'
-import type { Match } from './pair-probes.js'
+import { changeOf, type Match, type Pair } from './pair-probes.js'
 import { NEGLIGIBLE } from './verdict.js'
 
 /** A probe that is not measured, such as one with no literal answer, is one that the metric does not apply to. */
@@ -24,4 +24,18 @@ export function tooManyUnscored(matches: readonly Match[], { margin }: Limits): 
 export function nothingToLose(difference: Change | undefined, { margin }: Limits): string | undefined {
   if (!difference || difference.before > margin + NEGLIGIBLE) return undefined
   return `The old prompt scores only ${share(difference.before)} on these probes, so no drop past the margin of ${hundredths(margin)} points could show. Look at its summaries and the reader's replies with "explain"; then change the model or the probes, or lower --margin.`
+}
+
+/** Paraphrase leaves some kept details unclear, and is allowed this many margins of them. */
+const MARGINS_FOR_PARAPHRASE = 2
+
+/** Says so where too much went from kept to unclear, which is also where a vague summary would hide. */
+export function tooMuchUnclear(pairs: readonly Pair[], { margin }: Limits): string | undefined {
+  const kept = ({ said = [] }: ProbeScore): number => mean(said.map((value) => value && Math.floor(value))) ?? 0
+  const change = changeOf(
+    pairs.filter(({ byFate }) => byFate).map((pair) => ({ ...pair, before: kept(pair.was), after: kept(pair.is) })),
+  )
+  if (!change || change.mean >= -MARGINS_FOR_PARAPHRASE * margin - NEGLIGIBLE || (change.high ?? 0) >= 0)
+    return undefined
+  return `Little is plainly lost, but the share that is plainly kept fell from ${share(change.before)} to ${share(change.after)}. The rest is unclear: said in other words, or too vaguely to count. Add --judge SPEC to settle which.`
 }

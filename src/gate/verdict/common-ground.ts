@@ -4,7 +4,10 @@ import { plural } from '../../text/figures.js'
 import type { ArmScores, Scorecard } from '../scorecard.js'
 
 /** Two sides on the same data may have been made by different releases. This leaves what both measured alike, and says so. */
-export function onCommonGround(before: Scorecard, after: Scorecard): [Scorecard, Scorecard] {
+export function onCommonGround(
+  before: Scorecard,
+  after: Scorecard,
+): [before: Scorecard, after: Scorecard, caveats: string[]] {
   const earlier = new Map(before.sessions.map((one) => [one.id, one]))
   const reread = after.sessions.filter((one) => one.fullerCompactions !== earlier.get(one.id)?.fullerCompactions)
   const probedOtherwise = new Set(
@@ -25,10 +28,7 @@ export function onCommonGround(before: Scorecard, after: Scorecard): [Scorecard,
     unshared.size > 0 &&
       `The sides were asked different probes, so ${plural(unshared.size, 'probe')} that only one has cannot be compared.`,
   ].filter((caveat) => caveat !== false)
-  return [
-    { ...before, arms: before.arms.map(trimmed) },
-    { ...after, arms: after.arms.map(trimmed), caveats: [...caveats, ...after.caveats] },
-  ]
+  return [{ ...before, arms: before.arms.map(trimmed) }, { ...after, arms: after.arms.map(trimmed) }, caveats]
 }
 
 function probesIn({ arms }: Scorecard, ids: ReadonlySet<string>): Set<string> {

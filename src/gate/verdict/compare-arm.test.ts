@@ -9,7 +9,7 @@ function arm(sessions, tokens = []) {
       session: `s${session}`,
       tokens: tokens[session] ?? 1000,
       probes: probes.map((one, probe) => ({
-        ...{ probe: `p${probe}`, kind: 'fact', compacted: true, values: [one].flat() },
+        ...{ probe: `p${probe}`, kind: 'fact', group: 'question', compacted: true, values: [one].flat() },
         ...(one?.constructor === Object && one),
       })),
     })),
@@ -20,7 +20,8 @@ const LIMITS = { margin: 0.05, maxCostIncrease: 0.25 }
 const judge = (before, after, rules = {}) =>
   compareArm(before, after, {
     limits: LIMITS,
-    judgedOn: 'question',
+    basis: 'retained',
+    looks: 1,
     compactedOnly: true,
     deterministic: false,
     ...rules,
@@ -43,7 +44,7 @@ describe('the verdict', () => {
       [0, 1, 1, 1, 0, 0],
       [0, 0],
     ])
-    const { verdict, difference, lost, gained } = judge(before, after)
+    const { verdict, difference, lost, gained } = judge(before, after, { deterministic: true })
     expect(difference.low).toBeCloseTo(-0.6358936704, 6)
     expect(difference.high).toBeCloseTo(-0.0307729963, 6)
     expect(verdict).toBe('regression')
@@ -53,7 +54,7 @@ describe('the verdict', () => {
 
   it.each([
     ['a sure loss within the margin', [2, 3, 2, 3], 'pass'],
-    ['a loss of exactly the margin in every session', [5, 5, 5, 5], 'pass'],
+    ['a loss of the margin in every session', [5, 5, 5, 5], 'regression'],
     ['a sure loss past the margin', [9, 10, 11, 10], 'regression'],
     ['a loss in one session alone', [0, 0, 0, 20], 'inconclusive'],
   ])('on %s', (_, losses, verdict) => {
@@ -68,10 +69,50 @@ describe('the verdict', () => {
     expect(judge(before, after, { compactedOnly: false }).difference.probes).toBe(36)
   })
 
-  it('shows needed probes beside the questions without judging on them', () => {
-    const side = (value) => arm(times(3, [1, { kind: 'needed', values: [value] }]))
-    expect(judge(side(1), side(0))).toMatchObject({ verdict: 'pass', needed: { mean: -1, probes: 3 } })
-    expect(judge(side(1), side(0), { judgedOn: 'needed' }).verdict).toBe('regression')
+  /** Sessions of 100 probes, of which the first ten are of one sort. Of those, each session loses so many. */
+  const losingOf = (sort, ...losses) =>
+    arm(
+      losses.map((lost) => [
+        ...times(10, sort).map((one, place) => ({ ...one, values: [Number(place >= lost)] })),
+        ...times(90, 1),
+      ]),
+    )
+  const onPart = (sort, losses) => judge(losingOf(sort, ...losses.map(() => 0)), losingOf(sort, ...losses))
+
+  it.each([
+    [{ kind: 'instruction', group: 'statement' }, /kind "instruction"/],
+    [{ fromUser: true }, /the user's words/],
+    [{ kind: 'needed', group: 'needed' }, /needed values/],
+  ])('fails on a clear loss of %j that the whole would hide', (sort, words) => {
+    const { verdict, reason, difference } = onPart(sort, [3, 4, 3, 4, 3, 4])
+    expect(difference.low).toBeGreaterThan(-LIMITS.margin)
+    expect([verdict, reason]).toEqual(['regression', expect.stringMatching(words)])
+  })
+
+  it('neither passes nor fails where a kind is down, but not beyond what one of many may be by chance', () => {
+    const { verdict, byKind } = onPart({ kind: 'done' }, [1, 4, 1, 4, 0, 2])
+    expect(byKind.find(({ kind }) => kind === 'done').high).toBeLessThan(0)
+    expect(verdict).toBe('inconclusive')
+  })
+
+  it('does not pass on too few probes, even where one of them moved', () => {
+    const [before, after] = [arm([[0, ...times(9, 1)], ...times(3, times(10, 1))]), arm(times(4, times(10, 1)))]
+    expect(judge(after, after).reason).toMatch(/40 probes could miss/)
+    expect(judge(before, after, { limits: { ...LIMITS, margin: 0.04 } }).reason).toMatch(/40 probes could miss/)
+  })
+
+  it.each([
+    ['a little', 8, 'pass'],
+    ['much', 30, 'inconclusive'],
+  ])('by fate, where %s goes from kept to unclear', (_, moved, verdict) => {
+    const side = (unclear) =>
+      arm(times(3, [...times(unclear, { said: [0.5] }), ...times(100 - unclear, { said: [1] })]))
+    expect(judge(side(0), side(moved), { basis: 'fate' })).toMatchObject({ verdict, difference: { mean: 0 } })
+  })
+
+  it('asks more of a bound that it may look at three times', () => {
+    const [before, after] = [losing(10, 10, 10, 10), losing(6, 14, 7, 13)]
+    expect([1, 3].map((looks) => judge(before, after, { looks }).verdict)).toEqual(['pass', 'inconclusive'])
   })
 
   it('passes one session only where nothing is random and nothing changed', () => {
@@ -99,7 +140,7 @@ describe('the verdict', () => {
 
   it('does not pass a prompt where the old one had no more than the margin to lose', () => {
     const [floor, above] = [losing(95, 95, 95), losing(94, 94, 94)]
-    expect(judge(floor, losing(100, 100, 100))).toMatchObject({
+    expect(judge(floor, floor)).toMatchObject({
       verdict: 'inconclusive',
       reason: expect.stringContaining('only 0.05'),
     })
@@ -110,7 +151,7 @@ describe('the verdict', () => {
 })
 
 describe('growth in tokens', () => {
-  const kept = times(5, [1, 1])
+  const kept = times(5, times(30, 1))
   const [before, after] = [arm(kept, [1000, 2500, 400, 8000, 3100]), arm(kept, [1400, 3300, 450, 11900, 3900])]
 
   it('has the bounds that the delta method gives in SciPy', () => {

@@ -1,35 +1,41 @@
-import { NEEDED } from '../../sessions/session.js'
-import { groupBy } from '../../support/collections.js'
+import { DETAIL_KINDS } from '../../details/detail.js'
 import type { ArmScores } from '../scorecard.js'
-import { nothingToLose, tooManyUnscored } from './blind-spots.js'
-import type { ArmComparison, Comparison, ProbeChange } from './comparison.js'
-import { changeOf, countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
+import { nothingToLose, tooManyUnscored, tooMuchUnclear } from './blind-spots.js'
+import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange } from './comparison.js'
+import { countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
+import { type Part, partsOf } from './parts.js'
+import { shortSessions } from './short-sessions.js'
 import { tokenGrowth } from './token-growth.js'
-import { NEGLIGIBLE, verdictOn } from './verdict.js'
+import { NEGLIGIBLE, type VerdictRules, verdictOn } from './verdict.js'
 
-export interface Rules extends Pick<Comparison, 'limits' | 'judgedOn' | 'compactedOnly'> {
-  /** No model had a part in either side's results. */
-  deterministic: boolean
-}
+export interface Rules extends VerdictRules, Pick<Comparison, 'basis' | 'compactedOnly'> {}
 
 export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): ArmComparison {
-  const matches = matchProbes(before, after)
+  const matches = matchProbes(before, after, rules.basis)
   // A prompt cannot touch what is still there word for word, and such probes would dilute its effect.
   const exposed = matches.filter(({ was, is }) => !rules.compactedOnly || was.compacted || is.compacted)
-  const groups = groupBy(exposed, ({ is }) => (is.kind === NEEDED ? 'needed' : 'question'))
-  const toJudge = groups.get(rules.judgedOn) ?? []
-  const judged = scoredPairs(toJudge)
+  const judged = scoredPairs(exposed)
+  const parts = partsOf(judged)
   const tokens = tokenGrowth(before.sessions, after.sessions)
-  const ruling = verdictOn(judged, tokens, rules.limits, rules.deterministic)
+  const ruling = verdictOn(judged, parts, tokens, rules)
   const certainlySame = rules.deterministic && judged.every((pair) => pair.before === pair.after)
+  // Only a question can lack a score, and the other groups must not thin that out.
+  const questions = exposed.filter(({ is }) => is.group === 'question')
   const blindSpot =
-    tooManyUnscored(toJudge, rules.limits) ??
-    (rules.compactedOnly && !certainlySame ? nothingToLose(ruling.difference, rules.limits) : undefined)
+    tooManyUnscored(questions, rules.limits) ??
+    (rules.compactedOnly && !certainlySame ? nothingToLose(ruling.difference, rules.limits) : undefined) ??
+    (ruling.verdict === 'pass' ? tooMuchUnclear(judged, rules.limits) : undefined)
   const largestFirst = (sign: number): ProbeChange[] =>
     judged
       .filter((pair) => sign * (pair.after - pair.before) > NEGLIGIBLE)
-      .sort((a, b) => sign * (b.after - b.before - (a.after - a.before)))
+      .sort((a, b) => sign * (b.after - b.before - (a.after - a.before)) || gravity(b) - gravity(a))
       .map(probeChange)
+  const changeIn = (by: Part['by'], key: string): Part['change'] | undefined =>
+    parts.find((part) => part.by === by && part.key === key)?.change
+  const byGroup = JUDGED_GROUPS.flatMap((group) => {
+    const change = changeIn('group', group)
+    return change ? { group, ...change } : []
+  })
 
   return {
     strategy: after.strategy,
@@ -37,25 +43,38 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
     ...(blindSpot && ruling.verdict !== 'regression'
       ? { verdict: 'inconclusive', reason: blindSpot, difference: ruling.difference }
       : ruling),
-    needed: rules.judgedOn === 'needed' ? undefined : changeOf(scoredPairs(groups.get('needed') ?? [])),
-    byKind: [...groupBy(judged, ({ is }) => is.kind)].flatMap(([kind, own]) => {
-      const change = changeOf(own)
-      return change ? { kind, ...change } : []
-    }),
+    needed: byGroup.length > 1 ? changeIn('group', 'needed') : undefined,
+    fromUser: changeIn('source', 'user'),
+    byGroup,
+    byKind: parts.filter(({ by }) => by === 'kind').map(({ key, change }) => ({ kind: key, ...change })),
     tokens,
     summarizations: { before: before.summarizations, after: after.summarizations },
     costUsd: { before: before.costUsd, after: after.costUsd },
     lost: largestFirst(-1),
     gained: largestFirst(1),
     unpaired: countUnpaired(matches),
+    notJudged: {
+      notCompacted: matches.length - exposed.length,
+      unscored: exposed.length - judged.length - countUnpaired(exposed),
+      tooShort: rules.compactedOnly ? shortSessions(after.sessions) : undefined,
+    },
   }
+}
+
+/** By kind, instructions first, and within a kind the user's own words. */
+function gravity({ is }: Pair): number {
+  const kinds: readonly string[] = DETAIL_KINDS
+  const rank = kinds.includes(is.kind) ? kinds.indexOf(is.kind) : kinds.length
+  return Number(is.fromUser ?? false) / 2 - rank
 }
 
 function probeChange({ session, was, is, before, after }: Pair): ProbeChange {
   return {
-    ...{ session, probe: is.probe, kind: is.kind, before, after },
+    ...{ session, probe: is.probe, kind: is.kind, group: is.group, fromUser: is.fromUser, before, after },
     question: is.question ?? was.question,
+    statement: is.statement ?? was.statement,
     expected: is.expected ?? was.expected,
+    passages: (was.passage ?? is.passage) === undefined ? undefined : { before: was.passage, after: is.passage },
     cause: (after < before ? is : was).cause,
   }
 }

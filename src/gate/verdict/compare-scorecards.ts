@@ -1,11 +1,10 @@
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
-import { NEEDED } from '../../sessions/session.js'
 import { armKey, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
 import { armName, plural } from '../../text/figures.js'
-import type { ArmScores, Conditions, Scorecard } from '../scorecard.js'
+import type { ArmScores, Conditions, ProbeScore, Scorecard } from '../scorecard.js'
 import { isMeasured } from './blind-spots.js'
 import { onCommonGround } from './common-ground.js'
 import { compareArm } from './compare-arm.js'
@@ -14,26 +13,33 @@ import {
   COMPARISON_VERSION,
   type ComparedSide,
   type Comparison,
+  JUDGED_GROUPS,
+  type JudgedGroup,
   type Limits,
 } from './comparison.js'
-import { armCaveats, describeChanges } from './describe-sides.js'
+import { armCaveats, describeChanges, sideCaveats } from './describe-sides.js'
 import { callsSummarizer, nothingToJudge, usesPrompt } from './nothing-to-judge.js'
+import { isByFate } from './pair-probes.js'
 
 const WORST_FIRST = ['regression', 'inconclusive', 'pass'] as const
 
 type Side = Conditions & Pick<Scorecard, 'dir'>
 
-/**
- * Two sides that have passed `checkComparable`. With `promptOnly`, they can differ in nothing but the prompt. Throws an
- * `InputError` where there is nothing to judge on.
- */
+interface Trial {
+  /** The sides can differ in nothing but the prompt. */
+  promptOnly?: boolean
+  /** How many times the verdict may be asked for as repeats are added. */
+  looks?: number
+}
+
+/** Two sides that have passed `checkComparable`. Throws an `InputError` where there is nothing to judge on. */
 export function compareScorecards(
   earlier: Scorecard,
   later: Scorecard,
   limits: Limits,
-  promptOnly = false,
+  { promptOnly = false, looks = 1 }: Trial = {},
 ): Comparison {
-  const [before, after] = onCommonGround(earlier, later)
+  const [before, after, leftOut] = onCommonGround(earlier, later)
   const unfinished = [before.unfinished, after.unfinished].filter(Boolean).join(' ')
   if (unfinished) return incomplete(before, after, limits, unfinished)
   if (after.settings.probeWriter && before.probesHash !== after.probesHash) {
@@ -42,13 +48,16 @@ export function compareScorecards(
     )
   }
 
-  const judgedOn = [before, after].some(hasQuestion) ? 'question' : 'needed'
-  const { summarizer, reader, repeats } = after.settings
+  const { summarizer, reader, judges } = after.settings
+  // Only a model paraphrases.
+  const basis = reader ? 'score' : summarizer !== EXTRACTIVE && [before, after].every(hasFates) ? 'fate' : 'retained'
+  const judgedOn =
+    JUDGED_GROUPS.find((group) => [before, after].some((side) => measures(side, group, basis))) ?? 'question'
   const arms: ArmComparison[] = []
   const compactedOnly = promptOnly || before.prompt !== after.prompt
   const withoutPrompt: string[] = []
   let promptJudged = false
-  const caveats = [...after.caveats, ...before.caveats]
+  const caveats = [...leftOut, ...sideCaveats(before, after, basis)]
   const all = [...before.arms, ...after.arms]
   const summarizing = new Set(all.filter(callsSummarizer).map(({ strategy }) => strategy))
   for (const key of unique(all.map(armKey))) {
@@ -65,10 +74,11 @@ export function compareScorecards(
       else withoutPrompt.push(is.strategy)
       continue
     }
-    const deterministic = (!reader || judgedOn === 'needed') && (summarizer === EXTRACTIVE || !summarizes)
-    const arm = compareArm(was, is, { limits, judgedOn, compactedOnly: onTrial, deterministic })
+    const deterministic =
+      (!reader || judgedOn !== 'question') && judges.length === 0 && (summarizer === EXTRACTIVE || !summarizes)
+    const arm = compareArm(was, is, { limits, basis, compactedOnly: onTrial, deterministic, looks })
     arms.push(arm)
-    caveats.push(...armCaveats(arm, limits, repeats, deterministic))
+    caveats.push(...armCaveats(arm))
     if (onTrial) promptJudged ||= arm.verdict !== 'not-compared'
     else if (compactedOnly) withoutPrompt.push(armName(is))
   }
@@ -82,9 +92,15 @@ export function compareScorecards(
     const how = promptOnly ? 'Left out' : 'Judged on all probes'
     caveats.push(`${how}, since they never used the prompt: ${unique(withoutPrompt).join(', ')}.`)
   }
-  if (judgedOn === 'needed') caveats.push('No question is scored, so the verdict rests on the "needed" probes.')
   const reason = overallReason(arms, verdict)
-  return { ...heading(before, after, limits, verdict, reason), judgedOn, compactedOnly, arms, caveats: unique(caveats) }
+  return {
+    ...heading(before, after, limits, verdict, reason),
+    basis,
+    judgedOn,
+    compactedOnly,
+    arms,
+    caveats: unique(caveats),
+  }
 }
 
 /** Figures from part of a run would be taken for a result, so there are none. */
@@ -105,7 +121,7 @@ function heading(
   const promptChanged = before.prompt !== after.prompt
   return {
     ...{ version: COMPARISON_VERSION, verdict, reason, limits },
-    basis: after.settings.reader ? 'score' : 'retained',
+    basis: after.settings.reader ? 'score' : 'fate',
     judgedOn: 'question',
     promptChanged,
     compactedOnly: promptChanged,
@@ -117,16 +133,26 @@ function heading(
   }
 }
 
-function hasQuestion({ arms }: Scorecard): boolean {
-  return arms
-    .flatMap(({ sessions }) => sessions.flatMap(({ probes }) => probes))
-    .some((probe) => probe.kind !== NEEDED && isMeasured(probe))
+function probesOf({ arms }: Scorecard): ProbeScore[] {
+  return arms.flatMap(({ sessions }) => sessions.flatMap(({ probes }) => probes))
+}
+
+function hasFates(side: Scorecard): boolean {
+  return probesOf(side).every(({ said }) => said)
+}
+
+function measures(side: Scorecard, group: JudgedGroup, basis: Comparison['basis']): boolean {
+  const byFate = isByFate(group, basis)
+  return probesOf(side).some(
+    (probe) => probe.group === group && isMeasured({ ...probe, values: (byFate && probe.said) || probe.values }),
+  )
 }
 
 function notCompared({ strategy, window }: ArmScores, reason: string): ArmComparison {
   return {
     ...{ strategy, window, verdict: 'not-compared', reason },
-    ...{ byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unpaired: 0 },
+    notJudged: { notCompacted: 0, unscored: 0 },
+    ...{ byGroup: [], byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unpaired: 0 },
   }
 }
 

@@ -4,6 +4,10 @@ import type { Cause } from '../../store/records.js'
 
 export const COMPARISON_VERSION = 1
 
+/** The sorts of probe that are judged. Abstention probes are not: an empty context gets them all right. */
+export const JUDGED_GROUPS = ['question', 'statement', 'needed'] as const
+export type JudgedGroup = (typeof JUDGED_GROUPS)[number]
+
 export type Verdict = 'pass' | 'regression' | 'inconclusive'
 
 /** Both are shares: 0.05 is five points, 0.25 a quarter more tokens. */
@@ -39,11 +43,17 @@ export interface ProbeChange {
   session: string
   probe: string
   kind: string
+  group: JudgedGroup
+  /** Its evidence is the user's own words. */
+  fromUser?: boolean
   before: number
   after: number
   /** These come from a full run: a baseline holds no transcript text. */
   question?: string
+  statement?: string
   expected?: string[]
+  /** The words that come closest to it in the old context, and in the new. */
+  passages?: { before?: string; after?: string }
   /** Why the worse side missed it. */
   cause?: Cause
 }
@@ -61,17 +71,22 @@ export interface ArmComparison extends Arm {
   reason: string
   /** On the probes that the verdict rests on. */
   difference?: Change
-  /** On `needed` probes, where the verdict rests on questions. */
+  /** On the `needed` probes among them, unless they are all there is. */
   needed?: Change
+  /** On those whose evidence is the user's own words. */
+  fromUser?: Change
+  byGroup: (Change & { group: JudgedGroup })[]
+  /** `needed` is among the kinds only where it is all there is. */
   byKind: (Change & { kind: string })[]
   tokens?: TokenGrowth
   summarizations: BeforeAndAfter
   costUsd: BeforeAndAfter
-  /** The largest change first. */
+  /** Of every group. The largest change comes first and, among equals, what a user would mind most. */
   lost: ProbeChange[]
   gained: ProbeChange[]
   /** Probes that are left out because only one side has a score for them. */
   unpaired: number
+  notJudged: NotJudged
   toSettle?: Shortfall
 }
 
@@ -92,10 +107,13 @@ export interface Comparison {
   /** Why, in a sentence or two. */
   reason: string
   limits: Limits
-  /** What a probe's value is: a reader's score, or literal retention. */
-  basis: 'score' | 'retained'
-  /** `needed` only where the runs have no question that the metric applies to. */
-  judgedOn: 'question' | 'needed'
+  /**
+   * What a question's value is: a reader's score; without a reader its fate, as for statements and `needed` probes; or
+   * literal retention, where no model summarizes or a side is of format version 1 and has no fates.
+   */
+  basis: 'score' | 'fate' | 'retained'
+  /** The first of the groups that has a probe to which the metric applies. The others are judged with it. */
+  judgedOn: JudgedGroup
   promptChanged: boolean
   /** A prompt is on trial, so arms that use it are judged only on probes whose evidence was compacted on either side. */
   compactedOnly: boolean
@@ -106,4 +124,21 @@ export interface Comparison {
   /** What differs between the two sides, in words. */
   changes: string[]
   caveats: string[]
+}
+
+/** Sessions in which compaction never fired, so that they say nothing of a prompt. */
+export interface ShortSessions {
+  sessions: string[]
+  /** A window at which `wouldUse` of them would compact. */
+  window?: number
+  wouldUse?: number
+}
+
+/** What both sides ran, and the verdict does not rest on. */
+export interface NotJudged {
+  /** Probes whose evidence both sides still had word for word. */
+  notCompacted: number
+  /** Probes with a value on neither side. */
+  unscored: number
+  tooShort?: ShortSessions
 }

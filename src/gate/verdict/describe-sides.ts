@@ -1,9 +1,8 @@
+import { NO_READER } from '../../scoring/aggregate/caveats.js'
 import { changedSettings } from '../../settings/run-settings.js'
-import { unseenRate } from '../../stats/shares.js'
-import { armName, hundredths, plural } from '../../text/figures.js'
-import { CONFIDENCE } from '../defaults.js'
-import type { Conditions } from '../scorecard.js'
-import type { ArmComparison, Limits } from './comparison.js'
+import { armName, count, plural } from '../../text/figures.js'
+import type { Conditions, Scorecard } from '../scorecard.js'
+import type { ArmComparison, Comparison } from './comparison.js'
 
 /** What differs between two comparable sides, a sentence each. */
 export function describeChanges(before: Conditions, after: Conditions): string[] {
@@ -17,17 +16,33 @@ export function describeChanges(before: Conditions, after: Conditions): string[]
     ]
     return changes.length > 0 ? `The strategy ${label}: ${changes.join('; ')}.` : []
   })
-  return [...(before.prompt === after.prompt ? [] : ['The compaction prompt changed.']), ...strategies]
+  const [was, is] = [before, after].map(({ settings }) => ({ '--summary-tokens': settings.summaryTokens }))
+  const size = changedSettings(was ?? {}, is ?? {}).map((change) => `${change}.`)
+  return [...(before.prompt === after.prompt ? [] : ['The compaction prompt changed.']), ...size, ...strategies]
 }
 
-/** What a reader of one arm's verdict has to know. */
-export function armCaveats(arm: ArmComparison, { margin }: Limits, repeats: number, deterministic: boolean): string[] {
-  const results = (arm.difference?.probes ?? 0) * repeats
-  const unseen = unseenRate(results, CONFIDENCE)
-  const thin = !deterministic && arm.verdict === 'pass' && arm.difference?.standardError === 0 && unseen > margin
+/** What one arm's verdict does not rest on. */
+export function armCaveats({ unpaired, notJudged: { tooShort }, ...arm }: ArmComparison): string[] {
+  const short = tooShort?.sessions.map((id) => ({ id }))
+  const cure = tooShort?.window ? ` --window ${tooShort.window} would use ${count(tooShort.wouldUse)} of them.` : ''
   return [
-    arm.unpaired > 0 && `For ${armName(arm)}, ${plural(arm.unpaired, 'probe')} scored on one side only went uncounted.`,
-    thin &&
-      `For ${armName(arm)} nothing varied, so the interval has no width; but ${plural(results, 'result')} could miss a loss of ${hundredths(unseen)} points. Add probes.`,
+    unpaired > 0 && `For ${armName(arm)}, ${plural(unpaired, 'probe')} scored on one side only went uncounted.`,
+    short &&
+      `For ${armName(arm)}, ${plural(short.length, 'session is', 'sessions are')} too short to compact, and so not judged${short.length === 1 ? `: "${short[0]?.id}"` : ''}.${cure}`,
   ].filter((note) => typeof note === 'string')
+}
+
+const BY_FATE =
+  'No reader answered the questions, so each probe counts by its fate: whether the context still says it, in any words. A rule decides that, and can miss a free paraphrase: --judge SPEC settles its unclear cases.'
+
+/** The two runs' own notes. One that is not true of both names its side. */
+export function sideCaveats(before: Scorecard, after: Scorecard, basis: Comparison['basis']): string[] {
+  const shared = after.caveats.filter((note) => before.caveats.includes(note))
+  const own = (side: string, { caveats }: Scorecard): string[] =>
+    caveats.filter((note) => !shared.includes(note)).map((note) => `${side}: ${note}`)
+  return [
+    ...shared.map((note) => (note === NO_READER && basis === 'fate' ? BY_FATE : note)),
+    ...own('Before', before),
+    ...own('After', after),
+  ]
 }

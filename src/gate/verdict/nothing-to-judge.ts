@@ -1,6 +1,6 @@
 import { budgetOf } from '../../store/arm.js'
-import { NEVER_FIRED } from '../plan/check-compaction-fires.js'
 import type { ArmScores, Scorecard } from '../scorecard.js'
+import { neverFired } from './short-sessions.js'
 
 export function callsSummarizer(arm: ArmScores): boolean {
   return budgetOf(arm).kind !== 'recorded' && Boolean(arm.summarizations)
@@ -14,7 +14,8 @@ export function usesPrompt(was: ArmScores, is: ArmScores): boolean {
 /** Why two sides give no verdict, and what to do. */
 export function nothingToJudge(before: Scorecard, after: Scorecard, promptOnTrial: boolean): string {
   const start = 'There are no comparable probes'
-  if (promptOnTrial && !after.arms.some(callsSummarizer)) return NEVER_FIRED
+  if (promptOnTrial && !after.arms.some(callsSummarizer))
+    return neverFired(after.arms[0]?.sessions.map(({ size = 0 }) => size) ?? [])
   const ignoresPrompt = ({ arms }: Scorecard): boolean =>
     arms.some(callsSummarizer) && !arms.some((arm) => callsSummarizer(arm) && arm.promptSent)
   if (promptOnTrial && [before, after].some(ignoresPrompt)) {

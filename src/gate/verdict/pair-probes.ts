@@ -3,7 +3,7 @@ import { groupBy, mean, sum } from '../../support/collections.js'
 import { CONFIDENCE } from '../defaults.js'
 import type { ArmScores, ProbeScore } from '../scorecard.js'
 import { clustersOf } from './clusters.js'
-import type { Change } from './comparison.js'
+import type { Change, Comparison, JudgedGroup } from './comparison.js'
 
 /** One probe on the two sides. */
 export interface Match {
@@ -12,6 +12,8 @@ export interface Match {
   cluster?: string
   was: ProbeScore
   is: ProbeScore
+  /** Its values come from its fates. */
+  byFate?: boolean
 }
 
 /** A probe that is scored on both sides. `before` and `after` are the means of its repeats. */
@@ -20,22 +22,37 @@ export interface Pair extends Match {
   after: number
 }
 
-export function matchProbes(earlier: ArmScores, later: ArmScores): Match[] {
+/** The probes that both sides have, each with the `values` that it is judged by. */
+export function matchProbes(earlier: ArmScores, later: ArmScores, basis: Comparison['basis']): Match[] {
   const earlierProbes = new Map(earlier.sessions.map(({ session, probes }) => [session, probes]))
   const clusterOf = clustersOf(earlier.sessions, later.sessions)
   return later.sessions.flatMap(({ session, probes }) => {
     const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
     return probes.flatMap((is) => {
       const was = byId.get(is.probe)
-      return was ? { session, cluster: clusterOf(session), was, is } : []
+      return was ? { session, cluster: clusterOf(session), ...measuredAlike(was, is, basis) } : []
     })
   })
 }
 
+function measuredAlike(was: ProbeScore, is: ProbeScore, basis: Comparison['basis']): Omit<Match, 'session'> {
+  const goesByFate = isByFate(is.group, basis) || was.unread || is.unread
+  return goesByFate && was.said && is.said ? { was: unlessLost(was), is: unlessLost(is), byFate: true } : { was, is }
+}
+
+export function isByFate(group: JudgedGroup, basis: Comparison['basis']): boolean {
+  return group === 'statement' || basis === 'fate' || (basis === 'score' && group === 'needed')
+}
+
+/** Only what is lost counts against a side, so that paraphrase costs nothing. */
+function unlessLost(probe: ProbeScore): ProbeScore {
+  return { ...probe, values: probe.said?.map((value) => value && 1) ?? [], unreadable: false }
+}
+
 export function scoredPairs(matches: readonly Match[]): Pair[] {
-  return matches.flatMap(({ session, cluster, was, is }) => {
+  return matches.flatMap(({ session, cluster, was, is, byFate }) => {
     const [before, after] = [mean(was.values), mean(is.values)]
-    return before === undefined || after === undefined ? [] : { session, cluster, was, is, before, after }
+    return before === undefined || after === undefined ? [] : { session, cluster, was, is, byFate, before, after }
   })
 }
 
@@ -47,8 +64,8 @@ export function bySession(pairs: readonly Pair[]): Pair[][] {
   return [...groupBy(pairs, ({ session, cluster }) => cluster ?? session).values()]
 }
 
-export function changeOf(pairs: readonly Pair[]): Change | undefined {
-  const difference = pairedDifference(bySession(pairs), { oneSided: CONFIDENCE, whenAllEqual: 'no-width' })
+export function changeOf(pairs: readonly Pair[], oneSided = CONFIDENCE): Change | undefined {
+  const difference = pairedDifference(bySession(pairs), oneSided)
   const meanOn = (side: 'before' | 'after'): number => sum(pairs.map((pair) => pair[side])) / pairs.length
   return difference && { before: meanOn('before'), after: meanOn('after'), ...difference }
 }

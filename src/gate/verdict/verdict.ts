@@ -1,56 +1,151 @@
+import { unseenRate } from '../../stats/shares.js'
 import { hundredths, plural, points } from '../../text/figures.js'
-import type { ArmComparison, Limits, Shortfall, TokenGrowth } from './comparison.js'
+import { CONFIDENCE } from '../defaults.js'
+import type { ArmComparison, Change, Limits, Shortfall, TokenGrowth } from './comparison.js'
 import { changeOf, type Pair } from './pair-probes.js'
+import type { Part } from './parts.js'
 import { shortfall } from './shortfall.js'
+import { confidenceFor } from './stopping-rule.js'
 
 /** Below this, a difference is the rounding of averages. */
 export const NEGLIGIBLE = 1e-9
 
 type Ruling = Pick<ArmComparison, 'verdict' | 'reason' | 'toSettle' | 'difference'>
 
-/** The verdict on one strategy at one window. `deterministic` says that no model had a part in either side. */
+export interface VerdictRules {
+  limits: Limits
+  /** No model had a part in either side's results. */
+  deterministic: boolean
+  /** How many times the verdict may be asked for as repeats are added. */
+  looks: number
+}
+
+/** The verdict on one strategy at one window. */
 export function verdictOn(
   pairs: readonly Pair[],
+  parts: readonly Part[],
   tokens: TokenGrowth | undefined,
-  limits: Limits,
-  deterministic: boolean,
+  rules: VerdictRules,
 ): Ruling {
+  const { limits, deterministic, looks } = rules
   const difference = changeOf(pairs)
-  const allowed = limits.maxCostIncrease + NEGLIGIBLE
-  const growth = `Tokens grew by ${hundredths(tokens?.growth ?? 0)}%`
-  const limit = `the limit of ${hundredths(limits.maxCostIncrease)}%`
-  const costlier =
-    (tokens?.low ?? 0) > allowed && `${growth}, and by at least ${hundredths(tokens?.low ?? 0)}%: past ${limit}.`
-  const maybeCostlier =
-    (tokens?.growth ?? 0) > allowed && `${growth}, but the sessions do not show that ${limit} is passed.`
-  const ruling = (verdict: Ruling['verdict'], ...sentences: (string | false)[]): Ruling => ({
+  const { costlier, maybeCostlier } = growthPastLimit(tokens, limits)
+  const ruling = (verdict: Ruling['verdict'], ...sentences: (string | false | undefined)[]): Ruling => ({
     verdict,
     reason: sentences.filter(Boolean).join(' '),
     difference,
   })
   if (!difference) return ruling(costlier ? 'regression' : 'not-compared', costlier, 'It has no probe to judge on.')
 
-  const { low = -1, high = 1, mean, sessions } = difference
-  const margin = `the margin of ${hundredths(limits.margin)}`
-  const unchanged = pairs.every(({ before, after }) => Math.abs(after - before) < NEGLIGIBLE)
-  const withinMargin = low >= -limits.margin - NEGLIGIBLE
-  const forgets =
-    !withinMargin &&
-    high < -NEGLIGIBLE &&
-    `It forgets more: down ${hundredths(-mean)} points, and by at least ${hundredths(-high)}.`
-
+  const fallen = parts.filter(({ change }) => change.mean < -limits.margin - NEGLIGIBLE && isBelowZero(change))
+  const forgets = clearLoss(pairs, difference, parts, fallen, rules)
   if (forgets || costlier) return ruling('regression', forgets, costlier)
-  if (unchanged && (withinMargin || (deterministic && !maybeCostlier))) {
-    return ruling('pass', 'No probe changed.', maybeCostlier)
-  }
-  if (withinMargin) return ruling('pass', `At worst ${points(low)} points, which is within ${margin}.`, maybeCostlier)
 
-  const toSettle = shortfall(pairs, difference, limits.margin, deterministic)
-  const doubt =
-    sessions === 1
-      ? 'One session gives no interval. It takes at least 1 more, and about a dozen to tell small changes.'
-      : `The change lies between ${points(low)} and ${points(high)} points: it may be no loss, or a loss past ${margin}. ${remedy(toSettle)}`
-  return { ...ruling('inconclusive', doubt, maybeCostlier), toSettle }
+  const unchanged = pairs.every(({ before, after }) => Math.abs(after - before) < NEGLIGIBLE)
+  if (unchanged && deterministic && !maybeCostlier) return ruling('pass', 'No probe changed.')
+  const open = (doubt: string, toSettle: Shortfall): Ruling => ({
+    ...ruling('inconclusive', doubt, maybeCostlier),
+    toSettle,
+  })
+  if (difference.sessions === 1) {
+    return open('One session gives no interval. It takes at least 1 more, and about a dozen to tell small changes.', {
+      sessions: 1,
+    })
+  }
+
+  const margin = `the margin of ${hundredths(limits.margin)}`
+  const confidence = confidenceFor('pass', looks)
+  const { low = -1, standardError = 0 } = changeOf(pairs, confidence) ?? {}
+  // Sessions may agree by chance, however little they differ, and repeats of the same probes do not mend that.
+  const isUniform = standardError < NEGLIGIBLE
+  const { low: shown = -1, mean, probes, sessions } = difference
+  const worst = isUniform ? shown : mean - unseenRate(probes, CONFIDENCE)
+  const isWithin = (bound: number): boolean => bound >= -limits.margin - NEGLIGIBLE
+  if (!isWithin(worst) && (isUniform || isWithin(low))) {
+    const room = mean + limits.margin
+    const more = room > NEGLIGIBLE ? Math.ceil(sessions * ((mean - worst) / room - 1)) : undefined
+    const start = unchanged ? 'No probe changed, but' : `The change is ${points(mean)} points, but`
+    const cure = more ? `Add about ${plural(more, 'session')}, or probes with --plant N` : 'Add sessions'
+    return open(
+      `${start} ${plural(probes, 'probe')} could miss a loss of ${hundredths(-worst)} points, past ${margin}. ${cure}, or widen --margin.`,
+      { sessions: more },
+    )
+  }
+  if (!isUniform && !isWithin(low)) {
+    const toSettle = shortfall(pairs, difference, limits.margin, deterministic, confidence)
+    const { high } = changeOf(pairs, overallConfidence(rules)) ?? {}
+    const allowing = looks > 1 ? `Allowing for ${looks} looks at it, the` : 'The'
+    return open(
+      `${allowing} change lies between ${points(low)} and ${points(high)} points: it may be no loss, or a loss past ${margin}. ${remedy(toSettle)}`,
+      toSettle,
+    )
+  }
+  const [part] = fallen
+  if (part) {
+    const toSettle = shortfall(part.pairs, part.change, 0, deterministic, confidenceOn(part, parts, looks))
+    return open(
+      `On ${part.name} it is ${downBy(part.change)}: too much to pass, yet one of so many measures can fall by chance. ${remedy(toSettle)}`,
+      toSettle,
+    )
+  }
+  const atWorst = `At worst ${points(Math.min(shown, worst))} points, which is within ${margin}.`
+  return ruling('pass', unchanged && 'No probe changed.', atWorst, maybeCostlier)
+}
+
+/** The losses that chance does not explain, in words: of all the probes, and of the first part that fell. */
+function clearLoss(
+  pairs: readonly Pair[],
+  difference: Change,
+  parts: readonly Part[],
+  fallen: readonly Part[],
+  rules: VerdictRules,
+): string {
+  const { limits, looks } = rules
+  const isAlikeEverywhere = difference.sessions > 1 && (difference.standardError ?? 0) < NEGLIGIBLE
+  // With no model there is no noise to blame, however wide the bounds on so few probes are.
+  if (rules.deterministic && isAlikeEverywhere && difference.mean < -limits.margin - NEGLIGIBLE) {
+    return `It forgets more: down ${hundredths(-difference.mean)} points in every session.`
+  }
+  const overall =
+    (difference.low ?? -1) < -limits.margin - NEGLIGIBLE && isBelowZero(changeOf(pairs, overallConfidence(rules)))
+  const part = fallen.find(
+    (one) => one.pairs.length < pairs.length && isBelowZero(changeOf(one.pairs, confidenceOn(one, parts, looks))),
+  )
+  if (!overall) return part ? `It forgets more of ${part.name}: ${downBy(part.change)}.` : ''
+  const [worst] = fallen
+    .filter(({ pairs: own }) => own.length < pairs.length)
+    .sort((a, b) => (a.change.high ?? 0) - (b.change.high ?? 0))
+  return `It forgets more: ${downBy(difference)}.${worst ? ` On ${worst.name} it is down ${hundredths(-worst.change.mean)}.` : ''}`
+}
+
+/** With no model, a change that does nothing moves no probe, so there is no false alarm to share out. */
+function overallConfidence({ deterministic, looks }: VerdictRules): number {
+  return deterministic ? CONFIDENCE : confidenceFor('overall', looks)
+}
+
+function confidenceOn({ isVital }: Part, parts: readonly Part[], looks: number): number {
+  return confidenceFor(isVital ? 'vital' : 'parts', looks, parts.filter((one) => one.isVital === isVital).length)
+}
+
+function isBelowZero(change: Change | undefined): boolean {
+  return (change?.high ?? 1) < -NEGLIGIBLE
+}
+
+function downBy({ mean, high = 0 }: Change): string {
+  return `down ${hundredths(-mean)} points, and by at least ${hundredths(-high)}`
+}
+
+function growthPastLimit(
+  tokens: TokenGrowth | undefined,
+  { maxCostIncrease }: Limits,
+): { costlier?: string; maybeCostlier?: string } {
+  const { growth = 0, low = 0 } = tokens ?? {}
+  const [grew, limit] = [`Tokens grew by ${hundredths(growth)}%`, `the limit of ${hundredths(maxCostIncrease)}%`]
+  if (low > maxCostIncrease + NEGLIGIBLE)
+    return { costlier: `${grew}, and by at least ${hundredths(low)}%: past ${limit}.` }
+  if (growth > maxCostIncrease + NEGLIGIBLE)
+    return { maybeCostlier: `${grew}, but the sessions do not show that ${limit} is passed.` }
+  return {}
 }
 
 function remedy({ repeats, sessions }: Shortfall): string {

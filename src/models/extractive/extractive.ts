@@ -1,12 +1,7 @@
-import {
-  HISTORY_HEADING,
-  PRIOR_END,
-  PRIOR_HEADING,
-  SUMMARY_TOKENS,
-  type Summarize,
-} from '../../core/summarise-turns.js'
+import { SUMMARY_TOKENS, type Summarize } from '../../core/summarise-turns.js'
 import { memoize } from '../../support/collections.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
+import { partsOf } from '../summary-text.js'
 import { type Passage, passageSplitter } from './passages.js'
 
 export const EXTRACTIVE = 'extractive'
@@ -29,15 +24,6 @@ export function extractiveSummarizer(countTokens: CountTokens): Summarize {
     }),
   )
   return async ({ text, maxTokens = SUMMARY_TOKENS }) => byAllowance(maxTokens)(text).trim()
-}
-
-function partsOf(request: string): { prior: string; history: string } {
-  const end = request.startsWith(PRIOR_HEADING) ? request.indexOf(PRIOR_END + HISTORY_HEADING) : -1
-  const rest = end < 0 ? request : request.slice(end + PRIOR_END.length)
-  return {
-    prior: end < 0 ? '' : request.slice(PRIOR_HEADING.length, end),
-    history: rest.replace(HISTORY_HEADING, '').replace(/\n\(Keep the summary under \d+ tokens\.\)$/, ''),
-  }
 }
 
 /** Greedy weighted coverage: a word counts for less the more passages have it, and for little once it is covered. */

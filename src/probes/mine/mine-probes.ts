@@ -22,11 +22,16 @@ export function mineProbes(session: Session, { seed, countTokens }: MineOptions)
   const index = indexSession(session, countTokens)
   const values = mineValues(session, index, seed)
   const askable = values.filter(({ awkward }) => !awkward).map(({ probe }) => probe)
-  const secrets = secretsOf(session)
-  const isSafe = ({ question = '', statement = '', answers, stale = [], cues = [] }: Probe): boolean =>
-    ![question, statement, answers, stale, cues].flat().some((text) => text && secrets.reveals(text))
   return {
-    probes: [...askable, ...mineStatements(index, resumptionsOf(session, index))].filter(isSafe),
+    probes: withoutSecrets([...askable, ...mineStatements(index, resumptionsOf(session, index))], session),
     version1: values.map(({ probe }) => probe),
   }
+}
+
+export function withoutSecrets(probes: readonly Probe[], session: Session): Probe[] {
+  const secrets = secretsOf(session)
+  return probes.filter(
+    ({ question = '', statement = '', answers, stale = [], cues = [] }) =>
+      ![question, statement, answers, stale, cues].flat().some((text) => text && secrets.reveals(text)),
+  )
 }

@@ -1,4 +1,5 @@
 import type { ArmComparison, Change, Comparison, ProbeChange } from '../../gate/verdict/comparison.js'
+import { GROUP_NAMES, USERS_WORDS } from '../../gate/verdict/parts.js'
 import {
   armName,
   count,
@@ -12,44 +13,47 @@ import {
   UNKNOWN,
   withInterval,
 } from '../../text/figures.js'
-import type { Document } from '../document/document.js'
+import type { Document, Table } from '../document/document.js'
 import { toMarkdown } from '../document/to-markdown.js'
 import { toText } from '../document/to-text.js'
-import { basisName } from '../run/findings.js'
+import { whatIsDropped, wordsOf } from './what-is-dropped.js'
 
 const MOST_PROBES_SHOWN = 20
 const LONGEST_CELL = 70
 
 /** The verdict comes last, where the eye is when a terminal's output ends. */
 export function comparisonText(comparison: Comparison): string {
-  return toText([...findings(comparison), `Gate: ${comparison.verdict}. ${comparison.reason}`])
+  return toText([...findings(comparison, whatMoved), `Gate: ${comparison.verdict}. ${comparison.reason}`])
 }
 
 export function comparisonMarkdown(comparison: Comparison): string {
   const { verdict, reason } = comparison
-  return `${toMarkdown([{ heading: `Gate: ${verdict}`, level: 2 }, `Why: ${reason}`, ...findings(comparison)])}\n`
+  const inFull = (arm: ArmComparison): Document => [
+    partsTable(arm),
+    ...probeList('Lost', arm.lost),
+    ...probeList('Gained', arm.gained),
+  ]
+  return `${toMarkdown([{ heading: `Gate: ${verdict}`, level: 2 }, `Why: ${reason}`, ...findings(comparison, inFull)])}\n`
 }
 
-function findings(comparison: Comparison): Document {
+function findings(comparison: Comparison, detail: (arm: ArmComparison) => Document): Document {
+  const moved = comparison.arms.filter(({ lost, gained }) => lost.length + gained.length > 0)
   return [
     ...overview(comparison),
-    ...comparison.arms.flatMap((arm) => {
-      const blocks = whatMoved(arm)
-      return blocks.length > 0 ? [{ heading: `${armName(arm)}: ${arm.verdict}` }, ...blocks] : []
-    }),
+    ...moved.flatMap((arm) => [{ heading: `${armName(arm)}: ${arm.verdict}` }, ...detail(arm)]),
     { notes: comparison.caveats },
   ]
 }
 
 export function overview(comparison: Comparison): Document {
-  const { before, after, arms, judgedOn, compactedOnly, limits } = comparison
+  const { before, after, arms, compactedOnly, limits } = comparison
   const repeats =
     before.repeats === after.repeats
       ? plural(after.repeats, 'repeat')
       : `${before.repeats} and ${after.repeats} repeats`
   const sides = `Before: ${before.name}. After: ${after.name}. ${comparison.changes.join(' ')}`.trim()
   if (arms.length === 0) return [sides]
-  const measure = judgedOn === 'needed' ? 'literal retention of "needed" probes' : basisName(comparison)
+  const measure = measureName(comparison)
   const costed = arms.filter(({ summarizations }) => summarizations.after !== undefined)
   const priced = arms.some(({ costUsd }) => costUsd.after !== undefined)
   return [
@@ -73,18 +77,23 @@ export function overview(comparison: Comparison): Document {
   ]
 }
 
+export function measureName({ basis, judgedOn }: Pick<Comparison, 'basis' | 'judgedOn'>): string {
+  if (basis === 'retained') return 'literal retention'
+  return basis === 'score' && judgedOn === 'question' ? 'answer score' : 'what the context still says'
+}
+
 /** Nothing for an arm in which no probe moved. */
 export function whatMoved(arm: ArmComparison): Document {
-  if (arm.lost.length + arm.gained.length === 0 && !arm.needed?.mean) return []
-  const kinds = [...arm.byKind, ...(arm.needed ? [{ ...arm.needed, kind: 'needed (not judged)' }] : [])]
-  return [
-    {
-      head: ['By kind', ...CHANGE_HEAD],
-      rows: kinds.map((one) => [cut(one.kind), ...changeCells(one)]),
-    },
-    ...probeList('Lost', arm.lost),
-    ...probeList('Gained', arm.gained),
+  return arm.lost.length + arm.gained.length === 0 ? [] : [partsTable(arm), ...whatIsDropped(arm.lost)]
+}
+
+function partsTable({ fromUser, byGroup, byKind }: ArmComparison): Table {
+  const rows = [
+    ...(fromUser ? [[USERS_WORDS, ...changeCells(fromUser)]] : []),
+    ...(byGroup.length > 1 ? byGroup : []).map((one) => [GROUP_NAMES[one.group], ...changeCells(one)]),
+    ...byKind.toSorted((a, b) => a.mean - b.mean).map((one) => [`kind: ${cut(one.kind)}`, ...changeCells(one)]),
   ]
+  return { head: ['Of these', ...CHANGE_HEAD], rows }
 }
 
 const CHANGE_HEAD = ['probes', 'sessions', 'before', 'after', 'change in points']
@@ -98,15 +107,15 @@ function probeList(what: string, probes: readonly ProbeChange[]): Document {
   if (probes.length === 0) return []
   const rows = probes
     .slice(0, MOST_PROBES_SHOWN)
-    .map(({ session, probe, question, cause, before, after }) => [
-      ...[session, probe, cut(question ?? UNKNOWN), cause ?? UNKNOWN],
-      ...[before, after].map(share),
+    .map((one) => [
+      ...[one.session, one.probe, cut(wordsOf(one) ?? UNKNOWN), one.cause ?? UNKNOWN],
+      ...[one.before, one.after].map(share),
     ])
   const rest =
     probes.length > rows.length ? ` These are the ${rows.length} largest changes; gate.json has them all.` : ''
   return [
     `${what}: ${plural(probes.length, 'probe')}.${rest}`,
-    { head: ['Session', 'probe', 'question', 'cause of the miss', 'before', 'after'], rows, textColumns: 4 },
+    { head: ['Session', 'probe', 'detail', 'cause of the miss', 'before', 'after'], rows, textColumns: 4 },
   ]
 }
 

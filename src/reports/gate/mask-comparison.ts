@@ -8,7 +8,8 @@ export function maskComparison(comparison: Comparison, { run, secrets, warning }
   const probesOf = new Map(run.sessions.map(({ session, probes }) => [session, probes]))
   const maskChange = (change: ProbeChange): ProbeChange => {
     const info = probesOf.get(change.session)?.find(({ id }) => id === change.probe)
-    return info && change.expected ? { ...change, expected: info.answers } : change
+    if (!info) return change
+    return { ...change, expected: change.expected && info.answers, statement: change.statement && info.statement }
   }
   return secrets.maskAll({
     ...comparison,

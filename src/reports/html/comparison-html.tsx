@@ -4,7 +4,7 @@ import { armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { groupBy } from '../../support/collections.js'
 import { armName, plural } from '../../text/figures.js'
-import { basisName } from '../run/findings.js'
+import { measureName } from '../gate/comparison-text.js'
 import { excerpt } from './excerpt.js'
 import { looksFor } from './looks.js'
 import { page } from './page.js'
@@ -43,7 +43,7 @@ export async function comparisonHtml(comparison: Comparison, before: Run | undef
     <>
       <header>
         <p class="soft">
-          <strong>bothways</strong> · {comparison.before.name} → {comparison.after.name} · by {basisName(comparison)}
+          <strong>bothways</strong> · {comparison.before.name} → {comparison.after.name} · by {measureName(comparison)}
         </p>
         <h1 class={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</h1>
         <p class="lead">{excerpt(reason, 2000)}</p>

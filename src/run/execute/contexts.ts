@@ -40,7 +40,7 @@ export interface Host extends Caller {
 }
 
 /** What all the work on one session shares. Its memory goes with the session. */
-export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'prompt'> {
+export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'prompt' | 'compactedOnly'> {
   /** This session's, with all that it has emitted. */
   results: Results
   session: Session

@@ -33,6 +33,9 @@ export async function probeResult(
     summary: outcome.summary === undefined ? undefined : texts.idOf(outcome.summary),
     blamedSummary: outcome.blamedSummary === undefined ? undefined : texts.idOf(outcome.blamedSummary),
   }
+  if (context.compactedOnly && !outcome.findings.compacted) {
+    return { status: 'ok', ...withFinalFate(outcome.findings), ...assembled }
+  }
   try {
     // Both are asked at once, so that they share a batch.
     const [findings, reply] = await allFinished([

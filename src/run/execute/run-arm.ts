@@ -1,6 +1,8 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
+import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
+import { filledPrompt, sizeNote } from '../../models/summary-text.js'
 import { type ReplayPlan, replay } from '../../replay/replay.js'
 import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
 import { addCharges } from '../../store/add-charges.js'
@@ -32,6 +34,7 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
     ...context,
     system: context.session.system,
     summarizer: context.settings.summarizer,
+    summaryTokens: context.settings.summaryTokens,
     promptCacheTtl: context.settings.promptCacheTtl,
     summarize: summarizerOf(context, key.repeat, charges),
     summarizeForProbe: summarizerOf(context, key.repeat, probeCharges),
@@ -61,13 +64,24 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
 }
 
 function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): ReplayPlan['summarize'] {
-  const { summarizer } = context.settings
-  if (summarizer === EXTRACTIVE) return (request) => context.extractive(request.standIn ?? request)
+  const { summarizer, summaryTokens } = context.settings
+  const sized = (request: SummaryRequest): SummaryRequest =>
+    summaryTokens && request.maxTokens === undefined
+      ? { ...request, text: request.text + sizeNote(summaryTokens), maxTokens: summaryTokens }
+      : request
+  if (summarizer === EXTRACTIVE) return (request) => context.extractive(request.standIn ?? sized(request))
   const ask = context.ask(summarizer, 'summarizer')
-  return async ({ system, text, messages, maxTokens = SUMMARY_TOKENS }) => {
+  return async (request) => {
+    const { system, text, messages, maxTokens = SUMMARY_TOKENS } = inSlots(sized(request), context.prompt)
     const promptTokens = context.countTokens(system) + context.countTokens(text)
     const reply = await ask({ system, text, messages, maxTokens, promptTokens, repeat })
     charges.push(reply.charge)
     return reply.text
   }
+}
+
+/** A prompt with a slot for the history is the whole request. What a function of messages sends goes as it is. */
+function inSlots(request: SummaryRequest, prompt: string): SummaryRequest {
+  const text = request.system === prompt && !request.standIn ? filledPrompt(prompt, request.text) : undefined
+  return text === undefined ? request : { ...request, system: '', text }
 }

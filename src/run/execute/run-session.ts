@@ -22,7 +22,7 @@ import { runArm } from './run-arm.js'
 import { judgeSession } from './run-judges.js'
 
 /** One session's part of a run, as plain data that can go to another thread. */
-export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms'> {
+export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms' | 'compactedOnly'> {
   dir: string
   json: string
   /** What the log has of the session already. */
@@ -31,7 +31,7 @@ export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms
 
 /** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
 export async function runSession(job: SessionJob, host: Host): Promise<void> {
-  const { settings, prompt } = job
+  const { settings, prompt, compactedOnly } = job
   const given: Session = JSON.parse(job.json)
   const results = new Results()
   for (const record of job.earlier) results.add(record)
@@ -57,7 +57,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
     host.emit(record)
   }
   const context: SessionContext = {
-    ...{ ...host, emit, settings, prompt, results },
+    ...{ ...host, emit, settings, prompt, compactedOnly, results },
     ...{ session, timeline, probes, texts, countTokens, normalised, extractive },
   }
   const arms = job.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))

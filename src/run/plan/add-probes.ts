@@ -12,9 +12,11 @@ export interface ProbedSession {
   session: Session
   json: string
   listed: ListedSession
+  /** What its mined probes are sealed with. Absent where it came with its own. */
+  key?: Buffer
 }
 
-const shortHash = (text: string): string => sha256(text).slice(0, 16)
+export const shortHash = (text: string): string => sha256(text).slice(0, 16)
 
 /** The session with its mined and planted probes. Where an earlier run listed it, they are the ones that that run had. */
 export async function addProbes(
@@ -39,7 +41,7 @@ export async function addProbes(
   const session = followsVersion1 ? inVersion1() : finish(given, mined)
   const json = JSON.stringify(session)
   const hash = shortHash(json)
-  if (hash === earlier?.hash) return { session, json, listed: earlier }
+  if (hash === earlier?.hash) return { session, json, listed: earlier, key }
 
   const version1Hash = found || asVersion1(given) !== given ? shortHash(JSON.stringify(inVersion1())) : hash
   const listed = {
@@ -49,5 +51,5 @@ export async function addProbes(
     fullerCompactions: hasFullerCompactions(session) || undefined,
     sealedProbes: key && mined && sealProbes(mined, key),
   }
-  return { session, json, listed }
+  return { session, json, listed, key }
 }

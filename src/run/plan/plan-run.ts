@@ -56,6 +56,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
+    compactedOnly: options.compactedOnly,
     shard: options.shard,
   }
   return { options, manifest, strategies, data }

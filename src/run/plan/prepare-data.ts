@@ -21,6 +21,8 @@ export interface PreparedData extends Pick<Manifest, 'skipped' | 'sharedHistory'
   /** Those of this shard. */
   sessions: SessionSpool
   listed: Manifest['sessions']
+  /** By id, for the sessions whose probes are mined. */
+  sealingKeys: Map<string, Buffer>
   anyRecorded: boolean
   /** Of every shard. */
   secrets: KnownSecrets
@@ -40,6 +42,7 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
   const data: PreparedData = {
     sessions,
     listed: [],
+    sealingKeys: new Map(),
     anyRecorded: false,
     secrets: new KnownSecrets(),
     threads,
@@ -51,10 +54,14 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
     options.onDamage?.(damage)
   }
   const shared = new SharedHistory()
-  for await (const { session, json, listed } of probedSessions({ ...options, onWarning: warn, onDamage }, threads)) {
+  for await (const { session, json, listed, key } of probedSessions(
+    { ...options, onWarning: warn, onDamage },
+    threads,
+  )) {
     shared.add(session)
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
     data.listed.push(listed)
+    if (key) data.sealingKeys.set(session.id, key)
     data.secrets.learn(session)
     data.anyRecorded ||= hasReadableCompaction(session)
   }

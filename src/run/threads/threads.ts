@@ -2,11 +2,11 @@ import { availableParallelism } from 'node:os'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
 import type { Mined } from '../../probes/mine/mine-probes.js'
-import type { Session } from '../../sessions/session.js'
+import type { Probe, Session } from '../../sessions/session.js'
 import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
 import type { SessionJob } from '../execute/run-session.js'
-import { type MiningJob, mine } from './worker.js'
+import { type MiningJob, type MomentsJob, mine, mineMoments } from './worker.js'
 import { workerEntry } from './worker-entry.js'
 
 /** With less text than this, the work is done before a thread has started. */
@@ -46,6 +46,10 @@ export class Threads {
 
   mine(job: MiningJob): Promise<Mined> {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
+  }
+
+  mineMoments(job: MomentsJob): Promise<Probe[]> {
+    return this.inUse ? poolOf(this.count).run(job, { name: 'mineMoments' }) : mineMoments(job)
   }
 
   /** Hands on each record as it is made. The signal ends the work at once, and is no error. */

@@ -1,8 +1,9 @@
 // What a worker thread can be asked to do.
 import type { MessagePort } from 'node:worker_threads'
 import pLimit from 'p-limit'
+import { type Moments, mineMoments as mineAround } from '../../probes/mine/mine-moments.js'
 import { type Mined, mineProbes } from '../../probes/mine/mine-probes.js'
-import type { Session } from '../../sessions/session.js'
+import type { Probe, Session } from '../../sessions/session.js'
 import { asChosen } from '../../settings/strategy-settings.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
@@ -14,12 +15,20 @@ export interface MiningJob extends TokenizerOptions {
   seed: number
 }
 
+export interface MomentsJob extends MiningJob {
+  moments: readonly Moments[]
+}
+
 export async function start(): Promise<void> {
   await loadTokenizer()
 }
 
 export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Mined> {
   return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+}
+
+export async function mineMoments({ session, moments, seed, ...tokenizer }: MomentsJob): Promise<Probe[]> {
+  return mineAround(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
 }
 
 /** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */

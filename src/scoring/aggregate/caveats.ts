@@ -12,6 +12,9 @@ import { judgeSummaries } from './judge-agreement.js'
 import { modelUsage } from './model-usage.js'
 import { summarizeRun } from './summarize-run.js'
 
+export const NO_READER =
+  'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.'
+
 /** What was not measured, and what else a reader of the figures has to know. */
 export function caveats(run: Run): string[] {
   const { summarizer, reader } = run.manifest.settings
@@ -28,8 +31,7 @@ export function caveats(run: Run): string[] {
         // A function may summarise for a probe alone.
         run.rows.some((row) => budgetOf(row).kind === 'window' && row.summary !== undefined)) &&
       'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
-    !reader &&
-      'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.',
+    !reader && NO_READER,
     !reader &&
       unevidenced > 0 &&
       `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
@@ -103,12 +105,18 @@ function troubles(run: Run): string[] {
       .filter(({ used }) => used.cut > 0)
       .map(
         ({ role, used }) =>
-          `${count(used.cut)} of ${plural(used.calls, `${role} reply`, `${role} replies`)} ran into max_tokens and went in as cut.`,
+          `${count(used.cut)} of ${plural(used.calls, `${role} reply`, `${role} replies`)} ran into max_tokens and went in as cut.${role === 'summarizer' ? ` ${largerSummaries(run)}` : ''}`,
       ),
     ...judgeSummaries(run)
       .filter(({ unreadable }) => unreadable > 0)
       .map(({ judge, unreadable }) => `${judge} gave ${plural(unreadable, 'unreadable verdict')}, left unscored.`),
   ]
+}
+
+function largerSummaries({ manifest: { settings } }: Run): string {
+  return settings.summaryTokens
+    ? `Raise --summary-tokens from ${settings.summaryTokens}; a summary gets at most a third of the window.`
+    : 'Give --summary-tokens N, which also tells the summarizer the size: real summaries take about 3000.'
 }
 
 function invalidOutputs({ replays }: Run): string[] {

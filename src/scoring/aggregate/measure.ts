@@ -23,7 +23,7 @@ export function leadOf(
       return other ? { before: meanOf(other), after: meanOf(value) } : []
     }),
   )
-  return pairedDifference(pairs, { oneSided, whenAllEqual: 'widen' })
+  return pairedDifference(pairs, oneSided)
 }
 
 /** The values of each probe's repeats, by cluster of sessions and probe. A failure is unscored on every metric. */

@@ -1,3 +1,5 @@
+import type { FateFinding } from '../../details/fate/fate.js'
+import { sentencesOf } from '../../details/fate/reading/sentences.js'
 import type { Loss, ProbeRecord } from '../../store/records.js'
 import type { Context } from '../../strategies/strategy.js'
 import { memoize } from '../../support/collections.js'
@@ -10,7 +12,15 @@ import type { SummaryCall } from './shown-in.js'
 
 export type Findings = Pick<
   ProbeRecord,
-  'retained' | 'unprompted' | 'evidenceKept' | 'fate' | 'passage' | 'compacted' | 'summariesSince' | 'loss'
+  | 'retained'
+  | 'unprompted'
+  | 'evidenceKept'
+  | 'fate'
+  | 'passage'
+  | 'mayBeParaphrased'
+  | 'compacted'
+  | 'summariesSince'
+  | 'loss'
 >
 
 const ONLY_THE_WORDS: Loss = {
@@ -48,6 +58,9 @@ export function inspectContext(
   const { fate, passage } = fateIn(blocks)
   Object.assign(findings, { fate, passage })
   if (fate === 'kept') return findings
+  // What stands word for word is no paraphrase, however like the detail it is.
+  if (fate === 'unclear')
+    findings.mayBeParaphrased = isInProse(summary ? fateIn([summary.block], { fateOnly: true }) : { fate, passage })
   if (retained) return { ...findings, loss: ONLY_THE_WORDS }
 
   const answerFirst = missing.toSorted((a, b) => Number(holdsLiteral(b.text)) - Number(holdsLiteral(a.text)))
@@ -58,6 +71,11 @@ export function inspectContext(
     ...findings,
     loss: { ...loss, cause: 'stale', detail: `Only the earlier "${survivor}" is there. ${loss.detail}` },
   }
+}
+
+/** A list of names is no paraphrase either. */
+function isInProse({ fate, passage = '' }: Omit<FateFinding, 'support'>): boolean {
+  return fate !== 'lost' && sentencesOf(passage).some(({ isBare }) => !isBare)
 }
 
 /** The findings once their fate is final. Only a lost detail keeps a cause that says it was left out. */

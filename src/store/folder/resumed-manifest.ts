@@ -11,6 +11,10 @@ export function resumedManifest(dir: string, given: Manifest, warn?: (message: s
   const isOldCommand = stored.version === 1 && given.settings.promptCacheTtl === SETTINGS.promptCacheTtl.default
   const { promptCacheTtl } = (isOldCommand ? stored : given).settings
   const planned = { ...given, settings: { ...given.settings, promptCacheTtl } }
+  // A gate adds repeats for as long as its verdict is open.
+  const { repeats } = (given.compactedOnly && given.settings.repeats > stored.settings.repeats ? given : stored)
+    .settings
+  stored.settings.repeats = repeats
   const changes = [
     ...changesBetween(withoutPricesIn(planned, stored), withoutPricesIn(planned, planned)),
     ...changedSettings({ shard: stored.shard }, { shard: planned.shard }),

@@ -1,6 +1,7 @@
 import { SUMMARY_HEADING } from '../../core/assemble-compacted-turns.js'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS, summaryRequest } from '../../core/summarise-turns.js'
+import { sizeNote } from '../../models/summary-text.js'
 import { sum } from '../../support/collections.js'
 import { splitToTokens } from '../../tokens/cut-to-tokens.js'
 import { itemsOf, type Turn } from '../../turns/turn.js'
@@ -36,7 +37,10 @@ export class RollingSummary {
     private readonly room: number,
   ) {
     this.prompt = setting.prompt ?? COMPACTION_SYSTEM_PROMPT
-    this.allowance = Math.max(1, Math.min(parameters.summaryTokens, Math.floor(room / 3)))
+    // A strategy's own size goes before the run's.
+    const size =
+      parameters.summaryTokens === SUMMARY_TOKENS ? (setting.summaryTokens ?? SUMMARY_TOKENS) : parameters.summaryTokens
+    this.allowance = Math.max(1, Math.min(size, Math.floor(room / 3)))
   }
 
   /** If the summarizer fails, the turn stays uncovered and the next call tries again. */
@@ -62,7 +66,7 @@ export class RollingSummary {
     const turns = this.uncovered.slice(0, count)
     const firstCall = this.calls + 1
     const requests = this.inRequests(turns)
-    const limit = this.allowance < SUMMARY_TOKENS ? `\n(Keep the summary under ${this.allowance} tokens.)` : ''
+    const limit = this.allowance < SUMMARY_TOKENS || this.setting.summaryTokens ? sizeNote(this.allowance) : ''
     let text = this.text
     for (const history of requests) {
       this.calls++

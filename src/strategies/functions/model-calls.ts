@@ -1,6 +1,7 @@
 import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
 import type { Answerer } from '../../models/endpoint/loopback-endpoint.js'
 import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
+import { fixedPartsOf, holdsPrompt } from '../../models/summary-text.js'
 import type { CountTokens } from '../../tokens/tokenizer.js'
 import type { Setting } from '../strategy.js'
 
@@ -21,11 +22,13 @@ export class ModelCalls implements Answerer {
   }
 
   answer({ maxTokens = UNLIMITED_REPLY_TOKENS, ...request }: SummaryRequest): Promise<string> {
-    const { summarize, capacity, prompt } = this.setting
+    const { summarize, capacity, prompt = '', summaryTokens = SUMMARY_TOKENS } = this.setting
     const standIn = {
       system: '',
-      text: prompt ? request.text.replace(prompt, '') : request.text,
-      maxTokens: Math.min(maxTokens, SUMMARY_TOKENS, Math.ceil(capacity / 4)),
+      text: holdsPrompt(request.text, prompt)
+        ? fixedPartsOf(prompt).reduce((text, part) => text.replace(part, ''), request.text)
+        : request.text,
+      maxTokens: Math.min(maxTokens, summaryTokens, Math.ceil(capacity / 4)),
     }
     const reply = summarize({ ...request, maxTokens, standIn, essential: true })
     this.underWay.push(

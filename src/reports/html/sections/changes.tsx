@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
 import type { ArmComparison, Change, Comparison } from '../../../gate/verdict/comparison.js'
+import { USERS_WORDS } from '../../../gate/verdict/parts.js'
 import { armName, count, dollars, fromTo, points, share, tokens } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'
 import { Section, Table, WithInterval } from '../parts.js'
@@ -46,9 +47,19 @@ export function Verdicts({ arms, limits }: Comparison): VNode | null {
   )
 }
 
-export function KindChanges({ arm: { byKind, needed }, margin }: { arm: ArmComparison; margin: number }): VNode | null {
+export function KindChanges({
+  arm: { byKind, needed, fromUser },
+  margin,
+}: {
+  arm: ArmComparison
+  margin: number
+}): VNode | null {
   const worstFirst = byKind.toSorted((a, b) => a.mean - b.mean).slice(0, MOST_KINDS)
-  const changes = needed ? [...worstFirst, { ...needed, kind: 'needed (not judged)' }] : worstFirst
+  const changes = [
+    ...(fromUser ? [{ ...fromUser, kind: USERS_WORDS }] : []),
+    ...worstFirst,
+    ...(needed ? [{ ...needed, kind: 'needed' }] : []),
+  ]
   if (changes.length === 0) return null
   const rest = byKind.length > MOST_KINDS ? ` These are the worst ${MOST_KINDS}.` : ''
   return (

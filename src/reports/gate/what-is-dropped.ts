@@ -1,0 +1,35 @@
+import type { ProbeChange } from '../../gate/verdict/comparison.js'
+import { groupBy } from '../../support/collections.js'
+import { excerptAround } from '../../text/excerpt.js'
+import { plural } from '../../text/figures.js'
+import type { Document } from '../document/document.js'
+
+const EXAMPLES = 3
+const MOST_KINDS = 6
+const LONGEST_EXAMPLE = 160
+
+/** A probe in the session's words. A comparison of two baselines has none. */
+export function wordsOf({ statement, question, expected = [] }: ProbeChange): string | undefined {
+  return statement ?? (question ? `${question} (${expected[0]})` : expected[0])
+}
+
+/** The lost probes by kind, in their order, each kind with examples and where to find them. */
+export function whatIsDropped(lost: readonly ProbeChange[], heading = 'What it drops'): Document {
+  if (lost.length === 0) return []
+  const kinds = [...groupBy(lost, ({ kind }) => kind)].slice(0, MOST_KINDS)
+  const lines = kinds.flatMap(([kind, own]) => [
+    `  ${excerptAround(kind, LONGEST_EXAMPLE)}: ${plural(own.length, 'probe')}`,
+    ...examplesOf(own).map((one) => {
+      const words = excerptAround(wordsOf(one)?.replace(/\s+/g, ' ') ?? '', LONGEST_EXAMPLE)
+      return `    - ${words && `${words}  `}[${one.session} ${one.probe}]`
+    }),
+  ])
+  return [{ lines: [`${heading}:`, ...lines] }]
+}
+
+/** A detail that is asked for after several compactions is shown once. */
+function examplesOf(lost: readonly ProbeChange[]): ProbeChange[] {
+  return [...groupBy(lost, (one) => wordsOf(one) ?? one.probe).values()]
+    .slice(0, EXAMPLES)
+    .flatMap((same) => same[0] ?? [])
+}
