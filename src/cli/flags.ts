@@ -18,6 +18,7 @@ export interface Flags extends Options, Pick<MatrixOptions, 'resume' | 'shard'> 
   config?: string
   cache?: boolean
   estimate?: boolean
+  verbose?: boolean
 }
 
 const TITLES: Record<Group, string> = {
@@ -51,6 +52,8 @@ export function addSettingFlags(
   }
   return command
 }
+
+export const VERBOSE = ['--verbose', 'print every measure, the breakdowns and the causes of misses'] as const
 
 /** For a command that makes runs. */
 export function addRunFlags(command: Command, choice: FlagChoice): Command {

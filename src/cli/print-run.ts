@@ -16,7 +16,10 @@ export async function printEstimate<O>(plan: (options: O) => Promise<RunPlan[]>,
 }
 
 /** Prints runs with what to try next, and returns the exit code that they call for. */
-export async function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir ?? ''): Promise<number> {
+export async function printRuns(
+  runs: readonly FinishedRun[],
+  { out = runs[0]?.dir ?? '', verbose = false }: { out?: string; verbose?: boolean },
+): Promise<number> {
   for (const stored of runs) {
     const { run } = await forSharing(stored)
     const { summarizer, reader, windows } = run.manifest.settings
@@ -24,11 +27,14 @@ export async function printRuns(runs: readonly FinishedRun[], out = runs[0]?.dir
     if (run.stopped?.reason === 'bad-setup') continue
     const lost = run.rows.filter(({ fate }) => fate === 'lost')
     const miss = lost.find((row) => budgetOf(row).kind === 'recorded') ?? lost[0] ?? run.rows.find((row) => row.miss)
-    printReport(runText(run))
+    printReport(runText(run, verbose))
     print('', `Results: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
     print(`Next:    open ${join(run.dir, 'report.html')}`)
     if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)
-    if (run.complete && windows.length === 1)
+    if (!verbose) print(`         ${commandLine('report', run.dir)} --verbose`)
+    if (run.rows.some((row) => budgetOf(row).kind === 'recorded'))
+      print('         "audit" in place of "bench" lists what the real compactions lost')
+    else if (run.complete && windows.length === 1)
       print('         add --window 2048,8192,32768 to see how the window matters')
   }
   return explainIncomplete(runs, howToResumeBench(runs, out))

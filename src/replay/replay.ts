@@ -7,6 +7,7 @@ import type { Memory, Setting, Strategy } from '../strategies/strategy.js'
 import { groupBy, sum, unique } from '../support/collections.js'
 import type { Timeline } from '../turns/timeline.js'
 import { assemble, overrun, probeMoment, turnMoment } from './ask-strategy.js'
+import { Ceiling } from './ceiling.js'
 import { ContextMeter } from './context-meter.js'
 import { ContextTally } from './context-tally.js'
 import { pause } from './pause.js'
@@ -42,7 +43,7 @@ export type ProbeOutcome =
       tokens: number
       findings: Findings
     }
-  | { status: 'refused'; reason: string }
+  | { status: 'refused'; reason: string; ceiling?: boolean }
   | { status: 'error'; error: unknown }
 
 type Report = (facts: ProbeFacts, outcome: ProbeOutcome) => void
@@ -102,7 +103,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     return reply
   }
 
-  const unprompted = new Unprompted(plan)
+  const [unprompted, ceiling] = [new Unprompted(plan), new Ceiling(plan)]
   const memory = start({
     capacity,
     countTokens,
@@ -125,13 +126,15 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     const failed = outage ?? probe.outage
     if (failed) throw failed.error
     tally.addRequest(context, `for probe ${facts.probe.id}`)
-    if (context.refused) return { status: 'refused', reason: `It could not fit ${asked.budget} tokens.` }
-    const { tokens } = probeMeter.measure(context.blocks)
-    const reason = overrun(strategy, context, tokens, asked)
-    if (reason) return { status: 'refused', reason }
-    const summaries = [...calls, ...probe.calls]
-    const findings = inspectContext(facts, context, summaries, plan.normalised)
-    const blamedSummary = summaries[(findings.loss?.summary ?? 0) - 1]?.reply
+    const made = [...calls, ...probe.calls]
+    const tokens = context.refused ? 0 : probeMeter.measure(context.blocks).tokens
+    const reason = context.refused
+      ? `It could not fit ${asked.budget} tokens.`
+      : overrun(strategy, context, tokens, asked)
+    if (reason) return { status: 'refused', reason, ceiling: await ceiling.holds(facts, asked, memory, made, false) }
+    const findings = inspectContext(facts, context, made, plan.normalised)
+    findings.ceiling = await ceiling.holds(facts, asked, memory, made, findings.retained)
+    const blamedSummary = made[(findings.loss?.summary ?? 0) - 1]?.reply
     const blocks = context.blocks.slice()
     const same = memory.ignoresQuery || facts.probe.question === undefined
     findings.unprompted = same

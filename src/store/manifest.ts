@@ -94,6 +94,6 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
 }
 
 /** The labels of the strategies that are not held to the window, `recorded` and `restored` aside. */
-export function ceilingsOf({ settings }: Manifest): string[] {
+export function unboundedOf({ settings }: Manifest): string[] {
   return settings.strategies.filter((one) => one.ignoresWindow && !isRecording(one)).map(({ label }) => label)
 }

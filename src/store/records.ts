@@ -138,6 +138,10 @@ export interface ProbeRecord extends ReplayKey {
   retained?: boolean
   /** `retained`, in the context for the query that the session really had. */
   unprompted?: boolean
+  /** `retained`, had the summarizer taken no room and lost nothing. Absent where nothing was summarised. */
+  ceiling?: boolean
+  /** Of a retained value that replaced another: the context has the stale one too. */
+  besideStale?: boolean
   evidenceKept?: boolean
   /** Absent for a probe with no evidence, and in runs of version 1. */
   fate?: Fate

@@ -45,6 +45,8 @@ export interface Memory {
   assemble(query: string, budget: number, moment?: Moment): Context | Promise<Context>
   /** It never reads the query, so a probe's `unprompted` is its `retained`, and needs no context of its own. */
   readonly ignoresQuery?: boolean
+  /** It summarises, only in `observe`, and does nothing outside itself. So it may be played again for its `ceiling`. */
+  readonly hasNoEffects?: boolean
   /** Called when the replay ends, whether or not it failed. */
   close?(): void | Promise<void>
 }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { DEFAULT_STRATEGIES } from '../../settings/strategy-settings.js'
-import { addRunFlags, configOf, type Flags, optionsOf } from '../flags.js'
+import { addRunFlags, configOf, type Flags, optionsOf, VERBOSE } from '../flags.js'
 
 export function benchCommand(): Command {
   const command = new Command('bench')
@@ -10,6 +10,7 @@ export function benchCommand(): Command {
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
   const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: restored, hybrid, mask, user-messages, none`
   return addRunFlags(command, { defaults: { strategies } })
+    .option(...VERBOSE)
     .option('--shard <i/n>', 'run one share of the sessions; "report" merges the shares', shardFlag)
     .action(run)
 }
@@ -22,7 +23,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { expandMatrix } = await import('../../run/plan/expand-matrix.js')
   if (flags.estimate) return printEstimate(matrixPlans, options)
   const runs = await withTerminal(benchMatrix, options)
-  process.exitCode = await printRuns(runs, expandMatrix(options).length > 1 ? dirname(runs[0]?.dir ?? '') : undefined)
+  const out = expandMatrix(options).length > 1 ? dirname(runs[0]?.dir ?? '') : undefined
+  process.exitCode = await printRuns(runs, { out, verbose: flags.verbose })
 }
 
 function shardFlag(text: string): Flags['shard'] {

@@ -1,4 +1,5 @@
 import { Command } from 'commander'
+import { type Flags, VERBOSE } from '../flags.js'
 
 export function reportCommand(): Command {
   return new Command('report')
@@ -6,7 +7,8 @@ export function reportCommand(): Command {
     .description("Writes a run's reports again from its stored rows. Given all the shards of a run, it merges them.")
     .argument('<runs...>', "a run's folder, or those of its shards")
     .option('--out <dir>', "where to write (default: the run's own folder, or a new one under runs/ for shards)")
-    .action(async (dirs: string[], flags: { out?: string }) => {
+    .option(...VERBOSE)
+    .action(async (dirs: string[], flags: Pick<Flags, 'out' | 'verbose'>) => {
       const { report } = await import('../../api/report.js')
       const { printRuns } = await import('../print-run.js')
       const { warn } = await import('../terminal.js')
@@ -14,6 +16,6 @@ export function reportCommand(): Command {
       const run = await report(dirs, flags)
       const { warning } = await forSharing(run)
       if (warning) warn(warning)
-      process.exitCode = await printRuns([run])
+      process.exitCode = await printRuns([run], { verbose: flags.verbose })
     })
 }

@@ -1,9 +1,9 @@
-import { frontier, type Pairing, pairingOf } from '../../scoring/aggregate/pairings.js'
+import { frontier, type NoWinner, type Pairing, pairingOf } from '../../scoring/aggregate/pairings.js'
 import type { ArmSummary } from '../../scoring/aggregate/summarize-run.js'
 import type { Arm } from '../../store/arm.js'
 import { labelOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
-import { ceilingsOf } from '../../store/manifest.js'
+import { unboundedOf } from '../../store/manifest.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { count, plural, share, signed, withInterval } from '../../text/figures.js'
 
@@ -11,16 +11,21 @@ export function basisName({ basis }: Pick<Run, 'basis'>): string {
   return basis === 'score' ? 'answer score' : 'literal retention'
 }
 
+export const WHY_NO_WINNER: Record<NoWinner, string> = {
+  mined: 'mined questions copy their evidence, which favours a search',
+  paraphrase: "literal retention gives a model's paraphrase nothing (add --reader)",
+}
+
 /** The finding at each window, in a sentence. It names a leader only where that is ahead of every other beyond the noise. */
 export function headlines(run: Run, summaries: readonly ArmSummary[], pairs: readonly Pairing[]): string[] {
-  const ceilings = ceilingsOf(run.manifest)
+  const unbounded = unboundedOf(run.manifest)
   const measured = summaries.filter(({ fidelity }) => fidelity)
   if (measured.length === 0) return ['No question could be scored, so there is no fidelity to compare.']
 
   return [...groupBy(measured, ({ window }) => window)].map(([window, arms]) => {
     const place =
       window === undefined ? 'After real compactions, at the same token count' : `At window ${count(window)}`
-    const entrants = arms.filter(({ strategy }) => !ceilings.includes(strategy))
+    const entrants = arms.filter(({ strategy }) => !unbounded.includes(strategy))
     const [best, ...rest] = (entrants.length > 0 ? entrants : arms).toSorted(
       (a, b) => (b.fidelity?.mean ?? 0) - (a.fidelity?.mean ?? 0),
     )
@@ -32,12 +37,17 @@ export function headlines(run: Run, summaries: readonly ArmSummary[], pairs: rea
     if (!next) return `${place}, the ${basisName(run)} of ${best?.strategy} is ${withInterval(best?.fidelity)}.`
     const level = rest.filter((arm) => against(arm)?.winner !== best?.strategy)
     if (level.length > 0) {
+      const withheld = level.map((arm) => against(arm)?.withheld).find(Boolean)
+      if (withheld) return `${place}, no strategy is named first on ${basisName(run)}: ${WHY_NO_WINNER[withheld]}.`
       const why =
         best?.fidelity?.sessions === 1 ? 'one session cannot tell them apart' : 'the differences are within the noise'
       return `${place}, no strategy is clearly first on ${basisName(run)}: between ${[best, ...level].map(named).join(', ')}, ${why}.`
     }
     const lead = withInterval(against(next)?.difference, signed)
-    return `${place}, ${named(best)} has the highest ${basisName(run)}, ${lead} over ${named(next)}.`
+    const unprompted = share(best?.unprompted?.mean)
+    const searched = best?.unprompted && unprompted !== share(best.retained?.mean)
+    const proviso = searched ? ` It searches with the question; unprompted it retains ${unprompted}.` : ''
+    return `${place}, ${named(best)} has the highest ${basisName(run)}, ${lead} over ${named(next)}.${proviso}`
   })
 }
 

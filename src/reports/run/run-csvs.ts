@@ -122,7 +122,7 @@ const PAIRING: Columns<Pairing> = {
   difference: (row) => row.difference.mean,
   difference_low: (row) => row.difference.low,
   difference_high: (row) => row.difference.high,
-  ...fields('winner', 'wins', 'ties', 'losses'),
+  ...fields('winner', 'wins', 'ties', 'losses', 'withheld'),
 }
 
 const USAGE: Columns<ModelUsage> = {

@@ -1,41 +1,39 @@
-import { DIMENSIONS, type Dimension, fidelityByGroup, missesByCause } from '../../scoring/aggregate/breakdown.js'
 import { caveats } from '../../scoring/aggregate/caveats.js'
-import { judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
 import { modelUsage } from '../../scoring/aggregate/model-usage.js'
 import { pairings } from '../../scoring/aggregate/pairings.js'
-import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { type ArmSummary, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { METRICS } from '../../scoring/metrics.js'
 import type { Run } from '../../store/load-run.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
 import { groupBy } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, dollars, share, tokens, withInterval } from '../../text/figures.js'
-import { plainLine } from '../../text/plain-text.js'
 import type { Table } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 import { sweepBlocks } from '../sweep/sweep-text.js'
 import { basisName, headlines, sizeOf, unbeatenArms } from './findings.js'
+import { missionFindings } from './mission.js'
 import { shownMetrics, shownTotals } from './summary-columns.js'
+import { verboseTables } from './verbose-tables.js'
 
-const MOST_GROUPS_SHOWN = 14
-const MOST_LOSSES_SHOWN = 6
+const MOST_LOSSES_SHOWN = 3
 
-/** A run for the terminal: the tables, the finding, and what was not measured. */
-export function runText(run: Run): string {
+/** A run for the terminal, in about a screen: Compact against Thrift, then every strategy, then what was not measured. */
+export function runText(run: Run, verbose = false): string {
   const summaries = summarizeRun(run)
   const { windows, repeats } = run.manifest.settings
   const size = [...sizeOf(run), ...(repeats > 1 ? [`${repeats} repeats`] : [])].join(', ')
   const unbeaten = unbeatenArms(run).map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy))
-  // Breakdowns at every window would bury the rest; breakdown.csv has them all.
-  const detailed = rowsByArm(run).filter(({ window }) => window === windows[0])
-  const at = windows.length > 1 ? `, at ${count(windows[0])}` : ''
+  const realFirst = [...groupBy(summaries, ({ window }) => window)].sort(([a = 0], [b = 0]) => a - b)
   return toText([
     `${size}. Fidelity is ${basisName(run)}, with its 95% interval.`,
-    ...[...groupBy(summaries, ({ window }) => window)].map(([window, arms]) => summaryTable(window, arms)),
+    ...missionFindings(run).map(({ verdict, cost, more }, place) => ({
+      lines: [verdict, cost, ...(verbose || place === 0 ? more : [])],
+    })),
+    ...realFirst.map(([window, arms]) => summaryTable(window, arms, verbose)),
     ...sweepBlocks(run),
     lostInRecording(run),
-    ...DIMENSIONS.map(({ of, terminal }) => terminal && breakdownTable(detailed, of, terminal + at)),
-    causesTable(detailed, `Why probes were missed${at}${repeats > 1 ? ', all repeats' : ''}`),
-    ...(judgeSummaries(run).length > 0 ? judgeTables(run) : []),
+    ...(verbose ? verboseTables(run) : []),
     usageTable(run),
     {
       lines: [
@@ -47,9 +45,16 @@ export function runText(run: Run): string {
   ])
 }
 
-function summaryTable(window: number | undefined, arms: readonly ArmSummary[]): Table {
+function summaryTable(window: number | undefined, arms: readonly ArmSummary[], verbose: boolean): Table {
   const title = window === undefined ? 'After real compactions,\nat the same size' : `Window ${count(window)}`
-  const [metrics, totals] = [shownMetrics(arms, 'terminal'), shownTotals(arms)]
+  // Where most answers do not stand in their evidence, as in LoCoMo, the evidence is the figure to read.
+  const fewAnswers = arms.some(
+    ({ evidenceKept, fidelity }) => (evidenceKept?.probes ?? 0) > 1.5 * (fidelity?.probes ?? 0),
+  )
+  const metrics = shownMetrics(arms, 'terminal').filter(
+    ({ name }) => verbose || METRICS[name].brief || (name === 'evidenceKept' && fewAnswers),
+  )
+  const totals = shownTotals(arms)
   return {
     head: [
       title,
@@ -67,21 +72,6 @@ function summaryTable(window: number | undefined, arms: readonly ArmSummary[]): 
   }
 }
 
-function breakdownTable(arms: readonly ArmRows[], groupOf: Dimension['of'], title: string): Table {
-  const groups = fidelityByGroup(arms, groupOf)
-  const rows = groups.slice(0, MOST_GROUPS_SHOWN).map(({ group, measures }) => {
-    const most = Math.max(...measures.map((one) => one?.probes ?? 0))
-    return [group, count(most), ...measures.map((one) => share(one?.mean))]
-  })
-  const footnote = groups.length > rows.length && `breakdown.csv has ${groups.length - rows.length} more.`
-  return { head: [title, 'n', ...arms.map(({ strategy }) => plainLine(strategy))], rows, footnote }
-}
-
-function causesTable(arms: readonly ArmRows[], title: string): Table {
-  const rows = missesByCause(arms).map(({ cause, misses }) => [cause, ...misses.map((n) => (n > 0 ? count(n) : '·'))])
-  return { head: [title, ...arms.map(({ strategy }) => plainLine(strategy))], rows }
-}
-
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
 function lostInRecording({ rows }: Run): Table {
   const scored = rows.filter((row) => row.strategy === RECORDED && row.repeat === 1 && row.fate)
@@ -94,19 +84,6 @@ function lostInRecording({ rows }: Run): Table {
     .map(({ row }) => [excerptAround(row.info.statement ?? row.info.answers[0] ?? '', 60), row.session, row.probe])
   const title = `Real compactions lost ${lost.length} of ${scored.length} details, such as`
   return { head: [title, 'session', 'probe'], rows: lines, textColumns: 3 }
-}
-
-function judgeTables(run: Run): Table[] {
-  const judges = judgeSummaries(run).map((one) => [
-    one.judge,
-    ...[one.verdicts, one.unreadable].map(count),
-    ...[one.meanMark, one.agreement, one.withinOne].map(share),
-  ])
-  const pairs = pairings(run).map((one) => [armName(one), one.against, ...[one.wins, one.ties, one.losses].map(count)])
-  return [
-    { head: ['Judge', 'verdicts', 'unreadable', 'mean mark', 'agreement', 'within one'], rows: judges },
-    { head: ['Judged', 'against', 'wins', 'ties', 'losses'], rows: pairs, textColumns: 2 },
-  ]
 }
 
 function usageTable(run: Run): Table {

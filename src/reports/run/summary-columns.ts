@@ -10,13 +10,25 @@ interface ShownMetric {
   sizes: number[]
 }
 
+/** `unprompted` and `ceiling` are read against `retained`. */
+const SHOWN_ORDER = unique<MetricName>([
+  'fidelity',
+  'retained',
+  'unprompted',
+  'ceiling',
+  'besideStale',
+  ...METRIC_NAMES,
+])
+
 /** The metrics that have a heading in this place, and a figure for some arm. */
 export function shownMetrics(arms: readonly ArmSummary[], place: 'terminal' | 'page'): ShownMetric[] {
-  return METRIC_NAMES.flatMap((name) => {
+  return SHOWN_ORDER.flatMap((name) => {
     const title = METRICS[name][place]
     const sizes = unique(arms.flatMap((arm) => arm[name]?.probes ?? []))
-    // With no reworded question it would only repeat fidelity.
-    const redundant = name === 'sameWords' && !arms.some(({ reworded }) => reworded)
+    // With no reworded question, or no reader, these would only repeat fidelity.
+    const redundant =
+      (name === 'sameWords' && !arms.some(({ reworded }) => reworded)) ||
+      (name === 'retained' && !arms.some(({ score }) => score))
     return title && sizes.length > 0 && !redundant ? { name, title, sizes } : []
   })
 }

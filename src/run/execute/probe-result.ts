@@ -24,7 +24,12 @@ export async function probeResult(
   const reader = probe.kind === NEEDED || probe.statement !== undefined ? undefined : settings.reader
   if (outcome.status === 'error') return failed(outcome.error)
   if (outcome.status === 'refused') {
-    return { status: 'refused', ...refusedFindings(facts, outcome.reason), match: reader ? 0 : undefined }
+    return {
+      status: 'refused',
+      ...refusedFindings(facts, outcome.reason),
+      ceiling: outcome.ceiling,
+      match: reader ? 0 : undefined,
+    }
   }
 
   const assembled = {

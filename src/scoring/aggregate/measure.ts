@@ -6,6 +6,8 @@ import { METRICS, type MetricName } from '../metrics.js'
 
 /** A metric pooled over all these rows, whichever probes it is usually pooled over. Repeats are averaged first. */
 export function measure(rows: readonly ProbeRow[], metric: MetricName = 'fidelity'): Measure | undefined {
+  const { onlyWith } = METRICS[metric]
+  if (onlyWith && !rows.some(onlyWith)) return undefined
   return pooledShare([...repeatsOf(rows, metric).values()].map((probes) => Array.from(probes.values(), meanOf)))
 }
 
@@ -15,8 +17,9 @@ export function leadOf(
   b: readonly ProbeRow[],
   metric: MetricName = 'fidelity',
   oneSided?: number,
+  metricOfB = metric,
 ): Measure | undefined {
-  const others = repeatsOf(b, metric)
+  const others = repeatsOf(b, metricOfB)
   const pairs = [...repeatsOf(a, metric)].map(([session, probes]) =>
     [...probes].flatMap(([probe, value]) => {
       const other = others.get(session)?.get(probe)

@@ -14,6 +14,8 @@ export type Findings = Pick<
   ProbeRecord,
   | 'retained'
   | 'unprompted'
+  | 'ceiling'
+  | 'besideStale'
   | 'evidenceKept'
   | 'fate'
   | 'passage'
@@ -46,10 +48,14 @@ export function inspectContext(
   const holdsLiteral = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
   const retained = literal && (inOneBlock() || holds(plain(), literal))
 
+  const staleValue = (): string | undefined =>
+    literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
+
   const oldest = Math.min(...evidence.map(({ turn }) => turn))
   const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
   const findings: Findings = {
     retained,
+    besideStale: retained && probe.stale?.length ? staleValue() !== undefined : undefined,
     evidenceKept: missing.length === 0,
     compacted: missing.some(({ turn }) => turn < covered),
     summariesSince: calls.length - 1 - calls.findLastIndex(({ turn }) => turn < oldest),
@@ -65,7 +71,7 @@ export function inspectContext(
 
   const answerFirst = missing.toSorted((a, b) => Number(holdsLiteral(b.text)) - Number(holdsLiteral(a.text)))
   const loss = findLoss({ missing: answerFirst, literal, fateIn, context, calls, normalised })
-  const survivor = literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
+  const survivor = staleValue()
   if (!survivor) return { ...findings, loss }
   return {
     ...findings,

@@ -12,6 +12,7 @@ export const compactRolling = defineStrategy(
     return {
       observe: (turn) => rolling.observe(turn),
       ignoresQuery: true,
+      hasNoEffects: true,
       assemble(_query, budget) {
         const { uncovered, summary } = rolling
         // Only a long query makes this shed anything.

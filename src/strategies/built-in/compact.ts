@@ -42,6 +42,7 @@ export const compact = defineStrategy(
         state = next
       },
       ignoresQuery: true,
+      hasNoEffects: true,
       assemble(_query, budget) {
         const { blocks, refused, shed } = fitToBudget(recent, budget, countTokens, block)
         const older = (): Turn[] => history.slice(0, history.length - recent.length)

@@ -3,7 +3,7 @@ import type { Strategy } from '../strategy.js'
 
 export const full: Strategy = {
   name: 'full',
-  description: 'The whole history, whatever the window. A ceiling to measure against, and no rival.',
+  description: 'The whole history, whatever the window. A reference to measure against, and no rival.',
   ignoresWindow: true,
   start() {
     const blocks: string[] = []

@@ -26,6 +26,7 @@ export const hybrid = defineStrategy(
         index.add(turn)
         return rolling.observe(turn)
       },
+      hasNoEffects: true,
       assemble(query, budget) {
         const { uncovered, summary } = rolling
         const { blocks, refused, shed } = fitToBudget(uncovered, budget, countTokens, summary?.block)

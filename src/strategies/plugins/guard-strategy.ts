@@ -1,6 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
 import { type Context, type Memory, type Setting, type Strategy, StrategyFailed } from '../strategy.js'
 
+/** One listener serves all guards, since Node warns of more than ten. */
+const atLoopEnd = new Set<() => void>()
+function tellAll(): void {
+  for (const tell of atLoopEnd) tell()
+}
+
 export const TICK_MS = 250
 
 export interface Watch {
@@ -54,6 +60,7 @@ class Guard {
     const memory = this.run(() => this.strategy.start({ ...setting, summarize }))
     return {
       ignoresQuery: memory?.ignoresQuery,
+      hasNoEffects: memory?.hasNoEffects,
       observe: (turn) => this.wait(() => memory.observe(turn)),
       assemble: async (...asked) => this.guarded(await this.wait(() => memory.assemble(...asked))),
       close: async () => {
@@ -69,7 +76,8 @@ class Guard {
       await this.release(() => this.strategy.close?.())
     } finally {
       clearInterval(this.timer)
-      process.off('beforeExit', this.onNothingLeft)
+      atLoopEnd.delete(this.onNothingLeft)
+      if (atLoopEnd.size === 0) process.off('beforeExit', tellAll)
     }
   }
 
@@ -103,7 +111,8 @@ class Guard {
   private async watched<T>(step: () => T | Promise<T>): Promise<T> {
     if (!this.timer) {
       this.timer = setInterval(() => this.tick(), TICK_MS).unref()
-      process.on('beforeExit', this.onNothingLeft)
+      if (atLoopEnd.size === 0) process.on('beforeExit', tellAll)
+      atLoopEnd.add(this.onNothingLeft)
     }
     let abandon = (_error: Error): void => {}
     this.watch.onBusy?.(1)

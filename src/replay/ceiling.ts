@@ -1,0 +1,53 @@
+import type { ProbeFacts } from '../scoring/context/probe-facts.js'
+import { holds } from '../scoring/context/retention.js'
+import { type SummaryCall, wasSent } from '../scoring/context/shown-in.js'
+import type { Memory } from '../strategies/strategy.js'
+import { joinNormalised } from '../text/normalise.js'
+import type { Asked, ReplayPlan } from './replay.js'
+
+/** A strategy may refuse an empty summary. */
+const SHORTEST_SUMMARY = '.'
+
+/** Whether an answer would be retained had the summarizer taken no room, and lost nothing that it was shown. */
+export class Ceiling {
+  private twin?: Memory
+  private observed = 0
+  private readonly shownToTwin = new Set<string>()
+
+  constructor(private readonly plan: ReplayPlan) {}
+
+  /** Nothing for a probe that `retained` is not pooled over, or where nothing is known to summarise. */
+  async holds(
+    facts: ProbeFacts,
+    asked: Asked,
+    memory: Memory,
+    calls: readonly SummaryCall[],
+    retained?: boolean,
+  ): Promise<boolean | undefined> {
+    const { literal, probe } = facts
+    if (!literal || probe.question === undefined || !(memory.hasNoEffects || calls.length > 0)) return undefined
+    if (retained || calls.length === 0) return retained
+    const { normalised } = this.plan
+    const has = (text: string): boolean => holds(normalised(text), literal)
+    // Users' code may have effects of its own, so it is never played twice, and its summaries keep their room.
+    if (!memory.hasNoEffects) return calls.some((call) => wasSent(call, has))
+
+    const twin = await this.twinAfter(facts.turn)
+    for (const request of this.shownToTwin) if (has(request)) return true
+    const { blocks, refused } = await twin.assemble(asked.query, asked.budget)
+    return !refused && holds(joinNormalised(blocks.map(normalised)), literal)
+  }
+
+  /** A second replay, in which summaries leave all the room to the history: in the context, and in the next request. */
+  private async twinAfter(turn: number): Promise<Memory> {
+    const { strategy, timeline, capacity, countTokens, prompt, system, summaryTokens } = this.plan
+    const summarize = async ({ text }: { text: string }): Promise<string> => {
+      this.shownToTwin.add(text)
+      return SHORTEST_SUMMARY
+    }
+    this.twin ??= strategy.start({ capacity, countTokens, prompt, system, summaryTokens, summarize })
+    for (const next of timeline.turns.slice(this.observed, turn + 1)) await this.twin.observe(next)
+    this.observed = turn + 1
+    return this.twin
+  }
+}
