@@ -6,7 +6,7 @@ import { groupBy } from '../src/support/collections.js'
 
 const SOURCE = join(import.meta.dirname, '..', 'src')
 const LAYERS =
-  `cli index.ts agent api reports audit reproduce gate run replay probes scoring store stats strategies models
+  `cli index.ts public-types.ts agent api reports audit reproduce gate run replay probes scoring store stats strategies models
   details messages turns privacy sessions settings core tokens text support`.split(/\s+/)
 const MOST_FILES_IN_A_FOLDER = 15
 

@@ -1,3 +1,4 @@
+export type { SummaryMessage } from './assemble-compacted-turns.js'
 export {
   type AssembleCompactedTurnsOptions,
   type AssembleCompactedTurnsResult,
@@ -40,7 +41,10 @@ export {
   type SummarizeFn,
   summariseTurns,
 } from './summarise-turns.js'
+export type { EstimatorOptions } from './tokens.js'
 export { DEFAULT_ENCODING, type EstimateTokensFn } from './tokens.js'
+export type { ToolOptions } from './visible-tools.js'
+export type { Content } from './working-set.js'
 export {
   stripPriorTurnThoughts,
   type WorkingImage,

@@ -8,7 +8,7 @@ const CIPHER = 'aes-256-gcm'
 const IV_BYTES = 12
 const TAG_BYTES = 16
 
-const digest = (...parts: (string | Buffer)[]): Buffer =>
+const digest = (...parts: (string | Uint8Array)[]): Buffer =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest()
 
 /** From a session's JSON. The prefix keeps it apart from the hashes that are stored. */
@@ -17,7 +17,7 @@ export function sealingKey(json: string): Buffer {
 }
 
 /** The same probes always give the same text, so a baseline changes only where they do. */
-export function sealProbes(probes: readonly Probe[], key: Buffer): string {
+export function sealProbes(probes: readonly Probe[], key: Uint8Array): string {
   const packed = deflateRawSync(JSON.stringify(probes))
   const iv = digest(key, packed).subarray(0, IV_BYTES)
   const cipher = createCipheriv(CIPHER, key, iv)
@@ -25,7 +25,7 @@ export function sealProbes(probes: readonly Probe[], key: Buffer): string {
 }
 
 /** Nothing where the key is another session's, or the text is damaged. */
-export function unsealProbes(sealed: string, key: Buffer): Probe[] | undefined {
+export function unsealProbes(sealed: string, key: Uint8Array): Probe[] | undefined {
   const bytes = Buffer.from(sealed, 'base64')
   try {
     const cipher = createDecipheriv(CIPHER, key, bytes.subarray(0, IV_BYTES)).setAuthTag(bytes.subarray(-TAG_BYTES))

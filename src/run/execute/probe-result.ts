@@ -44,7 +44,7 @@ export async function probeResult(
   try {
     // Both are asked at once, so that they share a batch.
     const [findings, reply] = await allFinished([
-      settled(context, facts, outcome, repeat),
+      withJudgedFate(context, facts, outcome, repeat),
       reader ? askReader(context, reader, probe, outcome.blocks, repeat) : undefined,
     ])
     return { status: 'ok', ...findings, ...assembled, ...reply }
@@ -72,7 +72,7 @@ async function askReader(
   return { answer, match: scoreReply(answer, probe), reader: charge }
 }
 
-async function settled(
+async function withJudgedFate(
   context: SessionContext,
   { claim }: ProbeFacts,
   { findings, blocks }: { findings: Findings; blocks: readonly string[] },

@@ -22,7 +22,7 @@ export interface PreparedData extends Pick<Manifest, 'skipped' | 'sharedHistory'
   sessions: SessionSpool
   listed: Manifest['sessions']
   /** By id, for the sessions whose probes are mined. */
-  sealingKeys: Map<string, Buffer>
+  sealingKeys: Map<string, Uint8Array>
   anyRecorded: boolean
   /** Of every shard. */
   secrets: KnownSecrets

@@ -1,10 +1,10 @@
 // What a worker thread can be asked to do.
-import type { MessagePort } from 'node:worker_threads'
 import pLimit from 'p-limit'
 import { type Moments, mineMoments as mineAround } from '../../probes/mine/mine-moments.js'
 import { type Mined, mineProbes } from '../../probes/mine/mine-probes.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import { asChosen } from '../../settings/strategy-settings.js'
+import type { RunRecord } from '../../store/records.js'
 import { rememberCounts } from '../../tokens/remember-counts.js'
 import { loadTokenizer, type TokenizerOptions } from '../../tokens/tokenizer.js'
 import { runSession, type SessionJob } from '../execute/run-session.js'
@@ -32,7 +32,13 @@ export async function mineMoments({ session, moments, seed, ...tokenizer }: Mome
 }
 
 /** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */
-export async function play({ job, port }: { job: SessionJob; port: MessagePort }): Promise<Error | undefined> {
+export async function play({
+  job,
+  port,
+}: {
+  job: SessionJob
+  port: { postMessage(record: RunRecord): void }
+}): Promise<Error | undefined> {
   let failure: Error | undefined
   const fail = (error: unknown): void => {
     const { name, message, stack, code, syscall } = error as NodeJS.ErrnoException
