@@ -77,16 +77,15 @@ async function compareCuts(id: string, messages: ChatMessage[], tally: (typeof t
         tally.midTurn += Number(theirs?.isSplitTurn ?? false)
       }
       if (theirs)
-        log({ type: 'compaction', summary: 'A summary.', tokensBefore: 0, ...firstKeptOf(theirs) }, `c${index}`)
+        log(
+          { type: 'compaction', summary: 'A summary.', tokensBefore: 0, firstKeptEntryId: theirs.firstKeptEntryId },
+          `c${index}`,
+        )
       held = kept
     }
     held.push(message)
     log({ type: 'message', message: asPi(message) }, String(index))
   }
-}
-
-function firstKeptOf({ firstKeptEntryId }: Preparation): Pick<Preparation, 'firstKeptEntryId'> {
-  return { firstKeptEntryId }
 }
 
 /** Has the preset compact now, whatever its trigger says. */

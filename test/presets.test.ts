@@ -142,7 +142,7 @@ describe('every preset', () => {
     const run = await benchIn({ ...small, strategies: NAMES })
     expect(summarizeRun(run).map(({ summarizations }) => summarizations > 0)).toEqual([true, true, true, false])
     expect(run.rows.filter(({ status, miss }) => status === 'error' || miss?.cause === 'unknown')).toEqual([])
-    expect(caveats(run).join('\n')).toMatch(/follows a policy and not its wording: .*pi that of pi 1\.10\.0/)
+    expect(caveats(run).join('\n')).toMatch(/follows a policy and not its wording \(.*; pi 1\.10\.0;/)
   })
 
   it('keeps its own instructions out of an extractive summary', async () => {
@@ -152,6 +152,13 @@ describe('every preset', () => {
       const known = /^(user|assistant|step|tool|grep|result|characters|left|out)$/
       expect(words.filter((word) => !known.test(word))).toEqual([])
     }
+  })
+
+  it("holds a summary to a sixth of a small window, or to the run's size", async () => {
+    const server = await serve()
+    await benchIn({ ...small, strategies: ['pi'], summarizer: 'openai:scripted', summaryTokens: 50 })
+    expect(server.requests[0].system).toContain('under 50 tokens')
+    expect((await play(pi, exchanges(9, 100), 1200)).requests[0].maxTokens).toBe(200)
   })
 
   it('gives valid requests, whatever the session', async () => {

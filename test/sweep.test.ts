@@ -60,6 +60,22 @@ describe('a list of values', () => {
     expect(textOf(await sweeping({ turns: [20, 30] }))).toContain('Every value gave the same figures')
   })
 
+  it('names no winner on mined questions, as the rest of the report does not', async () => {
+    const mined = sessions.map((one) => ({
+      ...one,
+      probes: one.probes.map((probe) => ({ ...probe, origin: 'mined' })),
+    }))
+    const run = await sweeping({ turns: [2, 8] }, { sessions: mined })
+    expect(textOf(run)).toContain('On fidelity, turns=8 is ahead of turns=2, which names no winner: mined questions')
+    expect(parse(read(run, 'sweep.csv'), { columns: true })[0].fidelity_behind).toBe('')
+  })
+
+  it('compares dollars where the agent has a price', async () => {
+    const models = { 'openai:mine': { price: { input: 1000, output: 1000 } } }
+    const run = await sweeping({ turns: [8, 1] }, { priceAs: 'openai:mine', models })
+    expect(textOf(run)).toMatch(/turns=1 costs least \(\$[\d.]+\) and turns=8 most/)
+  })
+
   it('says that the extractive summarizer stood in', async () => {
     const strategies = [{ use: 'compact-rolling', parameters: { keepShare: [0.1, 0.4] } }]
     const run = await benchIn({ ...base, sessions: [lockerSession('a')], windows: [1024], strategies })

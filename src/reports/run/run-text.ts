@@ -10,7 +10,7 @@ import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, dollars, share, tokens, withInterval } from '../../text/figures.js'
 import type { Table } from '../document/document.js'
 import { toText } from '../document/to-text.js'
-import { sweepBlocks } from '../sweep/sweep-text.js'
+import { isOneSweep, sweepBlocks } from '../sweep/sweep-text.js'
 import { basisName, headlines, sizeOf, unbeatenArms } from './findings.js'
 import { missionFindings } from './mission.js'
 import { shownMetrics, shownTotals } from './summary-columns.js'
@@ -30,7 +30,7 @@ export function runText(run: Run, verbose = false): string {
     ...missionFindings(run).map(({ verdict, cost, more }, place) => ({
       lines: [verdict, cost, ...(verbose || place === 0 ? more : [])],
     })),
-    ...realFirst.map(([window, arms]) => summaryTable(window, arms, verbose)),
+    ...realFirst.map(([window, arms]) => (verbose || !isOneSweep(run, arms)) && summaryTable(window, arms, verbose)),
     ...sweepBlocks(run),
     lostInRecording(run),
     ...(verbose ? verboseTables(run) : []),

@@ -23,7 +23,8 @@ export function sweepCsv(run: Run): string {
   for (const metric of SWEEP_METRICS) {
     columns[`${metric}_behind`] = (line) => {
       const ranking = line.sweep.rankings.find((one) => one.metric === metric)
-      if (line[metric]?.low === undefined) return undefined
+      const isWithheld = ranking?.withheld.some(({ point }) => point.strategy === line.strategy)
+      if (isWithheld || line[metric]?.low === undefined) return undefined
       return ranking?.behind.some(({ strategy }) => strategy === line.strategy)
     }
   }

@@ -5,6 +5,7 @@ import { valueNames } from '../../settings/sweep.js'
 import type { Run } from '../../store/load-run.js'
 import { groupBy } from '../../support/collections.js'
 import { count, dollars, plural, tokens } from '../../text/figures.js'
+import { WHY_NO_WINNER } from '../run/findings.js'
 
 const MOST_NAMED = 4
 const [all, any] = [new Intl.ListFormat('en-GB'), new Intl.ListFormat('en-GB', { type: 'disjunction' })]
@@ -28,13 +29,13 @@ export function sweepFindings(run: Run, sweep: Sweep): string[] {
     ]
   }
   const standsIn = run.manifest.settings.summarizer === EXTRACTIVE && sweep.points.some((one) => one.summarizations)
-  const overran = sweep.points.filter(({ refused, refusedTurns }) => refused || refusedTurns)
+  const overran = sweep.points.filter(({ refused }) => refused > 0)
   const findings = [
     ...whatIsKept(sweep),
     whatIsPaid(sweep),
     ...alike.slice(0, MOST_NAMED).map((points) => `${named(points)} gave the same figures.`),
     overran.length > 0 &&
-      `With ${named(overran)}, some contexts did not fit the window. A probe at such a point counts as a miss.`,
+      `With ${named(overran)}, the context did not fit the window at some probes, which count as misses.`,
     standsIn &&
       'The extractive summarizer stood in for a model, whose summaries would keep other things. Add --summarizer SPEC before you choose a value.',
   ]
@@ -45,16 +46,22 @@ function whatIsKept({ rankings }: Sweep): string[] {
   if (rankings.length === 0) return ['No probe could be scored at two values, so what they keep is not known.']
   if (rankings.every(({ best, metric }) => best[metric]?.low === undefined))
     return ['One session cannot tell the values apart on what they keep.']
-  const undecided = rankings.filter(({ behind }) => behind.length === 0).map(({ metric }) => METRIC_WORDS[metric])
+  const isLevel = ({ behind, withheld }: Ranking): boolean => behind.length + withheld.length === 0
+  const level = rankings.filter(isLevel).map(({ metric }) => METRIC_WORDS[metric])
   return [
-    ...rankings.filter(({ behind }) => behind.length > 0).map(decided),
-    ...(undecided.length > 0 ? [`On ${any.format(undecided)}, no value is clearly behind the best.`] : []),
+    ...rankings.filter((ranking) => !isLevel(ranking)).map(describeLead),
+    ...(level.length > 0 ? [`On ${all.format(level)}, no value can be told from the best.`] : []),
   ]
 }
 
-function decided({ metric, best, behind, level }: Ranking): string {
-  const rest = level.length > 0 ? `, and cannot be told from ${named(level, any)}` : ''
-  return `On ${METRIC_WORDS[metric]}, ${named([best])} is clearly better than ${named(behind)}${rest}.`
+function describeLead({ metric, best, behind, level, withheld }: Ranking): string {
+  const [why] = withheld.map((one) => WHY_NO_WINNER[one.why])
+  const clauses = [
+    behind.length > 0 && `is clearly better than ${named(behind)}`,
+    level.length > 0 && `cannot be told from ${named(level, any)}`,
+    why && `is ahead of ${named(withheld.map(({ point }) => point))}, which names no winner: ${why}`,
+  ]
+  return `On ${METRIC_WORDS[metric]}, ${named([best])} ${clauses.filter(Boolean).join(', and ')}.`
 }
 
 function whatIsPaid({ points }: Sweep): string | undefined {

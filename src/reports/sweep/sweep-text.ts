@@ -1,6 +1,7 @@
-import { measuredIn, type Sweep, sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import { measuredIn, type Sweep, type SweepMetric, sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import type { Arm } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
-import { withInterval } from '../../text/figures.js'
+import { count, withInterval } from '../../text/figures.js'
 import { plainLine } from '../../text/plain-text.js'
 import type { Block, Table } from '../document/document.js'
 import { shownTotals } from '../run/summary-columns.js'
@@ -15,11 +16,18 @@ export function sweepBlocks(run: Run): Block[] {
   ])
 }
 
+/** One sweep's table already has every one of these arms. */
+export function isOneSweep(run: Run, arms: readonly Arm[]): boolean {
+  return sweepsOf(run).some(({ window, points }) => window === arms[0]?.window && points.length === arms.length)
+}
+
 function sweepTable(sweep: Sweep): Table {
   const { parameters, points } = sweep
   const [metrics, totals] = [measuredIn(sweep), shownTotals(points)]
+  const headOf = (metric: SweepMetric): string =>
+    `${metric}\nn=${count(Math.max(...points.map((point) => point[metric]?.probes ?? 0)))}`
   return {
-    head: [...parameters.map(plainLine), ...metrics, ...totals.map(({ terminal }) => terminal)],
+    head: [...parameters.map(plainLine), ...metrics.map(headOf), ...totals.map(({ terminal }) => terminal)],
     rows: points.map((point) => [
       ...Object.values(point.values).map(String),
       ...metrics.map((metric) => withInterval(point[metric])),

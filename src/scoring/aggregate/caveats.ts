@@ -63,8 +63,8 @@ export function caveats(run: Run): string[] {
 function presetsNote({ manifest }: Run): string | undefined {
   const used = PRESETS.filter(({ name }) => manifest.settings.strategies.some(({ use }) => use === name))
   if (used.length === 0) return undefined
-  const sources = used.map(({ name, follows }) => `${name} that of ${follows}`).join('; ')
-  return `A preset follows a policy and not its wording: ${sources}. Below a window of 200,000 its sizes shrink in proportion.`
+  const sources = used.map(({ follows }) => follows).join('; ')
+  return `A preset follows a policy and not its wording (${sources}). Below a budget of 180,000, its default sizes shrink in proportion.`
 }
 
 const FAULT_NAMES: Record<Fault, string> = {

@@ -55,7 +55,7 @@ function onQuestions(run: Run): ArmRows[] {
   return rowsByArm(run).map((arm) => ({ ...arm, rows: arm.rows.filter(isQuestion) }))
 }
 
-function whyNoWinner({ basis }: Run, ahead: ArmRows, behind: ArmRows): NoWinner | undefined {
+export function whyNoWinner({ basis }: Run, ahead: ArmRows, behind: ArmRows): NoWinner | undefined {
   const byModel = budgetOf(behind).kind === 'recorded' || behind.replays.some(({ summarizer }) => summarizer?.calls)
   if (basis === 'retained' && byModel) return 'paraphrase'
   const written = ahead.rows.filter(({ info }) => info.origin !== 'mined')

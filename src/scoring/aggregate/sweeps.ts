@@ -1,9 +1,10 @@
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
-import type { ProbeRow, Run } from '../../store/load-run.js'
+import type { Run } from '../../store/load-run.js'
 import { groupBy, memoizeWeakly } from '../../support/collections.js'
 import { METRICS } from '../metrics.js'
 import { leadOf } from './measure.js'
-import { type ArmSummary, rowsByArm, summarizeRun } from './summarize-run.js'
+import { type NoWinner, whyNoWinner } from './pairings.js'
+import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from './summarize-run.js'
 
 /** The measures of what is kept that a sweep is read by. */
 export const SWEEP_METRICS = ['fidelity', 'lost', 'needed'] as const
@@ -31,38 +32,48 @@ export interface Ranking {
   /** Worse by more than the noise. */
   behind: SweepPoint[]
   level: SweepPoint[]
+  /** As far behind in fidelity, on a lead that names no winner. */
+  withheld: { point: SweepPoint; why: NoWinner }[]
 }
 
 export const sweepsOf = memoizeWeakly((run: Run): readonly Sweep[] => {
   const arms = rowsByArm(run)
   const members = summarizeRun(run).flatMap((summary, index) => {
     const sweep = run.manifest.settings.strategies.find(({ label }) => label === summary.strategy)?.sweep
-    if (!sweep || summary.window === undefined) return []
+    const arm = arms[index]
+    if (!sweep || !arm || summary.window === undefined) return []
     const shared = { label: sweep.label, window: summary.window, parameters: Object.keys(sweep.values) }
-    return { shared, point: { ...summary, values: sweep.values }, rows: arms[index]?.rows ?? [] }
+    return { shared, point: { ...summary, values: sweep.values }, arm }
   })
   return [...groupBy(members, ({ shared }) => JSON.stringify(shared)).values()].flatMap((own) => {
     const [first, second] = own
     if (!first || !second) return []
-    const rankings = SWEEP_METRICS.flatMap((metric) => rank(own, metric) ?? [])
+    const rankings = SWEEP_METRICS.flatMap((metric) => rank(run, own, metric) ?? [])
     return { ...first.shared, points: own.map(({ point }) => point), rankings }
   })
 })
 
-function rank(members: readonly { point: SweepPoint; rows: ProbeRow[] }[], metric: SweepMetric): Ranking | undefined {
+function rank(
+  run: Run,
+  members: readonly { point: SweepPoint; arm: ArmRows }[],
+  metric: SweepMetric,
+): Ranking | undefined {
   const sign = metric === 'lost' ? -1 : 1
-  const measured = members.flatMap(({ point, rows }) => {
+  const measured = members.flatMap(({ point, arm }) => {
     const mean = point[metric]?.mean
-    return mean === undefined ? [] : { point, merit: sign * mean, rows: rows.filter(METRICS[metric].over) }
+    return mean === undefined ? [] : { ...arm, rows: arm.rows.filter(METRICS[metric].over), point, merit: sign * mean }
   })
-  const [best] = measured.toSorted((a, b) => b.merit - a.merit)
-  if (!best || measured.length < 2) return undefined
+  const [best, ...others] = measured.toSorted((a, b) => b.merit - a.merit)
+  if (!best || others.length === 0) return undefined
   // The best is picked after the fact, so the 5% is shared among all the pairs that could have been the ones compared.
-  const oneSided = 1 - 0.05 / (measured.length * (measured.length - 1))
-  const ranking: Ranking = { metric, best: best.point, behind: [], level: [] }
-  for (const { point, rows } of measured.filter((one) => one !== best)) {
-    const lead = sign > 0 ? leadOf(best.rows, rows, metric, oneSided) : leadOf(rows, best.rows, metric, oneSided)
-    ranking[(lead?.low ?? 0) > 0 ? 'behind' : 'level'].push(point)
+  const oneSided = 1 - 0.05 / (measured.length * others.length)
+  const ranking: Ranking = { metric, best: best.point, behind: [], level: [], withheld: [] }
+  for (const other of measured.filter((one) => one !== best)) {
+    const [more, less] = sign > 0 ? [best, other] : [other, best]
+    const isClear = (leadOf(more.rows, less.rows, metric, oneSided)?.low ?? 0) > 0
+    const why = isClear && metric === 'fidelity' && whyNoWinner(run, best, other)
+    if (why) ranking.withheld.push({ point: other.point, why })
+    else ranking[isClear ? 'behind' : 'level'].push(other.point)
   }
   return ranking
 }

@@ -1,4 +1,5 @@
 import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
+import { sizeNote } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
 import { type ConfigurableStrategy, readParameter } from '../define-strategy.js'
@@ -69,9 +70,13 @@ function readValue({ name, parameters }: Definition<StrategyParameters>, key: st
 }
 
 /** The agents leave a summary's size to the model. In a small window, one of the usual size would fill it. */
-function fitted(request: SummaryRequest, { capacity }: Setting, wording: readonly string[]): SummaryRequest {
-  const maxTokens = Math.min(LONGEST_SUMMARY, Math.ceil(capacity / 6))
-  const limit = maxTokens < LONGEST_SUMMARY ? `\n\nKeep your reply under ${maxTokens} tokens.` : ''
+function fitted(
+  request: SummaryRequest,
+  { capacity, summaryTokens }: Setting,
+  wording: readonly string[],
+): SummaryRequest {
+  const maxTokens = Math.min(summaryTokens ?? LONGEST_SUMMARY, Math.ceil(capacity / 6))
+  const limit = summaryTokens || maxTokens < LONGEST_SUMMARY ? sizeNote(maxTokens) : ''
   const { standIn } = request
   return {
     ...request,
