@@ -39,7 +39,7 @@ describe('the text', () => {
       "Rejected or failed approaches:\n- Agent: Raising `pool_size` to 50 didn't help with the timeouts.",
       "Decisions, and requests already dealt with:\n- User: Let's go with SQLite for the cache.",
       'Finished work:\n- Agent: I opened pull request #42 against develop.',
-      'Findings:\n- User: The staging database listens on port 6543.',
+      'Findings and remarks:\n- User: The staging database listens on port 6543.',
     ])
   })
 
@@ -49,7 +49,7 @@ describe('the text', () => {
   })
 
   it('favours what has been through a compaction, and not for the one that just happened', async () => {
-    const [old, recent] = ['The billing queue lives on host 17.', 'The `invoice` worker pool runs from node 29.']
+    const [old, recent] = ['The billing queue is the one on host 17.', 'Worker pool `invoice` runs on node 29.']
     const texts = [old, 'Noted.', recent, 'Noted.']
     const restoredAfter = (...ids) =>
       restore(sessionOf(texts, { compactions: ids.map((after) => ({ after, summary: 'Talk.' })) }), { chars: 180 })

@@ -77,6 +77,12 @@ describe('instructions', () => {
     ])
   })
 
+  it('takes a ban in a plan apart from the steps around it', () => {
+    const ban = "No new packages (don't import a date library for this)"
+    const plan = `# Paging\n\n- Add \`pageOf()\` to the invoice list\n- ${ban}`
+    expect(textsOf('decision', user(plan), agent())).toContain(ban)
+  })
+
   it('gives a rule the sentence that it points back to', () => {
     const prompt = 'You force-pushed over my branch. Never do that again.'
     expect(textsOf('instruction', user(prompt), agent())).toEqual([prompt])
@@ -183,6 +189,14 @@ describe('short answers', () => {
   })
 })
 
+it.each([
+  'hmm but global state is not great either, any other way?',
+  'we only write the cache after a successful upload, right?',
+  'why do you fetch 10 rows at a time?',
+])('keeps the view in the question "%s"', (question) => {
+  expect(details(user(question), agent())).toMatchObject([{ text: question }])
+})
+
 describe('refused calls', () => {
   const args = { command: 'docker volume prune -f' }
   const refused = call('Bash', args, "The user doesn't want to proceed with this tool use.")
@@ -211,6 +225,10 @@ describe('open tasks', () => {
     const working = [user('Can you add paging to the invoice list?'), call('Read', { path: 'list.ts' })]
     expect(found(...working)).toEqual(['open-task: Can you add paging to the invoice list?'])
     expect(found(...working, agent())).toEqual(['decision: Can you add paging to the invoice list?'])
+  })
+
+  it('holds even a short errand open', () => {
+    expect(found(user('commit this'), call('Bash', { command: 'git diff' }))).toEqual(['open-task: commit this'])
   })
 
   it.each([
@@ -291,6 +309,22 @@ describe('finished work and findings', () => {
       text: 'I read the logs. The issue is that `flush()` runs before the lock is taken.',
       point: 'The issue is that `flush()` runs before the lock is taken.',
     })
+  })
+
+  it('keeps a report that leads up to a list', () => {
+    const report = 'Done. Replaced every direct cast of `OrderId` with a checked constructor:'
+    expect(textsOf('done', agent(report))).toEqual([report])
+  })
+
+  it('keeps what the agent set out to change, and not what it set out to read', () => {
+    const intention = "I'll add JSON parsing to `OrderId` and migrate the structs to the typed field."
+    expect(found(agent(intention))).toEqual([`decision: ${intention}`])
+    expect(found(agent('Let me check how `OrderId` is parsed in the billing and invoice structs.'))).toEqual([])
+  })
+
+  it('keeps the end of a long reply', () => {
+    const parts = Array.from({ length: 15 }, (_, part) => `The worker pool runs queue ${part} on node ${100 + part}.`)
+    expect(found(agent(parts.join('\n\n')))).toHaveLength(parts.length)
   })
 
   it('finds an approach that failed', () => {

@@ -19,7 +19,8 @@ const OPEN_TASK_FADING = 0.85
 /** One that the user set fades more slowly, and only so far. */
 const USERS_TASK_FADING = 0.95
 const LEAST_SHARE_OF_USERS_TASK = 0.5
-const LEAST_WEIGHT = 0.1
+/** A task that has faded below this was most likely done. */
+const LEAST_WEIGHT_OF_TASK = 0.1
 /** The share that is left to a second report of the same commit or pull request. */
 const ECHO_SHARE = 0.5
 const REFERENCE = /\b(?=[a-f]*\d)[0-9a-f]{7}|\/(?:pull|issues|merge_requests)\/\d+/
@@ -68,7 +69,8 @@ export class StandingDetails {
       const since = this.#replies - reply
       const { kind, weight: full } = since === 0 ? (found.whileOpen ?? found) : found
       const weight = full * share * (kind === 'open-task' ? freshness(found, since) : 1)
-      if (weight >= LEAST_WEIGHT) details.push({ kind, text: found.text, point: found.point, item: found.item, weight })
+      if (weight > (kind === 'open-task' ? LEAST_WEIGHT_OF_TASK : 0))
+        details.push({ kind, text: found.text, point: found.point, item: found.item, weight })
     }
     return details
   }

@@ -18,18 +18,16 @@ interface Candidate extends Quote {
 
 /** A word that another quote has already brought back keeps this share of its worth. */
 const REPEATED_SHARE = 0.3
-/** Added to each length, or the shortest scraps would always be the best buy. */
-const LEAST_COST = 30
+/** What a statement is worth apart from its words, about four rare ones: a wish or a verdict is often in common words. */
+const WORTH_OF_A_STATEMENT = 15
 /** A summary of a summary loses about this many times as much as a first one. */
 const COMPACTED_FAVOUR = 4
-/** A first summary seldom loses the user's words. */
-const USERS_FAVOUR = 0.5
-/** Weights are rough guesses, so they count less than in full. */
-const TRUST_IN_WEIGHTS = 0.7
+/** The agent can find its own findings again, but not what the user said. */
+const USERS_FAVOUR = 2
 /** Instructions and open tasks of this weight are taken before all else. */
 const URGENT_WEIGHT = 0.45
 /** Below this, the user's words are small talk or a finished errand, which an agent might take for a new one. */
-const LEAST_WEIGHT_OF_USERS = 0.2
+const LEAST_WEIGHT_OF_USERS = 0.15
 
 interface Room {
   chars: number
@@ -66,9 +64,9 @@ export function chooseQuotes(details: readonly Detail[], { chars, perQuote, perK
     kindsTaken.add(candidate.detail.kind)
   }
   const worthPerChar = (candidate: Candidate): number => {
-    let worth = 0
+    let worth = taken.has(candidate.detail) ? 0 : WORTH_OF_A_STATEMENT
     for (const word of newWords(candidate)) worth += worths.get(word) ?? 0
-    return (worth * candidate.need) / (costOf(candidate) + LEAST_COST)
+    return (worth * candidate.need) / costOf(candidate)
   }
 
   for (const kind of ['instruction', 'open-task']) {
@@ -90,8 +88,8 @@ export function chooseQuotes(details: readonly Detail[], { chars, perQuote, perK
 
 /** How much the detail matters, and how likely the summary is to lose it. */
 function needOf(detail: Detail, compactedBefore: number): number {
-  const favour = detail.item.position < compactedBefore ? COMPACTED_FAVOUR : isUsers(detail) ? USERS_FAVOUR : 1
-  return favour * detail.weight ** TRUST_IN_WEIGHTS
+  const isOld = detail.item.position < compactedBefore
+  return detail.weight * (isOld ? COMPACTED_FAVOUR : 1) * (isUsers(detail) ? USERS_FAVOUR : 1)
 }
 
 /** Shortest first: the point if it can stand alone, the text up to the point's end, and the whole. */

@@ -13,7 +13,7 @@ const HEADINGS: Record<DetailKind, string> = {
   rejected: 'Rejected or failed approaches',
   decision: 'Decisions, and requests already dealt with',
   done: 'Finished work',
-  fact: 'Findings',
+  fact: 'Findings and remarks',
 }
 
 /**

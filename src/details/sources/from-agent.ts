@@ -23,8 +23,12 @@ const CUES: readonly (Reading & { cue: RegExp })[] = [
 ]
 const PLAIN: Reading = { kind: 'fact', weight: 0.24 }
 const REPORTED: Reading = { kind: 'done', weight: 0.36 }
+/** What the agent set out to do. Its report usually says it better, but an interrupted reply has none. */
+const INTENDED: Reading = { kind: 'decision', weight: 0.24 }
 const FEWEST_WORDS = 3
-const LEAST_WEIGHT = 0.19
+const WORDS_OF_AN_INTENTION = 6
+/** A passage with no cue needs a name, a figure or several words to weigh this much. */
+const LEAST_WEIGHT = 0.175
 /** What the agent says between tool calls is its state of mind. The end of its reply says what came of it. */
 const MID_WORK_SHARE = 0.6
 /** Until then, it is all that there is. */
@@ -74,8 +78,7 @@ export function fromPassages(passages: readonly Passage[], item: TurnMessage, de
 
 function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage): Found | undefined {
   const sentences = all.filter(statesSomething)
-  // An introduction to a code block that was left out introduces nothing.
-  while (sentences.length > 1 && sentences.at(-1)?.text.endsWith(':')) sentences.pop()
+  while (sentences.length > 1 && introducesNothing(sentences.at(-1)?.text ?? '')) sentences.pop()
   const text = textOf({ lead, sentences })
   const isReport = AGENT.report.test(text)
   const isProposal = AGENT.proposal.test(lead) || AGENT.proposal.test(sentences[0]?.text ?? '')
@@ -104,6 +107,11 @@ function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage): Foun
   return { ...best, text, item, weight: best.weight * (isPassing ? 0.75 : 1), revision }
 }
 
+/** What it leads up to is a code block that was left out, or the next passage, and it says little by itself. */
+function introducesNothing(last: string): boolean {
+  return last.endsWith(':') && wordCount(last) < WORDS_OF_AN_INTENTION
+}
+
 function isNarration({ text }: Sentence): boolean {
   return AGENT.narration.test(text)
 }
@@ -112,13 +120,15 @@ function statesSomething(sentence: Sentence): boolean {
   const { text, isQuoted } = sentence
   if (isQuoted) return true
   if (/[?？]$/.test(text) || AGENT.filler.test(text)) return false
-  return !isNarration(sentence) || AGENT.choice.test(text) || AGENT.reason.test(text)
+  if (!isNarration(sentence) || AGENT.choice.test(text) || AGENT.reason.test(text)) return true
+  return !AGENT.looking.test(text) && wordCount(text) >= WORDS_OF_AN_INTENTION
 }
 
 /** A sentence also takes the cue of its introduction, as under the heading "Root cause". */
 function readCue(text: string, introduction: string, isReport: boolean): Reading {
   const label = introduction && `${introduction.replace(/:$/, '')}:`
   const reading = CUES.find(({ cue }) => cue.test(text) || (cue !== AGENT.milestone && cue.test(label))) ?? PLAIN
+  if (AGENT.narration.test(text) && reading.weight <= PLAIN.weight) return INTENDED
   if (!isReport) return reading
   return reading.weight < REPORTED.weight
     ? REPORTED

@@ -21,6 +21,8 @@ const LONGEST_IMPERSONAL = 350
 const PERSONAL = /\b(?:I|we|you|me|my|our|us|let['’]?s|please)\b|\P{ASCII}{4}/iu
 /** The last step of a plan matters as much as the first. */
 const IN_A_PLAN: Decay = { perPlace: 1, perRank: 0.95 }
+/** A ban or a duty in a plan binds that work alone, and a summary that lists the steps is apt to drop it. */
+const LIMIT_WEIGHT = 0.4
 /** A heading or an introduction over a list of standing instructions. */
 const OVER_RULES = /^(?:\S+ ){0,4}(?:rules|constraints|conventions|guidelines|preferences)(?: \S+){0,4}:?$/i
 
@@ -53,8 +55,10 @@ function fromDocument(document: string, item: TurnMessage): Found[] {
     sentences: sentences.filter(({ text, isQuoted }) => {
       const weight = isQuoted ? 0 : ruleWeight(text.replace(/\(.*/, ''))
       const isRule = weight === 1 || (!isQuoted && isListedRule(text, lead))
+      const isLimit = !isRule && !isQuoted && wordCount(text) >= FEWEST_WORDS && USER.limit.test(text)
       if (isRule) found.push(asRule(text, item, BRIEF_SHARE))
-      return !isRule
+      if (isLimit) found.push({ kind: 'decision', text, point: text, item, weight: LIMIT_WEIGHT })
+      return !isRule && !isLimit
     }),
   }))
   // What a plan says will be done is decided, and not done.
@@ -90,7 +94,8 @@ function fromRemarks(passage: Passage, item: TurnMessage, share: number): Found[
   if (!best) return []
 
   const asks = [USER.request, USER.question, USER.errand].some((cue) => remarks.some((one) => cue.test(one)))
-  const isOpen = asks && best.kind !== 'instruction' && (words >= WORDS_OF_A_BRIEF || best.weight > 0)
+  const isOpen =
+    asks && best.kind !== 'instruction' && (words >= WORDS_OF_A_BRIEF || best.weight > 0 || !USER.nudge.test(text))
   const urgency = UNANSWERED_WEIGHT * share * Math.min(1, 0.4 + 0.1 * words)
   const whileOpen: Reading | undefined = isOpen ? { kind: 'open-task', weight: urgency } : undefined
   const revision = remarks.map(revisionIn).find(Boolean)
@@ -134,12 +139,17 @@ function read(text: string, isBrief: boolean): Reading {
   return { kind, weight: weight * said * (isPassing ? 0.7 : 1) * (LEANS_BACK.test(text) ? 0.9 : 1) }
 }
 
+/** People steer by asking: "panics are not great either, any other option?" Only a plain, short question is spent once answered. */
+function readQuestion(text: string, isSpecific: boolean): Reading {
+  if ([USER.choice, USER.proviso, USER.supposal].some((cue) => cue.test(text)))
+    return { kind: 'decision', weight: 0.32 }
+  if (!USER.inquiry.test(text)) return { kind: 'fact', weight: 0.28 }
+  return isSpecific || wordCount(text) >= WORDS_OF_A_BRIEF ? { kind: 'fact', weight: 0.18 } : NOTHING
+}
+
 function readWording(text: string, isSpecific: boolean): Reading {
   const isRequest = USER.request.test(text)
-  if (USER.question.test(text) && !isRequest)
-    return [USER.choice, USER.proviso, USER.supposal].some((cue) => cue.test(text))
-      ? { kind: 'decision', weight: 0.28 }
-      : NOTHING
+  if (USER.question.test(text) && !isRequest) return readQuestion(text, isSpecific)
   if (USER.dismissal.test(text)) return { kind: 'rejected', weight: 0.66 }
   if (USER.postponement.test(text)) return { kind: 'open-task', weight: 0.62 }
   if (USER.demand.test(text) || USER.choice.test(text)) return { kind: 'decision', weight: 0.66 }

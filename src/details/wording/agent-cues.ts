@@ -29,7 +29,7 @@ export const AGENT = {
   ),
   /** A heading over a report of work. */
   report: anyOf(
-    'changes(?: made| across|(?=:))|(?:files?) (?:modified|changed)|what (?:was|I) (?:done|did|fixed|changed|implemented)',
+    'changes(?: made| across|(?=:))|(?:files?|functions|tests) (?:added|created|modified|changed)|what (?:was|I) (?:done|did|fixed|changed|implemented)',
   ),
   /** Work that does harm when it is done twice. */
   milestone: either(
@@ -41,7 +41,7 @@ export const AGENT = {
   ),
   choice: either(
     anyOf(
-      "(?:I|we)(?:'ve| have)? (?:decided|chose|opted|went with|kept|took)|go(?:ing)? with|(?:I|we)'ll (?:use|keep)",
+      "(?:I|we)(?:'ve| have)? (?:decided|chose|opted|went with|kept|took)|go(?:ing)? with|(?:I|we)'ll (?:use|keep)|(?:I'm|we're) (?:keeping|leaving)",
       '(?:fix|solution|approach|decision)(?: is|(?=:))|instead|rather than',
     ),
     /にします|にしましょう|方針/,

@@ -83,6 +83,16 @@ it.each([
   'Add retries to the client; never retry POST requests though.',
   'We always squash merge.',
   'For the rest of this session, reply in Spanish.',
+  'Prices are always in euros.',
+  'We use pnpm here.',
+  'Tests go next to the source file.',
+  'Put new helpers in src/lib.',
+  'I like small PRs.',
+  'Write a test for every bug you fix.',
+  "Let's not add any more dependencies.",
+  'If in doubt, ask.',
+  'Errors are logged, not thrown.',
+  'Only I merge to main.',
 ])('takes "%s" for a standing instruction', (rule) => {
   expect(ruleWeight(rule)).toBeGreaterThan(0.7)
 })
@@ -132,6 +142,14 @@ it.each([
   'Review each commit on the branch.',
   'No such file or directory',
   'Things must be slow today.',
+  'We use the old parser in two places.',
+  'I like this approach.',
+  'I like to collect stamps.',
+  'Put the helper in utils.ts.',
+  'Tests are always slow on CI.',
+  "Next time it happens I'll send the log.",
+  'By default it listens on port 80.',
+  'Errors are logged twice.',
 ])('does not take "%s" for one', (remark) => {
   expect(ruleWeight(remark)).toBe(0)
 })

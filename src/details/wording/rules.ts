@@ -72,12 +72,43 @@ const DUTY = either(
   ),
   anyOf('must(?! (?:have|be (?:an?|the|some\\w*|missing|why|wrong|broken|\\w+ing))\\b)'),
 )
+/** A bare plural, or a word like "every", names a class of things and not the ones in hand. */
+const PLURAL =
+  '(?!(?:the|these|those|my|your|both|some|two|I|we|you|it|this|that|there)\\b)(?:[\\w-]+ ){0,2}\\w+[^su\\W]s'
+const CLASS = `(?:${PLURAL}|(?:each|every|any|new) \\w+|(?:any|every)thing(?: that(?: \\S+){1,4})?)`
+/** An order about a whole class holds for its later members too: "Put new helpers in src/lib". */
+const ABOUT_A_CLASS = either(
+  opening(
+    `(?:put|use|write|run|keep|store|name|log|route|prefix|sign|refer to)\\b.*\\b(?:every(?:thing|where)|anything|new \\w+s|only(?=\\W*$))`,
+    `(?:${ORDER_VERBS}) .*\\b(?:every|each|any) \\w+ (?:that )?you`,
+    "let's (?:always|never|not \\w+ any)|(?:try to )?(?:avoid|steer clear of)|keep (?:\\S+ ){1,3}minimal",
+    `I (?:really )?(?:like|hate|dislike|don't like|can't stand) (?!to )${PLURAL}|I(?:'d| would) prefer (?:that )?you`,
+    `I (?:need|want) all \\w+ (?:in|as|to be)|leave (?:\\S+ ){1,3}to me`,
+  ),
+)
+/** A custom told as a fact: "Tests go next to the source file", "We use pnpm here". */
+const CUSTOM = either(
+  opening(
+    `${CLASS} (?:(?:always|only) )?(?:go(?:es)? (?:in|into|to|next|under|through)|belongs?|gets? (?:an?|its|their)|starts? with|(?:needs?|requires?) an?|(?:has|have) to)`,
+    `${CLASS} (?:(?:is|are) (?:always|only ever) (?:in|\\w+ed)|(?:is|are) \\w+ed\\b[^,]*, (?:not|never)|only (?:happen|go|run))`,
+    "(?:nobody|no one) (?:\\S+ ){1,6}without|only I|you(?:'re| are) only allowed",
+    `(?:in (?:this|our) ${PLACE},? |here,? )we|we (?:\\S+ ){1,5}(?:here|in this ${PLACE})(?=\\W*$)`,
+  ),
+  anyOf(
+    'we have an? (?:\\S+ ){0,3}(?:policy|convention)|(?:folder|directory|branch|schema|API) is (?:frozen|read.only)',
+  ),
+)
+/** Sets the occasion of an order that follows. */
+const FRAME = opening(
+  'in general|generally|by default|as a habit|next time|(?:if|when) (?:in doubt|unsure)|make it a habit to',
+)
 /** Ties an order to the matter in hand. */
 const FOR_NOW = anyOf(
   `yet|today|for now|right now|this time|for the moment|just (?!because)\\w+|for this(?! ${PLACE})|(?<!ask |ask me |with me |asking |asking me )first`,
   "(?:don't|do not) \\w+(?: (?:it|this|that|them|anything)(?= *(?:$|[,.!;]))|(?=\\W*$))",
 )
 const POINTS_AT = anyOf(`(?:this|these|those)(?! ${PLACE})|(?<=^\\w+ )(?:it|that|them)|now|again|lines? \\d+`)
+const AT_HAND = anyOf(`(?:this|these|those)(?! ${PLACE})|now|again|currently|lines? \\d+`)
 /** "Never do that again" needs the sentence before it. */
 const POINTS_BACK = /^(?:\S+ ){1,5}(?:that|this|it|them|those)(?: again| anywhere| ever)?(?:[,.!]|$)|^(?:これ|それ)は/i
 /** A clause with a subject of its own, which the next one shares: "we stage it but don't commit". */
@@ -96,10 +127,19 @@ export function ruleWeight(text: string, followsSentence = false): number {
   if (FOR_NOW.test(order) || words > 2 * WORDS_OF_A_RULE) return 0
   const isShort = words <= WORDS_OF_A_RULE
   if (isAddressed(PROHIBITION, order) && (isShort || order.search(PROHIBITION) === 0)) return 0.85
-  if (!isShort || POINTS_AT.test(order)) return 0
+  if (!isShort) return 0
+  if (isGeneral(order)) return 0.75
+  if (POINTS_AT.test(order)) return 0
   if (BAN.test(order) && !ABSENCE.test(order)) return 0.8
   const isHabit = EVERY_OCCASION.test(order) && isAddressed(ORDER, order) && !USER.story.test(order)
   return isHabit || MANNER.test(order) || DUTY.test(order) ? 0.75 : 0
+}
+
+/** It has no word of command or of time, and yet is about every case. */
+function isGeneral(text: string): boolean {
+  if (USER.trouble.test(text.replace(/^\w+/, '')) || AT_HAND.test(text)) return false
+  const framed = FRAME.test(text) ? text.replace(FRAME, '').replace(/^\W+/, '') : ''
+  return ABOUT_A_CLASS.test(text) || CUSTOM.test(text) || framed.search(ORDER) === 0 || MANNER.test(framed)
 }
 
 export function pointsBack(text: string): boolean {

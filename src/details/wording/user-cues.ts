@@ -1,4 +1,4 @@
-import { anyOf, either, opening } from './phrases.js'
+import { anyOf, clauseOpening, either, opening } from './phrases.js'
 
 const ASKING =
   "(?:(?:can|could|would|will) (?:you|we) |let's |I(?: \\w+)? (?:want|need) you to |I'd like (?:you )?to |we need to )?(?:please |also |just |now |first )?"
@@ -41,6 +41,7 @@ export const USER = {
   proviso: anyOf(
     "make sure|be sure|should(?:n't| not)? (?:be|only|also|just|use)|(?<=^|, |but |and )(?:don't|do not)(?! know| think)",
   ),
+  limit: either(anyOf('must'), clauseOpening("don't|do not|avoid")),
   reproach: anyOf(
     "I (?:did not|didn't|never) (?:say|ask|tell you)|I (?:already )?told you (?:not )?to|not what I (?:asked|meant)",
   ),
@@ -89,6 +90,8 @@ export const USER = {
   chore: opening(CHORES, '(?:final )?verif\\w+', 'fix (?:\\w+ )?(?:lint\\w*|compil\\w+|tests?)'),
   question:
     /[?？]\W*$|^(?:what|why|how|where|which|who|is|are|does|did|do (?:we|you))\b(?! about|.*:$)|(?:です|ます)か。?$/i,
+  /** Asks to be told something, where other questions put a view. */
+  inquiry: opening('what|why|how|where|which|who|when|is|are|was|were|does|did|do|has|have|will'),
   /** Takes back the last thing said, without naming it. */
   retraction: opening(
     '(?:actually\\W+|no\\W+|wait\\W+)?(?:never ?mind|(?:scratch|forget|ignore|disregard|cancel) (?:that|it|my last message))(?= *(?:$|[,.;!—-]))',
