@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect } from 'vitest'
 import { audit } from '../src/api/audit.js'
 import { writeAudit } from '../src/reports/audit/write-audit.js'
 import { compacted, compactedSession, idle } from './audit-fixture.js'
-import { executablePath, HOSTILE, useChromium } from './chromium.js'
+import { BROWSERS, HOSTILE, useBrowser } from './browsers.js'
 import { scratch } from './run-cli.js'
 import { assistant, user } from './sessions.js'
 
@@ -31,8 +31,8 @@ const brokenLinks = (page) =>
     links.map((link) => link.getAttribute('href')).filter((href) => !document.getElementById(href.slice(1))),
   )
 
-describe.skipIf(!executablePath)("the audit's page in Chromium", () => {
-  const open = useChromium()
+describe.for(BROWSERS)("the audit's page in $name", (browser) => {
+  const { it, open } = useBrowser(browser)
 
   it('opens on the worst loss, and follows it across the compactions', async () => {
     const page = await open((await auditOf(twiceCompacted('one'))).dir)

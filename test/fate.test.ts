@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { describe, expect, it } from 'vitest'
 import { estimate, explain, report, summarizeRun } from '../src/index.js'
-import { probeTable } from '../src/reports/html/probe-table.js'
+import { probeTable } from '../src/reports/html/grid/probe-table.js'
 import { explanationText } from '../src/reports/run/explanation-text.js'
 import { runText } from '../src/reports/run/run-text.js'
 import { FATE_PROMPT, fateRequest, majorityFate, readFate } from '../src/scoring/reply/settle-fate.js'
@@ -59,7 +59,10 @@ describe('fate in a run', () => {
       expect(text).toContain('Closest passage: ')
       expect(text).not.toMatch(/left it out|lost/)
     }
-    const page = await probeTable({ run, columns: [{ name: 'recorded', view: 0, rows: recorded(run.rows) }] }, 1e6)
+    const page = await probeTable(
+      { run, views: ['recorded'], columns: [{ arm: { strategy: 'recorded' }, view: 0, rows: recorded(run.rows) }] },
+      1e6,
+    )
     expect(page.texts[page.probes[2].results[0][0].passage]).toBe('With --no-warm-start the build skips its cache.')
   })
 

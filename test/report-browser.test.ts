@@ -1,94 +1,279 @@
+import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
-import { bench } from '../src/api/bench.js'
+import { promisify } from 'node:util'
+import { describe, expect } from 'vitest'
 import { compare } from '../src/api/gate.js'
 import { comparisonHtml } from '../src/reports/html/comparison-html.js'
-import { parseSession } from '../src/sessions/parse-session.js'
-import { executablePath, HOSTILE, useChromium } from './chromium.js'
-import { readCsv, runCli, scratch } from './run-cli.js'
+import { NAMED_STRATEGIES } from '../src/strategies/named-strategies.js'
+import { memoize } from '../src/support/collections.js'
+import { BROWSERS, HOSTILE, useBrowser } from './browsers.js'
+import {
+  benchOf,
+  FIRST_SUMMARY,
+  folder,
+  keeping,
+  recorded,
+  session,
+  transcript,
+  windowed,
+} from './report-browser-runs.js'
+import { readCsv } from './run-cli.js'
 import { serve } from './serve.js'
 
-/** The vault's code is said first and the door's last, with more between them than a window of 1,024 holds. */
-function session(id) {
-  const chatter = Array.from({ length: 24 }, (_, turn) => [
-    { role: 'user', content: `Report ${turn}. ${'The weather stays mild and the road is clear. '.repeat(12)}` },
-    { role: 'assistant', content: 'Noted.' },
-  ])
-  return {
-    id,
-    messages: [
-      { id: 'early', role: 'user', content: `The vault code is QX4417. ${HOSTILE}` },
-      { role: 'assistant', content: 'Noted.' },
-      ...chatter.flat(),
-      { id: 'late', role: 'user', content: 'The door code is LM9920.' },
-      { role: 'assistant', content: 'Noted.' },
-    ],
-    probes: [
-      { id: 'vault', kind: HOSTILE, question: `Vault code? ${HOSTILE}`, answers: ['QX4417'], evidence: ['early'] },
-      { id: 'door', kind: 'fact', question: 'Door code?', answers: ['LM9920'], evidence: ['late'] },
-    ],
-  }
-}
+const shown = (page) => page.getByRole('status').textContent()
+const headline = (page) => page.locator('h1:visible').textContent()
+const choose = (page, label, value) => page.getByLabel(label, { exact: true }).selectOption({ value })
+const ids = async (page) => (await page.locator('#rows th small').allTextContents()).map((text) => text.split(' · ')[1])
+const until = (read) => expect.poll(read, { timeout: 30_000 })
 
-function benchOf(sessions, options) {
-  const out = join(scratch(), 'run')
-  return bench({ sessions: sessions.map((one) => parseSession(one)), cacheDir: false, out, ...options })
-}
+/** Whether nothing covers the element, and no part of it is off the screen or out of the box that scrolls it. */
+const inSight = (locator) =>
+  locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect()
+    const corners = [
+      [left + 4, top + 4],
+      [right - 4, bottom - 4],
+    ]
+    return corners.every(([x, y]) => element.contains(document.elementFromPoint(x, y)))
+  })
 
-describe.skipIf(!executablePath)('report.html in Chromium', () => {
-  const open = useChromium()
+/** A needed value is lost, another is gained, and the rest stay. */
+const changed = memoize(async () => {
+  const without = (word) =>
+    benchOf(['a', 'b'].map(transcript), { strategies: [keeping((text) => !text.includes(word))] })
+  const [before, after] = [await without('build-7731'), await without('ledger-4471')]
+  return { after, comparison: await compare(before.dir, after.dir, { out: folder() }) }
+})
 
-  it('filters, pages and opens the probes of a hostile transcript, by keyboard', async () => {
-    const sessions = [HOSTILE, ...Array.from({ length: 11 }, (_, index) => `s${index}`)].map(session)
-    const cwd = scratch({ 'sessions.json': sessions })
-    const flags = ['--strategies', 'tail,full', '--window', '1024,16384', '--out', 'run']
-    expect((await runCli(['bench', 'sessions.json', ...flags], { cwd })).code).toBe(0)
-    const page = await open(join(cwd, 'run'))
-    const shown = () => page.getByRole('status').textContent()
+describe.for(BROWSERS)('report.html in $name', (browser) => {
+  const { it, open } = useBrowser(browser)
 
-    expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain(
-      '1,024, the literal retention of tail is 0.50',
+  it('has the finding, its cost and a line on each strategy on the first screen', async () => {
+    const { dir } = await windowed()
+    const page = await open(dir, 1280)
+    const finding = page.locator('.finding:visible')
+    expect(await finding.textContent()).toMatch(
+      /^At window 1,024, .*Compact.*Thrift takes [\d.]+k tokens.*Compact takes .* summarizations.*Not clearly beaten.*k tokens/,
     )
-    expect(await shown()).toBe('1–20 of 24')
-    await page.getByRole('button', { name: 'Next' }).press('Enter')
-    expect(await shown()).toBe('21–24 of 24')
-    await page.getByLabel('Only where strategies disagree').press('Space')
-    expect(await shown()).toBe('1–12 of 12')
-    await page.getByLabel('Search').fill('lm9920')
-    expect(await shown()).toBe('No probe matches.')
-    await page.getByLabel('Search').fill('')
-    await page.getByLabel('Kind', { exact: true }).selectOption({ value: HOSTILE })
-    await page.getByLabel('Outcome').selectOption('shed')
-    expect(await shown()).toBe('1–12 of 12')
+    const rows = await page.locator('.overview tbody tr:visible').all()
+    const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === '1024')
+    expect(rows).toHaveLength(strategies.length)
+    for (const [index, row] of rows.entries()) {
+      const { description } = NAMED_STRATEGIES.find(({ name }) => name === strategies[index].strategy)
+      expect(await row.textContent()).toContain(description)
+      expect(await inSight(row)).toBe(true)
+    }
+  })
 
+  it('has every cost in view, with no scrolling sideways', async () => {
+    const page = await open((await windowed()).dir, 1920, '#section=cost')
+    const dollars = await page.locator('section:has(> h2 a:text-is("Cost")) td:visible', { hasText: '$' }).all()
+    expect(dollars.length).toBeGreaterThan(8)
+    for (const cell of dollars) expect(await inSight(cell)).toBe(true)
+    const overflow = (boxes) =>
+      boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent.slice(0, 60))
+    expect(await page.locator('.scroll:visible').evaluateAll(overflow)).toEqual([])
+  })
+
+  it('finds where two strategies differ, and the outcomes of one, as probes.csv has them', async () => {
+    const { dir } = await windowed()
+    const rows = readCsv(dir, 'probes.csv').filter(({ window }) => window === '1024')
+    const of = (name) => rows.filter(({ strategy }) => strategy === name)
+    const differing = (a, b) => of(a).filter(({ retained }, index) => retained !== of(b)[index].retained).length
+    expect([differing('tail', 'ranked'), differing('tail', 'naive')]).toEqual([12, 0])
+
+    const page = await open(dir)
+    await choose(page, 'Strategy', 'tail')
+    await choose(page, 'Differs from', 'ranked')
+    expect(await shown(page)).toBe('1–12 of 12')
+    expect(await page.locator('#grid thead th').allTextContents()).toEqual(['Probe', 'tail', 'ranked'])
+    await choose(page, 'Differs from', 'naive')
+    expect(await shown(page)).toBe('No probe matches.')
+    await choose(page, 'Differs from', '')
+    await choose(page, 'Outcome', 'lost')
+    expect(await shown(page)).toBe('1–12 of 12')
+    await choose(page, 'Strategy', 'full')
+    expect(await shown(page)).toBe('No probe matches.')
+  })
+
+  it('keeps the window, the filters and the open probe in its address', async () => {
+    const page = await open((await windowed()).dir)
+    const state = async () => ({
+      window: /window ([\d,]+\d)/.exec(await headline(page))[1],
+      picked: await page.locator('[name=view]:checked').inputValue(),
+      kind: await page.locator('#kind').inputValue(),
+      search: await page.locator('#search').inputValue(),
+      rows: await page.locator('#rows tr').count(),
+      open: await page.locator('dialog[open] h2').allTextContents(),
+    })
+    const states = [await state()]
+    const steps = [
+      () => page.getByLabel('1,024', { exact: true }).press('ArrowRight'),
+      () => choose(page, 'Kind', HOSTILE),
+      () => page.getByLabel('Search').pressSequentially('s10'),
+      () => page.locator('#rows button').press('Enter'),
+    ]
+    for (const step of steps) {
+      await step()
+      states.push(await state())
+    }
+    const last = {
+      window: '16,384',
+      picked: '1',
+      kind: HOSTILE,
+      search: 's10',
+      rows: 1,
+      open: [`Vault code? ${HOSTILE}`],
+    }
+    expect(states.at(-1)).toEqual(last)
+
+    await page.reload()
+    expect(await state()).toEqual(last)
+    for (const earlier of states.toReversed().slice(1)) {
+      await page.evaluate('history.back()')
+      await until(state).toEqual(earlier)
+    }
+    for (const later of states.slice(1)) {
+      await page.evaluate('history.forward()')
+      await until(state).toEqual(later)
+    }
+  })
+
+  it('links to every section, and to the sizes of a session', async () => {
+    const { dir } = await windowed()
+    const page = await open(dir, 1200, '#view=16384&sizes=s3')
+    expect(await page.locator('[data-sizes]:visible').getAttribute('data-sizes')).toBe('s3')
+    const titles = await page.locator('section > h2:visible').allTextContents()
+    expect(titles).toContain('Probe sources')
+    expect(await page.locator('nav a').allTextContents()).toEqual(titles)
+    await page.locator('nav').getByText('Probe sources').click()
+    const linked = await open(dir, 1200, await page.evaluate('location.hash'))
+    expect(await inSight(linked.locator('h2:visible', { hasText: 'Probe sources' }))).toBe(true)
+    expect(await headline(linked)).toContain('16,384')
+
+    const garbled = await open(dir, 1200, '#view=9&page=99&strategy=x&against=y&session=%&probe=z')
+    expect(await shown(garbled)).toBe('21–24 of 24')
+    expect(await garbled.getByRole('alert').textContent()).toContain('does not hold')
+  })
+
+  it('opens on the real compactions, and describes every sort of strategy', async () => {
+    const page = await open((await recorded()).dir)
+    expect(await headline(page)).toBe(
+      "As recorded, the agent's own compactions lost 4 of 10 details in 2 sessions. They kept 4, with 2 unclear.",
+    )
+    const header = await page.locator('header').innerText()
+    expect(header).not.toContain('No model wrote')
+    expect(header).toContain('Thrift takes')
+    for (const words of ['restore hook', "pi's policy", `Keeps nothing. ${HOSTILE}`]) expect(header).toContain(words)
+  })
+
+  it('shows the later use of a needed value, and the whole summary that lost it', async () => {
+    const page = await open((await recorded()).dir, 1200, '#strategy=recorded&outcome=lost&kind=needed')
+    await page.locator('#rows button').first().click()
+    const quoted = (title) => page.locator('figure', { hasText: title }).first().locator('pre').textContent()
+    expect(await quoted('Used later in push')).toContain('Pushing to fix/ledger-4471 now.')
+    expect(await page.locator('.result').first().textContent()).toMatch(/^recorded: lost .*shown it for summary 1 /)
+    expect(await quoted('Summary 1, which left it out')).toBe(FIRST_SUMMARY)
+  })
+
+  it('tells the fates apart without colour, and calls only one of them lost', async () => {
+    const page = await open((await recorded()).dir, 1200, '#strategy=recorded&session=a&probe=port')
+    const card = await page.locator('.result').first().textContent()
+    expect(card).toMatch(/^recorded: unclear.*Closest passageThe staging database has a port of its own/s)
+    expect(card).not.toMatch(/lost|left it out/)
+    const look = (fate) =>
+      page
+        .locator(`#rows .fate.${fate}`)
+        .first()
+        .evaluate((mark) => {
+          const { borderTopStyle, fontWeight } = getComputedStyle(mark)
+          return `${mark.textContent} ${borderTopStyle} ${fontWeight}`
+        })
+    expect(await Promise.all(['kept', 'unclear', 'lost'].map(look))).toEqual([
+      'kept solid 400',
+      'unclear dashed 400',
+      'lost solid 600',
+    ])
+  })
+
+  it.for(['a run', 'a baseline'])(
+    'filters the lost, gained and unjudged probes of a comparison with %s',
+    async (side) => {
+      const { comparison, after } = await changed()
+      const dir = side === 'a run' ? comparison.dir : folder()
+      if (side !== 'a run')
+        writeFileSync(join(dir, 'report.html'), await comparisonHtml(comparison, undefined, after, dir))
+      const page = await open(dir)
+      expect(await ids(page)).toEqual(['branch', 'log', 'branch', 'log'])
+      const expected = {
+        lost: ['branch'],
+        gained: ['log'],
+        unchanged: ['ticket', 'port', 'flag'],
+        'not-judged': ['never'],
+      }
+      for (const [change, probes] of Object.entries(expected)) {
+        await choose(page, 'Change', change)
+        expect(await ids(page)).toEqual([...probes, ...probes])
+      }
+      await choose(page, 'Change', 'all')
+      await choose(page, 'Outcome after', 'missed')
+      expect(await ids(page)).toEqual(['branch', 'branch'])
+      expect(await page.locator('#rows td').first().textContent()).toMatch(
+        side === 'a run' ? /kept ✓\sretained/ : /^✓\spassed/,
+      )
+    },
+  )
+
+  it('copies by keyboard a command that runs, for the strategy and window in view', async () => {
+    const { dir } = await windowed()
+    const page = await open(dir, 1200, '#strategy=tail&outcome=shed')
     await page.locator('#rows button').first().press('Enter')
-    const detail = await page.getByRole('dialog').textContent()
-    expect(detail).toContain(`The vault code is QX4417. ${HOSTILE}`)
-    expect(detail).toMatch(/tail: ✗ shed.*full: ✓ kept/s)
-    expect(detail).toContain(`bothways explain --context run '${HOSTILE.slice(0, -1)}'\\''' vault`)
-    expect(await page.locator('mark').allTextContents()).toEqual(['QX4417'])
+    expect(await page.locator('mark').allTextContents()).toContain('QX4417')
+    await page.getByRole('button', { name: 'Copy command' }).press('Enter')
+    await page.getByRole('button', { name: 'Copied' }).waitFor()
     await page.keyboard.press('Escape')
-    expect(await page.locator('#rows button:focus').count()).toBe(1)
+    await until(() => page.locator('#rows button:focus').count()).toBe(1)
+    await page.getByLabel('Search').press('ControlOrMeta+v')
+    await until(() => page.getByLabel('Search').inputValue()).toContain(' explain ')
 
-    await page.getByLabel('1,024', { exact: true }).press('ArrowRight')
-    expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain(
-      '16,384, the literal retention of tail is 1.00',
-    )
-    expect(await shown()).toBe('No probe matches.')
-    await page.getByLabel('Session').selectOption({ index: 3 })
-    expect(await page.locator('[data-session]:visible').getAttribute('data-session')).toBe('3')
+    const command = await page.getByLabel('Search').inputValue()
+    const { stdout } = await promisify(execFile)('sh', ['-c', command], { cwd: dir })
+    expect(stdout.match(/^\S+ at [\d,]+: .*/gm)).toEqual(['tail at 1,024: missed (shed), lost'])
+    expect(stdout.split('\n').length).toBeLessThan(25)
+  })
+
+  it.for([1200, 375])('keeps Close, the question and the next page in sight at %i pixels', async (width) => {
+    const page = await open((await windowed()).dir, width)
+    await page.getByRole('button', { name: 'Next' }).click()
+    await page.getByRole('button', { name: 'Previous' }).click()
+    expect(await shown(page)).toBe('1–20 of 24')
+    const question = page.locator('#rows th').first()
+    expect(await inSight(question)).toBe(true)
+    await page
+      .locator('#rows tr:first-child td')
+      .last()
+      .evaluate((cell) => cell.scrollIntoView({ block: 'nearest', inline: 'end' }))
+    expect(await inSight(question)).toBe(true)
+
+    await question.click()
+    await page.getByRole('button', { name: 'Copy command' }).scrollIntoViewIfNeeded()
+    expect(await page.locator('.detail').evaluate((box) => box.scrollTop)).toBeGreaterThan(0)
+    for (const part of [page.getByRole('button', { name: 'Close' }), page.locator('dialog h2')])
+      expect(await inSight(part)).toBe(true)
+    await page.mouse.click(2, 2)
+    expect(await page.locator('dialog[open]').count()).toBe(0)
   })
 
   it.each([1200, 375])(
     'shows the figures of summary.csv, and fits them and their labels in %i pixels',
     async (width) => {
-      const { dir } = await benchOf(['a', 'b'].map(session), { windows: [2048] })
+      const { dir } = await windowed()
       const page = await open(dir, width)
-      const rows = await page.locator('section:has(> h2:text-is("Results")) tbody tr').allTextContents()
-      const figures = readCsv(dir, 'summary.csv').map(
-        ({ strategy, fidelity }) => strategy + Number(fidelity).toFixed(2),
-      )
+      const rows = await page.locator('section:has(> h2 a:text-is("Results")) tbody tr:visible').allTextContents()
+      const figures = readCsv(dir, 'summary.csv')
+        .filter(({ window }) => window === '1024')
+        .map(({ strategy, fidelity }) => strategy + Number(fidelity).toFixed(2))
       expect(rows.map((row) => row.split(' ')[0])).toEqual(figures)
       expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width)
 
@@ -119,7 +304,7 @@ describe.skipIf(!executablePath)('report.html in Chromium', () => {
     }
   })
 
-  it('puts the summaries and replies of a comparison side by side, and does without them for a baseline', async () => {
+  it('puts the summaries and replies of a comparison side by side', async () => {
     await serve({
       reply: ({ model, system, text }) =>
         model === 'reader'
@@ -129,26 +314,19 @@ describe.skipIf(!executablePath)('report.html in Chromium', () => {
             : `They spoke of the weather. ${HOSTILE}`,
     })
     const models = { summarizer: 'openai:summarizer', reader: 'openai:reader', strategies: ['compact'] }
-    const before = await benchOf(['a', 'b', 'c'].map(session), { ...models, prompt: 'Keep codes.' })
-    const after = await benchOf(['a', 'b', 'c'].map(session), { ...models, prompt: `Be brief. ${HOSTILE}` })
-    const dir = scratch()
+    const before = await benchOf([...'abcdefgh'].map(session), { ...models, prompt: 'Keep codes.' })
+    const after = await benchOf([...'abcdefgh'].map(session), { ...models, prompt: `Be brief. ${HOSTILE}` })
+    const dir = folder()
     const comparison = await compare(before.dir, after.dir, { out: join(dir, 'comparison') })
 
-    writeFileSync(join(dir, 'report.html'), await comparisonHtml(comparison, before, after))
+    writeFileSync(join(dir, 'report.html'), await comparisonHtml(comparison, before, after, dir))
     const page = await open(dir)
     expect(await page.locator('h1').textContent()).toContain('Regression')
-    expect(await page.getByRole('status').textContent()).toBe('1–3 of 3')
+    expect(await page.getByRole('status').textContent()).toBe('1–8 of 8')
     await page.locator('#rows button').first().click()
     const [was, is] = await page.locator('.result').all()
-    expect(await was.textContent()).toMatch(/Before: ✓.*ReplyQX4417.*The vault code is QX4417/s)
-    expect(await is.textContent()).toMatch(/After: ✗ dropped-by-summarizer.*No idea.*They spoke of the weather/s)
+    expect(await was.textContent()).toMatch(/Before: kept ✓.*ReplyQX4417.*The vault code is QX4417/s)
+    expect(await is.textContent()).toMatch(/After: lost ✗\sdropped-by-summarizer.*No idea.*They spoke of the weather/s)
     expect((await was.boundingBox()).y).toBe((await is.boundingBox()).y)
-
-    writeFileSync(join(dir, 'report.html'), await comparisonHtml(comparison, undefined, after))
-    await page.reload()
-    expect(await page.locator('#rows tr:first-child td').allTextContents()).toEqual([
-      '✓\u00a0passed',
-      '✗\u00a0dropped-by-summarizer',
-    ])
   })
 })

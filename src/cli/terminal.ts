@@ -3,7 +3,7 @@ import { SingleBar } from 'cli-progress'
 import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { isBadPath } from '../support/write-file.js'
-import { plainLine } from '../text/plain-text.js'
+import { shellWord } from '../text/shell-word.js'
 import { EXIT } from './exit-codes.js'
 import { printError } from './output.js'
 
@@ -80,12 +80,5 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
 /** A command line that can be pasted, whatever its words hold. */
 export function commandLine(...words: string[]): string {
   const program = process.env.npm_package_name === 'bothways' ? 'pnpm bothways' : 'bothways'
-  return [program, ...words.map(quoted)].join(' ')
-}
-
-function quoted(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word
-  if (plainLine(word) === word) return `'${word.replaceAll("'", `'\\''`)}'`
-  // Within $'…', bash and zsh read the escapes back.
-  return `$'${plainLine(word.replace(/['\\]/g, '\\$&'))}'`
+  return [program, ...words.map(shellWord)].join(' ')
 }

@@ -28,6 +28,14 @@ export function labelOf({ strategy }: Pick<Arm, 'strategy'>): string {
   return strategy.endsWith(MATCHED) ? strategy.slice(0, -MATCHED.length) : strategy
 }
 
+/** Stands for the window of the arms that have none, since the recording sets their size. */
+export const AS_RECORDED = 'recorded'
+
+/** An arm's window as `explain --window` and a page's address name it. */
+export function windowName({ window }: Pick<Arm, 'window'>): string {
+  return String(window ?? AS_RECORDED)
+}
+
 export function armKey({ strategy, window }: Arm): string {
   return `${window ?? ''}\t${strategy}`
 }

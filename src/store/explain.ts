@@ -1,5 +1,6 @@
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { type Arm, type AS_RECORDED, windowName } from './arm.js'
 import { loadRun, type ProbeRow } from './load-run.js'
 import type { ProbeInfo } from './records.js'
 import { forSharing, sharedTexts } from './sharing/for-sharing.js'
@@ -11,8 +12,10 @@ export interface Explanation {
   /** The question or, for a probe with none, what the strategies were told. */
   query: string
   evidence: { id: string; turn: number; text: string }[]
+  /** For a `needed` probe: where the agent went on to use the value. */
+  use?: { id: string; turn: number; text: string }
   /** One for each strategy, window and repeat, with the exact text of its context, but for secrets. */
-  results: { row: ProbeRow; context?: string; summary?: string }[]
+  results: { row: ProbeRow; context?: string; summary?: string; blamedSummary?: string }[]
 }
 
 /** Where and why each strategy of a stored run kept or lost one detail. */
@@ -20,7 +23,7 @@ export async function explain(
   dir: string,
   session: string,
   probeId: string,
-  { strategy }: { strategy?: string } = {},
+  { strategy, window }: { strategy?: string; window?: number | typeof AS_RECORDED } = {},
 ): Promise<Explanation> {
   const { run } = await forSharing(await loadRun(dir))
   const probes = run.sessions.find((one) => one.session === session)?.probes
@@ -38,6 +41,13 @@ export async function explain(
   const labels = unique(run.manifest.arms.map((arm) => arm.strategy))
   if (strategy !== undefined && !labels.includes(strategy))
     throw notFound(`${dir} has no strategy "${strategy}"`, labels)
+  const arms = run.manifest.arms.filter((arm) => arm.strategy === (strategy ?? arm.strategy))
+  const isAtWindow = (arm: Arm): boolean => window === undefined || windowName(arm) === String(window)
+  if (!arms.some(isAtWindow))
+    throw notFound(
+      `${dir} has no window ${window}${strategy === undefined ? '' : ` for "${strategy}"`}`,
+      unique(arms.map(windowName)),
+    )
 
   await checkTexts(dir, session, [{ probes }, ...run.rows.filter((row) => row.session === session)])
   const texts = await sharedTexts(run, session)
@@ -47,12 +57,14 @@ export async function explain(
     probe,
     query: probe.question ?? textOf(probe.query) ?? '',
     evidence: probe.evidence.map((item) => ({ ...item, text: textOf(item.text) ?? '' })),
+    use: probe.use && { ...probe.use, text: textOf(probe.use.text) ?? '' },
     results: run.rows
-      .filter((row) => row.info === probe && row.strategy === (strategy ?? row.strategy))
+      .filter((row) => row.info === probe && row.strategy === (strategy ?? row.strategy) && isAtWindow(row))
       .map((row) => ({
         row,
         context: row.context === undefined ? undefined : contextText(row.context, texts),
         summary: textOf(row.summary),
+        blamedSummary: row.loss?.summary === undefined ? undefined : textOf(row.blamedSummary),
       })),
   }
 }

@@ -1,4 +1,5 @@
 import { DETAIL_KINDS } from '../../details/detail.js'
+import { groupBy } from '../../support/collections.js'
 import type { ArmScores } from '../scorecard.js'
 import { nothingToLose, tooManyUnscored, tooMuchUnclear } from './blind-spots.js'
 import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange } from './comparison.js'
@@ -52,6 +53,7 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
     costUsd: { before: before.costUsd, after: after.costUsd },
     lost: largestFirst(-1),
     gained: largestFirst(1),
+    unchanged: idsBySession(judged.filter((pair) => Math.abs(pair.after - pair.before) <= NEGLIGIBLE)),
     unpaired: countUnpaired(matches),
     notJudged: {
       notCompacted: matches.length - exposed.length,
@@ -59,6 +61,11 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
       tooShort: rules.compactedOnly ? shortSessions(after.sessions) : undefined,
     },
   }
+}
+
+function idsBySession(pairs: readonly Pair[]): Record<string, string[]> {
+  const bySession = [...groupBy(pairs, ({ session }) => session)]
+  return Object.fromEntries(bySession.map(([session, own]) => [session, own.map(({ is }) => is.probe)]))
 }
 
 /** By kind, instructions first, and within a kind the user's own words. */

@@ -152,7 +152,7 @@ function notCompared({ strategy, window }: ArmScores, reason: string): ArmCompar
   return {
     ...{ strategy, window, verdict: 'not-compared', reason },
     notJudged: { notCompacted: 0, unscored: 0 },
-    ...{ byGroup: [], byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unpaired: 0 },
+    ...{ byGroup: [], byKind: [], summarizations: {}, costUsd: {}, lost: [], gained: [], unchanged: {}, unpaired: 0 },
   }
 }
 

@@ -84,6 +84,8 @@ export interface ArmComparison extends Arm {
   /** Of every group. The largest change comes first and, among equals, what a user would mind most. */
   lost: ProbeChange[]
   gained: ProbeChange[]
+  /** By session, the ids of the other probes that were judged. */
+  unchanged: Record<string, string[]>
   /** Probes that are left out because only one side has a score for them. */
   unpaired: number
   notJudged: NotJudged

@@ -60,7 +60,7 @@ export async function writeComparison(
   writeWholeFile(join(dir, 'gate.xml'), comparisonJunit(comparison))
   if (after) {
     const { comparisonHtml } = await import('../html/comparison-html.js')
-    writeWholeFile(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after))
+    writeWholeFile(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after, dir))
   }
   return { ...comparison, dir }
 }

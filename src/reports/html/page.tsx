@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto'
 import type { VNode } from 'preact'
 import { renderToString } from 'preact-render-to-string'
 import { plainText } from '../../text/plain-text.js'
+import { type GridSource, probeTable } from './grid/probe-table.js'
+import { scriptJson } from './grid/text-pool.js'
 import { pageScript } from './page-script.js'
-import { type GridSource, probeTable } from './probe-table.js'
 import { STYLES } from './styles.js'
-import { scriptJson } from './text-pool.js'
 
 /** With room to spare under 10 MB. */
 export const MOST_BYTES = 9_500_000

@@ -34,7 +34,7 @@ export function Notes({ title, notes }: { title: string; notes: readonly string[
         {notes.slice(0, MOST_NOTES).map((note) => (
           <li>
             {excerpt(note, 1000)
-              .split(/(?<= )(--[a-z-]+)/)
+              .split(/(?<=^| )(--[a-z-]+)/)
               .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
           </li>
         ))}

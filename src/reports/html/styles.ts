@@ -12,13 +12,19 @@ export const STYLES = `${THEME}${heat.join('')}
 [hidden] { display: none !important }
 html { scroll-padding-top: 4.5rem }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, -apple-system, "Segoe UI", sans-serif }
-main { max-width: 70rem; margin: auto; padding: 2.5rem 1.5rem 4rem }
-h1 { font-size: 1.75rem; line-height: 1.25; letter-spacing: -.01em; margin: .5rem 0 1rem; max-width: 54rem }
+main { max-width: 70rem; margin: auto; padding: 1.5rem 1.5rem 4rem }
+h1 { font-size: 1.5rem; line-height: 1.25; letter-spacing: -.01em; margin: .6rem 0 }
 h2 { font-size: 1.15rem; margin: 0 }
 h3 { font-size: .95rem; margin: 1rem 0 .35rem }
 h1, h2, h3, p, li, dd { overflow-wrap: anywhere }
 p { margin: .25rem 0 }
 a { color: var(--accent) }
+nav { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; margin-top: .75rem; font-size: .875rem }
+h2 a, h3 a { color: inherit; text-decoration: none } h2 a:hover, h3 a:hover { text-decoration: underline }
+.fate { padding: 0 .5rem; border: 1px solid; border-radius: 1rem; font-size: .8125rem; text-decoration: none; white-space: nowrap }
+.fate.lost { background: var(--bad); border-color: var(--bad); color: var(--page); font-weight: 600 }
+.fate.unclear { color: var(--ink); border-style: dashed }
+.fate.kept { color: var(--good) }
 section { margin-top: 2.75rem; min-width: 0 }
 small, .soft, .caption { color: var(--soft) }
 small { font-size: .75rem; font-weight: 400 }
@@ -29,7 +35,8 @@ small { font-size: .75rem; font-weight: 400 }
 .notes ul { margin: .25rem 0 0; padding-left: 1.1rem }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2.5rem }
 .pair > * { min-width: 0 }
-.lead + .pair section { margin-top: 1.5rem }
+.pair section td small { display: block } .pair .change { width: 5rem }
+.pair td > span { display: inline-block; vertical-align: middle }
 .chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
 .narrow { display: none }
 .key { width: 14px; height: 14px; margin-right: .4rem; vertical-align: -2px; fill: currentColor }
@@ -43,6 +50,7 @@ thead th { vertical-align: bottom; font-size: .8rem; border-color: var(--soft) }
 th:first-child { text-align: left; padding-left: 0 }
 th small { display: block }
 td small { color: inherit; opacity: .8 }
+.matrix tbody th { white-space: normal; overflow-wrap: anywhere; min-width: 7rem }
 .matrix td { width: 7.5rem } .matrix td small { display: block } .matrix .size { width: 3rem }
 code { white-space: nowrap; font-size: .95em }
 .range { width: 9rem; height: 14px; overflow: visible; vertical-align: -2px; margin-right: .75rem }
@@ -57,39 +65,63 @@ code { white-space: nowrap; font-size: .95em }
 .area { fill: currentColor; opacity: .14 }
 .ticks { stroke: var(--ink) }
 details { margin-top: .5rem } summary { cursor: pointer; color: var(--soft); font-size: .875rem }
-.views { position: sticky; top: 0; z-index: 2; background: var(--page); border-bottom: 1px solid var(--rule); margin-top: 1.5rem; padding: .6rem 0 }
+.views { position: sticky; top: 0; z-index: 2; background: var(--page); border-bottom: 1px solid var(--rule); padding: .6rem 0 }
+section + .views { margin-top: 1.5rem }
+.finding p { margin: .35rem 0; font-size: .875rem }
+.overview { margin-top: .5rem }
+.overview th, .overview td { padding-block: .3rem }
+.overview :is(th, td):nth-child(2) { text-align: left; white-space: normal; width: 100%; min-width: 14rem }
+.overview td:nth-child(2) { color: var(--soft); font-size: .8rem; line-height: 1.25; overflow-wrap: anywhere }
 .controls { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; font-size: .875rem }
 .views.controls { flex-wrap: nowrap; overflow-x: auto; white-space: nowrap }
 .controls + * { margin-top: .75rem }
 .controls label { max-width: 100%; flex: none }
 button, select, input { font: inherit; color: inherit; accent-color: var(--accent) }
 button, select, [type=search] { background: var(--page); border: 1px solid var(--soft); border-radius: 6px; padding: .3rem .6rem; max-width: 100% }
-[type=search] { flex: 1 1 14rem }
+#filters { align-items: end } #filters > div { max-width: 100% }
+#filters label { display: block; font-size: .75rem; color: var(--soft) }
+#filters select, #filters input { height: 2.1rem } #filters select { max-width: min(13rem, 100%) }
+.search { flex: 1 1 14rem } .search input { width: 100% }
 button { cursor: pointer } button:disabled { opacity: .4; cursor: default }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 #grid th, #grid td { text-align: left; vertical-align: top; font-size: .8rem }
-#grid tbody th { white-space: normal; min-width: 15rem; font-weight: 400; overflow-wrap: anywhere }
+#grid tbody th { white-space: normal; min-width: 13rem; font-weight: 400; overflow-wrap: anywhere }
+#grid th:first-child { position: sticky; left: 0; background: var(--page) }
 #grid td { white-space: normal; min-width: 5.5rem }
-#grid td:nth-child(2):nth-last-child(2), #grid td:nth-child(3):last-child { width: 22% }
-#grid tbody tr { cursor: pointer } #grid tbody tr:hover { background: var(--panel) }
+#grid thead .name { white-space: normal }
+#grid .outcome > span { display: block; width: fit-content } #grid .fate { font-size: .75rem }
+#grid tbody tr { cursor: pointer } #grid tbody tr:hover > * { background: var(--panel) }
 #grid button { border: 0; padding: 0; background: none; text-align: left; color: var(--accent); font-size: .875rem }
 .pager { margin-top: .75rem; justify-content: end }
-dialog { width: min(70rem, 100vw - 1.5rem); max-width: none; max-height: 92vh; padding: 1.5rem; border: 1px solid var(--rule); border-radius: 10px; background: var(--page); color: inherit }
+dialog { width: min(70rem, 100vw - 1.5rem); max-width: none; max-height: 92dvh; padding: 0; overflow: hidden; border: 1px solid var(--rule); border-radius: 10px; background: var(--page); color: inherit }
+dialog[open] { display: flex; flex-direction: column }
 dialog::backdrop { background: #000a }
-dialog form { float: right; position: sticky; top: 0; margin-left: 1rem }
+html:has(dialog[open]) { overflow: hidden }
+.head { display: flex; gap: .5rem; align-items: start; padding: .9rem 1.5rem; border-bottom: 1px solid var(--rule) }
+.head h2 { flex: 1; max-height: 4.5em; overflow-y: auto } .head h2 + button { order: 1 }
+.head button, .command button { flex: none; font-size: .875rem }
+.detail { overflow-y: auto; padding: .5rem 1.5rem }
+figure { margin: .35rem 0 0 } figcaption { font-size: .75rem; color: var(--soft) }
 .result { border-top: 1px solid var(--rule); margin-top: 1rem; padding-bottom: .25rem; font-size: .875rem }
 pre { position: relative; background: var(--panel); border-radius: 6px; padding: .65rem .8rem; margin: .25rem 0 .5rem; max-height: 18rem; overflow: auto;
   white-space: pre-wrap; overflow-wrap: anywhere; font: .8rem/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
-.command { user-select: all }
+.command { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin-bottom: .5rem }
+.command code { flex: 1 1 18rem; padding: .5rem .8rem; border-radius: 6px; background: var(--panel); font-size: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; user-select: all }
 mark { background: var(--mark); color: inherit; font-weight: 700 }
 dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-size: .875rem } dt { color: var(--soft) } dd { margin: 0 }
 @media (max-width: 36rem) {
-  main { padding: 1.5rem 1rem 3rem } h1 { font-size: 1.3rem } dialog { padding: 1rem }
+  main { padding: 1.5rem 1rem 3rem } h1 { font-size: 1.25rem }
+  .head, .detail { padding-inline: 1rem } .head { flex-wrap: wrap; justify-content: end } .head h2 { flex-basis: 100%; font-size: 1rem }
   .wide, th .wide, .range { display: none } .narrow { display: block; margin-bottom: 1rem }
   .strip { grid-template-columns: 1fr; gap: .3rem } .bar { width: 1.5rem }
-  th, td { padding-inline: .4rem } [type=search] { flex-basis: 100% }
+  th, td { padding-inline: .4rem } #filters > div { flex: 1 1 40% } #filters select { width: 100% } #filters > .search { flex-basis: 100% }
   table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page); white-space: normal }
   td small { display: block } .views.controls { gap: .5rem }
-  #grid tbody th { min-width: 12rem }
+  #grid thead, .overview thead { display: none }
+  #grid tr, .overview tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); padding: .4rem 0; border-bottom: 1px solid var(--rule) }
+  #grid tbody tr > *, .overview tbody tr > * { min-width: 0; padding: .15rem .4rem .15rem 0; border: 0; text-align: left; overflow-wrap: anywhere }
+  #grid th, .overview :is(th, td):nth-child(-n + 2) { grid-column: 1 / -1 }
+  td[data-column]::before { content: attr(data-column); display: block; font-size: .7rem; line-height: 1.2; color: var(--soft); white-space: normal }
+  .overview td[data-column] { align-self: end } .overview td small { display: none }
 }
 `

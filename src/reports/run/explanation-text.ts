@@ -6,48 +6,59 @@ import type { Lines } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 
 const EXCERPT_LENGTH = 500
+const PASSAGE_LENGTH = 240
 
+/** A screen or two, unless `withContext`: that cuts no passage or reply, and adds the contexts. */
 export function explanationText(
-  { session, probe, query, evidence, results }: Explanation,
+  { session, probe, query, evidence, use, results }: Explanation,
   withContext: boolean,
 ): string {
   const age = probe.age === undefined ? '' : `, ${plural(probe.age, 'turn')} after its evidence`
   const several = results.some(({ row }) => row.repeat > 1)
+  const sought = probe.statement === undefined ? probe.answers : [probe.statement]
+  // A tool's output can spend a screen on 500 characters.
+  const shortened = (text: string, length: number): string =>
+    excerptAround(text.trim().replace(/\s+/g, ' '), length, sought)
+  const excerpt = (text: string): string[] =>
+    withContext ? linesOf(excerptAround(text, EXCERPT_LENGTH, sought).trim()) : [shortened(text, EXCERPT_LENGTH)]
+  const quote = (label: string, text: string | undefined): Lines | false =>
+    text !== undefined && quoted(label, withContext ? text : shortened(text, PASSAGE_LENGTH))
+
   const fields: [string, string | Lines][] = [
-    [
-      probe.question === undefined ? 'Query' : 'Question',
-      { lines: linesOf(excerptAround(query, EXCERPT_LENGTH).trim()) },
-    ],
+    [probe.question === undefined ? 'Query' : 'Question', { lines: excerpt(query) }],
     probe.statement === undefined
       ? ['Expected', probe.answers.join(' | ') || 'that the history does not say']
       : ['Statement', probe.statement],
   ]
-  const sought = probe.statement === undefined ? probe.answers : [probe.statement]
   if (probe.stale?.length) fields.push([probe.answers.length > 0 ? 'Stale' : 'Not', probe.stale.join(' | ')])
-  for (const { id, turn, text } of evidence) {
-    fields.push([
-      'Evidence',
-      { lines: [`${id}, in turn ${turn + 1}`, ...linesOf(excerptAround(text, EXCERPT_LENGTH, sought).trimEnd())] },
-    ])
+  for (const item of use ? [...evidence, use] : evidence) {
+    const lines = [`${item.id}, in turn ${item.turn + 1}`, ...excerpt(item.text)]
+    fields.push([item === use ? 'Used later' : 'Evidence', { lines }])
   }
   return toText([
     `${session}, probe ${probe.id} (${probe.kind}), asked after turn ${probe.turn + 1}${age}`,
     { fields },
-    ...results.flatMap(({ row, context }) => [
+    ...results.flatMap(({ row, context, blamedSummary }) => [
       {
         lead: `${armName(row)}${several ? `, repeat ${row.repeat}` : ''}: ${outcome(row)}`,
         indented: [
           whatBecameOfIt(row),
           row.miss !== row.loss && row.miss?.detail,
-          row.passage !== undefined && quoted('Closest passage', row.passage),
-          row.answer !== undefined && quoted('Reply', row.answer),
+          quote('Closest passage', row.passage),
+          quote('Reply', row.answer),
         ],
       },
+      withContext &&
+        blamedSummary !== undefined &&
+        !context?.includes(blamedSummary) && {
+          lines: linesOf(`--- summary ${row.loss?.summary} ---\n${blamedSummary}\n--- end of summary ---`),
+        },
       withContext &&
         context !== undefined && {
           lines: linesOf(`--- context (${count(row.contextTokens)} tokens) ---\n${context}--- end of context ---`),
         },
     ]),
+    !withContext && 'Add --context for the exact contexts, and --strategy or --window to see fewer.',
   ])
 }
 

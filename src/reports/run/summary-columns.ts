@@ -33,32 +33,66 @@ export function shownMetrics(arms: readonly ArmSummary[], place: 'terminal' | 'p
   })
 }
 
+type Brief = 'price' | 'size'
+
 interface Total {
   of(arm: ArmSummary): number | undefined
   format: typeof count
   terminal: string
   page: [title: string, unit: string]
+  /** Where the page's first table has it: among the prices of a window, or beside the real compactions. */
+  brief?: Brief
 }
 
 const SIZES: readonly Total[] = [
-  { of: (arm) => arm.contextTokens, format: count, terminal: 'context\ntokens', page: ['Context', 'mean tokens'] },
-  { of: (arm) => arm.totalTokens, format: tokens, terminal: 'total\ntokens', page: ['Total', 'tokens'] },
-  { of: cachedTotalTokens, format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'] },
-  { of: (arm) => arm.summarizations, format: count, terminal: 'summari-\nzations', page: ['Summaries', 'written'] },
+  {
+    of: (arm) => arm.contextTokens,
+    format: count,
+    terminal: 'context\ntokens',
+    page: ['Context', 'mean tokens'],
+    brief: 'size',
+  },
+  {
+    of: (arm) => arm.totalTokens,
+    format: tokens,
+    terminal: 'total\ntokens',
+    page: ['Total', 'tokens'],
+    brief: 'price',
+  },
+  { of: cachedTotalTokens, format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'], brief: 'price' },
+  {
+    of: (arm) => arm.summarizations,
+    format: count,
+    terminal: 'summari-\nzations',
+    page: ['Summaries', 'written'],
+    brief: 'price',
+  },
 ]
 
 const UNLESS_ZERO: readonly Total[] = [
   { of: (arm) => arm.costUsd, format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
-  { of: (arm) => arm.cachedCostUsd, format: dollars, terminal: 'cost with\ncaching', page: ['Cost', 'with caching'] },
+  {
+    of: (arm) => arm.cachedCostUsd,
+    format: dollars,
+    terminal: 'cost with\ncaching',
+    page: ['Cost', 'with caching'],
+    brief: 'price',
+  },
   { of: (arm) => arm.refused, format: count, terminal: 'refused', page: ['Refused', 'probes'] },
-  { of: (arm) => arm.invalidOutputs, format: count, terminal: 'invalid\noutputs', page: ['Invalid', 'outputs'] },
+  {
+    of: (arm) => arm.invalidOutputs,
+    format: count,
+    terminal: 'invalid\noutputs',
+    page: ['Invalid', 'outputs'],
+    brief: 'price',
+  },
   { of: (arm) => arm.errors, format: count, terminal: 'errors', page: ['Errors', 'unscored'] },
 ]
 
 /** The counts and costs that follow the metrics. */
-export function shownTotals(arms: readonly ArmSummary[]): Total[] {
+export function shownTotals(arms: readonly ArmSummary[], brief?: Brief): Total[] {
   return [
     ...SIZES.filter(({ of }) => arms.some((arm) => of(arm) !== undefined)),
     ...UNLESS_ZERO.filter(({ of }) => arms.some(of)),
-  ]
+  ].filter((total) => !brief || total.brief === brief)
 }

@@ -9,5 +9,5 @@ export async function writeReports(stored: Run, dir = stored.dir): Promise<void>
   const { run } = await forSharing(stored)
   for (const [name, text] of Object.entries(runCsvs(run))) writeWholeFile(join(dir, name), text)
   const { runHtml } = await import('../html/run-html.js')
-  writeWholeFile(join(dir, 'report.html'), await runHtml(run))
+  writeWholeFile(join(dir, 'report.html'), await runHtml(run, dir))
 }

@@ -7,14 +7,13 @@ import {
 } from '../../settings/strategy-settings.js'
 import { pickValues, sweptLabel } from '../../settings/sweep.js'
 import { labelOf } from '../../store/arm.js'
-import { BUILT_IN } from '../../strategies/built-in/index.js'
-import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
+import { RECORDED } from '../../strategies/built-in/recorded.js'
 import type { MessageFunction } from '../../strategies/functions/message-function.js'
 import { messageStrategy } from '../../strategies/functions/message-strategy.js'
+import { NAMED_STRATEGIES } from '../../strategies/named-strategies.js'
 import { isStrategy, loadPlugin } from '../../strategies/plugins/load-plugin.js'
 import { programStrategy } from '../../strategies/plugins/program-strategy.js'
 import { commandHash } from '../../strategies/plugins/source-hash.js'
-import { PRESETS } from '../../strategies/presets/index.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { InputError, messageOf } from '../../support/errors.js'
 import type { BenchOptions, StrategySource } from '../options.js'
@@ -123,10 +122,9 @@ async function find({ use, folder }: Choice, { keyEnvs }: OpeningOptions): Promi
     }
   }
   if (isPluginPath(use)) return { ...(await loadPlugin(use)), use }
-  const known = [...BUILT_IN, ...PRESETS, recorded([]), restored([], [])]
-  const strategy = known.find(({ name }) => name === use.trim().toLowerCase())
+  const strategy = NAMED_STRATEGIES.find(({ name }) => name === use.trim().toLowerCase())
   if (strategy) return { strategy, use: strategy.name, isBuiltIn: true }
-  const names = known.map(({ name }) => name).join(', ')
+  const names = NAMED_STRATEGIES.map(({ name }) => name).join(', ')
   throw new InputError(
     `There is no strategy "${use}". Choose from ${names}, or give a plugin's path, such as ./mine.ts, or 'exec:COMMAND'.`,
   )

@@ -12,6 +12,8 @@ import { judgeSummaries } from './judge-agreement.js'
 import { modelUsage } from './model-usage.js'
 import { summarizeRun } from './summarize-run.js'
 
+export const NO_SUMMARIZER =
+  'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.'
 export const NO_READER =
   'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.'
 
@@ -30,7 +32,7 @@ export function caveats(run: Run): string[] {
       (summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) ||
         // A function may summarise for a probe alone.
         run.rows.some((row) => budgetOf(row).kind === 'window' && row.summary !== undefined)) &&
-      'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.',
+      NO_SUMMARIZER,
     !reader && NO_READER,
     !reader &&
       unevidenced > 0 &&

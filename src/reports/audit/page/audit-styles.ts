@@ -1,8 +1,6 @@
 /** Beside the styles that every page has. */
 export const AUDIT_STYLES = `
 html { scroll-padding-top: 3rem }
-nav { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; margin-top: .75rem; font-size: .875rem }
-h2 a, h3 a { color: inherit; text-decoration: none } h2 a:hover, h3 a:hover { text-decoration: underline }
 header + section { margin-top: 1.75rem }
 article { border-top: 1px solid var(--rule); margin-top: 1.5rem }
 article summary { color: var(--ink); overflow-wrap: anywhere }
@@ -19,11 +17,7 @@ article pre { max-height: 70vh }
 blockquote { margin: .25rem 0 .4rem; white-space: pre-line; overflow-wrap: anywhere }
 blockquote b { color: var(--ink); font-weight: 400 }
 .trail { display: flex; flex-wrap: wrap; gap: .3rem }
-.fate { padding: 0 .5rem; border: 1px solid; border-radius: 1rem; font-size: .8125rem; text-decoration: none; white-space: nowrap }
 a.fate:hover { text-decoration: underline }
-.fate.lost { background: var(--bad); border-color: var(--bad); color: var(--page); font-weight: 600 }
-.fate.unclear { color: var(--ink); border-style: dashed }
-.fate.kept { color: var(--good) }
 .timeline { padding: .25rem .5rem 0 3.75rem }
 .timeline svg { display: block; width: 100%; overflow: visible }
 .timeline a text { text-anchor: middle; font-weight: 700; fill: var(--ink) }

@@ -3,9 +3,10 @@ import type { VNode } from 'preact'
 import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate } from '../../../audit/audit-result.js'
 import type { Fate } from '../../../details/fate/fate.js'
 import { excerpt } from '../../html/excerpt.js'
+import { FATE_LOOKS } from '../../html/fate-looks.js'
 import { KIND_NAMES, placeName } from '../wording.js'
 import { detailAnchor, eventAnchor, sessionAnchor, summaryAnchor } from './anchors.js'
-import { FATE_LOOKS, standingOf } from './standing.js'
+import { standingOf } from './standing.js'
 
 const LONGEST_PASSAGE: Record<Fate, number> = { lost: 400, unclear: 400, kept: 160 }
 

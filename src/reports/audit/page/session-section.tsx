@@ -4,12 +4,13 @@ import type { AuditedCompaction, AuditedSession } from '../../../audit/audit-res
 import { sum } from '../../../support/collections.js'
 import { count, plural, tokens } from '../../../text/figures.js'
 import { excerpt } from '../../html/excerpt.js'
+import { FATE_LOOKS } from '../../html/fate-looks.js'
 import { timeName } from '../wording.js'
 import { sessionAnchor, summaryAnchor } from './anchors.js'
 import { DetailCard, EventCard } from './detail-card.js'
 import type { Extent } from './extents.js'
 import { SessionTimeline } from './session-timeline.js'
-import { FATE_LOOKS, standingOf } from './standing.js'
+import { standingOf } from './standing.js'
 
 export function SessionSection({ session, extent }: { session: AuditedSession; extent: Extent }): VNode {
   const { listed, longestSummary } = extent

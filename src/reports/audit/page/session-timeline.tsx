@@ -5,14 +5,18 @@ import type { Fate } from '../../../details/fate/fate.js'
 import { groupBy } from '../../../support/collections.js'
 import { count } from '../../../text/figures.js'
 import { excerpt } from '../../html/excerpt.js'
+import { FATE_LOOKS } from '../../html/fate-looks.js'
 import { detailAnchor, eventAnchor, summaryAnchor } from './anchors.js'
-import { FATE_LOOKS, standingOf } from './standing.js'
+import { standingOf } from './standing.js'
 
 const LANE = 18
 const TOP = 20
 const LONGEST_HINT = 80
 /** Numbers of compactions closer than this share of the width would print over each other. */
 const LABEL_ROOM = 0.06
+/** How many marks stand side by side on a phone. A wide page has room for three in the place of each. */
+const NARROW_SLOTS = 20
+const SLOTS = 3 * NARROW_SLOTS
 
 /** The session from its first turn to its last: a line at each compaction, and each detail where it was said. */
 export function SessionTimeline({ session, listed }: { session: AuditedSession; listed: readonly Fate[] }): VNode {
@@ -49,18 +53,29 @@ export function SessionTimeline({ session, listed }: { session: AuditedSession; 
         })}
         {FATE_LOOKS.map(({ fate, mark }, lane) => {
           const own = details.filter((detail) => standingOf(detail) === fate)
-          return [...groupBy(own, ({ said }) => said.turn)].map(([turn, [first, ...others]]) => (
-            <a
-              class={fate}
-              href={first && listed.includes(fate) ? `#${detailAnchor(session, first)}` : undefined}
-              tabindex={-1}
-            >
-              <title>{`Turn ${turn}: ${excerpt(first?.point ?? '', LONGEST_HINT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`}</title>
-              <text x={x(turn - 0.5)} y={y(lane) + 4}>
-                {mark}
-              </text>
-            </a>
-          ))
+          const slots = [...groupBy(own, ({ said }) => Math.floor((SLOTS * (said.turn - 0.5)) / turns))].sort(
+            ([a], [b]) => a - b,
+          )
+          let lastNarrow = Number.NEGATIVE_INFINITY
+          return slots.map(([slot, [first, ...others]]) => {
+            const onPhone = slot - lastNarrow >= SLOTS / NARROW_SLOTS
+            if (onPhone) lastNarrow = slot
+            return (
+              <a
+                class={onPhone ? fate : `${fate} wide`}
+                href={first && listed.includes(fate) ? `#${detailAnchor(session, first)}` : undefined}
+                tabindex={-1}
+              >
+                <title>{`Turn ${first?.said.turn}: ${excerpt(first?.point ?? '', LONGEST_HINT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`}</title>
+                <text
+                  x={x(turns > SLOTS ? (turns * (slot + 0.5)) / SLOTS : (first?.said.turn ?? 0) - 0.5)}
+                  y={y(lane) + 4}
+                >
+                  {mark}
+                </text>
+              </a>
+            )
+          })
         })}
         {events.map(({ place, compaction }, index) => (
           <a class="event" href={`#${eventAnchor(session, index)}`} tabindex={-1}>

@@ -4,6 +4,7 @@ import type { Run } from '../../../store/load-run.js'
 import type { ReplayRecord } from '../../../store/records.js'
 import { groupBy, unique } from '../../../support/collections.js'
 import { count, plural } from '../../../text/figures.js'
+import { plainLine } from '../../../text/plain-text.js'
 import { excerpt } from '../excerpt.js'
 import type { LookOf } from '../looks.js'
 import { inView, Name, Section } from '../parts.js'
@@ -31,15 +32,15 @@ export function ContextSizes({ run, views }: { run: Run; views: readonly View[] 
       <div class="controls">
         <label>
           Session{' '}
-          <select name="session" autocomplete="off">
-            {sessions.map(({ session, turns }, index) => (
-              <option value={index}>{`${excerpt(session, 60)} (${plural(turns, 'turn')})`}</option>
+          <select name="sizes" autocomplete="off">
+            {sessions.map(({ session, turns }) => (
+              <option value={plainLine(session)}>{`${excerpt(session, 60)} (${plural(turns, 'turn')})`}</option>
             ))}
           </select>
         </label>
       </div>
       {sessions.map(({ session, turns }, index) => (
-        <div data-session={index} hidden={index > 0}>
+        <div data-sizes={plainLine(session)} hidden={index > 0}>
           {views.map(({ window, lookOf }, view) => (
             <div {...inView(view)}>
               <Strips

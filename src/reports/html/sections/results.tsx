@@ -3,13 +3,25 @@
 import type { VNode } from 'preact'
 import { pairingOf } from '../../../scoring/aggregate/pairings.js'
 import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
+import type { MetricName } from '../../../scoring/metrics.js'
 import { unique } from '../../../support/collections.js'
 import { count, share, signed, UNKNOWN } from '../../../text/figures.js'
 import { shownMetrics, shownTotals } from '../../run/summary-columns.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
 import { Chart } from '../charts/frame.js'
-import { Name, Range, Section, Table, WithInterval } from '../parts.js'
+import { Name, Section, Table, WithInterval } from '../parts.js'
 import type { View } from '../view.js'
+
+const MEANINGS: Partial<Record<MetricName, string>> = {
+  retained: 'the answer’s words are in the context',
+  unprompted: 'retained, given the session’s own next query in place of the question',
+  ceiling: 'retained, had the summarizer been perfect',
+  besideStale: 'of the updated values that were retained, those whose earlier value is there too',
+  reworded: 'questions that share no word with their evidence',
+  evidenceKept: 'kept word for word',
+  needed: 'values that the agent went on to use',
+  unclear: 'the rule cannot tell kept from lost',
+}
 
 export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | null {
   // A strategy held to the recorded size has a budget only at the probes, and so no total.
@@ -33,35 +45,41 @@ export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | nu
   )
 }
 
-export function Results({ summaries, basis, lookOf }: View): VNode {
-  const [metrics, totals] = [shownMetrics(summaries, 'page'), shownTotals(summaries)]
-  const heads = [
-    ...metrics.map(({ name, title, sizes }) => [
-      name === 'fidelity' ? basis : title,
-      sizes.length === 1 && <small>n={count(sizes[0])}</small>,
-    ]),
-    ...totals.map(({ page: [title, unit] }) => [title, <small>{unit}</small>]),
-  ]
-  const cells = (arm: ArmSummary): VNode[] => [
-    ...metrics.map(({ name, sizes }) => (
+export function Results({ summaries, basis, lookOf }: View): VNode | null {
+  const metrics = shownMetrics(summaries, 'page')
+  if (metrics.length === 0) return null
+  const heads = metrics.map(({ name, title, sizes }) => [
+    name === 'fidelity' ? basis : title,
+    sizes.length === 1 && <small>n={count(sizes[0])}</small>,
+  ])
+  const cells = (arm: ArmSummary): VNode[] =>
+    metrics.map(({ name, sizes }) => (
       <td>
-        {name === 'fidelity' && <Range measure={arm[name]} colour={lookOf(arm.strategy).colour} />}
         {name === 'fidelity' ? <WithInterval measure={arm[name]} /> : share(arm[name]?.mean)}
         {sizes.length > 1 && <small> n={count(arm[name]?.probes ?? 0)}</small>}
       </td>
-    )),
-    ...totals.map(({ of, format }) => <td>{format(of(arm))}</td>),
-  ]
+    ))
+  const meanings = metrics.flatMap(({ name, title }) => (MEANINGS[name] ? `${title}: ${MEANINGS[name]}.` : []))
   return (
-    <Section
-      title="Results"
-      caption="n counts the probes behind a figure. A reworded question shares no word with its evidence; “evidence” is the share kept word for word."
-    >
+    <Section title="Results" caption={['n counts the probes behind a figure.', ...meanings].join(' ')}>
       <Table
         head={['Strategy', ...heads]}
+        rows={summaries.map((arm) => ({ head: <Name strategy={arm.strategy} lookOf={lookOf} />, cells: cells(arm) }))}
+      />
+    </Section>
+  )
+}
+
+export function Costs({ summaries, lookOf }: View): VNode | null {
+  const totals = shownTotals(summaries)
+  if (totals.length === 0) return null
+  return (
+    <Section title="Cost" caption="Totals are for one replay of every session, the summarizer’s tokens included.">
+      <Table
+        head={['Strategy', ...totals.map(({ page: [title, unit] }) => [title, <small>{unit}</small>])]}
         rows={summaries.map((arm) => ({
           head: <Name strategy={arm.strategy} lookOf={lookOf} />,
-          cells: cells(arm),
+          cells: totals.map(({ of, format }) => <td>{format(of(arm))}</td>),
         }))}
       />
     </Section>

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { scratch } from '../../../test/run-cli.js'
-import { bench } from '../../api/bench.js'
-import { rowsByArm } from '../../scoring/aggregate/summarize-run.js'
-import { parseSession } from '../../sessions/parse-session.js'
+import { scratch } from '../../../../test/run-cli.js'
+import { bench } from '../../../api/bench.js'
+import { rowsByArm } from '../../../scoring/aggregate/summarize-run.js'
+import { parseSession } from '../../../sessions/parse-session.js'
 import { probeTable } from './probe-table.js'
 import { scriptJson } from './text-pool.js'
 
@@ -32,7 +32,12 @@ function session(id) {
 
 async function source(strategies, ids = ['a', 'b']) {
   const run = await bench({ sessions: ids.map(session), strategies, out: join(scratch(), 'run') })
-  return { run, columns: rowsByArm(run).map(({ strategy, rows }) => ({ name: strategy, view: 0, dir: run.dir, rows })) }
+  return {
+    run,
+    pageDir: run.dir,
+    views: ['8192'],
+    columns: rowsByArm(run).map(({ rows, ...arm }) => ({ name: arm.strategy, view: 0, arm, dir: run.dir, rows })),
+  }
 }
 
 describe('the probes of a report', () => {
@@ -48,7 +53,7 @@ describe('the probes of a report', () => {
     const { texts, probes, leftOut } = await probeTable(await source(['tail', 'full']), 20_000)
     expect(Buffer.byteLength(scriptJson([texts, probes]))).toBeLessThan(20_010)
     expect(new Set(probes.map(({ session }) => session))).toEqual(new Set(['a', 'b']))
-    expect(probes.every(({ disputed }) => disputed.length > 0)).toBe(true)
+    expect(probes.every(({ results: [[tail], [full]] }) => tail.value !== full.value)).toBe(true)
     expect(leftOut).toContain(`leaves out ${60 - probes.length} probes.`)
   })
 

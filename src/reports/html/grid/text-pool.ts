@@ -9,6 +9,10 @@ export class TextPool {
   bytes = 0
   private readonly places = new Map<string, number>()
 
+  placeOf(text: string): number | undefined {
+    return this.places.get(text)
+  }
+
   add(text: string): number {
     let place = this.places.get(text)
     if (place === undefined) {

@@ -1,0 +1,76 @@
+import type { Address } from './address.js'
+import { differ, outcomesOf } from './outcomes.js'
+import type { Column, Entry, ProbeTable, Result } from './table-data.js'
+
+export const ANY_OTHER = '*'
+export const CHANGED = 'changed'
+export const ALL = 'all'
+
+export interface ShownColumn extends Column {
+  of(probe: Entry): Result[]
+}
+
+/** What an address asks of the table. A name that the view lacks counts as not given. */
+export interface Selection {
+  view: number
+  /** Those of the view, and its probes. */
+  columns: ShownColumn[]
+  probes: Entry[]
+  /** The columns to draw: all, or the two that are set against each other. */
+  shown: ShownColumn[]
+  /** The one whose outcome is asked for. */
+  chosen?: ShownColumn
+  against?: ShownColumn | typeof ANY_OTHER
+  change?: string
+}
+
+export function select(table: ProbeTable, address: Address): Selection {
+  const view = Math.max(0, table.views.indexOf(address.view ?? ''))
+  const columns = table.columns
+    .map((column, place) => ({ ...column, of: (probe: Entry) => probe.results[place] ?? [] }))
+    .filter((column) => column.view === view)
+  const applies = ({ word = -1 }: Result): boolean => table.texts[word] !== 'not-applicable'
+  const probes = table.probes.filter((probe) => columns.some(({ of }) => of(probe).some(applies)))
+  const all = { view, columns, probes, shown: columns }
+  if (table.isComparison) {
+    const anyChanged = probes.some((probe) => hasChange(probe, view, CHANGED))
+    return { ...all, chosen: columns.at(-1), change: address.change ?? (anyChanged ? CHANGED : ALL) }
+  }
+  const chosen = columns.find(({ name }) => name === address.strategy)
+  const other = chosen && columns.find((column) => column !== chosen && column.name === address.against)
+  if (chosen && other) return { ...all, chosen, against: other, shown: [chosen, other] }
+  return { ...all, chosen, against: address.against === ANY_OTHER ? ANY_OTHER : undefined }
+}
+
+export function hasChange({ changes }: Entry, view: number, wanted: string): boolean {
+  const change = changes?.[view]
+  return wanted === ALL || (wanted === CHANGED ? change === 'lost' || change === 'gained' : change === wanted)
+}
+
+/** The results that the outcome filter looks at. */
+export function judgedResults({ chosen, columns }: Selection, probe: Entry): Result[] {
+  return (chosen ? [chosen] : columns).flatMap(({ of }) => of(probe))
+}
+
+export function findProbes(
+  { texts }: ProbeTable,
+  selection: Selection,
+  { kind, outcome, search = '' }: Address,
+): Entry[] {
+  const { view, probes, shown, against, change } = selection
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean)
+  const holdsWords = (probe: Entry): boolean => {
+    const replies = shown.flatMap(({ of }) => of(probe).flatMap(({ reply }) => reply ?? []))
+    const pooled = [probe.title, ...probe.evidence.map(({ text }) => text), ...replies].map((text) => texts[text])
+    const folded = [probe.session, probe.id, probe.kind, ...probe.answers, ...pooled].join('\n').toLowerCase()
+    return words.every((word) => folded.includes(word))
+  }
+  return probes.filter(
+    (probe) =>
+      (!kind || probe.kind === kind) &&
+      (!change || hasChange(probe, view, change)) &&
+      (!against || differ(shown.map(({ of }) => of(probe)))) &&
+      (!outcome || judgedResults(selection, probe).some((result) => outcomesOf(result, texts).includes(outcome))) &&
+      (words.length === 0 || holdsWords(probe)),
+  )
+}
