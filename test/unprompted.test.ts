@@ -51,6 +51,14 @@ describe('unprompted', () => {
     expect(csv(run, 'probes.csv').map((row) => row.unprompted === row.retained)).toEqual([false, true])
   })
 
+  it("has recorded's budget after a real compaction", async () => {
+    const compactions = [{ after: 'm2', summary: 'They went through the codes of the building. '.repeat(10) }]
+    const strategies = ['recorded', 'thrift', 'ranked', 'steady']
+    const run = await benchIn({ sessions: [{ ...session, compactions }], strategies })
+    const matched = summarizeRun(run).filter(({ strategy }) => strategy.endsWith('@recorded'))
+    expect(matched.map(({ unprompted }) => unprompted.mean)).toEqual([1, 1, 1])
+  })
+
   it('equals retained for the strategies that do not search', async () => {
     const strategies = ['compact', 'naive', 'tail', 'compact-rolling', 'mask', 'none', 'full']
     const run = await benchIn({ sessions: [lockerSession('a')], strategies, windows: [600], outputReserve: 10 })

@@ -25,7 +25,7 @@ export interface ReplayPlan extends Setting {
   /** Absent where there is a budget only at the probes. The replay then ends at the last of them, with no totals. */
   atTurn?(query: string): Asked
   probes: readonly ProbeFacts[]
-  atProbe(facts: ProbeFacts): Asked
+  atProbe(facts: ProbeFacts, query: string): Asked
   /** In seconds. Without it the prompt cache never expires. */
   promptCacheTtl?: number | 'never'
   /** Stands for `summarize` in the calls that are made for a probe. */
@@ -119,7 +119,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
   const [turnMeter, probeMeter] = [new ContextMeter(countTokens), new ContextMeter(countTokens)]
 
   const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
-    const asked = plan.atProbe(facts)
+    const asked = plan.atProbe(facts, facts.query)
     const probe: typeof probing = { calls: [] }
     probing = probe
     const context = await assemble(memory, asked, probeMoment(plan, now, asked, facts.probe.question === undefined))

@@ -36,7 +36,7 @@ export class Unprompted {
     const { turn, literal } = facts
     if (!literal) return undefined
     if (this.moment?.turn !== turn) {
-      const asked = this.plan.atProbe({ ...facts, query: this.plan.timeline.queries[turn + 1] ?? '' })
+      const asked = this.plan.atProbe(facts, this.plan.timeline.queries[turn + 1] ?? '')
       const assembling = { needsModel: false }
       this.assembling = assembling
       // The probe's own result stands whatever happens here, and a fault of the strategy shows at the next turn.

@@ -45,7 +45,7 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
     const { window } = budget
     const { capacity, ask } = windowBudget(window, reserved, countTokens)
     if (capacity > 0)
-      return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: ({ query }) => ask(query) }] }
+      return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: (_facts, query) => ask(query) }] }
     const message = `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`
     context.emit({ type: 'warning', message })
     return { passes: [], reason: `The system prompt and the output reserve leave no room in a window of ${window}.` }
@@ -66,7 +66,7 @@ function recordedPass(
       ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.after.summary,
     ),
     atTurn: ask,
-    atProbe: ({ query }) => ask(query),
+    atProbe: (_facts, query) => ask(query),
     summarize: async () => summaries.shift() ?? '',
   }
 }
@@ -93,6 +93,6 @@ function heldToSizes(
     strategy,
     capacity: Math.min(...band.map(([, size]) => size)),
     probes: band.map(([facts]) => facts),
-    atProbe: (facts) => ({ query: ask(facts.query).query, budget: sizes.get(facts) ?? 0 }),
+    atProbe: (facts, query) => ({ query: ask(query).query, budget: sizes.get(facts) ?? 0 }),
   }))
 }
