@@ -72,7 +72,7 @@ describe('unprompted', () => {
       return texts
     })
     expect(run.rows.map(({ unprompted }) => unprompted)).toEqual([true, true])
-    expect(summarizeRun(run)[0].summarizations).toBe(3 + 2)
+    expect(summarizeRun(run)[0].summarizations).toBe(3) // The calls for the two probes are in no total.
   })
 
   it('is empty where it would take a new model call, even if the strategy goes on without it', async () => {
