@@ -4,15 +4,7 @@ import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import type { InputError } from '../support/errors.js'
 import { isBadPath } from '../support/write-file.js'
-import { auditCommand } from './commands/audit.js'
-import { benchCommand } from './commands/bench.js'
-import { compareCommand } from './commands/compare.js'
-import { explainCommand } from './commands/explain.js'
-import { importCommand, probesCommand } from './commands/export.js'
-import { gateCommand } from './commands/gate.js'
-import { reportCommand } from './commands/report.js'
-import { reproduceCommand } from './commands/reproduce.js'
-import { restoreCommand } from './commands/restore.js'
+import { COMMANDS } from './commands/index.js'
 import { EXIT } from './exit-codes.js'
 import { outliveClosedPipes, printError } from './output.js'
 
@@ -21,19 +13,7 @@ const { version, description } = JSON.parse(readFileSync(new URL('../../package.
   description: string
 }
 const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()
-const commands = [
-  benchCommand,
-  auditCommand,
-  restoreCommand,
-  gateCommand,
-  compareCommand,
-  reproduceCommand,
-  importCommand,
-  probesCommand,
-  explainCommand,
-  reportCommand,
-]
-for (const command of commands) program.addCommand(command().exitOverride())
+for (const command of COMMANDS) program.addCommand(command().exitOverride())
 // Commander quotes the argument that it refuses.
 const outputError = (text: string): void => printError(...text.replace(/\n$/, '').split(/\n(?=\(Did you mean )/))
 for (const command of [program, ...program.commands]) command.configureOutput({ outputError })
