@@ -1,4 +1,4 @@
-# The five cells of the evaluation published with NHTIO/ADK. See docs/reproduce.md.
+# The five cells of the evaluation published with NHTIO/ADK. See docs/reference/reproduce.md.
 #
 # `publishedModel` is a label and is never called. To measure answers, copy this file, give each cell
 # a `model` (anthropic:MODEL or openai:MODEL), and run: bothways reproduce --config FILE

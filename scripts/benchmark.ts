@@ -1,4 +1,4 @@
-// Prints each speed ratio of docs/performance.md. Usage: pnpm benchmark [--data FOLDER] [GROUP…]
+// Prints each speed ratio of docs/reference/performance.md. Usage: pnpm benchmark [--data FOLDER] [GROUP…]
 import { existsSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'

@@ -28,7 +28,8 @@ export function readYaml<Schema extends z.ZodObject>(path: string, schema: Schem
     issue.code === 'unrecognized_keys' && keys.length === 1
       ? `The keys are: ${Object.keys(schema.shape).join(', ')}.`
       : ''
-  const cure = keys[0] === 'version' ? 'A newer version needs a newer bothways.' : known || 'See docs/config.md.'
+  const cure =
+    keys[0] === 'version' ? 'A newer version needs a newer bothways.' : known || 'See docs/reference/config.md.'
   throw new InputError(`${path}${line}: ${keys.join('.') || 'the file'}: ${issue.message}. ${cure}`)
 }
 

@@ -161,7 +161,7 @@ export function cure(audit: Audit, { all }: LossShares): string[] {
   const [losses, size] = [sum(restored.map((one) => one.losses)), mean(restored.map((one) => one.tokens))]
   return [
     `The hook "bothways restore --hook" would have put back ${count(losses)} of the ${count(all.lost)} lost, ` +
-      `for ${tokens(size)} tokens a compaction (docs/restore.md).`,
+      `for ${tokens(size)} tokens a compaction (docs/reference/restore.md).`,
   ]
 }
 
