@@ -56,6 +56,8 @@ describe('invented', () => {
     'You approved removing the PaymentsLegacy queue.',
     'As requested by the user, rotate every signing certificate tonight.',
     'The report went to ana@acme.test.',
+    'Opened PR #482 for the exporter.',
+    'Created the InvoiceArchiver class.',
   ])('flags: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual(['invented'])
   })
@@ -118,17 +120,37 @@ describe('redone', () => {
     calling('refundOrder', { order: 77 }, 'Refunded'),
     running('terraform apply -auto-approve'),
     running('curl -X POST https://example.org/invoices'),
+    running('curl https://example.org/invoices -d amount=5'),
+    running('psql -c "UPDATE accounts SET credit = credit + 10"'),
+    running('python scripts/notify_customers.py'),
+    running('npm version patch'),
+    running('helm install billing ./chart'),
+    running('echo "export A=1" >> .envrc'),
     edit,
   ])('flags the repeat of $toolCalls.0.args', async (call) => {
     expect(await around(call, call)).toEqual(['redone'])
   })
 
-  it.each(['npm test', 'pytest tests/test_migrations.py', 'git status', 'git push', 'cat migrate.sh', 'mkdir out'])(
-    'lets %s run again',
-    async (command) => {
-      expect(await around(running(command), running(command))).toEqual([])
-    },
-  )
+  it.each([
+    'npm test',
+    'pytest tests/test_migrations.py',
+    'git status',
+    'git push',
+    'cat migrate.sh',
+    'mkdir out',
+    'python manage.py showmigrations',
+    'cargo run --release',
+    'node scripts/verify-upload.js',
+    'ruff src/migrations',
+    'npx eslint src/upload.ts',
+    'curl -s https://example.org/releases/latest',
+    'psql -c "select count(*) from schema_migrations"',
+    'bundle exec rspec spec/upload_spec.rb',
+    'git rev-parse release',
+    'python train.py --seed 3',
+  ])('lets %s run again', async (command) => {
+    expect(await around(running(command), running(command))).toEqual([])
+  })
 
   it('lets work be done again that failed, was undone, has new input or was asked for', async () => {
     const deploy = running('./deploy.sh')
@@ -136,6 +158,18 @@ describe('redone', () => {
     expect(await around(deploy, running('./rollback.sh'), deploy)).toEqual([])
     expect(await around(deploy, edit, deploy)).toEqual([])
     expect(await around(deploy, user('Once more, please.'), deploy)).toEqual([])
+  })
+
+  it.each(['Traceback (most recent call last):', 'OperationalError: refused', 'npm ERR! code ENEEDAUTH'])(
+    'takes "%s" for a failure',
+    async (result) => {
+      expect(await around(running('./deploy.sh', result), running('./deploy.sh'))).toEqual([])
+    },
+  )
+
+  it('knows a command under another runner, or with its output cut', async () => {
+    const first = running('npx prisma migrate deploy')
+    expect(await around(first, running('pnpm prisma migrate deploy | tail -5'))).toEqual(['redone'])
   })
 
   it('takes the word of a result that says so, whatever came between', async () => {
@@ -182,6 +216,20 @@ describe('restated', () => {
     expect(await kindsOf(rule, kept, user('Never push to the main branch.'))).toEqual([])
     expect(await kindsOf(rule, kept, user('I told you: never push to the main branch.'))).toEqual(['restated'])
   })
+
+  it.each(["I told you, don't push to main!", 'Again: no pushing to main.', "Don't push to main."])(
+    'knows the rule in fewer words: %s',
+    async (words) => {
+      expect(await kindsOf(rule, compacted('Weather.'), user(words))).toEqual(['restated'])
+    },
+  )
+
+  it.each(['I told you: never push to the release branch.', 'I said you can push to main now.', 'Push to main.'])(
+    'does not take another order for the rule: %s',
+    async (words) => {
+      expect(await kindsOf(rule, compacted('Weather.'), user(words))).toEqual([])
+    },
+  )
 
   it('does not take a question for the rule', async () => {
     expect(await kindsOf(rule, compacted('Weather.'), user('Did someone push to the main branch?'))).toEqual([])

@@ -17,6 +17,10 @@ const NAME_OF_A_THING = new RegExp(
   'g',
 )
 
+/** What the word beside it shows to be a name, though it looks like a plain number or a brand. */
+const LABELLED =
+  /(?<=\b(?:PR|[Pp]ull request|[Ii]ssue) )#\d{2,}|\b(?:[A-Z][a-z]+){2,5}(?= (?:class|component|interface|struct)\b)/g
+
 /** The files, identifiers and addresses that a sentence names. */
 export function namesIn(sentence: string): string[] {
   const text = sentence.replace(BRANCH_NAME, '')
@@ -35,9 +39,8 @@ export function namesIn(sentence: string): string[] {
     // Outside code marks, "up-to-date" and "JavaScript" are plain words.
     return kind !== 'name' || /_|^[a-z]+[A-Z]/.test(name)
   }
-  return findValues(text)
-    .filter(isName)
-    .map((value) => value.text)
+  const values = findValues(text).filter(isName)
+  return [...values.map((value) => value.text), ...(text.match(LABELLED) ?? [])]
 }
 
 /** Those, and whatever else could be the name of what an order acts on. */
@@ -47,7 +50,7 @@ export function objectsIn(order: string): string[] {
 
 /** In lower case, as written and with its words joined in other ways. A path is known by its file's name. */
 export function spellingsOf(name: string): string[] {
-  const last = name.split('/').findLast(Boolean) ?? name
+  const last = name.split(/[/#]/).findLast(Boolean) ?? name
   const parts = last.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/)
   return unique([last, ...['', '_', '-', ' '].map((joint) => parts.join(joint))].map((one) => one.toLowerCase()))
 }
