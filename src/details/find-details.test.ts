@@ -197,6 +197,19 @@ it.each([
   expect(details(user(question), agent())).toMatchObject([{ text: question }])
 })
 
+it('reads all that the user says above a pasted log', () => {
+  const remark = 'I moved the broker to port 5673 yesterday.'
+  const prompt = `The worker hangs on start.\n${remark}\n12:00:01 WARN pool is full\n12:00:02 WARN lost the link`
+  expect(found(user(prompt), agent()).join()).toContain(remark)
+})
+
+it('reads a plan once the user has approved it', () => {
+  const limit = 'The `cursor` parameter must not change.'
+  const proposed = (result: string) => call('ExitPlanMode', { plan: `# Paging\n\n${limit}` }, result)
+  expect(found(proposed('User has approved your plan.'))).toEqual([`decision: ${limit}`])
+  expect(textsOf('decision', proposed("The user doesn't want to proceed with this tool use."))).toEqual([])
+})
+
 describe('refused calls', () => {
   const args = { command: 'docker volume prune -f' }
   const refused = call('Bash', args, "The user doesn't want to proceed with this tool use.")

@@ -2,7 +2,15 @@ import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../t
 import type { Detail, Found, Mask, Said } from './detail.js'
 import { fromAgent, nextStep } from './sources/from-agent.js'
 import { fromAnswer, fromForm } from './sources/from-answer.js'
-import { actionOf, branchIn, changesBranch, fromCall, fromRefusal, isRefused } from './sources/from-call.js'
+import {
+  actionOf,
+  branchIn,
+  changesBranch,
+  fromApprovedPlan,
+  fromCall,
+  fromRefusal,
+  isRefused,
+} from './sources/from-call.js'
 import { fromUser } from './sources/from-user.js'
 import { TodoList } from './sources/todo-list.js'
 import { StandingDetails } from './standing-details.js'
@@ -127,6 +135,7 @@ export class DetailFinder {
     this.#todos.observe(item)
     this.#branch = branchIn(item, this.#mask) ?? (changesBranch(item) ? undefined : this.#branch)
     this.#add(fromCall(item, this.#mask))
+    this.#add(fromApprovedPlan(item, this.#mask))
   }
 
   #add(found: readonly Found[]): void {

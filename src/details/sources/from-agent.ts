@@ -65,7 +65,7 @@ export function nextStep(passages: readonly Passage[], item: TurnMessage): Found
 }
 
 /** A detail for each passage that says enough, best first. */
-export function fromPassages(passages: readonly Passage[], item: TurnMessage, decay: Decay): Found[] {
+export function fromPassages(passages: readonly Passage[], item: Found['item'], decay: Decay): Found[] {
   return passages
     .flatMap((passage, place) => {
       const found = fromPassage(passage, item)
@@ -76,7 +76,7 @@ export function fromPassages(passages: readonly Passage[], item: TurnMessage, de
     .map((found, rank) => ({ ...found, weight: found.weight * decay.perRank ** rank }))
 }
 
-function fromPassage({ lead, sentences: all }: Passage, item: TurnMessage): Found | undefined {
+function fromPassage({ lead, sentences: all }: Passage, item: Found['item']): Found | undefined {
   const sentences = all.filter(statesSomething)
   while (sentences.length > 1 && introducesNothing(sentences.at(-1)?.text ?? '')) sentences.pop()
   const text = textOf({ lead, sentences })

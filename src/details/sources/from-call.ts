@@ -4,6 +4,7 @@ import type { TurnToolCall } from '../../turns/turn.js'
 import { type Found, LONGEST_DETAIL, type Mask, type Said } from '../detail.js'
 import { oneLine, shorten } from '../wording/passages.js'
 import { wordCount } from '../wording/substance.js'
+import { fromDocument } from './from-user.js'
 
 interface Milestone {
   command: RegExp
@@ -49,6 +50,14 @@ export function fromCall(item: TurnToolCall, mask: Mask): Found[] {
     const text = shorten(mask(`${name}: ${line.trim()}`), LONGEST_DETAIL)
     return [{ kind: 'done', text, point: text.includes(point) ? point.trim() : text, item, weight }]
   })
+}
+
+/** A plan that the user approved in Claude Code's plan mode. It is in the agent's words, so it sets no standing rule. */
+export function fromApprovedPlan(item: TurnToolCall, mask: Mask): Found[] {
+  if (item.tool !== 'ExitPlanMode' || !item.result?.startsWith('User has approved')) return []
+  return fromDocument(mask(stringOf(fieldsOf(item.args).plan) ?? ''), item).map((one) =>
+    one.kind === 'instruction' ? { ...one, kind: 'decision', revision: undefined } : one,
+  )
 }
 
 /** The branch that `git status` shows. */

@@ -48,7 +48,7 @@ function withTitle(found: Found, document: string): Found {
 }
 
 /** A plan or a specification reads like the agent's own prose, and often is. Most of its orders are steps. */
-function fromDocument(document: string, item: TurnMessage): Found[] {
+export function fromDocument(document: string, item: Found['item']): Found[] {
   const found: Found[] = []
   const rest = passagesOf(document).map(({ lead, sentences }) => ({
     lead,
@@ -110,7 +110,7 @@ function isListedRule(text: string, introduction: string): boolean {
   return isOverRules(introduction) && wordCount(text) >= 2 && !USER.question.test(text) && !text.endsWith(':')
 }
 
-function asRule(rule: string, item: TurnMessage, weight: number, before?: string): Found {
+function asRule(rule: string, item: Found['item'], weight: number, before?: string): Found {
   const joined = before && pointsBack(rule) ? `${before} ${rule}` : rule
   const text = joined.length <= LONGEST_DETAIL ? joined : rule
   const revision: Revision | undefined = USER.change.test(rule) ? { words: rule, by: 'release' } : undefined

@@ -57,8 +57,10 @@ function typedLines(lines: readonly string[]): string[] {
   const pasted = lines.length - typed.length
   const isPaste = pasted >= LINES_OF_A_PASTE || (pasted > 0 && typed.filter(isPlain).length > MOST_PLAIN_LINES)
   if (!isPaste) return typed
-  // Programs print prose too, so only a line that introduces the paste, or asks about it, is trusted.
-  return typed.filter((line) => line === lines[0] || (line === lines.at(-1) && ADDRESSES.test(line)))
+  // Programs print prose too, so only a line that introduces the paste, or speaks to the agent around it, is trusted.
+  const start = lines.findIndex((line) => !isTyped(line))
+  const around = new Set([...lines.slice(0, start), lines.at(-1)])
+  return typed.filter((line) => line === lines[0] || (around.has(line) && ADDRESSES.test(line)))
 }
 
 function isPlain(line: string): boolean {
