@@ -27,14 +27,13 @@ export class KnownSecrets {
 
   /** Takes note of the secrets in a text, or in all the texts of some plain data. */
   learn(data: unknown): this {
-    mapUnits(data, (unit) => {
-      const { text } = flatten(unit)
+    // Roles, times and files that were read again are the same text many times over.
+    for (const text of addUnits(data, new Set())) {
       for (const { rule, start, end, values } of scanText(text)) {
         this.wholes.add(text.slice(start, end))
         for (const value of values) this.add(value, rule)
       }
-      return unit
-    })
+    }
     return this
   }
 
@@ -109,6 +108,14 @@ function mapUnits(data: unknown, change: (unit: unknown) => unknown): unknown {
   return Object.fromEntries(
     Object.entries(data).map(([key, inner]) => [key, key === 'args' ? change(inner) : mapUnits(inner, change)]),
   )
+}
+
+/** Adds the text of each unit. */
+function addUnits(data: unknown, texts: Set<string>): Set<string> {
+  if (typeof data === 'string') return texts.add(data)
+  if (typeof data !== 'object' || data === null) return texts
+  for (const [key, inner] of Object.entries(data)) addUnits(key === 'args' ? flatten(inner).text : inner, texts)
+  return texts
 }
 
 function maskLeaves(unit: unknown, secrets: readonly Secret[]): unknown {

@@ -71,9 +71,10 @@ export function merged(secrets: readonly Secret[]): Secret[] {
 }
 
 function found(rules: readonly Rule[], { text, startOf, endOf }: Unescaped): Secret[] {
-  return rules
-    .flatMap((rule) => [...rule(text)])
-    .map((secret) => ({ ...secret, start: startOf(secret.start), end: endOf(secret.end) }))
+  const secrets: Secret[] = []
+  for (const rule of rules)
+    for (const secret of rule(text)) secrets.push({ ...secret, start: startOf(secret.start), end: endOf(secret.end) })
+  return secrets
 }
 
 /** Where both kinds of rule find a secret, its form tells its extent, unless much more stands in the same place. */

@@ -1,4 +1,5 @@
 import querystring from 'node:querystring'
+import { matchesOf } from '../../text/matches.js'
 import type { Secret } from './secret.js'
 import { isPlaceholder, looksRandom } from './values.js'
 
@@ -13,7 +14,7 @@ const SHORTEST_PASSWORD = 4
 
 /** Addresses of any scheme that hold a login. A web address keeps its path, and any other goes as a whole. */
 export function* addresses(text: string): Generator<Secret> {
-  for (const match of text.matchAll(WITH_LOGIN)) {
+  for (const match of matchesOf(text, WITH_LOGIN)) {
     const { user = '', password = '' } = match.groups ?? {}
     const isPassword = password.length >= SHORTEST_PASSWORD && !isPlaceholder(password) && !password.includes('://')
     // Git hosts take a token in the place of the user.

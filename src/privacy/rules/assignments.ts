@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches.js'
 import type { Secret } from './secret.js'
 import { isDummy, isPlaceholder, looksRandom } from './values.js'
 
@@ -43,7 +44,7 @@ interface Assignment {
 /** Values that are given to a secret's name: in the environment, YAML, JSON, XML, code, a flag, a header or a query. */
 export function* assignments(text: string): Generator<Secret> {
   let covered = 0
-  for (const { 0: nameEnd, 1: sign = '', index } of text.matchAll(NAME)) {
+  for (const { 0: nameEnd, 1: sign = '', index } of matchesOf(text, NAME)) {
     if (index < covered) continue
     const before = text.slice(Math.max(0, index - 48), index)
     const name = (NAME_START.exec(before)?.[0] ?? '') + nameEnd

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches.js'
 import { endingIn, type Secret } from './secret.js'
 import { isPlaceholder, looksRandom } from './values.js'
 
@@ -55,7 +56,7 @@ const CUE =
 export function* logins(text: string): Generator<Secret> {
   if (!CUE.test(text)) return
   for (const { rule, pattern, accepts } of PLACES) {
-    for (const match of text.matchAll(pattern)) {
+    for (const match of matchesOf(text, pattern)) {
       const [, value = ''] = match
       if (!isPlaceholder(value) && (accepts?.(value) ?? true)) yield endingIn(match, value, rule)
     }

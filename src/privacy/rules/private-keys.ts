@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches.js'
 import type { Secret, Span } from './secret.js'
 import { looksRandom } from './values.js'
 
@@ -20,7 +21,7 @@ interface Piece extends Span {
 
 /** Private keys, whole or with either end cut off, whatever a tool has put before each line. */
 export function* privateKeys(text: string): Generator<Secret> {
-  const markers = [...text.matchAll(MARKER)].map((match) => pieceOf(match, 0))
+  const markers = matchesOf(text, MARKER).map((match) => pieceOf(match, 0))
   let covered = 0
   for (const [index, marker] of markers.entries()) {
     if (marker.start < covered) continue

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches.js'
 import { endingIn, type Secret } from './secret.js'
 import { isDummy } from './values.js'
 
@@ -38,7 +39,7 @@ const ANY_TOKEN = new RegExp(
 )
 
 export function* tokens(text: string): Generator<Secret> {
-  for (const match of text.matchAll(ANY_TOKEN)) {
+  for (const match of matchesOf(text, ANY_TOKEN)) {
     const [token, ...groups] = match
     const [rule = 'token'] = SHAPE_LIST[groups.indexOf(token)] ?? []
     if (!isDummy(token) || ALWAYS_MASKED.test(token)) yield endingIn(match, token, rule)

@@ -1,5 +1,6 @@
 import type { Detail } from '../../details/detail.js'
 import { detailsAt } from '../../details/details-at.js'
+import { secretsOf } from '../../privacy/known-secrets.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import { sum } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
@@ -67,7 +68,7 @@ export function mineMoments(session: Session, all: readonly Moments[], { seed, c
       ]
     })
   })
-  return withoutSecrets([...new Map(probes.map((probe) => [probe.id, probe])).values()], session)
+  return withoutSecrets([...new Map(probes.map((probe) => [probe.id, probe])).values()], secretsOf(session))
 }
 
 /** A verdict needs many probes, and statements cost nothing. What the user said counts however light: no file has it. */

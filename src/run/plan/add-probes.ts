@@ -14,6 +14,8 @@ export interface ProbedSession {
   listed: ListedSession
   /** What its mined probes are sealed with. Absent where it came with its own. */
   key?: Buffer
+  /** The miner has looked for secrets in all but its probes, and found none. */
+  isClean: boolean
 }
 
 export const shortHash = (text: string): string => sha256(text).slice(0, 16)
@@ -41,7 +43,8 @@ export async function addProbes(
   const session = followsVersion1 ? inVersion1() : finish(given, mined)
   const json = JSON.stringify(session)
   const hash = shortHash(json)
-  if (hash === earlier?.hash) return { session, json, listed: earlier, key }
+  const isClean = found?.holdsSecrets === false && plant === 0 && !followsVersion1
+  if (hash === earlier?.hash) return { session, json, listed: earlier, key, isClean }
 
   const version1Hash = found || asVersion1(given) !== given ? shortHash(JSON.stringify(inVersion1())) : hash
   const listed = {
@@ -51,5 +54,5 @@ export async function addProbes(
     fullerCompactions: hasFullerCompactions(session) || undefined,
     sealedProbes: key && mined && sealProbes(mined, key),
   }
-  return { session, json, listed, key }
+  return { session, json, listed, key, isClean }
 }

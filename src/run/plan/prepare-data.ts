@@ -54,7 +54,7 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
     options.onDamage?.(damage)
   }
   const shared = new SharedHistory()
-  for await (const { session, json, listed, key } of probedSessions(
+  for await (const { session, json, listed, key, isClean } of probedSessions(
     { ...options, onWarning: warn, onDamage },
     threads,
   )) {
@@ -62,7 +62,7 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
     if (isInShard(data.listed.length, options.shard)) sessions.add(session.id, json)
     data.listed.push(listed)
     if (key) data.sealingKeys.set(session.id, key)
-    data.secrets.learn(session)
+    data.secrets.learn(isClean ? session.probes : session)
     data.anyRecorded ||= hasReadableCompaction(session)
   }
   const groups = shared.groups()
