@@ -1,7 +1,7 @@
 import type { ProbeFacts } from '../scoring/context/probe-facts.js'
 import { holds } from '../scoring/context/retention.js'
 import type { Context, Setting } from '../strategies/strategy.js'
-import { sha256 } from '../support/hash.js'
+import { memoize } from '../support/collections.js'
 import { joinNormalised } from '../text/normalise.js'
 import { overrun } from './ask-strategy.js'
 import { ContextMeter } from './context-meter.js'
@@ -12,7 +12,8 @@ export class Unprompted {
   /** The text is normalised, and absent where the context could not be had. */
   private moment?: { turn: number; text?: string }
   private assembling?: { needsModel: boolean }
-  private readonly replies = new Map<string, string>()
+  /** By a request's text, which is too long to copy into a key, and then by the rest of it. */
+  private readonly repliesTo = memoize((_text: string) => new Map<string, string>())
   private readonly meter: ContextMeter
 
   constructor(private readonly plan: ReplayPlan) {
@@ -22,10 +23,9 @@ export class Unprompted {
   /** The extra context can have only replies that the replay has had before, unless a request is `essential`. */
   guard(summarize: Setting['summarize']): Setting['summarize'] {
     return async (request) => {
-      const key = sha256(JSON.stringify([request.system, request.text, request.maxTokens]))
-      if (!this.assembling || (request.essential && !this.replies.has(key)))
-        this.replies.set(key, await summarize(request))
-      const reply = this.replies.get(key)
+      const [replies, key] = [this.repliesTo(request.text), `${request.maxTokens} ${request.system}`]
+      if (!this.assembling || (request.essential && !replies.has(key))) replies.set(key, await summarize(request))
+      const reply = replies.get(key)
       if (reply !== undefined) return reply
       if (this.assembling) this.assembling.needsModel = true
       throw new Error('No model is called for the measure `unprompted`.')

@@ -16,7 +16,7 @@ const HARNESS_NOTICE = /^\s*(\[Request interrupted by user|Caveat: The messages 
 const QUOTED_PERSON = [
   /^(The user doesn't want to [^\n]*?(?:the user said|reason for the rejection):)\s*([\s\S]+?)(?=\n\nNote: The user's next|\s*<system-reminder>|$)/,
   /^((?:User has answered your questions|Your questions have been answered):) ([\s\S]+?)(?=\.? You can now continue|$)/,
-  /(?<=^|\n)(<system-reminder>\nThe user sent (?:the following|a new) message[^\n]*:)\n([\s\S]+?)(?=\n\n(?:Please|IMPORTANT)[^\n]*\n<\/system-reminder>)/,
+  /(<system-reminder>(?<![^\n]<system-reminder>)\nThe user sent (?:the following|a new) message[^\n]*:)\n([\s\S]+?)(?=\n\n(?:Please|IMPORTANT)[^\n]*\n<\/system-reminder>)/,
 ]
 
 export function partsOf(record: Fields): Part[] {
