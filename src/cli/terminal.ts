@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline/promises'
-import { SingleBar } from 'cli-progress'
 import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { isBadPath } from '../support/write-file.js'
@@ -22,11 +21,14 @@ export function howToResume(out: string): string {
 
 /** Runs long work with a progress bar on a terminal, warnings on standard error, and Ctrl-C as a resumable stop. */
 export async function withTerminal<O extends Hooks, T>(work: (options: O) => Promise<T>, options: O): Promise<T> {
-  const bar = new SingleBar({
-    format: '{bar} {percentage}%  {duration_formatted}',
-    clearOnComplete: true,
-    linewrap: true,
-  })
+  const progress = process.stderr.isTTY ? await import('cli-progress') : undefined
+  const bar =
+    progress &&
+    new progress.SingleBar({
+      format: '{bar} {percentage}%  {duration_formatted}',
+      clearOnComplete: true,
+      linewrap: true,
+    })
   const interruption = new AbortController()
   const leave = (): void => {
     printError('', `Interrupted. ${howToResume(options.out ?? 'ITS-FOLDER')}`)
@@ -40,7 +42,7 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
   let shown = false
   const hideBar = (): void => {
-    if (shown) bar.stop()
+    if (shown) bar?.stop()
     shown = false
   }
   try {
@@ -48,7 +50,7 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
       ...options,
       signal: interruption.signal,
       onProgress(done: number, total: number) {
-        if (!process.stderr.isTTY) return
+        if (!bar) return
         if (!shown || total !== bar.getTotal()) bar.start(total, done)
         shown = true
         bar.update(done)

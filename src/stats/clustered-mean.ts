@@ -1,5 +1,5 @@
-import jStat from 'jstat'
 import { memoize, sum } from '../support/collections.js'
+import { requirePackage } from '../support/require-package.js'
 
 /** A mean pooled over probes. With one session there is no telling how sessions vary, so there is no error. */
 export interface ClusteredMean {
@@ -46,10 +46,15 @@ export function intervalOf(estimate: ClusteredMean | undefined, oneSided = 0.975
   return { low: estimate.mean - reach, high: estimate.mean + reach }
 }
 
+interface JStat {
+  studentt: { inv(probability: number, degreesOfFreedom: number): number }
+}
+
 /** It is found by iteration, and a gate asks for the same few again and again. */
-const quantilesAt = memoize((probability: number) =>
-  memoize((degreesOfFreedom: number) => jStat.studentt.inv(probability, degreesOfFreedom)),
-)
+const quantilesAt = memoize((probability: number) => {
+  const { studentt }: JStat = requirePackage('jstat')
+  return memoize((degreesOfFreedom: number) => studentt.inv(probability, degreesOfFreedom))
+})
 
 export function tQuantile(probability: number, degreesOfFreedom: number): number {
   return quantilesAt(probability)(degreesOfFreedom)

@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module'
 import type * as PriceTable from '@pydantic/genai-prices'
 import type { Price } from '../../settings/model-settings.js'
 import { memoize } from '../../support/collections.js'
+import { requirePackage } from '../../support/require-package.js'
 
 /** That of the pinned table. */
 export const PRICES_DATED = '2026-12'
@@ -9,7 +9,7 @@ export const PRICES_DATED = '2026-12'
 const ratesOf = memoize((vendor: string) =>
   memoize((model: string) => {
     // Loaded on first use, since an offline run needs no price. It reads only the table that it ships with.
-    const { calcPrice }: typeof PriceTable = createRequire(import.meta.url)('@pydantic/genai-prices')
+    const { calcPrice }: typeof PriceTable = requirePackage('@pydantic/genai-prices')
     return calcPrice({}, model, { providerId: vendor })?.model_price
   }),
 )

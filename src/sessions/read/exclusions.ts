@@ -1,5 +1,6 @@
 import { resolve, sep } from 'node:path'
-import picomatch from 'picomatch'
+import type Picomatch from 'picomatch'
+import { requirePackage } from '../../support/require-package.js'
 
 /** The patterns of `--exclude`. Each is a path, or a glob that matches the end of one. */
 export class Exclusions {
@@ -23,6 +24,7 @@ export class Exclusions {
 
 function matcherOf(pattern: string): (path: string) => boolean {
   const end = tailOf(pattern)
+  const picomatch: typeof Picomatch = requirePackage('picomatch')
   const matches = picomatch(`**/${end}`, { dot: true, nonegate: true })
   return (path) =>
     resolve(path) === resolve(pattern) ||

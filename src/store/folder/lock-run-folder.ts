@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, rmSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../../support/errors.js'
 import { makeOwnFolder } from '../../support/own-folder.js'
+import { requirePackage } from '../../support/require-package.js'
 
 /**
  * Keeps other runs out of the folder until the returned function is called. The operating system holds the lock, so
@@ -27,7 +27,7 @@ export function lockRunFolder(dir: string, warn?: (message: string) => void): ()
 function tryLock(file: number, warn?: (message: string) => void): boolean {
   try {
     // Pinned, since 1.6.0 crashes Node 20 as it loads.
-    const locks: { tryLock(file: number): boolean } = createRequire(import.meta.url)('fs-native-extensions')
+    const locks: { tryLock(file: number): boolean } = requirePackage('fs-native-extensions')
     return locks.tryLock(file)
   } catch (error) {
     // Windows has this word for a lock that is held.
