@@ -19,6 +19,8 @@ export interface Flags extends Options, Pick<MatrixOptions, 'resume' | 'shard'> 
   cache?: boolean
   estimate?: boolean
   verbose?: boolean
+  /** Every `--prompt`, in order. */
+  promptFiles?: string[]
 }
 
 const TITLES: Record<Group, string> = {
@@ -38,6 +40,7 @@ interface FlagChoice {
   except?: readonly SettingName[]
   /** What the command does without a flag, where that is not the setting's default. */
   defaults?: Partial<Record<SettingName, string>>
+  severalPrompts?: boolean
 }
 
 export function addSettingFlags(
@@ -58,6 +61,15 @@ export const VERBOSE = ['--verbose', 'print every measure, the breakdowns and th
 /** For a command that makes runs. */
 export function addRunFlags(command: Command, choice: FlagChoice): Command {
   return addSettingFlags(command, choice)
+    .on('option:prompt', (file: string) => {
+      const files = [...(command.getOptionValue('promptFiles') ?? []), file]
+      if (files.length > 1 && !choice.severalPrompts) {
+        command.error(
+          `error: "${command.name()}" takes one --prompt. Give the old one with --against, or run several with "bench".`,
+        )
+      }
+      command.setOptionValue('promptFiles', files)
+    })
     .option('--config <file>', 'a YAML file of settings; flags override it')
     .option('--resume', 'go on with the run in --out, given the same flags')
     .option('--estimate', 'print the calls, tokens and dollars, and call nothing')

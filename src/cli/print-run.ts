@@ -23,7 +23,8 @@ export async function printRuns(
   for (const stored of runs) {
     const { run } = await forSharing(stored)
     const { summarizer, reader, windows } = run.manifest.settings
-    if (runs.length > 1) print('', `== Summarizer ${summarizer}, reader ${reader ?? 'none'} ==`, '')
+    const prompt = run.manifest.label ? `, prompt ${run.manifest.label}` : ''
+    if (runs.length > 1) print('', `== Summarizer ${summarizer}, reader ${reader ?? 'none'}${prompt} ==`, '')
     if (run.stopped?.reason === 'bad-setup') continue
     const lost = run.rows.filter(({ fate }) => fate === 'lost')
     const miss = lost.find((row) => budgetOf(row).kind === 'recorded') ?? lost[0] ?? run.rows.find((row) => row.miss)
@@ -36,6 +37,11 @@ export async function printRuns(
       print('         "audit" in place of "bench" lists what the real compactions lost')
     else if (run.complete && windows.length === 1)
       print('         add --window 2048,8192,32768 to see how the window matters')
+  }
+  if (runs.length > 1 && runs.every(({ complete, manifest }) => complete && manifest.label)) {
+    const { promptsText } = await import('../reports/gate/prompts-text.js')
+    print('')
+    printReport(promptsText(await Promise.all(runs.map(async (run) => (await forSharing(run)).run))))
   }
   return explainIncomplete(runs, howToResumeBench(runs, out))
 }

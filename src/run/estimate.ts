@@ -12,6 +12,8 @@ import { planRun, type RunPlan } from './plan/plan-run.js'
 export interface RoleEstimate extends Spend {
   /** The length that each reply is taken to have. */
   assumedReplyTokens: number
+  /** Which of several runs it is for: a side of a gate, or a prompt's file. */
+  label?: string
 }
 
 /**
@@ -27,7 +29,7 @@ export async function estimatePlans(plans: readonly RunPlan[]): Promise<RoleEsti
   const estimated = new Set<string>()
   const estimates: RoleEstimate[] = []
   for (const plan of plans) {
-    const { resume, out, onWarning } = plan.options
+    const { resume, out, onWarning, label } = plan.options
     const named = modelsOf(plan.manifest.settings)
     if (named.length === 0) continue
     const resumed = resume && out && holdsRun(out) ? out : undefined
@@ -36,7 +38,7 @@ export async function estimatePlans(plans: readonly RunPlan[]): Promise<RoleEsti
     const spend = (await rehearse(plan, { estimate: true, estimated }, resumed)).spend.slice(paidBefore)
     for (const [model, role] of named) {
       const { calls, usage, usd } = addCharges(spend.filter((one) => one.role === role && one.model === model))
-      estimates.push({ role, model, calls, usage, usd, assumedReplyTokens: ASSUMED_REPLY_TOKENS[role] })
+      estimates.push({ role, model, calls, usage, usd, assumedReplyTokens: ASSUMED_REPLY_TOKENS[role], label })
     }
   }
   return estimates

@@ -34,6 +34,8 @@ export interface CallOptions extends Pick<Options, NamesWith<{ group: 'calls' }>
 
 export interface BenchOptions extends DataOptions, CallOptions, Omit<Options, 'strategies' | 'model'> {
   strategies?: readonly StrategyChoice[]
+  /** What tells this run from the others that are made with it: its prompt's file, or its side of a gate. */
+  label?: string
   resume?: boolean
   shard?: Shard
   /** Asks the reader and the judges only about probes whose evidence was compacted. */
@@ -41,7 +43,15 @@ export interface BenchOptions extends DataOptions, CallOptions, Omit<Options, 's
   onProgress?(done: number, total: number): void
 }
 
-export interface MatrixOptions extends Omit<BenchOptions, keyof ModelMatrix>, ModelMatrix {}
+export interface MatrixOptions extends Omit<BenchOptions, keyof ModelMatrix>, ModelMatrix {
+  /** In place of `prompt`: a run is made with each. */
+  prompts?: readonly NamedPrompt[]
+}
+
+export interface NamedPrompt {
+  name: string
+  text: string
+}
 
 /** Refuses options that make no sense, alone or together. Messages use the flags' names. */
 export function checkOptions(options: BenchOptions): void {

@@ -22,6 +22,8 @@ export interface Manifest {
   settings: RunSettings
   prompt: string
   promptHash: string
+  /** What tells it from the runs that were made with it: its prompt's file, or its side of a gate. */
+  label?: string
   dataHash: string
   /** Every session of the data, in order, those of other shards included. */
   sessions: ListedSession[]

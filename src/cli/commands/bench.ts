@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { DEFAULT_STRATEGIES } from '../../settings/strategy-settings.js'
+import { readText } from '../../support/read-text.js'
 import { addRunFlags, configOf, type Flags, optionsOf, VERBOSE } from '../flags.js'
 
 export function benchCommand(): Command {
@@ -9,14 +10,16 @@ export function benchCommand(): Command {
     .description('Replays sessions through context strategies, and scores what each forgets and costs.')
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
   const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: restored, hybrid, mask, user-messages, none`
-  return addRunFlags(command, { defaults: { strategies } })
+  return addRunFlags(command, { defaults: { strategies }, severalPrompts: true })
     .option(...VERBOSE)
     .option('--shard <i/n>', 'run one share of the sessions; "report" merges the shares', shardFlag)
     .action(run)
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const options = optionsOf(paths, flags, await configOf(flags))
+  const files = [...new Set(flags.promptFiles)]
+  const prompts = files.length > 1 ? files.map((name) => ({ name, text: readText(name, 'the prompt') })) : undefined
+  const options = { ...optionsOf(paths, flags, await configOf(flags)), prompts }
   const { benchMatrix, matrixPlans } = await import('../../api/bench.js')
   const { printEstimate, printRuns } = await import('../print-run.js')
   const { withTerminal } = await import('../terminal.js')

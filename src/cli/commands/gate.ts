@@ -28,7 +28,7 @@ export function gateCommand(): Command {
     .option('--accept-unmeasured', 'take a changed prompt into the baseline without that, and record it')
   const defaults = {
     strategies: `the baseline's; ${GATE_DEFAULTS.strategy} for a prompt`,
-    repeats: `the baseline's; ${GATE_DEFAULTS.repeats} with a model, else 1`,
+    repeats: `the baseline's; for two prompts, 1 to ${GATE_DEFAULTS.repeats} as the verdict needs`,
   }
   return addRunFlags(addVerdictFlags(command), { defaults }).action(run)
 }
@@ -51,8 +51,20 @@ async function run(paths: string[], { against, updateBaseline, estimate, ...flag
   }
   const { gatePlans } = await import('../../api/gate.js')
   const { printEstimate } = await import('../print-run.js')
-  if (estimate) await printEstimate((given) => gatePlans(given, updateBaseline), options)
-  else process.exitCode = await (updateBaseline ? update(options) : judge(options))
+  if (!estimate) {
+    process.exitCode = await (updateBaseline ? update(options) : judge(options))
+    return
+  }
+  let addsRepeats = false
+  await printEstimate(async (given) => {
+    const plans = await gatePlans(given, updateBaseline)
+    addsRepeats = plans.some(({ manifest }) => manifest.compactedOnly) && given.repeats === undefined
+    return plans
+  }, options)
+  if (addsRepeats)
+    print(
+      `This settles a clear case. While the verdict is open, repeats are added up to ${GATE_DEFAULTS.repeats}, each at about the cost of the first.`,
+    )
 }
 
 async function judge(options: GateOptions): Promise<number> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { modelsOf } from '../../run/named-models.js'
-import { checkOptions } from '../../run/options.js'
+import { checkOptions, type NamedPrompt } from '../../run/options.js'
 import { planRun, type RunPlan } from '../../run/plan/plan-run.js'
 import type { PreparedData } from '../../run/plan/prepare-data.js'
 import { runToResume } from '../../run/plan/run-to-resume.js'
@@ -15,7 +15,7 @@ import { aroundCompactions } from './around-compactions.js'
 import { checkAllRead, checkNoneLost } from './check-all-read.js'
 import { checkComparable, checkPromptIsRead } from './check-comparable.js'
 import { inheritSettings } from './inherit-settings.js'
-import { type NamedPrompt, newPrompt, oldPrompt } from './read-prompts.js'
+import { newPrompt, oldPrompt } from './read-prompts.js'
 
 export const ACCEPT_A_PROMPT =
   'To measure it, run "gate --update-baseline --model SPEC", which takes the new prompt into the baseline if it passes. To take it in without that, run "gate --update-baseline --accept-unmeasured".'
@@ -88,7 +88,7 @@ export async function planSide(
   data?: PreparedData,
 ): Promise<PlannedSide> {
   const repeats = given.repeats ?? (isNoisy(given) ? GATE_DEFAULTS.repeats : 1)
-  const plan = await planRun({ ...given, prompt: text, repeats }, data)
+  const plan = await planRun({ ...given, prompt: text, repeats, label: folder }, data)
   return { ...plan.manifest, name, folder, plan }
 }
 

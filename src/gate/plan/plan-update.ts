@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { modelsOf } from '../../run/named-models.js'
 import type { PreparedData } from '../../run/plan/prepare-data.js'
@@ -44,11 +44,13 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   const options = previous ? inheritSettings(checked(given), previous) : checked(given)
   const prompt = newPrompt(options)
   const { promptFile } = options
+  // A run that is resumed finds its probes in its own folder, and the trial's are others.
+  const own = { ...options, out: options.out && join(options.out, 'baseline') }
   const planBaseline = async (given?: PreparedData): Promise<PlannedSide> => {
-    const side = await planSide('baseline', prompt, options, given)
+    const side = await planSide('baseline', prompt, own, given)
     if (side.settings.summarizer === EXTRACTIVE) return side
     const data = await aroundCompactions(side.plan)
-    return planSide('baseline', prompt, { ...options, earlierSessions: data.listed }, data)
+    return planSide('baseline', prompt, { ...own, earlierSessions: data.listed }, data)
   }
   if (!previous) return { file, promptFile, side: await planBaseline() }
 
@@ -69,13 +71,13 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
         ACCEPT_A_PROMPT,
       )
     : undefined
-  const data = trial?.given
+  const data = options.resume ? undefined : trial?.given
   if (model) return { file, promptFile, previous, trial, side: await planBaseline(data) }
 
   // A baseline that needs no key stays so: the model only judges the prompt.
   if (namesModel && !trial)
     options.onWarning?.(`No model is called: ${file} has none, and there is no prompt to judge.`)
-  const offline = { ...options, ...NO_MODEL, repeats: 1 }
+  const offline = { ...own, ...NO_MODEL, repeats: 1 }
   return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline, data) }
 }
 

@@ -2,17 +2,13 @@ import { spawnSync } from 'node:child_process'
 import { realpathSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
+import type { NamedPrompt } from '../../run/options.js'
 import { tidyPrompt } from '../../run/plan/plan-run.js'
 import { InputError } from '../../support/errors.js'
 import { readText } from '../../support/read-text.js'
 import type { GateOptions } from '../options.js'
 
 const GIT = 'git:'
-
-export interface NamedPrompt {
-  name: string
-  text: string
-}
 
 export function newPrompt({ prompt, promptFile }: GateOptions): NamedPrompt {
   return named(

@@ -55,6 +55,7 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
     gained: largestFirst(1),
     unchanged: idsBySession(judged.filter((pair) => Math.abs(pair.after - pair.before) <= NEGLIGIBLE)),
     unpaired: countUnpaired(matches),
+    repeatsDiffer: judged.some(({ was, is }) => [was, is].some(({ values }) => new Set(values).size > 1)),
     notJudged: {
       notCompacted: matches.length - exposed.length,
       unscored: exposed.length - judged.length - countUnpaired(exposed),

@@ -89,6 +89,8 @@ export interface ArmComparison extends Arm {
   /** Probes that are left out because only one side has a score for them. */
   unpaired: number
   notJudged: NotJudged
+  /** Some judged probe came out differently in two repeats of one side. */
+  repeatsDiffer?: boolean
   toSettle?: Shortfall
 }
 

@@ -16,7 +16,10 @@ export function estimateText(estimates: readonly RoleEstimate[]): string {
   ]
   const total = addCharges(estimates)
   const lengths = unique(estimates.map(({ role, assumedReplyTokens }) => `${role} ${assumedReplyTokens}`))
-  const rows = [...estimates.map((one) => [one.role, one.model, ...cells(one)]), ['total', '', ...cells(total)]]
+  const rows = [
+    ...estimates.map((one) => [one.label ? `${one.role} (${one.label})` : one.role, one.model, ...cells(one)]),
+    ['total', '', ...cells(total)],
+  ]
   const assumptions = [
     `Nothing was called. Replies are taken to have this many tokens: ${lengths.join(', ')}. Cached replies are left out.`,
     `Thinking comes on top, and Claude counts more tokens than we do. Prices are those of ${PRICES_DATED}.`,

@@ -39,9 +39,10 @@ export function runCsvs(run: Run): Record<string, string> {
   return files
 }
 
-/** The summaries of several runs in one table, told apart by their `summarizer` and `reader` columns. */
+/** The summaries of several runs in one table, told apart by their `summarizer`, `reader` and `prompt` columns. */
 export function matrixCsv(runs: readonly Run[]): string {
-  const tables = runs.map((run) => toCsv(summarizeRun(run), { ...summaryColumns(run), ...NEWER }))
+  const prompt = ({ manifest: { label } }: Run): Columns<ArmSummary> => (label ? { prompt: () => label } : {})
+  const tables = runs.map((run) => toCsv(summarizeRun(run), { ...summaryColumns(run), ...NEWER, ...prompt(run) }))
   return tables.map((table, index) => (index === 0 ? table : table.slice(table.indexOf('\n') + 1))).join('')
 }
 

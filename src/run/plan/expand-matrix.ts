@@ -1,11 +1,12 @@
+import { parse } from 'node:path'
 import { EXTRACTIVE } from '../../models/extractive/extractive.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import type { BenchOptions, MatrixOptions } from '../options.js'
 import { inFolder, type RunPlan } from './plan-run.js'
 
-/** The options of one run for each summarizer with each reader. */
-export function expandMatrix({ model, summarizer, reader, ...shared }: MatrixOptions): BenchOptions[] {
+/** The options of one run for each summarizer with each reader and each prompt. */
+export function expandMatrix({ model, summarizer, reader, prompts, ...shared }: MatrixOptions): BenchOptions[] {
   const cells = new Map<string, BenchOptions>()
   for (const both of [model].flat()) {
     for (const writes of [summarizer ?? both].flat()) {
@@ -14,14 +15,19 @@ export function expandMatrix({ model, summarizer, reader, ...shared }: MatrixOpt
       }
     }
   }
-  return [...cells.values()]
+  if (!prompts?.length) return [...cells.values()]
+  const empty = prompts.find(({ text }) => text.trim() === '')
+  if (empty) throw new InputError(`${empty.name} is empty. Write a compaction prompt in it.`)
+  return [...cells.values()].flatMap((cell) =>
+    prompts.map(({ name, text }) => ({ ...cell, prompt: text, label: name })),
+  )
 }
 
-/** Several runs get a folder each under `out`, named after their models. */
+/** Several runs get a folder each under `out`, named after their prompts and models. */
 export function inMatrixFolders(plans: readonly RunPlan[], out: string | undefined): RunPlan[] {
   return plans.map((plan, index) => {
-    const { summarizer = EXTRACTIVE, reader = [] } = plan.options
-    const name = unique([index + 1, summarizer, reader].flat()).join('-')
+    const { summarizer = EXTRACTIVE, reader = [], label } = plan.options
+    const name = unique([index + 1, label ? parse(label).name : [], summarizer, reader].flat()).join('-')
     return plans.length > 1 ? inFolder(plan, out, name.replace(/[^\w.-]+/g, '-')) : plan
   })
 }

@@ -48,6 +48,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     settings,
     prompt,
     promptHash: sha256(prompt),
+    label: options.label,
     dataHash: sha256(JSON.stringify(data.listed, ['id', 'hash', 'probes'])),
     sessions: data.listed,
     skipped: data.skipped,
