@@ -62,7 +62,17 @@ describe('calls, tokens and retention', () => {
         `${claim}: ${verdict}\n  Published: ${published}`,
       )
     }
-    expect(claims.slice(2).map(({ verdict }) => verdict)).toEqual([...Array(3).fill('not measured'), 'does not hold'])
+    expect(claims.slice(2).map(({ verdict }) => verdict)).toEqual([...Array(3).fill('not measured'), 'inconclusive'])
+    expect(claims[5].note).toMatch(/^The published code cannot test this claim/)
+    expect(stdout).toContain(claims[5].note)
+    expect(claims[1]).toMatchObject({
+      verdict: 'inconclusive',
+      sessions: '14',
+      independent_sessions: '1',
+      ours_low: '',
+    })
+    expect(claims[1].note).toContain('no interval')
+    expect(stdout).toMatch(/By window: 8,192 .*32,768 .*131,072 .*1,048,576 /s)
 
     const cells = readCsv(cwd, 'out', 'cells.csv')
     expect(cells).toHaveLength(5 * 2 * 3)
@@ -71,6 +81,7 @@ describe('calls, tokens and retention', () => {
     )
     expect(new Set(cells.map((row) => `${row.corpus} ${row.sessions}`))).toEqual(new Set(['whole 1', 'cut 14']))
     expect(new Set(cells.map((row) => row.probes)).size).toBe(1)
+    expect(new Set(cells.map((row) => row.retained_low))).toEqual(new Set(['']))
   })
 
   it("does not call Compact's price false where short turns explain the difference", async () => {
@@ -99,6 +110,35 @@ describe('calls, tokens and retention', () => {
     expect(Math.log(figure.value)).toBeCloseTo((a + b) / 2)
     // Student's t for one degree of freedom.
     expect(Math.log(figure.high)).toBeCloseTo((a + b) / 2 + (12.706 * Math.abs(a - b)) / 2)
+  })
+
+  it('judges the cheapest at each window, and lets no sum hide one that disagrees', async () => {
+    // Thrift finds every turn relevant, so only a tight window holds it below Compact's summary and recent turns.
+    const wordy = [...'abc'].map((id) => {
+      const session = sessionOf(id, 40)
+      const filler = (place) => `Reconcile the harbour ledger. ${`entry ${id}${place} is due, `.repeat(50)}`
+      const messages = session.messages.map((one, place) => ({ ...one, content: `${one.content} ${filler(place)}` }))
+      return { ...session, messages }
+    })
+    const result = await run({ sessions: wordy })
+    const { verdict, windows, note } = claimOf(result, 'thrift-cheapest')
+    expect(windows.map(({ window }) => window)).toEqual([8192, 32768, 131072, 1048576])
+    expect([windows[0].verdict, windows[3].verdict, verdict], note).toEqual(['holds', 'inconclusive', 'inconclusive'])
+    expect(note).toContain('At 8,192: holds.')
+
+    const totalOf = (id, name) =>
+      +readCsv(result.runs[0].dir, 'sessions.csv').find((row) => row.session === id && row.strategy === name)
+        .total_tokens
+    const ratios = [...'abc'].map((id) => totalOf(id, 'thrift') / totalOf(id, 'naive'))
+    const row = readCsv(result.dir, 'figures.csv').find(({ measure }) => measure.endsWith("naive's at 8,192"))
+    expect(row).toMatchObject({ window: '8192', window_verdict: 'holds' })
+    expect(+row.ours).toBeCloseTo(Math.cbrt(ratios[0] * ratios[1] * ratios[2]), 3)
+  })
+
+  it('counts two cut sessions as two, not as 28', async () => {
+    const sessions = [LONG, sessionOf('second', 94, FIRST_TURNS_OF_PIECES)]
+    const { figures } = claimOf(await run({ sessions, cells: [EDGE] }), 'compact-price')
+    expect(figures.find(({ corpus }) => corpus === 'cut')).toMatchObject({ sessions: 28, independentSessions: 2 })
   })
 
   it('does not judge a claim in a cell whose window was changed', async () => {
@@ -138,7 +178,9 @@ describe('against a scripted server', () => {
     await serveScript()
     const result = await run({ sessions: [LONG, ...SEVEN], cells: [EDGE, { ...HIGH, model }], judges })
     const claim = claimOf(result, 'compact-leads-128k')
-    expect(claim).toMatchObject({ verdict, ours: { corpus: 'cut', value, sessions: 14, probes: 14 } })
+    expect(claim).toMatchObject({ verdict, ours: { corpus: 'others', value, sessions: 7, probes: 7 } })
+    const cut = claim.figures.find(({ corpus }) => corpus === 'cut')
+    expect(cut).toMatchObject({ value, sessions: 14, independentSessions: 1, probes: 14, lean: 'neither' })
     expect(claim.note).toMatch(note)
     expect(claimOf(result, 'thrift-wins-tight').verdict).toBe('not measured')
   })
@@ -152,6 +194,16 @@ describe('against a scripted server', () => {
     await serveScript(distracted)
     const result = await run({ sessions: SEVEN, cells: [EDGE], reader: 'openai:any', summarizer })
     expect(claimOf(result, 'thrift-wins-tight')).toMatchObject({ verdict, ours: { value: 1, unit: 'match of 1' } })
+  })
+
+  it('pays no judge to settle a fate, which it does not report', async () => {
+    const moved = 'The locker0 combination moved from code-a-0-x to another.'
+    const server = await serveScript((request) => (request.model === 'writer' ? moved : script(request)))
+    const options = { sessions: [SHORT[0]], summarizer: 'openai:writer', reader: 'openai:any', judges: [JUDGES[0]] }
+    const { runs } = await run({ ...options, cells: [EDGE] })
+    expect(runs[0].rows.map(({ fate }) => fate)).toContain('unclear')
+    const toJudge = server.requests.filter(({ model }) => model === 'first')
+    expect(new Set(toJudge.map(({ system }) => system))).toEqual(new Set([JUDGE_PROMPT]))
   })
 
   it("leaves a context past the reader's limit out of that pair only", async () => {

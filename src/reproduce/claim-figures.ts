@@ -1,6 +1,8 @@
 import { leadOf } from '../scoring/aggregate/measure.js'
 import { totalTokensOf } from '../scoring/aggregate/summarize-run.js'
+import { clusterFinder } from '../sessions/shared-history.js'
 import { clusteredMean, intervalOf, type Measure } from '../stats/clustered-mean.js'
+import type { ProbeRow } from '../store/load-run.js'
 import { TOP_MARK } from '../store/marks.js'
 import type { ReplayTotals } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
@@ -16,21 +18,29 @@ export interface Figure {
   value: number
   low?: number
   high?: number
+  /** Each piece of a cut session counts. */
   sessions: number
+  /** What the interval rests on: a session's pieces count as one, and so do sessions that share history. */
+  independentSessions: number
   /** For a difference in score: the probes that both arms have. */
   probes?: number
   /** For a comparison. */
   lean?: Lean
+  rival?: ArmName
+  /** Where it is of one window's cells alone. */
+  window?: number
 }
+
+type SessionValue = readonly [session: string, value: number]
 
 /** What an arm's summaries take in a session, on each corpus. */
 export function summarizerUse(cells: readonly CellRun[], arm: ArmName, unit: 'calls' | 'tokens'): Figure[] {
   return CORPORA.flatMap((corpus) => {
     const used = bySession(cells, corpus, arm, (one) => (unit === 'calls' ? one.summarizations : one.summarizerTokens))
-    const found = overSessions([...used.values()])
+    const found = overSessions(cells, [...used])
     if (!found) return []
     const measure = `${arm}'s summarizer ${unit} a session`
-    return { corpus, measure, unit, ...scaled(found, (value) => Math.max(0, value)) }
+    return { corpus, measure, unit, ...scaled(found, (value) => Math.max(0, value)), sessions: used.size }
   })
 }
 
@@ -39,15 +49,23 @@ export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: rea
   return CORPORA.flatMap((corpus) =>
     rivals.flatMap((rival) => {
       const theirs = bySession(cells, corpus, rival, totalTokensOf)
-      const logs = [...bySession(cells, corpus, arm, totalTokensOf)].flatMap(([session, tokens]) => {
+      const logs = [...bySession(cells, corpus, arm, totalTokensOf)].flatMap(([session, tokens]): SessionValue[] => {
         const other = theirs.get(session)
         // A session of one turn has no history to pay for.
-        return tokens && other ? Math.log(tokens / other) : []
+        return tokens && other ? [[session, Math.log(tokens / other)]] : []
       })
-      const found = overSessions(logs)
+      const found = overSessions(cells, logs)
       if (!found) return []
       const measure = `${arm}'s tokens over ${rival}'s`
-      return { corpus, measure, unit: 'ratio', ...scaled(found, Math.exp), lean: leanOf(found, -1) }
+      return {
+        corpus,
+        measure,
+        unit: 'ratio',
+        ...scaled(found, Math.exp),
+        sessions: logs.length,
+        rival,
+        lean: leanOf(found, -1),
+      }
     }),
   )
 }
@@ -57,18 +75,32 @@ export function scoreDifferences(cell: CellRun, arm: ArmName, rivals: readonly A
   const judged = cell.run.manifest.settings.judges.length > 0
   return CORPORA.flatMap((corpus) =>
     rivals.flatMap((rival) => {
-      const found = leadOf(resultsOf(cell, corpus, arm).rows, resultsOf(cell, corpus, rival).rows, 'score')
+      const [ours, theirs] = [resultsOf(cell, corpus, arm).rows, resultsOf(cell, corpus, rival).rows]
+      const found = leadOf(ours, theirs, 'score')
       if (!found) return []
       return {
         corpus,
         measure: `${arm}'s score less ${rival}'s`,
         unit: judged ? 'marks of 3' : 'match of 1',
         ...scaled(found, (value) => value * (judged ? TOP_MARK : 1)),
+        sessions: leadOf(ours.map(unclustered), theirs.map(unclustered), 'score')?.sessions ?? 0,
         probes: found.probes,
+        rival,
         lean: leanOf(found, 1),
       }
     }),
   )
+}
+
+/** The side of the claim on which a comparison's estimate lies, whatever its interval. */
+export function sideOf({ unit, value }: Figure): Lean {
+  const lead = unit === 'ratio' ? 1 - value : value
+  if (lead === 0) return 'neither'
+  return lead > 0 ? 'for' : 'against'
+}
+
+function unclustered(row: ProbeRow): ProbeRow {
+  return { ...row, cluster: undefined }
 }
 
 /** Each session's total over the cells, for one repeat. */
@@ -88,17 +120,19 @@ function bySession(
   return sums
 }
 
-function overSessions(values: readonly number[]): Measure | undefined {
-  const estimate = clusteredMean(values.map((value) => [value]))
+function overSessions(cells: readonly CellRun[], values: readonly SessionValue[]): Measure | undefined {
+  const clusterOf = clusterFinder(cells[0]?.run.manifest.sharedHistory)
+  const clusters = groupBy(values, ([session]) => clusterOf(session))
+  const estimate = clusteredMean([...clusters.values()].map((members) => members.map(([, value]) => value)))
   return estimate && { ...estimate, ...intervalOf(estimate) }
 }
 
 function scaled(
   { mean, low, high, sessions }: Measure,
   scale: (value: number) => number,
-): Pick<Figure, 'value' | 'low' | 'high' | 'sessions'> {
+): Pick<Figure, 'value' | 'low' | 'high' | 'independentSessions'> {
   const bounds = low === undefined || high === undefined ? {} : { low: scale(low), high: scale(high) }
-  return { value: scale(mean), ...bounds, sessions }
+  return { value: scale(mean), ...bounds, independentSessions: sessions }
 }
 
 function leanOf({ low, high }: Measure, claimedSign: 1 | -1): Lean {

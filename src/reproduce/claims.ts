@@ -20,12 +20,12 @@ export type PublishedCell = (typeof PUBLISHED_CELLS)[keyof typeof PUBLISHED_CELL
 export type Rule =
   /** Counts on the whole 94-turn session. In both ranges it holds; outside them, data or wiring may be why. */
   | { test: 'price'; calls: Range; tokens: Range }
-  /** The winner's replay and summarizer tokens over each rival's, for each session, summed over the cells. */
+  /** The winner's replay and summarizer tokens over each rival's, for each session: at each window, and over all. */
   | { test: 'cheaper'; winner: ArmName; rivals: readonly ArmName[] }
   /** The winner's score less each rival's, on the probes that both have. */
   | { test: 'better'; winner: ArmName; rivals: readonly ArmName[] }
-  /** One summarizer call on any session refutes it for the published functions, whatever the data or the model. */
-  | { test: 'silent' }
+  /** The published functions do not take the window, so no result of theirs could confirm it. Calls are only counted. */
+  | { test: 'untestable' }
 
 export type Range = readonly [least: number, most: number]
 
@@ -78,25 +78,35 @@ export const CLAIMS: readonly Claim[] = [
     claim: 'Compact never fires at 1M',
     published: '0 calls',
     cells: [PUBLISHED_CELLS.frontier],
-    rule: { test: 'silent' },
+    rule: { test: 'untestable' },
   },
 ]
 
 /** Where a 95% interval lies: wholly on the claim's side, wholly on the other, or neither. */
 export type Lean = 'for' | 'against' | 'neither'
 
+export interface Leans extends Record<Exclude<Corpus, 'whole'>, readonly Lean[]> {
+  /** The cut is one session's pieces, so it has no interval, and its leans are only the sides of its estimates. */
+  cutIsOneSession: boolean
+}
+
+/** The cut corpus has the original's shape, so it decides where it has an interval. */
+export function decidingCorpus({ cut, cutIsOneSession }: Leans): 'cut' | 'others' {
+  return cut.length > 0 && !cutIsOneSession ? 'cut' : 'others'
+}
+
 /**
- * The verdict on a comparison, from each corpus's leans, one for each rival. The cut corpus has the original's shape,
- * so it decides; without it the other sessions do. The whole session is the same text as the cut one, and has no say.
+ * The verdict on a comparison, from each corpus's leans, one for each rival. The whole session is the same text as the
+ * cut one, and has no say.
  *
- * It holds if the deciding corpus is for it against every rival, and the other sessions are not against it. It does
- * not hold only if both corpora are against it and the run's models are beyond doubt. Only the direction is tested.
+ * It holds if the deciding corpus and the cut are for it against every rival, and the other sessions are not against it.
+ * It does not hold only if both corpora are against it and the run's models are beyond doubt. Only the direction is tested.
  */
-export function verdictOnComparison(leans: Record<Corpus, readonly Lean[]>, inDoubt: boolean): ClaimVerdict {
-  const deciding = leans.cut.length > 0 ? leans.cut : leans.others
-  if (deciding.length === 0) return 'not measured'
-  if (deciding.every((lean) => lean === 'for') && !leans.others.includes('against')) return 'holds'
-  return leans.cut.includes('against') && leans.others.includes('against') && !inDoubt
-    ? 'does not hold'
-    : 'inconclusive'
+export function verdictOnComparison(leans: Leans, inDoubt: boolean): ClaimVerdict {
+  const { cut, others } = leans
+  if (cut.length + others.length === 0) return 'not measured'
+  const deciding = leans[decidingCorpus(leans)]
+  const isFavoured = deciding.length > 0 && [...deciding, ...cut].every((lean) => lean === 'for')
+  if (isFavoured && !others.includes('against')) return 'holds'
+  return cut.includes('against') && others.includes('against') && !inDoubt ? 'does not hold' : 'inconclusive'
 }

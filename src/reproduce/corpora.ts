@@ -12,6 +12,8 @@ export interface Corpora {
   sessions: Session[]
   /** By session id. */
   corpusOf: Map<string, Corpus>
+  /** The id of each session that was cut, and those of its pieces. */
+  families: string[][]
 }
 
 const BUNDLED_ORIGINAL = 'sdk-docs-questions'
@@ -20,7 +22,7 @@ const BUNDLED_ORIGINAL = 'sdk-docs-questions'
 export async function loadCorpora(options: DataOptions): Promise<Corpora> {
   const bundled = !options.paths?.length && !options.sessions
   const paths = bundled ? originalFirst(bundledDataset()) : options.paths
-  const corpora: Corpora = { sessions: [], corpusOf: new Map() }
+  const corpora: Corpora = { sessions: [], corpusOf: new Map(), families: [] }
   const add = (session: Session, corpus: Corpus): void => {
     corpora.sessions.push(session)
     corpora.corpusOf.set(session.id, corpus)
@@ -30,6 +32,7 @@ export async function loadCorpora(options: DataOptions): Promise<Corpora> {
     const pieces = bundled && session.id !== BUNDLED_ORIGINAL ? [] : cutSession(session, options.onWarning)
     add(session, pieces.length > 0 ? 'whole' : 'others')
     for (const piece of pieces) add(piece, 'cut')
+    if (pieces.length > 0) corpora.families.push([session, ...pieces].map(({ id }) => id))
   }
   return corpora
 }

@@ -1,10 +1,12 @@
+import { groupBy } from '../support/collections.js'
 import { count } from '../text/figures.js'
 import type { CellRun } from './cell-run.js'
-import { type Figure, scoreDifferences, summarizerUse, tokenRatios } from './claim-figures.js'
+import { type Figure, scoreDifferences, sideOf, summarizerUse, tokenRatios } from './claim-figures.js'
 import {
   CLAIMS,
   type Claim,
   type ClaimVerdict,
+  decidingCorpus,
   type Lean,
   type Range,
   type Rule,
@@ -19,10 +21,19 @@ export interface ClaimResult extends Pick<Claim, 'id' | 'claim' | 'published'> {
   /** The figure that the verdict turns on. In a comparison it is the one against the strongest rival. */
   ours?: Figure
   figures: Figure[]
+  /** For a claim about every cell: the same rule, applied to each window alone. */
+  windows?: WindowResult[]
+}
+
+export interface WindowResult extends Pick<ClaimResult, 'verdict' | 'figures'> {
+  window: number
+  /** The reason for the verdict, in a sentence or two. */
+  finding: string
 }
 
 type Contest = Extract<Rule, { winner: unknown }>
 type Outcome = Omit<ClaimResult, keyof Claim>
+type Comparison = Omit<Outcome, 'note'> & { finding: string; cautions: readonly string[] }
 
 /** Applies each claim's rule to a run of all the cells. */
 export function decideClaims(cells: readonly CellRun[], complete: boolean): ClaimResult[] {
@@ -46,11 +57,11 @@ function apply(rule: Rule, cells: readonly CellRun[]): Outcome {
     case 'price':
       return price(cells, rule.calls, rule.tokens)
     case 'cheaper':
-      return compare(rule, tokenRatios(cells, rule.winner, rule.rivals), modelDoubts(cells, ['summarizer']))
+      return cheaper(cells, rule)
     case 'better':
       return better(cells, rule)
-    case 'silent':
-      return silent(cells)
+    case 'untestable':
+      return untestable(cells)
   }
 }
 
@@ -79,6 +90,24 @@ function price(cells: readonly CellRun[], calls: Range, tokens: Range): Outcome 
   return { verdict: misses.length === 0 ? 'holds' : 'inconclusive', note, ours, figures }
 }
 
+function cheaper(cells: readonly CellRun[], rule: Contest): Outcome {
+  const decide = (some: readonly CellRun[]): Comparison =>
+    compare(rule, tokenRatios(some, rule.winner, rule.rivals), modelDoubts(some, ['summarizer']))
+  const overall = decide(cells)
+  if (overall.verdict === 'not measured') return noted(overall)
+  const windows = [...groupBy(cells, ({ cell }) => cell.window)].map(([window, own]): WindowResult => {
+    const { verdict, finding, figures } = decide(own)
+    const at = (figure: Figure): Figure => ({ ...figure, measure: `${figure.measure} at ${count(window)}`, window })
+    return { window, verdict, finding, figures: figures.map(at) }
+  })
+  const findings = [...groupBy(windows, ({ verdict, finding }) => `${verdict}. ${finding}`)].map(
+    ([text, alike]) => `At ${alike.map(({ window }) => count(window)).join(' and ')}: ${text}`,
+  )
+  // The sum leans toward the dearest cells, and must not hide a window that says otherwise.
+  const verdict = windows.every((one) => one.verdict === overall.verdict) ? overall.verdict : 'inconclusive'
+  return { ...noted({ ...overall, verdict, finding: findings.join(' ') }), windows }
+}
+
 function better(cells: readonly CellRun[], rule: Contest): Outcome {
   const unread = cells.find(({ run }) => !run.manifest.settings.reader)
   if (unread)
@@ -90,46 +119,60 @@ function better(cells: readonly CellRun[], rule: Contest): Outcome {
     doubts.push('With no judges, replies are scored by match from 0 to 1, not on the published scale.')
   }
   const figures = cells.flatMap((cell) => scoreDifferences(cell, rule.winner, rule.rivals))
-  const outcome = compare(rule, figures, doubts)
+  const outcome = noted(compare(rule, figures, doubts))
   // Answers from summaries that no model wrote say nothing of Compact, for or against.
   return outcome.verdict === 'holds' && cells.some(usesStandIn) ? { ...outcome, verdict: 'inconclusive' } : outcome
 }
 
-function compare({ winner, rivals }: Contest, figures: Figure[], doubts: readonly string[]): Outcome {
+function compare({ winner, rivals }: Contest, figures: Figure[], doubts: readonly string[]): Comparison {
   const on = (corpus: Corpus): Figure[] => figures.filter((figure) => figure.corpus === corpus)
   // A rival with no probe in common has not been beaten.
-  const leansOn = (corpus: Corpus): Lean[] => {
-    const leans = on(corpus).map(({ lean = 'neither' }) => lean)
+  const leansOn = (corpus: Corpus, leanOf = ({ lean }: Figure): Lean => lean ?? 'neither'): Lean[] => {
+    const leans = on(corpus).map(leanOf)
     return leans.length > 0 && leans.length < rivals.length ? [...leans, 'neither'] : leans
   }
-  const leans = { whole: leansOn('whole'), cut: leansOn('cut'), others: leansOn('others') }
+  const cutIsOneSession = on('cut').some(({ independentSessions }) => independentSessions === 1)
+  const leans = {
+    cut: leansOn('cut', cutIsOneSession ? sideOf : undefined),
+    others: leansOn('others'),
+    cutIsOneSession,
+  }
   const verdict = verdictOnComparison(leans, doubts.length > 0)
   const margin = ({ unit, value }: Figure): number => (unit === 'ratio' ? -value : value)
-  const [ours] = on(leans.cut.length > 0 ? 'cut' : 'others').sort((a, b) => margin(a) - margin(b))
-  if (!ours) return { ...unmeasured('The arms have no results in common.'), figures }
+  const [ours] = on(leans.others.length > 0 ? decidingCorpus(leans) : 'cut').sort((a, b) => margin(a) - margin(b))
+  if (!ours) return { verdict: 'not measured', finding: 'The arms have no results in common.', cautions: [], figures }
 
-  const lostOn = (['cut', 'others'] as const).filter((corpus) => leans[corpus].includes('against')).join(' and ')
+  const lostOn = (['cut', 'others'] as const).filter((corpus) => leansOn(corpus).includes('against')).join(' and ')
   let finding = `The intervals do not show that ${winner} beats both other arms.`
-  if (ours.low === undefined) finding = 'One session gives no interval.'
+  if (cutIsOneSession && leans.others.every((lean) => lean === 'for')) {
+    finding = `Both other arms lose to ${winner} on the other sessions, but not on the cut.`
+  }
+  if (ours.low === undefined) finding = 'One session gives no interval, and so no verdict.'
   if (lostOn) finding = `Another arm beats ${winner} on ${lostOn}. That may come from our data, wiring or models.`
   if (verdict === 'holds') finding = `Both other arms lose to ${winner}. The direction is tested, not the size.`
   if (verdict === 'does not hold') {
     finding = `Another arm beats ${winner} on both of our corpora. That is no verdict on the original's own data.`
   }
-  return { verdict, note: [finding, ...doubts].join(' '), ours, figures }
+  const caution = cutIsOneSession
+    ? ["The cut's pieces are all of one session, so it has a direction but no interval."]
+    : []
+  return { verdict, finding, cautions: [...caution, ...doubts], ours, figures }
 }
 
-function silent(cells: readonly CellRun[]): Outcome {
+function noted({ finding, cautions, ...outcome }: Comparison): Outcome {
+  return { ...outcome, note: [finding, ...cautions].join(' ') }
+}
+
+function untestable(cells: readonly CellRun[]): Outcome {
   const figures = summarizerUse(cells, 'compact', 'calls')
-  const ours = figures.find(({ value }) => value > 0)
-  if (!ours) {
-    const note = 'No session is long enough for a turn to age out, so Compact would not fire at any window.'
-    return { verdict: 'inconclusive', note, ours: figures[0], figures }
-  }
-  const note =
-    'This is a verdict on the published functions: they do not take the window, and the first turn to age out causes a call. ' +
-    'Their agent may have been wired not to call them, so its count of 0 is not in dispute.'
-  return { verdict: 'does not hold', note, ours, figures }
+  const fired = figures.find(({ value }) => value > 0)
+  const note = [
+    'The published code cannot test this claim: Compact does not take the window, and the first turn to age out causes a call.',
+    fired
+      ? 'So it fires here as at any window. Their agent may have been wired not to call it, and its count of 0 is not in dispute.'
+      : 'No session here is long enough for that, so it would not fire at any window.',
+  ].join(' ')
+  return { verdict: 'inconclusive', note, ours: fired ?? figures[0], figures }
 }
 
 function unmeasured(note: string): Outcome {

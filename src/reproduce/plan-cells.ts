@@ -1,6 +1,7 @@
 import type { BenchOptions } from '../run/options.js'
 import { checkOptions } from '../run/options.js'
 import { inFolder, planRuns, type RunPlan } from '../run/plan/plan-run.js'
+import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { ARMS } from './claims.js'
 import { type Corpora, loadCorpora } from './corpora.js'
@@ -36,9 +37,21 @@ export async function planCells(options: ReproduceOptions): Promise<CellsPlan> {
   })
   const corpora = await loadCorpora({ ...shared, paths, sessions, limit, probes })
   const plans = await planRuns(planned.map((bench) => ({ ...bench, sessions: corpora.sessions })))
-  // A whole session would join its pieces in one group, but the two corpora are measured apart and no pieces overlap.
-  for (const { manifest } of plans) manifest.sharedHistory = undefined
+  for (const plan of plans) {
+    // Pieces of one session share its subject and its author, so they are not independent.
+    const groups = joined([...corpora.families, ...(plan.manifest.sharedHistory ?? [])])
+    plan.manifest.sharedHistory = groups.length > 0 ? groups : undefined
+    plan.skipsFateJudges = true
+  }
   return { corpusOf: corpora.corpusOf, cells, plans }
+}
+
+/** Groups that have a member in common become one. */
+function joined(groups: readonly string[][]): string[][] {
+  return groups.reduce<string[][]>((apart, group) => {
+    const touching = apart.filter((other) => other.some((id) => group.includes(id)))
+    return [...apart.filter((other) => !touching.includes(other)), unique([...touching.flat(), ...group])]
+  }, [])
 }
 
 export function inCellFolders(dir: string | undefined, { cells, plans }: CellsPlan): RunPlan[] {

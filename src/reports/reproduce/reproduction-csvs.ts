@@ -1,22 +1,37 @@
 import type { Figure } from '../../reproduce/claim-figures.js'
-import type { ClaimResult } from '../../reproduce/decide-claims.js'
+import type { ClaimResult, WindowResult } from '../../reproduce/decide-claims.js'
 import type { CellSummary } from '../../reproduce/summarize-cells.js'
 import { type Columns, fields, toCsv } from '../document/to-csv.js'
 import { metricColumns, WITH_COUNT, WITH_INTERVAL } from '../run/metric-columns.js'
+
+interface FigureRow extends Pick<ClaimResult, 'id'>, Partial<Pick<WindowResult, 'verdict'>> {
+  ours: Figure
+}
 
 /** The CSV files that stand beside the cells' folders, by name. */
 export function reproductionCsvs(
   claims: readonly ClaimResult[],
   cells: readonly CellSummary[],
 ): Record<string, string> {
-  const figures = claims.flatMap(({ id, figures }) => figures.map((ours) => ({ id, ours })))
+  const figures = claims.flatMap(({ id, figures, windows = [] }): FigureRow[] => [
+    ...figures.map((ours) => ({ id, ours })),
+    ...windows.flatMap(({ verdict, figures }) => figures.map((ours) => ({ id, ours, verdict }))),
+  ])
   return {
     'claims.csv': toCsv<ClaimResult>(claims, {
       ...fields('id', 'claim', 'published', 'verdict'),
       ...FIGURE,
       note: (row) => row.note,
+      ...INDEPENDENT,
     }),
-    'figures.csv': toCsv(figures, { id: (row) => row.id, ...FIGURE, lean: (row) => row.ours.lean }),
+    'figures.csv': toCsv(figures, {
+      id: (row) => row.id,
+      ...FIGURE,
+      lean: (row) => row.ours.lean,
+      ...INDEPENDENT,
+      window: (row) => row.ours.window,
+      window_verdict: (row) => row.verdict,
+    }),
     'cells.csv': toCsv(cells, CELL),
   }
 }
@@ -31,6 +46,8 @@ const FIGURE: Columns<{ ours?: Figure }> = {
   sessions: ({ ours }) => ours?.sessions,
   probes: ({ ours }) => ours?.probes,
 }
+
+const INDEPENDENT: Columns<{ ours?: Figure }> = { independent_sessions: ({ ours }) => ours?.independentSessions }
 
 const CELL: Columns<CellSummary> = {
   cell: (row) => row.cell.name,

@@ -1,7 +1,7 @@
 import type { Figure } from '../../reproduce/claim-figures.js'
-import type { ClaimResult } from '../../reproduce/decide-claims.js'
+import type { ClaimResult, WindowResult } from '../../reproduce/decide-claims.js'
 import type { CellSummary } from '../../reproduce/summarize-cells.js'
-import { sum } from '../../support/collections.js'
+import { groupBy, sum } from '../../support/collections.js'
 import { count, plural, share, signed, tokens, withInterval } from '../../text/figures.js'
 import type { Block, Table } from '../document/document.js'
 import { toText } from '../document/to-text.js'
@@ -10,7 +10,8 @@ const FORMATS = { calls: tokens, tokens, ratio: share, 'marks of 3': signed, 'ma
 
 const LEGEND = [
   'whole: the 94-turn session. cut: the same text as 14 conversations. others: the remaining sessions.',
-  'Brackets hold 95% intervals, clustered by session; one session gives none. * marks the figure that decides.',
+  'Brackets hold 95% intervals, clustered by session. One session gives none, whole or cut.',
+  '* marks the figure that decides.',
 ]
 
 export function reproductionText(claims: readonly ClaimResult[], cells: readonly CellSummary[]): string {
@@ -35,16 +36,33 @@ function cellsTable(cells: readonly CellSummary[]): Table {
   return { head: [...head, ...(read ? ['score', 'probes'] : [])], rows, textColumns: 3 }
 }
 
-function claimBlock({ claim, verdict, published, ours, figures, note }: ClaimResult): Block {
+function claimBlock({ claim, verdict, published, ours, figures, windows, note }: ClaimResult): Block {
   const rows = figures.map((figure) => [
     `${figure.corpus}${figure === ours ? ' *' : ''}`,
     figure.measure,
     figureText(figure),
-    [plural(figure.sessions, 'session'), ...(figure.probes ? [plural(figure.probes, 'probe')] : [])].join(', '),
+    [sessionsText(figure), ...(figure.probes ? [plural(figure.probes, 'probe')] : [])].join(', '),
   ])
   const fields: [string, string | Table][] = [['Published', published]]
   if (rows.length > 0) fields.push(['Ours', { rows, textColumns: 4 }])
+  if (windows) fields.push(['By window', windowsTable(windows)])
   return { lead: `${claim}: ${verdict}`, indented: [{ fields }, note] }
+}
+
+function windowsTable(windows: readonly WindowResult[]): Table {
+  const rows = windows.flatMap(({ window, verdict, figures }) =>
+    [...groupBy(figures, ({ corpus }) => corpus)].map(([corpus, own], index) => [
+      ...(index === 0 ? [count(window), verdict] : ['', '']),
+      corpus,
+      ...own.map((figure) => `${figureText(figure)} of ${figure.rival}'s`),
+    ]),
+  )
+  return { rows, textColumns: 5 }
+}
+
+function sessionsText({ corpus, sessions, independentSessions }: Figure): string {
+  if (corpus === 'cut') return `${plural(sessions, 'piece')} of ${plural(independentSessions, 'session')}`
+  return plural(sessions, 'session') + (independentSessions < sessions ? `, counted as ${independentSessions}` : '')
 }
 
 function figureText({ value, low, high, unit }: Figure): string {

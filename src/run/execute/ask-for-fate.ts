@@ -23,6 +23,6 @@ export function askForFate(
         throw error
       }
     }
-    return allFinished(context.settings.judges.map(ask))
+    return allFinished(context.fateJudges.map(ask))
   })
 }

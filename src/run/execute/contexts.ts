@@ -43,6 +43,8 @@ export interface Host extends Caller {
 export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'prompt' | 'compactedOnly'> {
   /** This session's, with all that it has emitted. */
   results: Results
+  /** Those that settle unclear fates. */
+  fateJudges: readonly string[]
   session: Session
   timeline: Timeline
   probes: ProbeFacts[]

@@ -32,6 +32,7 @@ type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
 export async function executePlan(plan: RunPlan, dir: string, estimating?: Estimating): Promise<FinishedRun> {
   const { options, manifest, data } = plan
   const { settings, prompt, arms, compactedOnly } = manifest
+  const forAll = { dir, settings, prompt, arms, compactedOnly, skipsFateJudges: plan.skipsFateJudges }
   const log = await RunLog.open(dir)
   const { results } = log
   applyPrices(results, settings)
@@ -104,7 +105,7 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
         isParallel ? data.sessions.largestFirst() : data.sessions.entries,
         async ({ id, json }) => {
           if (caller.stopped()) return
-          const job = { dir, settings, prompt, arms, compactedOnly, json: json(), earlier: earlier.get(id) ?? [] }
+          const job = { ...forAll, json: json(), earlier: earlier.get(id) ?? [] }
           await play(id, job).catch(models.fail)
         },
         { concurrency },

@@ -78,7 +78,7 @@ async function withJudgedFate(
   { findings, blocks }: { findings: Findings; blocks: readonly string[] },
   repeat: number,
 ): Promise<Findings & Pick<ProbeRecord, 'fateVerdicts'>> {
-  if (!claim || findings.fate !== 'unclear' || context.settings.judges.length === 0) return withFinalFate(findings)
+  if (!claim || findings.fate !== 'unclear' || context.fateJudges.length === 0) return withFinalFate(findings)
   const fateVerdicts = await askForFate(context, claim, blocks, repeat)
   return { ...withFinalFate(findings, majorityFate(fateVerdicts.map(({ fate }) => fate))), fateVerdicts }
 }

@@ -27,6 +27,7 @@ export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms
   json: string
   /** What the log has of the session already. */
   earlier: readonly RunRecord[]
+  skipsFateJudges?: boolean
 }
 
 /** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
@@ -58,6 +59,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   }
   const context: SessionContext = {
     ...{ ...host, emit, settings, prompt, compactedOnly, results },
+    fateJudges: job.skipsFateJudges ? [] : settings.judges,
     ...{ session, timeline, probes, texts, countTokens, normalised, extractive },
   }
   const arms = job.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))

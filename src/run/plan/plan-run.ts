@@ -23,6 +23,8 @@ export interface RunPlan {
   manifest: Manifest
   strategies: ChosenStrategy[]
   data: PreparedData
+  /** For a caller that reports no fates: the judges mark replies, and are not paid to settle unclear fates. */
+  skipsFateJudges?: boolean
 }
 
 /** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
