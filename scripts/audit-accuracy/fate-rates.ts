@@ -40,13 +40,16 @@ export async function benchFates(labelled: readonly LabelledSession[]): Promise<
   }
 }
 
-/** Chance matches: each label's words as a statement, looked for in a summary of the next session. */
+/** Chance matches: each label's words as a statement, looked for in a summary of the next session. It needs quotes. */
 export function strangersFates(labelled: readonly LabelledSession[]): Rate[] {
   const all = labelled.flatMap(({ session, labels }, index) => {
     const find = fateFinder(session.messages.map(({ content }) => content))
     const summary = labelled[(index + 1) % labelled.length]?.session.compactions?.[0]?.summary ?? ''
-    return labels.map((label) => ({ ...label, fate: find({ statement: label.quote }, [summary]).fate }))
+    return labels.flatMap(({ quote, ...label }) =>
+      quote ? { ...label, fate: find({ statement: quote }, [summary]).fate } : [],
+    )
   })
+  if (all.length === 0) return []
   return [
     rate("statements called kept in another session's summary", '', all, called('kept')),
     rate("statements called lost in another session's summary", '', all, called('lost')),

@@ -1,21 +1,18 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { parse } from 'csv-parse/sync'
 import type { Probe, Session } from '../../src/sessions/session.js'
+import { unique } from '../../src/support/collections.js'
+import { COMMITTED_SET, type LabelRow, readLabelRows } from '../real-compact/committed-set.js'
 
 /** A row of labels.csv, with its probe. */
-export interface Label {
+export interface Label extends Pick<LabelRow, 'kind' | 'priority' | 'evidence' | 'label'> {
   probe: Probe
   /** Which compaction of the session, from 1. */
   compaction: number
   compactionsSince: number
-  kind: string
-  priority: 'must' | 'minor'
-  evidence: string
-  quote: string
-  label: 'kept' | 'partly' | 'absent'
-  /** The summary's words for it. */
-  where: string
+  /** The evidence's words for it, and the summary's. The committed labels have neither. */
+  quote?: string
+  where?: string
 }
 
 export interface LabelledSession {
@@ -25,30 +22,34 @@ export interface LabelledSession {
   labels: Label[]
 }
 
-type Row = Omit<Label, 'probe' | 'compaction' | 'compactionsSince'> &
-  Record<'session' | 'probe' | 'compaction' | 'compactions_since', string>
-
 export function labelledFile(data: string): string {
   return join(data, 'real-compactions', 'labelled.jsonl')
 }
 
-/** The labelled sessions in the order of their ids, of which every third is held out. */
+/**
+ * The labelled sessions in the order of their ids, of which every third is held out. The labels are those beside
+ * the sessions, or else the committed ones.
+ */
 export function readLabelled(data: string): LabelledSession[] {
-  const rows = parse<Row>(readFileSync(join(data, 'real-compactions', 'labels.csv')), { columns: true })
+  const beside = join(data, 'real-compactions')
+  const rows = readLabelRows(existsSync(join(beside, 'labels.csv')) ? beside : COMMITTED_SET)
+  // Counted among the labels, so that a session missing from a built set moves no other to the other part.
+  const ids = unique(rows.map(({ session }) => session)).sort()
   return readFileSync(labelledFile(data), 'utf8')
     .trim()
     .split('\n')
     .map((line): Session => JSON.parse(line))
     .sort((a, b) => (a.id < b.id ? -1 : 1))
-    .map((session, index) => ({
+    .map((session) => ({
       session,
-      heldOut: index % 3 === 2,
-      labels: rows.filter((row) => row.session === session.id).map((row) => toLabel(row, session)),
+      heldOut: ids.indexOf(session.id) % 3 === 2,
+      labels: rows.filter((row) => row.session === session.id).flatMap((row) => toLabel(row, session)),
     }))
 }
 
-function toLabel({ session: _, compactions_since, ...row }: Row, session: Session): Label {
+/** Nothing for a probe that the build left out, which it has named. */
+function toLabel({ session: _, compactions_since, ...row }: LabelRow, session: Session): Label | [] {
   const probe = session.probes?.find(({ id }) => id === row.probe)
-  if (!probe) throw new Error(`labels.csv names probe ${row.probe}, which session ${session.id} does not have.`)
+  if (!probe) return []
   return { ...row, probe, compaction: Number(row.compaction), compactionsSince: Number(compactions_since) }
 }

@@ -1,0 +1,50 @@
+// Prints the tables of docs/real-compact.md from the runs in OUT, and makes those runs first if they are not there.
+// BOTHWAYS_DATA=FOLDER pnpm tsx scripts/real-compact.ts OUT [--write]
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { labelledFile, readLabelled } from './audit-accuracy/labels.js'
+import { readLabelRows } from './real-compact/committed-set.js'
+import { type Result, readResults } from './real-compact/read-results.js'
+import { MOMENTS, runArms } from './real-compact/run-arms.js'
+import { breakdownTables, leadsTable, overallTable } from './real-compact/tables.js'
+
+const PAGE = new URL('../docs/real-compact.md', import.meta.url)
+
+function refuse(message: string): never {
+  console.error(message)
+  process.exit(2)
+}
+
+async function resultsAt(out: string, moment: keyof typeof MOMENTS): Promise<Result[]> {
+  const run = join(out, moment)
+  if (!existsSync(join(run, 'probes.csv'))) {
+    const data = process.env.BOTHWAYS_DATA
+    if (!data || !existsSync(labelledFile(data))) {
+      refuse(`${run} holds no run. To make it, set BOTHWAYS_DATA to the folder that build-real-compactions.ts filled.`)
+    }
+    await runArms(readLabelled(data).map(MOMENTS[moment]), run)
+  }
+  return readResults(run, readLabelRows())
+}
+
+/** Puts the table in place of the one with the same first heading. */
+function withTable(page: string, table: string): string {
+  const start = table.slice(0, table.indexOf('|', 1) + 1)
+  const blocks = page.split('\n\n')
+  const place = blocks.findIndex((block) => block.startsWith(start))
+  if (place < 0) refuse(`docs/real-compact.md has no table that starts "${start}".`)
+  return blocks.with(place, table).join('\n\n')
+}
+
+const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true })
+const out = positionals[0] ?? refuse('Usage: real-compact.ts OUT [--write]')
+const results = await resultsAt(out, 'at-compaction')
+const tables = [
+  overallTable('At the compaction', results),
+  leadsTable(results),
+  ...breakdownTables(results),
+  overallTable('One turn later', await resultsAt(out, 'one-turn-later')),
+]
+console.log(tables.join('\n\n'))
+if (values.write) writeFileSync(PAGE, tables.reduce(withTable, readFileSync(PAGE, 'utf8')))

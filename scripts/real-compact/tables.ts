@@ -1,0 +1,112 @@
+import type { Measure } from '../../src/stats/clustered-mean.js'
+import { pairedDifference, pooledShare } from '../../src/stats/shares.js'
+import { RECORDED } from '../../src/strategies/built-in/recorded.js'
+import { groupBy, mean, unique } from '../../src/support/collections.js'
+import { count, signed, withInterval } from '../../src/text/figures.js'
+import type { Cells, Result } from './read-results.js'
+import { RIVALS } from './run-arms.js'
+
+/** One detail's value, or nothing where the measure does not apply to it. */
+type Value = (result: Result) => boolean | undefined
+type Reading = (arm: string) => Value
+
+const ARMS = [RECORDED, ...RIVALS]
+
+function reading(column: keyof Cells, isHit: (cell: string) => boolean): Reading {
+  return (arm) => (result) => {
+    const cell = result.arms.get(arm)?.[column]
+    return cell ? isHit(cell) : undefined
+  }
+}
+
+const kept = reading('fate', (fate) => fate === 'kept')
+const notLost = reading('fate', (fate) => fate !== 'lost')
+const retained = reading('retained', (cell) => cell === '1')
+const unprompted = reading('unprompted', (cell) => cell === '1')
+const labelledKept: Value = ({ label }) => label === 'kept'
+const labelledNotAbsent: Value = ({ label }) => label !== 'absent'
+
+function byCluster<T>(results: readonly Result[], of: (result: Result) => T[]): T[][] {
+  return [...groupBy(results, ({ cluster }) => cluster).values()].map((members) => members.flatMap(of))
+}
+
+function shareOf(results: readonly Result[], value: Value): Measure | undefined {
+  return pooledShare(byCluster(results, (result) => [value(result)].filter((one) => one !== undefined).map(Number)))
+}
+
+/** `ours` less `theirs`, on the details that have both. */
+function leadOver(results: readonly Result[], ours: Value, theirs: Value): string {
+  const pairs = byCluster(results, (result) => {
+    const [after, before] = [ours(result), theirs(result)]
+    return after === undefined || before === undefined ? [] : [{ before: Number(before), after: Number(after) }]
+  })
+  return withInterval(pairedDifference(pairs), signed)
+}
+
+function table(head: readonly string[], rows: readonly string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+}
+
+const named = (arm: string): string => `\`${arm}\``
+
+export function overallTable(title: string, results: readonly Result[]): string {
+  const measures = { 'Fate: kept': kept, 'Fate: not lost': notLost, '`retained`': retained, '`unprompted`': unprompted }
+  const shares = Object.entries(measures).map(([name, of]) => [
+    `${name} (${shareOf(results, of(RECORDED))?.probes ?? 0})`,
+    ...ARMS.map((arm) => withInterval(shareOf(results, of(arm)))),
+  ])
+  const labels = Object.entries({ 'Labelled kept': labelledKept, 'Labelled kept or partly': labelledNotAbsent }).map(
+    ([name, value]) => [`${name} (${results.length})`, withInterval(shareOf(results, value)), ...RIVALS.map(() => '')],
+  )
+  const tokensOf = (arm: string): string =>
+    count(mean(results.map(({ arms }) => Number(arms.get(arm)?.context_tokens) || undefined)))
+  return table([title, ...ARMS.map(named)], [...labels, ...shares, ['Context tokens', ...ARMS.map(tokensOf)]])
+}
+
+/** The last row is the hardest on the rivals: their literal match with no question, against a reader of the summary. */
+export function leadsTable(results: readonly Result[]): string {
+  const contests: [string, Reading, Value][] = [
+    ['Fate: not lost', notLost, notLost(RECORDED)],
+    ['`retained`', retained, retained(RECORDED)],
+    ['`unprompted`', unprompted, unprompted(RECORDED)],
+    ['`unprompted`, less labelled kept', unprompted, labelledKept],
+    ['`unprompted`, less labelled kept or partly', unprompted, labelledNotAbsent],
+  ]
+  return table(
+    ['Lead over the real summary', ...RIVALS.map(named)],
+    contests.map(([name, ours, theirs]) => [name, ...RIVALS.map((arm) => leadOver(results, ours(arm), theirs))]),
+  )
+}
+
+const GROUPINGS: ((result: Result) => string)[] = [
+  ({ kind }) => named(kind),
+  ({ priority }) => named(priority),
+  sinceOf,
+  (result) => `${named(result.priority)}, ${sinceOf(result).toLowerCase()}`,
+]
+
+function sinceOf({ compactions_since }: Result): string {
+  return compactions_since === '1' ? 'One compaction' : 'Two or more'
+}
+
+function groupsOf(results: readonly Result[]): [string, Result[]][] {
+  return GROUPINGS.flatMap((of) => [...groupBy(results, of)].sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+function groupTable(title: string, results: readonly Result[], columns: Record<string, Value>): string {
+  const rows = groupsOf(results).map(([name, members]) => {
+    const judged = members.filter((result) => Object.values(columns).every((value) => value(result) !== undefined))
+    const size = `${judged.length} in ${unique(judged.map(({ cluster }) => cluster)).length}`
+    return [name, size, ...Object.values(columns).map((value) => withInterval(shareOf(judged, value)))]
+  })
+  return table([title, 'Details in sessions', ...Object.keys(columns)], rows)
+}
+
+/** By kind, priority and compactions since: with the question as the query, and with the session's own. */
+export function breakdownTables(results: readonly Result[]): string[] {
+  const columns = (of: Reading): Record<string, Value> => Object.fromEntries(ARMS.map((arm) => [named(arm), of(arm)]))
+  return [
+    groupTable('Fate: not lost', results, { 'Labelled kept or partly': labelledNotAbsent, ...columns(notLost) }),
+    groupTable('`unprompted`', results, { 'Labelled kept': labelledKept, ...columns(unprompted) }),
+  ]
+}
