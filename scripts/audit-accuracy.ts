@@ -12,7 +12,9 @@ const MEASURES: Measure[] = [detailRecall, auditFindings, benchFates, strangersF
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {
-  console.log('Skipped: BOTHWAYS_DATA does not name the folder that holds real-compactions/. See docs/real-compact.md.')
+  console.log(
+    'Skipped: BOTHWAYS_DATA does not name the folder that holds real-compactions/. See docs/reference/real-compact.md.',
+  )
   process.exit(0)
 }
 

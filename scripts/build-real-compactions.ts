@@ -1,4 +1,4 @@
-// Builds the real-compactions set from your own clone of entireio/cli. See docs/real-compact.md.
+// Builds the real-compactions set from your own clone of entireio/cli. See docs/reference/real-compact.md.
 // pnpm tsx scripts/build-real-compactions.ts CLONE FOLDER
 import { join } from 'node:path'
 import { sum } from '../src/support/collections.js'

@@ -1,19 +1,18 @@
-// Prints the tables of docs/real-compact.md from the runs in OUT, and makes those runs first if they are not there.
+// Prints the tables of docs/reference/real-compact.md from the runs in OUT, which it makes if they are not there.
 // BOTHWAYS_DATA=FOLDER pnpm tsx scripts/real-compact.ts OUT [--write]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseArgs } from 'node:util'
+import { InputError } from '../src/support/errors.js'
 import { labelledFile, readLabelled } from './audit-accuracy/labels.js'
 import { readLabelRows } from './real-compact/committed-set.js'
 import { type Result, readResults } from './real-compact/read-results.js'
 import { MOMENTS, runArms } from './real-compact/run-arms.js'
 import { breakdownTables, leadsTable, overallTable } from './real-compact/tables.js'
 
-const PAGE = new URL('../docs/real-compact.md', import.meta.url)
+const PAGE = new URL('../docs/reference/real-compact.md', import.meta.url)
 
 function refuse(message: string): never {
-  console.error(message)
-  process.exit(2)
+  throw new InputError(message)
 }
 
 async function resultsAt(out: string, moment: keyof typeof MOMENTS): Promise<Result[]> {
@@ -33,18 +32,25 @@ function withTable(page: string, table: string): string {
   const start = table.slice(0, table.indexOf('|', 1) + 1)
   const blocks = page.split('\n\n')
   const place = blocks.findIndex((block) => block.startsWith(start))
-  if (place < 0) refuse(`docs/real-compact.md has no table that starts "${start}".`)
+  if (place < 0) refuse(`docs/reference/real-compact.md has no table that starts "${start}".`)
   return blocks.with(place, table).join('\n\n')
 }
 
-const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true })
-const out = positionals[0] ?? refuse('Usage: real-compact.ts OUT [--write]')
-const results = await resultsAt(out, 'at-compaction')
-const tables = [
-  overallTable('At the compaction', results),
-  leadsTable(results),
-  ...breakdownTables(results),
-  overallTable('One turn later', await resultsAt(out, 'one-turn-later')),
-]
-console.log(tables.join('\n\n'))
-if (values.write) writeFileSync(PAGE, tables.reduce(withTable, readFileSync(PAGE, 'utf8')))
+try {
+  const args = process.argv.slice(2)
+  const [out, ...more] = args.filter((arg) => arg !== '--write')
+  if (!out || out.startsWith('-') || more.length > 0) refuse('Usage: real-compact.ts OUT [--write]')
+  const results = await resultsAt(out, 'at-compaction')
+  const tables = [
+    overallTable('At the compaction', results),
+    leadsTable(results),
+    ...breakdownTables(results),
+    overallTable('One turn later', await resultsAt(out, 'one-turn-later'), { withLabels: false }),
+  ]
+  console.log(tables.join('\n\n'))
+  if (args.includes('--write')) writeFileSync(PAGE, tables.reduce(withTable, readFileSync(PAGE, 'utf8')))
+} catch (error) {
+  if (!(error instanceof InputError)) throw error
+  console.error(error.message)
+  process.exitCode = 2
+}

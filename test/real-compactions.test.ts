@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { readLabelled } from '../scripts/audit-accuracy/labels.js'
@@ -131,6 +131,13 @@ it('holds the rivals to the size of the summary alone, and tabulates the run', a
   expect(Math.max(...sizes)).toBeLessThan(16)
   expect(overallTable('Title', results)).toMatch(/Labelled kept \(2\) \| 0\.50 .*`retained` \(2\) \| 0\.50 /s)
 
-  const perfect = results.map((one) => ({ ...one, arms: new Map(one.arms).set('thrift', { retained: '1' }) }))
-  expect(leadsTable(perfect)).toContain('| `retained` | +0.50 |')
+  const perfect = results.map((one) => ({ ...one, arms: new Map(one.arms).set('thrift', { unprompted: '1' }) }))
+  expect(leadsTable(perfect)).toContain('| `unprompted` | All | +0.50 |')
+  const older = perfect.map((one) => (one.probe === 'L2' ? { ...one, compactions_since: '2' } : one))
+  expect(leadsTable(older)).toMatch(/One compaction \| \+?0\.00 .*\n.*Two or more \| \+1\.00 /)
+  expect(overallTable('Later', results, { withLabels: false })).not.toContain('Labelled')
+
+  const csv = join(out, 'probes.csv')
+  writeFileSync(csv, readFileSync(csv, 'utf8').replace(',ok,', ',error,'))
+  expect(() => readResults(out, readLabelRows(set))).toThrow(/is incomplete/)
 })

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Probe, Session } from '../../src/sessions/session.js'
-import { unique } from '../../src/support/collections.js'
-import { COMMITTED_SET, type LabelRow, readLabelRows } from '../real-compact/committed-set.js'
+import { COMMITTED_SET, heldOutSessions, type LabelRow, readLabelRows } from '../real-compact/committed-set.js'
 
 /** A row of labels.csv, with its probe. */
 export interface Label extends Pick<LabelRow, 'kind' | 'priority' | 'evidence' | 'label'> {
@@ -33,8 +32,7 @@ export function labelledFile(data: string): string {
 export function readLabelled(data: string): LabelledSession[] {
   const beside = join(data, 'real-compactions')
   const rows = readLabelRows(existsSync(join(beside, 'labels.csv')) ? beside : COMMITTED_SET)
-  // Counted among the labels, so that a session missing from a built set moves no other to the other part.
-  const ids = unique(rows.map(({ session }) => session)).sort()
+  const heldOut = heldOutSessions(rows)
   return readFileSync(labelledFile(data), 'utf8')
     .trim()
     .split('\n')
@@ -42,7 +40,7 @@ export function readLabelled(data: string): LabelledSession[] {
     .sort((a, b) => (a.id < b.id ? -1 : 1))
     .map((session) => ({
       session,
-      heldOut: ids.indexOf(session.id) % 3 === 2,
+      heldOut: heldOut.has(session.id),
       labels: rows.filter((row) => row.session === session.id).flatMap((row) => toLabel(row, session)),
     }))
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parse } from 'csv-parse/sync'
 import type { Probe } from '../../src/sessions/session.js'
+import { unique } from '../../src/support/collections.js'
 
 /** The part of the real-compactions set that may be published: no word of a transcript but the short answers. */
 export const COMMITTED_SET = fileURLToPath(new URL('../../datasets/real-compactions', import.meta.url))
@@ -26,6 +27,12 @@ export function readSources(set = COMMITTED_SET): Source[] {
 
 export function readLabelRows(set = COMMITTED_SET): LabelRow[] {
   return readRows(join(set, 'labels.csv'))
+}
+
+/** Every third by id. They are counted among the labels, so that a session missing from a built set moves no other. */
+export function heldOutSessions(labels: readonly LabelRow[]): Set<string> {
+  const ids = unique(labels.map(({ session }) => session)).sort()
+  return new Set(ids.filter((_, index) => index % 3 === 2))
 }
 
 export function readQuestions(set = COMMITTED_SET): Question[] {

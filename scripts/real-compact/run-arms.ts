@@ -3,6 +3,7 @@ import { planRun } from '../../src/run/plan/plan-run.js'
 import type { Session } from '../../src/sessions/session.js'
 import { budgetOf } from '../../src/store/arm.js'
 import { RECORDED } from '../../src/strategies/built-in/recorded.js'
+import { InputError } from '../../src/support/errors.js'
 import type { LabelledSession } from '../audit-accuracy/labels.js'
 
 export const RIVALS = ['thrift', 'naive', 'ranked', 'steady']
@@ -22,5 +23,5 @@ export async function runArms(sessions: Session[], out: string): Promise<void> {
   const plan = await planRun({ sessions, strategies: [RECORDED, ...RIVALS], out, jobs: 1, onWarning: console.warn })
   const arms = plan.manifest.arms.filter((arm) => budgetOf(arm).kind !== 'window')
   const [run] = await runPlans([{ ...plan, manifest: { ...plan.manifest, arms } }])
-  if (!run?.complete) throw new Error(`The run in ${out} is incomplete. Delete it and try again.`)
+  if (!run?.complete) throw new InputError(`The run in ${out} is incomplete. Delete it and try again.`)
 }

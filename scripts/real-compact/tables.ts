@@ -49,7 +49,8 @@ function table(head: readonly string[], rows: readonly string[][]): string {
 
 const named = (arm: string): string => `\`${arm}\``
 
-export function overallTable(title: string, results: readonly Result[]): string {
+/** The labels judge a summary alone, so they do not belong beside a context that holds more. */
+export function overallTable(title: string, results: readonly Result[], { withLabels = true } = {}): string {
   const measures = { 'Fate: kept': kept, 'Fate: not lost': notLost, '`retained`': retained, '`unprompted`': unprompted }
   const shares = Object.entries(measures).map(([name, of]) => [
     `${name} (${shareOf(results, of(RECORDED))?.probes ?? 0})`,
@@ -60,22 +61,34 @@ export function overallTable(title: string, results: readonly Result[]): string 
   )
   const tokensOf = (arm: string): string =>
     count(mean(results.map(({ arms }) => Number(arms.get(arm)?.context_tokens) || undefined)))
-  return table([title, ...ARMS.map(named)], [...labels, ...shares, ['Context tokens', ...ARMS.map(tokensOf)]])
+  return table(
+    [title, ...ARMS.map(named)],
+    [...(withLabels ? labels : []), ...shares, ['Context tokens', ...ARMS.map(tokensOf)]],
+  )
 }
 
-/** The last row is the hardest on the rivals: their literal match with no question, against a reader of the summary. */
+const PARTS: Record<string, (result: Result) => boolean> = {
+  All: () => true,
+  'One compaction': ({ compactions_since }) => compactions_since === '1',
+  'Two or more': ({ compactions_since }) => compactions_since !== '1',
+  'Held out': ({ heldOut }) => heldOut,
+}
+
+/** The last contest is the hardest on the rivals: their literal match with no question, against a reader of the summary. */
 export function leadsTable(results: readonly Result[]): string {
   const contests: [string, Reading, Value][] = [
     ['Fate: not lost', notLost, notLost(RECORDED)],
-    ['`retained`', retained, retained(RECORDED)],
     ['`unprompted`', unprompted, unprompted(RECORDED)],
     ['`unprompted`, less labelled kept', unprompted, labelledKept],
-    ['`unprompted`, less labelled kept or partly', unprompted, labelledNotAbsent],
   ]
-  return table(
-    ['Lead over the real summary', ...RIVALS.map(named)],
-    contests.map(([name, ours, theirs]) => [name, ...RIVALS.map((arm) => leadOver(results, ours(arm), theirs))]),
+  const rows = contests.flatMap(([name, ours, theirs]) =>
+    Object.entries(PARTS).map(([part, has], place) => [
+      place === 0 ? name : '',
+      part,
+      ...RIVALS.map((arm) => leadOver(results.filter(has), ours(arm), theirs)),
+    ]),
   )
+  return table(['Difference from the summary', 'Details', ...RIVALS.map(named)], rows)
 }
 
 const GROUPINGS: ((result: Result) => string)[] = [
