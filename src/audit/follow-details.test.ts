@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { compacted, compactedSession, countWords, idle } from '../../test/audit-fixture.js'
+import { auditSteps, compacted, compactedSession, countWords, idle } from '../../test/audit-fixture.js'
 import { assistant, user } from '../../test/sessions.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { followDetails } from './follow-details.js'
@@ -19,4 +19,13 @@ async function fateWith(support) {
 
 it('calls a narrow loss unclear where much of the whole text is kept', async () => {
   expect([await fateWith(0.3), await fateWith(0.1)]).toEqual(['unclear', 'lost'])
+})
+
+it('doubts a near miss of a lesser detail in a first summary, but not a changed figure', async () => {
+  const fateIn = async (summary, said) =>
+    (await auditSteps([user(said), assistant('Ok.'), compacted(summary), idle(1)])).details[0].fates[0].fate
+  const remark = 'The nightly export writes its invoices to the archive bucket in Frankfurt.'
+  expect(await fateIn('Invoices are exported. It rained.', remark)).toBe('unclear')
+  expect(await fateIn('It rained.', remark)).toBe('lost')
+  expect(await fateIn('The export holds 900 invoices.', 'The export holds 400 invoices.')).toBe('lost')
 })

@@ -2,7 +2,7 @@ import type { Detail } from '../details/detail.js'
 import type { Fate, FateFinding, StatementClaim } from '../details/fate/fate.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import type { DetailFate } from './audit-result.js'
-import { isUrgent } from './gravity.js'
+import { hasSubstance, isUrgent } from './gravity.js'
 import { type Cut, type History, type HistoryItem, isMessage } from './history.js'
 
 /** A detail, and what each compaction made of it. */
@@ -17,6 +17,7 @@ export type SettleFate = (claim: StatementClaim, blocks: readonly string[]) => P
 
 const NARROW_FROM = 0.2
 const MUCH_FROM = 0.4
+const LESSER_BELOW = 0.5
 
 interface FollowOptions {
   detailsBefore(cut: Cut): readonly Detail[]
@@ -42,7 +43,7 @@ export async function followDetails(
       const isVerbatim = cut.after.items.includes(detail.item)
       const found = isVerbatim
         ? { fate: 'kept' as const, support: 1, passage: detail.point }
-        : withSecondLook(find(claim, context), detail, context, find)
+        : withSecondLook(find(claim, context), { detail, context, isFirst: index === 0 }, find)
       const counted = countedIn.includes(cut)
       const settled = found.fate === 'unclear' && counted ? await settle?.(claim, context) : undefined
       const verdict = settled && { fate: settled, judged: true }
@@ -55,10 +56,18 @@ export async function followDetails(
   return Promise.all(picked.map(([detail, countedIn]) => follow(detail, countedIn)))
 }
 
-/** A finding shows the detail's whole text. Where its point is narrowly lost and much of the whole is kept, it is unclear. */
-function withSecondLook(found: FateFinding, detail: Detail, context: readonly string[], find: FindFate): FateFinding {
-  if (found.fate !== 'lost' || found.support < NARROW_FROM || detail.text === detail.point || isUrgent(detail))
-    return found
+/** A loss is unclear where much of the detail's point stands in the context, and something else speaks against it. */
+function withSecondLook(
+  found: FateFinding,
+  { detail, context, isFirst }: { detail: Detail; context: readonly string[]; isFirst: boolean },
+  find: FindFate,
+): FateFinding {
+  if (found.fate !== 'lost' || found.support < NARROW_FROM || isUrgent(detail)) return found
+  // A first summary had it in other words as often as not. With more support, or few words, the context contradicts it.
+  if (isFirst && detail.weight < LESSER_BELOW && found.support < MUCH_FROM && hasSubstance(detail.point))
+    return { ...found, fate: 'unclear' }
+  if (detail.text === detail.point) return found
+  // A finding shows the whole text, so its reader would see that much of it is kept.
   const whole = find({ statement: detail.text }, context)
   return whole.fate !== 'lost' && whole.support >= MUCH_FROM ? { ...whole, fate: 'unclear' } : found
 }

@@ -1,5 +1,6 @@
 import type { Detail } from '../details/detail.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
+import { AGENT } from '../details/wording/agent-cues.js'
 import { unique } from '../support/collections.js'
 import { contentWords } from '../text/content-words.js'
 import type { DetailFate } from './audit-result.js'
@@ -22,12 +23,13 @@ const DISCOUNTS: [share: number, applies: (loss: LostDetail) => boolean][] = [
   [0.3, isRegained],
   [0.45, isPartlyKept],
   [0.4, isWorkingNote],
-  [0.5, isSpentRequest],
+  [0.6, isSpentRequest],
   [0.5, isVague],
   [0.4, isRemark],
   [0.6, isMusing],
+  [0.35, isInTheProject],
   // A finding can be made again, and most were about a fault that has since been mended.
-  [0.75, ({ detail }) => detail.kind === 'fact' && !isFromUser(detail.item)],
+  [0.6, ({ detail }) => detail.kind === 'fact' && !isFromUser(detail.item)],
 ]
 
 const SURE_BELOW = 0.12
@@ -40,6 +42,8 @@ const PARTLY_FROM = 0.5
 const FEWEST_WORDS = 4
 
 const COMMIT = /^[\da-f]{7,40}$/
+const REACHES_OUT =
+  /\b(?:push|deploy|releas|publish|migrat|backfill|sent\b|booked|posted|replied|PR\b|pull request)|^gh /i
 const SENTENCE_END = /(?<=[.!?;])\s|\n/
 const REQUEST = /^(?:\w+,? )?(?:(?:can|could|would) (?:you|we)|I want you to|please)\b/i
 const POINTS_ELSEWHERE = /\boption \w\b|^(?:this|that|these|it|and|but|so|or)\b/i
@@ -91,6 +95,13 @@ function isWorkingNote({ detail: { item }, history: { timeline } }: LostDetail):
   return isMessage(item) && item.role === 'assistant' && (timeline.turns[item.turn]?.toolCalls.length ?? 0) > 0
 }
 
+/** The agent's edits and commits, and its reasons for them, show in the files and the log. A push or a migration does not. */
+function isInTheProject({ detail: { kind, item, text, point } }: LostDetail): boolean {
+  if (isFromUser(item)) return false
+  if (kind === 'done') return !REACHES_OUT.test(isMessage(item) ? point : text)
+  return kind === 'decision' && (AGENT.finished.test(text) || AGENT.offer.test(point))
+}
+
 /** A request that is no open task has been carried out. */
 function isSpentRequest({ detail }: LostDetail): boolean {
   return !isUrgent(detail) && isFromUser(detail.item) && REQUEST.test(detail.point)
@@ -117,6 +128,6 @@ function isMusing({ detail: { kind, item, text, point } }: LostDetail): boolean 
   return kind === 'decision' && isUnanswered && HYPOTHETICAL.test(point)
 }
 
-function hasSubstance(text: string): boolean {
+export function hasSubstance(text: string): boolean {
   return unique(contentWords(text)).length >= FEWEST_WORDS
 }

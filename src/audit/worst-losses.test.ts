@@ -37,4 +37,15 @@ describe('the worst losses', () => {
       (await gravityOf(assistant(said))) / 2,
     )
   })
+
+  it('weigh a pull request, which would be opened twice, above a commit that the log shows', async () => {
+    const run = (command, result) => assistant('', { toolCalls: [{ name: 'Bash', args: { command }, result }] })
+    const steps = [
+      run('git commit -m "Add paging to the invoice list"', '[main 1a2b3c4] Add paging to the invoice list'),
+      run('gh pr create --fill', 'https://example.com/acme/shop/pull/4821'),
+    ]
+    const { details } = await auditSteps([user('Go on.'), ...steps, assistant('Ok.'), compacted('Rain.'), idle(1)])
+    const [commit, pullRequest] = details.map(({ gravity, weight }) => gravity / weight)
+    expect(commit).toBeLessThan(pullRequest / 2)
+  })
 })

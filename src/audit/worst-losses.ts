@@ -16,7 +16,7 @@ export interface SessionEvent {
 }
 
 /** Below this a loss is minor. A list that is filled up with those hides the ones that matter. */
-const LEAST_GRAVITY = 0.25
+const LEAST_GRAVITY = 0.2
 const FEWEST_LISTED = 3
 /** A loss counts for this much of the one before it of the same kind and session, so that the list has variety. */
 const SAME_KIND_SHARE = 0.85

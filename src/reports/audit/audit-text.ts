@@ -22,8 +22,9 @@ import {
 } from './wording.js'
 
 const EVENTS_SHOWN = 3
-const LONGEST_QUOTE = 200
+const LONGEST_QUOTE = 240
 const SHORTEST_LEAD = 40
+const HALF_A_WORD = / \S{0,20}…$/
 
 /** The audit on one screen. `next` are the lines that name the reader's own files and commands. */
 export function auditText(audit: Audit, next: readonly string[] = []): string {
@@ -87,5 +88,6 @@ function eventLines({ session, event: { kind, text, reason, compaction } }: Sess
 
 /** Recorded text must not pass for a line of the report. */
 function oneLine(text: string, length = LONGEST_QUOTE): string {
-  return excerptAround(text.replace(/\s+/g, ' ').trim(), length)
+  const line = text.replace(/\s+/g, ' ').trim()
+  return line.length <= length ? line : excerptAround(line, length).replace(HALF_A_WORD, '…')
 }
