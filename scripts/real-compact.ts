@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../src/support/errors.js'
 import { labelledFile, readLabelled } from './audit-accuracy/labels.js'
+import { withTable } from './markdown-table.js'
 import { readLabelRows } from './real-compact/committed-set.js'
 import { type Result, readResults } from './real-compact/read-results.js'
 import { MOMENTS, runArms } from './real-compact/run-arms.js'
@@ -25,15 +26,6 @@ async function resultsAt(out: string, moment: keyof typeof MOMENTS): Promise<Res
     await runArms(readLabelled(data).map(MOMENTS[moment]), run)
   }
   return readResults(run, readLabelRows())
-}
-
-/** Puts the table in place of the one with the same first heading. */
-function withTable(page: string, table: string): string {
-  const start = table.slice(0, table.indexOf('|', 1) + 1)
-  const blocks = page.split('\n\n')
-  const place = blocks.findIndex((block) => block.startsWith(start))
-  if (place < 0) refuse(`docs/reference/real-compact.md has no table that starts "${start}".`)
-  return blocks.with(place, table).join('\n\n')
 }
 
 try {

@@ -3,6 +3,7 @@ import { pairedDifference, pooledShare } from '../../src/stats/shares.js'
 import { RECORDED } from '../../src/strategies/built-in/recorded.js'
 import { groupBy, mean, unique } from '../../src/support/collections.js'
 import { count, signed, withInterval } from '../../src/text/figures.js'
+import { table } from '../markdown-table.js'
 import type { Cells, Result } from './read-results.js'
 import { RIVALS } from './run-arms.js'
 
@@ -41,10 +42,6 @@ function leadOver(results: readonly Result[], ours: Value, theirs: Value): strin
     return after === undefined || before === undefined ? [] : [{ before: Number(before), after: Number(after) }]
   })
   return withInterval(pairedDifference(pairs), signed)
-}
-
-function table(head: readonly string[], rows: readonly string[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
 const named = (arm: string): string => `\`${arm}\``

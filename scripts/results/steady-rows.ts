@@ -1,10 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { bench } from '../../src/api/bench.js'
 import { type Measures, measuresOf, rowsByArm } from '../../src/scoring/aggregate/summarize-run.js'
 import { count, share, UNKNOWN } from '../../src/text/figures.js'
-import type { Data } from './data.js'
+import { scratchRun } from './scratch-run.js'
+import type { Data } from './steady-data.js'
 
 const SHARES = ['retained', 'unprompted', 'needed', 'evidenceKept'] as const
 export const HEADINGS = [
@@ -20,18 +17,9 @@ export const HEADINGS = [
 
 /** A row for each part and window: `steady`'s figures, with `ranked`'s in brackets. */
 export async function compared({ sessions, windows, parts }: Data): Promise<string[][]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'bothways-steady-'))
-  const out = join(scratch, 'run')
   // Statements take most of the time to judge, and no column here is about them.
   const asked = sessions.map((session) => ({ ...session, probes: session.probes?.filter((probe) => !probe.statement) }))
-  const run = await bench({
-    sessions: asked,
-    windows,
-    strategies: ['steady', 'ranked'],
-    promptCacheTtl: 'never',
-    jobs: 1,
-    out,
-  }).finally(() => rmSync(scratch, { recursive: true, force: true }))
+  const run = await scratchRun({ sessions: asked, windows, strategies: ['steady', 'ranked'], promptCacheTtl: 'never' })
   return windows.flatMap((window) =>
     parts.map(({ name, has }) => {
       const [ours, theirs] = rowsByArm(run)

@@ -19,40 +19,38 @@ async function prepared(options: DataOptions): Promise<Session[]> {
 }
 
 /** Every third session, in the order of their ids, is held out. */
-function split(name: string, all: Session[], withHeldOut: boolean): Omit<Data, 'windows'> {
+function split(name: string, all: Session[]): Data['parts'] {
   const heldOut = new Set(all.filter((_, index) => index % 3 === 2).map(({ id }) => id))
-  const tuned = { name: `${name}, tuned on`, has: (id: string) => !heldOut.has(id) }
-  if (!withHeldOut) return { sessions: all.filter(({ id }) => tuned.has(id)), parts: [tuned] }
-  return {
-    sessions: all,
-    parts: [{ name, has: () => true }, tuned, { name: `${name}, held out`, has: (id) => heldOut.has(id) }],
-  }
+  return [
+    { name, has: () => true },
+    { name: `${name}, held out`, has: (id) => heldOut.has(id) },
+  ]
 }
 
-export async function bundled(withHeldOut: boolean): Promise<Data> {
+export async function bundled(): Promise<Data> {
   const all = await prepared({})
   const first = new Set(
     all.map(asVersion1).flatMap(({ id, probes = [] }) => probes.map((probe) => `${id} ${probe.id}`)),
   )
   const isFirstSet = (id: string, probe?: string): boolean => first.has(`${id} ${probe}`)
-  const { sessions, parts } = split('Bundled, first set', all, withHeldOut)
+  const parts = split('Bundled, first set', all)
   const second = { name: 'Bundled, second set', has: (id: string, probe?: string) => !isFirstSet(id, probe) }
   const ofFirstSet = parts.map(({ name, has }) => ({
     name,
     has: (id: string, probe?: string) => has(id) && (probe === undefined || isFirstSet(id, probe)),
   }))
-  return { sessions, windows: [8192], parts: [...ofFirstSet, ...(withHeldOut ? [second] : [])] }
+  return { sessions: all, windows: [8192], parts: [...ofFirstSet, second] }
 }
 
 /** With their labelled questions, and the `needed` probes that would be mined without those. */
-export async function real(folder: string, withHeldOut: boolean): Promise<Data> {
+export async function real(folder: string): Promise<Data> {
   const labelled = readLabelled(folder).map(({ session }) => session)
   const mined = await prepared({ sessions: labelled.map((session) => ({ ...session, probes: undefined })) })
   const all = labelled.map((session, index) => {
     const needed = mined[index]?.probes?.filter(({ kind }) => kind === NEEDED) ?? []
     return { ...session, probes: [...(session.probes ?? []), ...needed] }
   })
-  return { ...split('Claude Code, labelled', all, withHeldOut), windows: [8192, 32_768] }
+  return { sessions: all, parts: split('Claude Code, labelled', all), windows: [8192, 32_768] }
 }
 
 /** Nothing was tuned on these. */
