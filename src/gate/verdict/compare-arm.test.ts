@@ -110,6 +110,11 @@ describe('the verdict', () => {
     expect(judge(side(0), side(moved), { basis: 'fate' })).toMatchObject({ verdict, difference: { mean: 0 } })
   })
 
+  it('names first the loss of what was plainly kept', () => {
+    const [before, after] = [arm([[{ said: [0.5], fromUser: true }, { said: [1] }]]), arm([times(2, { said: [0] })])]
+    expect(judge(before, after, { basis: 'fate' }).lost.map(({ probe }) => probe)).toEqual(['p1', 'p0'])
+  })
+
   it('asks more of a bound that it may look at three times', () => {
     const [before, after] = [losing(10, 10, 10, 10), losing(6, 14, 7, 13)]
     expect([1, 3].map((looks) => judge(before, after, { looks }).verdict)).toEqual(['pass', 'inconclusive'])

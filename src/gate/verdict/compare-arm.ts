@@ -69,11 +69,12 @@ function idsBySession(pairs: readonly Pair[]): Record<string, string[]> {
   return Object.fromEntries(bySession.map(([session, own]) => [session, own.map(({ is }) => is.probe)]))
 }
 
-/** By kind, instructions first, and within a kind the user's own words. */
-function gravity({ is }: Pair): number {
+/** By kind, instructions first. Within a kind, what one side plainly kept is the surest change; then the user's words. */
+function gravity({ was, is }: Pair): number {
   const kinds: readonly string[] = DETAIL_KINDS
   const rank = kinds.includes(is.kind) ? kinds.indexOf(is.kind) : kinds.length
-  return Number(is.fromUser ?? false) / 2 - rank
+  const isPlain = [was, is].some(({ said }) => said?.includes(1))
+  return Number(isPlain) / 2 + Number(is.fromUser ?? false) / 4 - rank
 }
 
 function probeChange({ session, was, is, before, after }: Pair): ProbeChange {

@@ -1,5 +1,5 @@
 import type { ProbeChange } from '../../gate/verdict/comparison.js'
-import { groupBy } from '../../support/collections.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { plural } from '../../text/figures.js'
 import type { Document } from '../document/document.js'
@@ -16,10 +16,12 @@ export function wordsOf({ statement, question, expected = [] }: ProbeChange): st
 /** The lost probes by kind, in their order, each kind with examples and where to find them. */
 export function whatIsDropped(lost: readonly ProbeChange[], heading = 'What it drops'): Document {
   if (lost.length === 0) return []
+  // A detail that is asked for after several compactions, perhaps as another kind, is shown once.
+  const distinct = [...groupBy(lost, (one) => wordsOf(one) ?? one).values()].flatMap((same) => same[0] ?? [])
   const kinds = [...groupBy(lost, ({ kind }) => kind)].slice(0, MOST_KINDS)
   const lines = kinds.flatMap(([kind, own]) => [
     `  ${excerptAround(kind, LONGEST_EXAMPLE)}: ${plural(own.length, 'probe')}`,
-    ...examplesOf(own).map((one) => {
+    ...examplesOf(distinct.filter((one) => one.kind === kind)).map((one) => {
       const words = excerptAround(wordsOf(one)?.replace(/\s+/g, ' ') ?? '', LONGEST_EXAMPLE)
       return `    - ${words && `${words}  `}[${one.session} ${one.probe}]`
     }),
@@ -27,9 +29,8 @@ export function whatIsDropped(lost: readonly ProbeChange[], heading = 'What it d
   return [{ lines: [`${heading}:`, ...lines] }]
 }
 
-/** A detail that is asked for after several compactions is shown once. */
+/** From different sessions where there are enough, since a fault of the prompt shows in many. */
 function examplesOf(lost: readonly ProbeChange[]): ProbeChange[] {
-  return [...groupBy(lost, (one) => wordsOf(one) ?? one.probe).values()]
-    .slice(0, EXAMPLES)
-    .flatMap((same) => same[0] ?? [])
+  const firsts = [...groupBy(lost, ({ session }) => session).values()].flatMap((own) => own[0] ?? [])
+  return unique([...firsts, ...lost]).slice(0, EXAMPLES)
 }

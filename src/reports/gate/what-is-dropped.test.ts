@@ -1,0 +1,23 @@
+import { expect, it } from 'vitest'
+import { toText } from '../document/to-text.js'
+import { whatIsDropped } from './what-is-dropped.js'
+
+it('takes examples from different sessions, and shows the same words once', () => {
+  const lost = [
+    ['a', 'instruction', 'Never push.'],
+    ['a', 'instruction', 'Never amend.'],
+    ['a', 'instruction', 'Never rebase.'],
+    ['b', 'instruction', 'Use tabs.'],
+    ['a', 'fact', 'Never push.'],
+    ['b', 'fact', 'The port is 81.'],
+  ].map(([session, kind, statement], place) => ({ session, kind, statement, probe: `p${place}` }))
+  expect(toText(whatIsDropped(lost)).trim().split('\n')).toEqual([
+    'What it drops:',
+    '  instruction: 4 probes',
+    '    - Never push.  [a p0]',
+    '    - Use tabs.  [b p3]',
+    '    - Never amend.  [a p1]',
+    '  fact: 2 probes',
+    '    - The port is 81.  [b p5]',
+  ])
+})
