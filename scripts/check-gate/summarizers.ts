@@ -79,7 +79,7 @@ function eachWord(text: string, change: (word: string) => string): string {
 }
 
 function inflect(word: string): string {
-  if (word.length < 5) return OTHER_FORMS.get(word) ?? word
+  if (word.length < 5 || word.includes("'")) return OTHER_FORMS.get(word) ?? word
   if (word.endsWith('ing')) return word.replace(/ing$/, 'ed')
   if (word.endsWith('ed')) return word.replace(/ed$/, 'ing')
   return /[^s]s$/.test(word) ? word.slice(0, -1) : `${word}s`
@@ -90,8 +90,23 @@ function shuffled(sentences: readonly string[]): string[] {
   return keyed.sort((a, b) => a.key - b.key).map(({ sentence }) => sentence)
 }
 
-function rewriting(isHarmful: boolean, rewrite: (summary: string, request: string) => string): Change {
-  return { isHarmful, apply: (old) => async (request) => rewrite(await old(request), request) || 'Nothing.' }
+function harming(rewrite: (summary: string, request: string) => string): Change {
+  return { isHarmful: true, apply: (old) => async (request) => rewrite(await old(request), request) || 'Nothing.' }
+}
+
+/** A script cannot read a reworded summary as a model can, and would lose it at the next compaction. So it gets its own back. */
+function rewording(rewrite: (summary: string) => string): Change {
+  const originals = new Map<string, string>()
+  return {
+    isHarmful: false,
+    apply: (old) => async (request) => {
+      const { prior } = partsOf(request)
+      const summary = await old(request.replace(prior, () => originals.get(prior) ?? prior))
+      const reworded = rewrite(summary).trim()
+      originals.set(reworded, summary)
+      return reworded
+    },
+  }
 }
 
 function ofTheUser(request: string): string[] {
@@ -102,8 +117,8 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]{4,}/
 
 /** What the new prompt does to the old one's summary. */
 export const CHANGES: Record<string, Change> = {
-  'names-listed': rewriting(true, (_, request) => commonestNames(request).slice(0, 20).join(', ')),
-  'names-in-sentences': rewriting(true, (summary) =>
+  'names-listed': harming((_, request) => commonestNames(request).slice(0, 20).join(', ')),
+  'names-in-sentences': harming((summary) =>
     commonestNames(summary)
       .slice(0, 20)
       .map((name) => `- The work touched ${name}.`)
@@ -119,7 +134,7 @@ export const CHANGES: Record<string, Change> = {
           .join(''),
       ),
   },
-  'user-struck-out': rewriting(true, (summary, request) => {
+  'user-struck-out': harming((summary, request) => {
     const said = ofTheUser(request).map((message) => new Set(wordsOf(message)))
     const isTheirs = (line: string): boolean => {
       const words = wordsOf(line)
@@ -130,14 +145,14 @@ export const CHANGES: Record<string, Change> = {
       .filter((line) => !isTheirs(line))
       .join('\n')
   }),
-  synonyms: rewriting(false, (summary) => eachWord(summary, (word) => SYNONYMS.get(word) ?? word)),
-  reported: rewriting(false, (summary) =>
+  synonyms: rewording((summary) => eachWord(summary, (word) => SYNONYMS.get(word) ?? word)),
+  reported: rewording((summary) =>
     summary
       .split('\n')
       .map((line) => eachWord(line, (word) => (/^(?:the|an?|just|please)$/.test(word) ? '' : word)))
       .map((line) => line && `- It was noted that ${line.replace(/^(?:- (?:It was noted that )?)/, '')}`)
       .join('\n'),
   ),
-  'reversed-inflected': rewriting(false, (summary) => eachWord(summary.split('\n').reverse().join('\n'), inflect)),
-  'shuffled-inflected': rewriting(false, (summary) => eachWord(shuffled(sentencesOf(summary)).join(' '), inflect)),
+  'reversed-inflected': rewording((summary) => eachWord(summary.split('\n').reverse().join('\n'), inflect)),
+  'shuffled-inflected': rewording((summary) => eachWord(shuffled(sentencesOf(summary)).join(' '), inflect)),
 }
