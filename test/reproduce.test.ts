@@ -113,11 +113,14 @@ describe('calls, tokens and retention', () => {
   })
 
   it('judges the cheapest at each window, and lets no sum hide one that disagrees', async () => {
-    // Thrift finds every turn relevant, so only a tight window holds it below Compact's summary and recent turns.
-    const wordy = [...'abc'].map((id) => {
-      const session = sessionOf(id, 40)
-      const filler = (place) => `Reconcile the harbour ledger. ${`entry ${id}${place} is due, `.repeat(50)}`
-      const messages = session.messages.map((one, place) => ({ ...one, content: `${one.content} ${filler(place)}` }))
+    // Turns share a fifth of their words. That passes Thrift's bar in a roomy window, and not in a tight one.
+    const wordy = [...'abc'].map((id, extra) => {
+      const session = sessionOf(id, 24 + extra)
+      const messages = session.messages.map((one, place) => {
+        const own = [...'abcdefgh'].map((letter) => `entry${letter}${place}`).join(' ')
+        const more = one.role === 'user' ? `Harbour ledger ${own}` : `Entry ${id}${place} is due. `.repeat(100)
+        return { ...one, content: `${one.content} ${more}` }
+      })
       return { ...session, messages }
     })
     const result = await run({ sessions: wordy })
@@ -125,6 +128,7 @@ describe('calls, tokens and retention', () => {
     expect(windows.map(({ window }) => window)).toEqual([8192, 32768, 131072, 1048576])
     expect([windows[0].verdict, windows[3].verdict, verdict], note).toEqual(['holds', 'inconclusive', 'inconclusive'])
     expect(note).toContain('At 8,192: holds.')
+    expect(note).toContain('131,072 and 1,048,576: inconclusive.')
 
     const totalOf = (id, name) =>
       +readCsv(result.runs[0].dir, 'sessions.csv').find((row) => row.session === id && row.strategy === name)
