@@ -100,8 +100,9 @@ function cheaper(cells: readonly CellRun[], rule: Contest): Outcome {
     const at = (figure: Figure): Figure => ({ ...figure, measure: `${figure.measure} at ${count(window)}`, window })
     return { window, verdict, finding, figures: figures.map(at) }
   })
+  const list = new Intl.ListFormat('en-GB')
   const findings = [...groupBy(windows, ({ verdict, finding }) => `${verdict}. ${finding}`)].map(
-    ([text, alike]) => `At ${alike.map(({ window }) => count(window)).join(' and ')}: ${text}`,
+    ([text, alike]) => `At ${list.format(alike.map(({ window }) => count(window)))}: ${text}`,
   )
   // The sum leans toward the dearest cells, and must not hide a window that says otherwise.
   const verdict = windows.every((one) => one.verdict === overall.verdict) ? overall.verdict : 'inconclusive'
