@@ -1,6 +1,7 @@
 import type { Detail } from '../details/detail.js'
 import type { FindFate } from '../details/fate/fate-finder.js'
 import { AGENT } from '../details/wording/agent-cues.js'
+import { USER } from '../details/wording/user-cues.js'
 import { unique } from '../support/collections.js'
 import { contentWords } from '../text/content-words.js'
 import type { DetailFate } from './audit-result.js'
@@ -24,9 +25,10 @@ const DISCOUNTS: [share: number, applies: (loss: LostDetail) => boolean][] = [
   [0.45, isPartlyKept],
   [0.4, isWorkingNote],
   [0.6, isSpentRequest],
+  [0.5, isErrand],
   [0.5, isVague],
   [0.4, isRemark],
-  [0.6, isMusing],
+  [0.4, isMusing],
   [0.35, isInTheProject],
   // A finding can be made again, and most were about a fault that has since been mended.
   [0.6, ({ detail }) => detail.kind === 'fact' && !isFromUser(detail.item)],
@@ -104,7 +106,14 @@ function isInTheProject({ detail: { kind, item, text, point } }: LostDetail): bo
 
 /** A request that is no open task has been carried out. */
 function isSpentRequest({ detail }: LostDetail): boolean {
-  return !isUrgent(detail) && isFromUser(detail.item) && REQUEST.test(detail.point)
+  return !isUrgent(detail) && isFromUser(detail.item) && detail.kind !== 'rejected' && REQUEST.test(detail.point)
+}
+
+/** The user had something looked at or run. Said after a refusal, that is an interruption and no verdict. */
+function isErrand({ detail }: LostDetail): boolean {
+  const { kind, item, point } = detail
+  const isUsers = isFromUser(item) || (kind === 'rejected' && !isMessage(item))
+  return !isUrgent(detail) && isUsers && (USER.errand.test(point) || USER.laterErrand.test(point))
 }
 
 /** Whoever reads it alone cannot tell what was lost. */

@@ -422,3 +422,19 @@ it('gives short details, best first, each with its point in its text', () => {
     { seed: 1, numRuns: 300 },
   )
 })
+
+describe('a few words that steer the work', () => {
+  it.each([
+    ['rejected', 'A cache per tenant is overkill.'],
+    ['rejected', 'hm, three retries seems too much'],
+    ['rejected', 'please remove the spinner again'],
+    ['decision', "I'll tag it myself."],
+    ['decision', 'and RUN LINT'],
+  ])('are a detail (%s): "%s"', (kind, words) => {
+    expect(found(user(words), agent())).toEqual([`${kind}: ${words}`])
+  })
+
+  it('are none where they name nothing', () => {
+    expect(found(user('undo it'), agent())).toEqual([])
+  })
+})

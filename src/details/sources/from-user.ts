@@ -126,6 +126,8 @@ function revisionIn(words: string): Revision | undefined {
 function read(text: string, isBrief: boolean): Reading {
   const words = wordCount(text)
   if (USER.reproach.test(text) && words >= 2) return { kind: 'instruction', weight: 0.6 }
+  // However few their words, these say how the work is to be done.
+  if (USER.shout.test(text) || USER.takeover.test(text)) return { kind: 'decision', weight: 0.5 }
   const isSpecific = SPECIFIC.test(text)
   const isErrand = USER.errand.test(text) || (USER.laterErrand.test(text) && !USER.request.test(text))
   if (isErrand && !USER.postponement.test(text)) {

@@ -42,7 +42,8 @@ export const AGENT = {
   choice: either(
     anyOf(
       "(?:I|we)(?:'ve| have)? (?:decided|chose|opted|went with|kept|took)|go(?:ing)? with|(?:I|we)'ll (?:use|keep)|(?:I'm|we're) (?:keeping|leaving)",
-      '(?:fix|solution|approach|decision)(?: is|(?=:))|instead|rather than',
+      '(?:fix|solution|approach|decision)(?: is|(?=:))|decisions(?: \\w+){0,2}(?=:)|instead|rather than',
+      '(?<=^)(?:got it|understood)\\W+(?:leaving|keeping|skipping|dropping|using)',
     ),
     /にします|にしましょう|方針/,
   ),

@@ -37,6 +37,10 @@ export const USER = {
     "must|(?:has|have) to|I'd (?:like|prefer\\w?|rather)|I (?:would )?(?:only )?(?:want(?! to try)|prefer|like)|we want",
     "(?:I|we) (?:don't|do not) (?:want|need|like)|at most|no more than|max(?:imum)? \\d+",
   ),
+  /** An order in capitals. SQL's verbs are no shouting. */
+  shout: /\b(?:WRITE|RUN|READ|KEEP|STOP|ASK|ONLY|NEVER|ALWAYS|DO NOT|DON'T) [A-Z]{2,}\b/,
+  /** Takes a step out of the agent's hands. */
+  takeover: anyOf("I(?:'ll| will) (?:(?:\\S+ ){1,4}(?:myself|manually|by hand)|handle|take care of)"),
   /** Steers the work in hand, and seldom outlives it. */
   proviso: anyOf(
     "make sure|be sure|should(?:n't| not)? (?:be|only|also|just|use)|(?<=^|, |but |and )(?:don't|do not)(?! know| think)",
@@ -63,7 +67,9 @@ export const USER = {
     anyOf(
       "abandon|roll back|(?:we|I)(?:'ve| have)? (?:already )?tried .{3,80} (?:but|and it|didn't|failed)|(?:didn't|did not) help|ruled out",
       "(?:decided|voted) against|(?:we|I) (?:rejected|gave up on)|ruled (?:it|that|them) out|don't bother with|(?:not|isn't) an option|(?:we're|we are) not (?:using|going)|we won't (?:use|be)",
+      "(?:is|are|'s|seems?|feels?|looks?) (?:way |far |a bit )?too? (?:much|complex|complicated|clever|risky|hacky|fragile)|overkill|(?:not|isn't) worth",
     ),
+    opening(`(?:no\\W+)?${ASKING}(?:(?:revert|undo)(?= \\S)|(?:remove|delete|take out) .{1,60}? again)`),
     /やめ(?:ま|て)|見送|却下/,
   ),
   postponement: either(
