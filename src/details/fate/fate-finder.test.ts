@@ -209,3 +209,10 @@ describe('an answer', () => {
     expect(find(claim, summary).fate).not.toBe('kept')
   })
 })
+
+it('does not call a statement kept for one word that the whole session uses', () => {
+  const history = Array.from({ length: 30 }, (_, index) => `I changed file ${index}.`)
+  const fateIn = (statement, summary) => fateFinder([...history, statement])({ statement }, [summary]).fate
+  expect(fateIn('One file is too much.', 'Each file was reviewed.')).toBe('unclear')
+  expect(fateIn('Use pnpm.', 'The user wants pnpm.')).toBe('kept')
+})

@@ -18,6 +18,8 @@ const LARGE_PART = 0.25
 const LEAST_OF_AN_ABRIDGEMENT = 0.2
 /** As many rare words as unrelated sentences do not share, where 1 is a word that a single message has. */
 const BEYOND_CHANCE = 1.5
+/** A word that is less rare than this stands in most contexts, and does not by itself show that a statement is there. */
+const COMMON_BELOW = 0.5
 
 const MAIN_SENTENCES_TRIED = 4
 const SEVERAL_WORDS = 3
@@ -115,7 +117,8 @@ export class StatementSearch implements Search {
       (clause) =>
         clause.terms.length > 2 && clause.weight > this.statement.weight * LARGE_PART && clause.shareIn(passage) === 0,
     )
-    return objection(this.statement, passage) ?? (support >= MOST && !lacksPart ? 'kept' : 'unclear')
+    const mayBeChance = this.statement.terms.length === 1 && this.statement.weight < COMMON_BELOW
+    return objection(this.statement, passage) ?? (support >= MOST && !lacksPart && !mayBeChance ? 'kept' : 'unclear')
   }
 }
 

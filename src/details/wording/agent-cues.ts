@@ -43,7 +43,6 @@ export const AGENT = {
     anyOf(
       "(?:I|we)(?:'ve| have)? (?:decided|chose|opted|went with|kept|took)|go(?:ing)? with|(?:I|we)'ll (?:use|keep)|(?:I'm|we're) (?:keeping|leaving)",
       '(?:fix|solution|approach|decision)(?: is|(?=:))|decisions(?: \\w+){0,2}(?=:)|instead|rather than',
-      '(?<=^)(?:got it|understood)\\W+(?:leaving|keeping|skipping|dropping|using)',
     ),
     /にします|にしましょう|方針/,
   ),
