@@ -4,7 +4,7 @@ import { describe, expect } from 'vitest'
 import { audit } from '../src/api/audit.js'
 import { writeAudit } from '../src/reports/audit/write-audit.js'
 import { compacted, compactedSession, idle } from './audit-fixture.js'
-import { BROWSERS, HOSTILE, useBrowser } from './browsers.js'
+import { BROWSERS, HOSTILE, overhang, SUITE, useBrowser } from './browsers.js'
 import { scratch } from './run-cli.js'
 import { assistant, user } from './sessions.js'
 
@@ -31,11 +31,12 @@ const brokenLinks = (page) =>
     links.map((link) => link.getAttribute('href')).filter((href) => !document.getElementById(href.slice(1))),
   )
 
-describe.for(BROWSERS)("the audit's page in $name", (browser) => {
+describe.for(BROWSERS)("the audit's page in $name", SUITE, (browser) => {
   const { it, open } = useBrowser(browser)
 
   it('opens on the worst loss, and follows it across the compactions', async () => {
     const page = await open((await auditOf(twiceCompacted('one'))).dir)
+    expect(await page.locator('.tally .fate').allInnerTexts()).toEqual(['✕ 1 lost', '? 0 unclear', '✓ 3 kept'])
     const card = page.locator('#the-worst-losses .card').first()
     const { y, height } = await card.boundingBox()
     expect(y + height).toBeLessThan(800)
@@ -46,6 +47,17 @@ describe.for(BROWSERS)("the audit's page in $name", (browser) => {
 
     await card.getByText('Dropped by summary 2').click()
     expect(await page.locator(':target pre').innerText()).toMatch(/river.*The end\.$/)
+  })
+
+  it('blames no summary for a detail that was unclear in the one before', async () => {
+    const one = await auditOf(twiceCompacted('one'))
+    one.sessions[0].details.find(({ lostIn }) => lostIn).fates[0].fate = 'unclear'
+    await writeAudit(one, one.dir)
+    const page = await open(one.dir)
+    expect(await page.locator('#the-worst-losses .fate').allInnerTexts()).toEqual([
+      '? Unclear in summary 1',
+      '✕ Lost in summary 2',
+    ])
   })
 
   it('links each section, session and detail, and a link survives a reload and more transcripts', async () => {
@@ -68,7 +80,7 @@ describe.for(BROWSERS)("the audit's page in $name", (browser) => {
     await page.$$eval('details', (folds) => folds.map((fold) => fold.toggleAttribute('open', true)))
     expect(await page.locator('article h3').innerText()).toBe(HOSTILE)
     expect(await page.locator('article pre').last().innerText()).toContain(HOSTILE)
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360)
+    expect(await overhang(page)).toBe(0)
   })
 
   it('stays under 10 MB, says what it left out, and keeps its links whole', async () => {

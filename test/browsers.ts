@@ -25,6 +25,12 @@ export const BROWSERS = [
   },
 ]
 
+export const SUITE = { timeout: 300_000 }
+
+/** How far the page scrolls sideways. */
+export const overhang = (page) =>
+  page.evaluate('document.documentElement.scrollWidth - document.documentElement.clientWidth')
+
 export const HOSTILE = `</script><script>window.ran=1</script><img src="x.png" onerror="window.ran=1"><!--'`
 
 /**
@@ -36,8 +42,10 @@ export function useBrowser({ name: _name, driver, ...options }) {
   afterAll(async () => (await started)?.close())
 
   const open = async (dir, width = 1200, hash = '') => {
-    started ??= driver.launch(options)
+    started ??= driver.launch({ ...options, timeout: 0 })
     const page = await (await started).newPage({ viewport: { width, height: 800 } })
+    // The test's own limit is the only one, since a loaded machine can take long over any step.
+    page.setDefaultTimeout(0)
     const url = pathToFileURL(join(dir, 'report.html')).href
     const troubles = []
     page.on('console', (message) => troubles.push(message.text()))

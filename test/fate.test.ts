@@ -66,6 +66,12 @@ describe('fate in a run', () => {
     expect(page.texts[page.probes[2].results[0][0].passage]).toBe('With --no-warm-start the build skips its cache.')
   })
 
+  it('explains an answer whose words stand only in a sentence about something else', async () => {
+    const explanation = await explain((await benchIn(options)).dir, 's', 'flag', { strategy: 'recorded' })
+    Object.assign(explanation.results[0].row, { retained: true, fate: 'lost', miss: undefined })
+    expect(explanationText(explanation, false)).toContain('recorded: retained, but lost')
+  })
+
   it('blames the summary that lost it, not one that reworded it', async () => {
     const later = [...smallTalk(1), assistant('Done.', { id: 'again' }), ...smallTalk(1)]
     const compactions = [...session.compactions, { after: 'again', summary: 'Nothing of note.' }]

@@ -49,6 +49,9 @@ export const windowed = memoize(() =>
   }),
 )
 
+/** The first sessions of the bundled dataset, whose finding has every sentence. */
+export const bundled = memoize(() => bench({ limit: 2, cacheDir: false, out: folder() }))
+
 export const FIRST_SUMMARY = `With --no-warm-start the build skips its cache. The staging database has a port of its own.\n${'Some talk of the weather.\n'.repeat(600)}Pending Tasks: none.`
 
 const needed = (id, value) => ({ id, kind: 'needed', answers: [value], evidence: [id], after: 'asked' })

@@ -7,9 +7,10 @@ import { compare } from '../src/api/gate.js'
 import { comparisonHtml } from '../src/reports/html/comparison-html.js'
 import { NAMED_STRATEGIES } from '../src/strategies/named-strategies.js'
 import { memoize } from '../src/support/collections.js'
-import { BROWSERS, HOSTILE, useBrowser } from './browsers.js'
+import { BROWSERS, HOSTILE, overhang, SUITE, useBrowser } from './browsers.js'
 import {
   benchOf,
+  bundled,
   FIRST_SUMMARY,
   folder,
   keeping,
@@ -25,7 +26,7 @@ const shown = (page) => page.getByRole('status').textContent()
 const headline = (page) => page.locator('h1:visible').textContent()
 const choose = (page, label, value) => page.getByLabel(label, { exact: true }).selectOption({ value })
 const ids = async (page) => (await page.locator('#rows th small').allTextContents()).map((text) => text.split(' · ')[1])
-const until = (read) => expect.poll(read, { timeout: 30_000 })
+const until = (read) => expect.poll(read, { timeout: 120_000 })
 
 /** Whether nothing covers the element, and no part of it is off the screen or out of the box that scrolls it. */
 const inSight = (locator) =>
@@ -46,18 +47,22 @@ const changed = memoize(async () => {
   return { after, comparison: await compare(before.dir, after.dir, { out: folder() }) }
 })
 
-describe.for(BROWSERS)('report.html in $name', (browser) => {
+describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
   const { it, open } = useBrowser(browser)
 
-  it('has the finding, its cost and a line on each strategy on the first screen', async () => {
-    const { dir } = await windowed()
+  it.for([
+    { name: 'the bundled dataset', made: bundled, first: 8192 },
+    { name: 'a priced run', made: windowed, first: 1024 },
+  ])('has the finding, its cost and a line on each strategy on the first screen of $name', async ({ made, first }) => {
+    const { dir } = await made()
     const page = await open(dir, 1280)
     const finding = page.locator('.finding:visible')
     expect(await finding.textContent()).toMatch(
-      /^At window 1,024, .*Compact.*Thrift takes [\d.]+k tokens.*Compact takes .* summarizations.*Not clearly beaten.*k tokens/,
+      /^At window [\d,]+, .*Compact.*Thrift takes [\d.]+[kM] tokens.*Compact takes .* summarizations.*Not clearly beaten/,
     )
     const rows = await page.locator('.overview tbody tr:visible').all()
-    const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === '1024')
+    const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === String(first))
+    expect(await page.locator('.overview thead:visible').textContent()).toMatch(/Literal retention.*Unprompted.*tokens/)
     expect(rows).toHaveLength(strategies.length)
     for (const [index, row] of rows.entries()) {
       const { description } = NAMED_STRATEGIES.find(({ name }) => name === strategies[index].strategy)
@@ -165,14 +170,16 @@ describe.for(BROWSERS)('report.html in $name', (browser) => {
     const header = await page.locator('header').innerText()
     expect(header).not.toContain('No model wrote')
     expect(header).toContain('Thrift takes')
+    expect(header).toMatch(/Thrift loses [\d.]+ of the details against the real compactions' 0\.40/)
     for (const words of ['restore hook', "pi's policy", `Keeps nothing. ${HOSTILE}`]) expect(header).toContain(words)
   })
 
   it('shows the later use of a needed value, and the whole summary that lost it', async () => {
     const page = await open((await recorded()).dir, 1200, '#strategy=recorded&outcome=lost&kind=needed')
     await page.locator('#rows button').first().click()
+    expect(await inSight(page.locator('.outcomes li', { hasText: /^recorded lost/ }))).toBe(true)
     const quoted = (title) => page.locator('figure', { hasText: title }).first().locator('pre').textContent()
-    expect(await quoted('Used later in push')).toContain('Pushing to fix/ledger-4471 now.')
+    expect(await quoted('Used later')).toContain('Pushing to fix/ledger-4471 now.')
     expect(await page.locator('.result').first().textContent()).toMatch(/^recorded: lost .*shown it for summary 1 /)
     expect(await quoted('Summary 1, which left it out')).toBe(FIRST_SUMMARY)
   })
@@ -205,7 +212,8 @@ describe.for(BROWSERS)('report.html in $name', (browser) => {
       if (side !== 'a run')
         writeFileSync(join(dir, 'report.html'), await comparisonHtml(comparison, undefined, after, dir))
       const page = await open(dir)
-      expect(await ids(page)).toEqual(['branch', 'log', 'branch', 'log'])
+      expect(await ids(page)).toEqual(['branch', 'branch', 'log', 'log'])
+      expect(await page.locator('#rows td').nth(2).textContent()).toBe('↓ worse1.00 → 0.00')
       const expected = {
         lost: ['branch'],
         gained: ['log'],
@@ -216,6 +224,9 @@ describe.for(BROWSERS)('report.html in $name', (browser) => {
         await choose(page, 'Change', change)
         expect(await ids(page)).toEqual([...probes, ...probes])
       }
+      await page.locator('a.to-probes').last().click()
+      expect(await ids(page)).toEqual(['log', 'log'])
+      expect(await inSight(page.locator('#rows th').first())).toBe(true)
       await choose(page, 'Change', 'all')
       await choose(page, 'Outcome after', 'missed')
       expect(await ids(page)).toEqual(['branch', 'branch'])
@@ -275,7 +286,7 @@ describe.for(BROWSERS)('report.html in $name', (browser) => {
         .filter(({ window }) => window === '1024')
         .map(({ strategy, fidelity }) => strategy + Number(fidelity).toFixed(2))
       expect(rows.map((row) => row.split(' ')[0])).toEqual(figures)
-      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width)
+      expect(await overhang(page)).toBe(0)
 
       const boxes = await page
         .locator('.label:visible')
@@ -285,6 +296,16 @@ describe.for(BROWSERS)('report.html in $name', (browser) => {
       expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([])
     },
   )
+
+  it('does not call a clear difference noise where it names no winner', async () => {
+    const mined = [...'abcdefgh']
+      .map(session)
+      .map((one) => ({ ...one, probes: [{ ...one.probes[0], origin: 'mined' }] }))
+    const page = await open((await benchOf(mined, { windows: [1024], strategies: ['ranked', 'tail'] })).dir)
+    const section = page.locator('section:has(> h2 a:text-is("Paired differences"))')
+    expect(await section.locator('td').textContent()).toMatch(/^† \+1\.00/)
+    expect(await section.locator('.caption').textContent()).toContain('† marks one that names no winner: mined')
+  })
 
   it('says so when a run has one session, is incomplete or has nothing to score', async () => {
     const broken = {

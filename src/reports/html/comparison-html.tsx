@@ -11,9 +11,9 @@ import type { GridColumn } from './grid/probe-table.js'
 import type { GridRow } from './grid/to-entry.js'
 import { looksFor } from './looks.js'
 import { page } from './page.js'
-import { inView, Notes, Section, ViewPicker } from './parts.js'
+import { inView, Notes, Prose, Section, ViewPicker } from './parts.js'
 import { Causes } from './sections/causes.js'
-import { KindChanges, VERDICTS, Verdicts } from './sections/changes.js'
+import { KindChanges, VERDICTS, Verdicts, viewName } from './sections/changes.js'
 import { ProbeGrid } from './sections/probe-grid.js'
 import { Prompt } from './sections/settings.js'
 
@@ -52,7 +52,9 @@ export async function comparisonHtml(
           <strong>bothways</strong> · {comparison.before.name} → {comparison.after.name} · by {measureName(comparison)}
         </p>
         <h1 class={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</h1>
-        <p class="lead">{excerpt(reason, 2000)}</p>
+        <p class="lead">
+          <Prose text={excerpt(reason, 2000)} />
+        </p>
         <Notes title="What changed" notes={changes} />
         <Notes title="What was not measured" notes={notes} />
         <nav aria-label="Sections" />
@@ -63,7 +65,7 @@ export async function comparisonHtml(
         <div {...inView(view)}>
           <p class="lead">
             <strong>{`${armName(arm)}: ${plural(arm.lost.length, 'probe')} lost, ${arm.gained.length} gained.`}</strong>{' '}
-            {arm.reason}
+            <Prose text={arm.reason} />
           </p>
           <p class="soft">{notJudged(arm)}</p>
           <div class="pair">
@@ -78,7 +80,7 @@ export async function comparisonHtml(
           </div>
         </div>
       ))}
-      {arms.length > 0 && <ProbeGrid />}
+      {arms.length > 0 && <ProbeGrid isComparison />}
       {promptChanged && (
         <Section title="The compaction prompt" caption="What the summarizer was told.">
           <div class="pair">
@@ -97,7 +99,7 @@ export async function comparisonHtml(
       )}
     </>
   )
-  const views = arms.map((arm) => `${arm.strategy}${arm.window === undefined ? '' : `-${arm.window}`}`)
+  const views = arms.map(viewName)
   const finders = arms.map((arm) => changeFinder(arm))
   const changesOf = (session: string, probe: string): Change[] => finders.map((find) => find(session, probe))
   return page(`bothways: ${verdict}`, content, {
@@ -117,11 +119,11 @@ function notJudged({ notJudged: { notCompacted, unscored }, unpaired }: ArmCompa
 function changeFinder({ lost, gained, unchanged }: ArmComparison): (session: string, probe: string) => Change {
   const keyOf = ({ session, probe }: { session: string; probe: string }): string => JSON.stringify([session, probe])
   const changes = new Map<string, Change>()
-  for (const one of lost) changes.set(keyOf(one), 'lost')
-  for (const one of gained) changes.set(keyOf(one), 'gained')
+  for (const { before, after, ...one } of lost) changes.set(keyOf(one), { is: 'lost', before, after })
+  for (const { before, after, ...one } of gained) changes.set(keyOf(one), { is: 'gained', before, after })
   for (const [session, ids] of Object.entries(unchanged))
-    for (const probe of ids) changes.set(keyOf({ session, probe }), 'unchanged')
-  return (session, probe) => changes.get(keyOf({ session, probe })) ?? 'not-judged'
+    for (const probe of ids) changes.set(keyOf({ session, probe }), { is: 'unchanged' })
+  return (session, probe) => changes.get(keyOf({ session, probe })) ?? { is: 'not-judged' }
 }
 
 function baselineRows({ lost, gained }: ArmComparison): GridRow[] {

@@ -33,15 +33,21 @@ export function Notes({ title, notes }: { title: string; notes: readonly string[
       <ul>
         {notes.slice(0, MOST_NOTES).map((note) => (
           <li>
-            {excerpt(note, 1000)
-              .split(/(?<=^| )(--[a-z-]+)/)
-              .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
+            <Prose text={excerpt(note, 1000)} />
           </li>
         ))}
         {notes.length > MOST_NOTES && <li>And {notes.length - MOST_NOTES} more.</li>}
       </ul>
     </aside>
   )
+}
+
+/** Our own sentences, with flags set as code and each interval on one line. */
+export function Prose({ text }: { text: string }): VNode {
+  const parts = text.split(/(?<=^| )(--[a-z-]+(?: (?:[a-z]+:)?[A-Z]+\b)?|[a-z]+:MODEL|\[[-+\d.]+, [-+\d.]+\])/)
+  const set = (part: string): VNode =>
+    part.startsWith('[') ? <span class="interval">{part}</span> : <code>{part}</code>
+  return <>{parts.map((part, index) => (index % 2 ? set(part) : part))}</>
 }
 
 export function Name({ strategy, lookOf }: { strategy: string; lookOf: LookOf }): VNode {

@@ -12,7 +12,7 @@ export const STYLES = `${THEME}${heat.join('')}
 [hidden] { display: none !important }
 html { scroll-padding-top: 4.5rem }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, -apple-system, "Segoe UI", sans-serif }
-main { max-width: 70rem; margin: auto; padding: 1.5rem 1.5rem 4rem }
+main { max-width: 76rem; margin: auto; padding: 1.5rem 1.5rem 4rem }
 h1 { font-size: 1.5rem; line-height: 1.25; letter-spacing: -.01em; margin: .6rem 0 }
 h2 { font-size: 1.15rem; margin: 0 }
 h3 { font-size: .95rem; margin: 1rem 0 .35rem }
@@ -40,7 +40,7 @@ small { font-size: .75rem; font-weight: 400 }
 .chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
 .narrow { display: none }
 .key { width: 14px; height: 14px; margin-right: .4rem; vertical-align: -2px; fill: currentColor }
-.name { white-space: nowrap }
+.name, .interval { white-space: nowrap }
 .scroll { overflow-x: auto; background: linear-gradient(var(--page) 0 0) right / 1.5rem 100% no-repeat local,
   linear-gradient(to left, #8886, transparent) right / 1rem 100% no-repeat scroll }
 table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
@@ -51,6 +51,7 @@ th:first-child { text-align: left; padding-left: 0 }
 th small { display: block }
 td small { color: inherit; opacity: .8 }
 .matrix tbody th { white-space: normal; overflow-wrap: anywhere; min-width: 7rem }
+.matrix tbody th:has(small) { min-width: 12rem }
 .matrix td { width: 7.5rem } .matrix td small { display: block } .matrix .size { width: 3rem }
 code { white-space: nowrap; font-size: .95em }
 .range { width: 9rem; height: 14px; overflow: visible; vertical-align: -2px; margin-right: .75rem }
@@ -67,7 +68,9 @@ code { white-space: nowrap; font-size: .95em }
 details { margin-top: .5rem } summary { cursor: pointer; color: var(--soft); font-size: .875rem }
 .views { position: sticky; top: 0; z-index: 2; background: var(--page); border-bottom: 1px solid var(--rule); padding: .6rem 0 }
 section + .views { margin-top: 1.5rem }
-.finding p { margin: .35rem 0; font-size: .875rem }
+.finding dl { margin: .5rem 0; gap: .3rem 1.25rem } .finding dt { font-weight: 600 } .finding p { margin: 0 }
+.legend { margin: .5rem 0 0; padding: 0; list-style: none; columns: 28rem; column-gap: 2.5rem; font-size: .8rem; color: var(--soft) }
+.legend li { break-inside: avoid } .legend b { font-weight: 600 }
 .overview { margin-top: .5rem }
 .overview th, .overview td { padding-block: .3rem }
 .overview :is(th, td):nth-child(2) { text-align: left; white-space: normal; width: 100%; min-width: 14rem }
@@ -88,6 +91,7 @@ button { cursor: pointer } button:disabled { opacity: .4; cursor: default }
 #grid tbody th { white-space: normal; min-width: 13rem; font-weight: 400; overflow-wrap: anywhere }
 #grid th:first-child { position: sticky; left: 0; background: var(--page) }
 #grid td { white-space: normal; min-width: 5.5rem }
+.values { display: block; white-space: nowrap }
 #grid thead .name { white-space: normal }
 #grid .outcome > span { display: block; width: fit-content } #grid .fate { font-size: .75rem }
 #grid tbody tr { cursor: pointer } #grid tbody tr:hover > * { background: var(--panel) }
@@ -101,6 +105,8 @@ html:has(dialog[open]) { overflow: hidden }
 .head h2 { flex: 1; max-height: 4.5em; overflow-y: auto } .head h2 + button { order: 1 }
 .head button, .command button { flex: none; font-size: .875rem }
 .detail { overflow-y: auto; padding: .5rem 1.5rem }
+.outcomes { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; margin: 0 0 .6rem; padding: 0; list-style: none; font-size: .8rem }
+.detail > .caption { margin-bottom: .5rem } .detail > figure pre { max-height: 8.8rem }
 figure { margin: .35rem 0 0 } figcaption { font-size: .75rem; color: var(--soft) }
 .result { border-top: 1px solid var(--rule); margin-top: 1rem; padding-bottom: .25rem; font-size: .875rem }
 pre { position: relative; background: var(--panel); border-radius: 6px; padding: .65rem .8rem; margin: .25rem 0 .5rem; max-height: 18rem; overflow: auto;
@@ -113,6 +119,8 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-siz
   main { padding: 1.5rem 1rem 3rem } h1 { font-size: 1.25rem }
   .head, .detail { padding-inline: 1rem } .head { flex-wrap: wrap; justify-content: end } .head h2 { flex-basis: 100%; font-size: 1rem }
   .wide, th .wide, .range { display: none } .narrow { display: block; margin-bottom: 1rem }
+  .finding dl { display: block } .finding dt { margin-top: .6rem } .finding p + p { margin-top: .3rem }
+  .matrix tbody th:has(small) { min-width: 7rem }
   .strip { grid-template-columns: 1fr; gap: .3rem } .bar { width: 1.5rem }
   th, td { padding-inline: .4rem } #filters > div { flex: 1 1 40% } #filters select { width: 100% } #filters > .search { flex-basis: 100% }
   table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page); white-space: normal }
@@ -122,6 +130,6 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-siz
   #grid tbody tr > *, .overview tbody tr > * { min-width: 0; padding: .15rem .4rem .15rem 0; border: 0; text-align: left; overflow-wrap: anywhere }
   #grid th, .overview :is(th, td):nth-child(-n + 2) { grid-column: 1 / -1 }
   td[data-column]::before { content: attr(data-column); display: block; font-size: .7rem; line-height: 1.2; color: var(--soft); white-space: normal }
-  .overview td[data-column] { align-self: end } .overview td small { display: none }
+  .overview td[data-column] { align-self: end }
 }
 `

@@ -72,6 +72,8 @@ function quoted(label: string, text: string): Lines {
 
 function outcome({ status, miss, score, retained, evidenceKept, loss, fate }: ProbeRow): string {
   if (status === 'error' || status === 'not-applicable') return status
+  // The answer's words can stand in a sentence about something else.
+  if (fate === 'lost' && score === undefined && retained && !miss) return 'retained, but lost'
   if (fate === 'lost' && score === undefined) return miss ? `missed (${miss.cause}), lost` : `lost (${loss?.cause})`
   if (fate && score === undefined) return fate
   const scored = score === undefined ? '' : `, score ${share(score)}${fate ? `, ${fate}` : ''}`

@@ -1,7 +1,9 @@
+import { leadOf } from '../../scoring/aggregate/measure.js'
 import { rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { labelOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'
-import { count, plural, withInterval } from '../../text/figures.js'
+import { count, plural, share, signed, withInterval } from '../../text/figures.js'
 import { basisName } from './findings.js'
 
 /** What the agent's own compactions did: a headline, and the sentences that follow it. Nothing without `recorded`. */
@@ -17,4 +19,20 @@ export function recordedFinding(run: Run): string[] {
     summary?.fidelity &&
       `The ${basisName(run)} of ${RECORDED} is ${withInterval(summary.fidelity)}, with ${count(summary.contextTokens)} tokens of context on average.`,
   ].filter((sentence) => typeof sentence === 'string')
+}
+
+/** Thrift against a real Compact, on the details that each lost. Nothing unless both ran. */
+export function againstThrift(run: Run): string[] {
+  const label = run.manifest.settings.strategies.find(({ use }) => use === 'thrift')?.label
+  const [real, thrift] = [RECORDED, label].map((wanted) => {
+    const index = rowsByArm(run).findIndex((arm) => arm.window === undefined && labelOf(arm) === wanted)
+    return { rows: rowsByArm(run)[index]?.rows ?? [], lost: summarizeRun(run)[index]?.lost?.mean }
+  })
+  const lead = real && thrift && leadOf(thrift.rows, real.rows, 'lost')
+  if (!lead) return []
+  const noise =
+    lead.low === undefined ? ' in one session' : lead.low <= 0 && (lead.high ?? 0) >= 0 ? ': within the noise' : ''
+  return [
+    `Allowed as many tokens, Thrift loses ${share(thrift.lost)} of the details against the real compactions' ${share(real.lost)}, a paired difference of ${withInterval(lead, signed)}${noise}.`,
+  ]
 }

@@ -3,7 +3,7 @@ import { METRIC_NAMES, METRICS, type MetricName } from '../../scoring/metrics.js
 import { unique } from '../../support/collections.js'
 import { count, dollars, tokens } from '../../text/figures.js'
 
-interface ShownMetric {
+export interface ShownMetric {
   name: MetricName
   title: string
   /** The numbers of probes behind it. Where the arms have the same, the heading gives it. */
@@ -35,7 +35,7 @@ export function shownMetrics(arms: readonly ArmSummary[], place: 'terminal' | 'p
 
 type Brief = 'price' | 'size'
 
-interface Total {
+export interface Total {
   of(arm: ArmSummary): number | undefined
   format: typeof count
   terminal: string

@@ -2,11 +2,12 @@
 import type { ComponentChildren, VNode } from 'preact'
 import type { Audit, AuditedSession } from '../../../audit/audit-result.js'
 import { type LossShare, type LossShares, lossShares } from '../../../audit/loss-shares.js'
-import { type Loss, worstEvents, worstLosses } from '../../../audit/worst-losses.js'
+import { type Loss, lossesOf, worstEvents, worstLosses } from '../../../audit/worst-losses.js'
 import { sum } from '../../../support/collections.js'
 import { count, plural } from '../../../text/figures.js'
+import { FATE_LOOKS } from '../../html/fate-looks.js'
 import { MOST_BYTES, page } from '../../html/page.js'
-import { Notes, Section, Table, WithInterval } from '../../html/parts.js'
+import { Notes, Prose, Section, Table, WithInterval } from '../../html/parts.js'
 import {
   advice,
   auditNotes,
@@ -59,6 +60,7 @@ function AuditPage(props: PageProps): VNode {
           <strong>bothways</strong> · audit of real compactions
         </p>
         <h1>{headline(audit, shares)}</h1>
+        {shares.all && <Tally audit={audit} all={shares.all} />}
         {shares.all && <p class="soft">{method(audit)}</p>}
         <nav>
           {sections.map(({ title }) => (
@@ -88,7 +90,7 @@ function sectionsOf({
   return [
     worst.length > 0 && {
       title: 'The worst losses',
-      caption: `The gravest and surest, with instructions and open tasks first. Each mark opens its summary. ${otherLosses(audit, worst) ?? ''}`,
+      caption: `The gravest and surest. Where only part of a quote was looked for, that part is bold. Each mark opens its summary. ${otherLosses(audit, worst) ?? ''}`,
       body: (
         <ol class="cards">
           {worst.map(({ session, detail }) => (
@@ -117,7 +119,9 @@ function sectionsOf({
       body: (
         <ul>
           {steps.map((step) => (
-            <li>{step}</li>
+            <li>
+              <Prose text={step} />
+            </li>
           ))}
         </ul>
       ),
@@ -128,6 +132,22 @@ function sectionsOf({
       body: sessions.map((session) => <SessionSection session={session} extent={extent} />),
     },
   ].flatMap((section) => section || [])
+}
+
+/** The headline's losses beside the other fates, which also serves as the key to the marks. */
+function Tally({ audit, all: { details, lost, unclear } }: { audit: Audit; all: LossShare }): VNode {
+  const counts = { lost, unclear, kept: details - lost - unclear }
+  const different = audit.sessions.flatMap(lossesOf).length
+  return (
+    <p class="trail tally">
+      {FATE_LOOKS.map(({ fate, mark }) => (
+        <span class={`fate ${fate}`}>{`${mark} ${count(counts[fate])} ${fate}`}</span>
+      ))}
+      {different !== lost && (
+        <span class="origin">{`A detail counts at each compaction that it went through. Counted once, ${count(different)} ${different === 1 ? 'was' : 'were'} lost.`}</span>
+      )}
+    </p>
+  )
 }
 
 function Events({ all, shown }: Record<'all' | 'shown', readonly AuditedSession[]>): VNode {

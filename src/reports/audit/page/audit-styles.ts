@@ -15,8 +15,9 @@ article pre { max-height: 70vh }
 .origin { color: var(--soft); font-size: .8125rem }
 .card .origin a:first-child { font-weight: 600 }
 blockquote { margin: .25rem 0 .4rem; white-space: pre-line; overflow-wrap: anywhere }
-blockquote b { color: var(--ink); font-weight: 400 }
+blockquote b { color: var(--ink); font-weight: 600 }
 .trail { display: flex; flex-wrap: wrap; gap: .3rem }
+.tally { align-items: center; margin-bottom: .5rem } .tally .fate { font-size: .9375rem }
 a.fate:hover { text-decoration: underline }
 .timeline { padding: .25rem .5rem 0 3.75rem }
 .timeline svg { display: block; width: 100%; overflow: visible }

@@ -94,9 +94,10 @@ function fateName(
   { lostIn, fates }: AuditedDetail,
 ): string {
   const look = FATE_LOOKS.find((one) => one.fate === fate)
-  // A summary before this one that cannot be read may have dropped it already.
-  const isBlamed =
-    compaction === lostIn && (compactionsSince === 1 || fates.some((one) => one.compaction === compaction - 1))
+  // The summary before may have dropped it already, if that one is unclear or cannot be read.
+  const wasThere =
+    compactionsSince === 1 || fates.some((one) => one.compaction === compaction - 1 && one.fate === 'kept')
+  const isBlamed = compaction === lostIn && wasThere
   const name = isBlamed ? 'Dropped by' : `${look?.name} in`
   return `${look?.mark} ${name} summary ${compaction}${judged ? ' (judged)' : ''}`
 }

@@ -8,7 +8,7 @@ import { ALL, ANY_OTHER, CHANGED, hasChange, judgedResults } from './find-probes
 import { outcomesOf } from './outcomes.js'
 import type { PageState } from './page-state.js'
 
-type Option = [value: string, text: string]
+type Option = [value: string, text: string, disabled?: boolean]
 
 const CHANGES: Option[] = [
   [CHANGED, 'Lost or gained'],
@@ -31,8 +31,8 @@ export function Filters({ table, address, selection, go }: PageState): VNode {
       <div>
         <label for={field}>{label}</label>
         <select id={field} value={value} onChange={({ currentTarget }) => filter({ [field]: currentTarget.value })}>
-          {all.map(([one, text]) => (
-            <option key={one} value={one}>
+          {all.map(([one, text, disabled]) => (
+            <option key={one} value={one} disabled={disabled}>
               {text}
             </option>
           ))}
@@ -46,6 +46,12 @@ export function Filters({ table, address, selection, go }: PageState): VNode {
   )
   const outcomes = unique([...FIRST_OUTCOMES.filter((name) => met.includes(name)), ...met.sort()])
   const others = chosen ? columns.filter((column) => column !== chosen).map(({ name }) => name) : []
+  const rivals: Option[] = chosen
+    ? [[ANY_OTHER, 'Any other'], ...named(others)]
+    : [
+        [ANY_OTHER, 'Any two differ'],
+        ['hint', 'Or pick a strategy first', true],
+      ]
   const changes = CHANGES.map(([value, text]): Option => {
     const { length } = probes.filter((probe) => hasChange(probe, view, value))
     return [value, `${text} (${count(length)})`]
@@ -61,7 +67,7 @@ export function Filters({ table, address, selection, go }: PageState): VNode {
         choice(
           'Differs from',
           'against',
-          [['', '–'], [ANY_OTHER, 'Any other'], ...named(others)],
+          [['', '–'], ...rivals],
           typeof against === 'object' ? against.name : (against ?? ''),
         )}
       {choice('Kind', 'kind', anyOf(unique(probes.map(({ kind }) => kind)).sort()))}

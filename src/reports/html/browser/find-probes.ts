@@ -5,6 +5,8 @@ import type { Column, Entry, ProbeTable, Result } from './table-data.js'
 export const ANY_OTHER = '*'
 export const CHANGED = 'changed'
 export const ALL = 'all'
+/** More than any value can rise. */
+const UNMOVED = 2
 
 export interface ShownColumn extends Column {
   of(probe: Entry): Result[]
@@ -43,7 +45,7 @@ export function select(table: ProbeTable, address: Address): Selection {
 }
 
 export function hasChange({ changes }: Entry, view: number, wanted: string): boolean {
-  const change = changes?.[view]
+  const change = changes?.[view]?.is
   return wanted === ALL || (wanted === CHANGED ? change === 'lost' || change === 'gained' : change === wanted)
 }
 
@@ -52,6 +54,7 @@ export function judgedResults({ chosen, columns }: Selection, probe: Entry): Res
   return (chosen ? [chosen] : columns).flatMap(({ of }) => of(probe))
 }
 
+/** In a comparison the largest fall comes first, and what did not change last. */
 export function findProbes(
   { texts }: ProbeTable,
   selection: Selection,
@@ -65,7 +68,7 @@ export function findProbes(
     const folded = [probe.session, probe.id, probe.kind, ...probe.answers, ...pooled].join('\n').toLowerCase()
     return words.every((word) => folded.includes(word))
   }
-  return probes.filter(
+  const found = probes.filter(
     (probe) =>
       (!kind || probe.kind === kind) &&
       (!change || hasChange(probe, view, change)) &&
@@ -73,4 +76,7 @@ export function findProbes(
       (!outcome || judgedResults(selection, probe).some((result) => outcomesOf(result, texts).includes(outcome))) &&
       (words.length === 0 || holdsWords(probe)),
   )
+  const rise = ({ changes }: Entry, one = changes?.[view]): number =>
+    one && 'after' in one ? one.after - one.before : UNMOVED
+  return change ? found.sort((a, b) => rise(a) - rise(b)) : found
 }

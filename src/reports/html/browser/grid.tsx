@@ -2,7 +2,7 @@
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 import { excerptAround } from '../../../text/excerpt.js'
-import { count } from '../../../text/figures.js'
+import { count, fromTo, share } from '../../../text/figures.js'
 import { Name } from '../parts.js'
 import { Outcome } from './outcome.js'
 import type { PageState } from './page-state.js'
@@ -11,7 +11,7 @@ import type { Change, Entry } from './table-data.js'
 const PAGE_SIZE = 20
 const LONGEST_TITLE = 140
 /** A probe that scores lower need not have the fate `lost`, so its cell does not say so. */
-const CHANGE_LOOKS: Record<Change, { tone: string; text: string }> = {
+const CHANGE_LOOKS: Record<Change['is'], { tone: string; text: string }> = {
   lost: { tone: 'bad', text: '↓ worse' },
   gained: { tone: 'good', text: '↑ better' },
   unchanged: { tone: 'soft', text: 'unchanged' },
@@ -68,11 +68,11 @@ export function Grid({ found, ...state }: PageState & { found: Entry[] }): VNode
   )
 }
 
-function Row({ table: { texts }, selection, go, probe }: PageState & { probe: Entry }): VNode {
+function Row({ table: { texts, isComparison }, selection, go, probe }: PageState & { probe: Entry }): VNode {
   const change = probe.changes?.[selection.view]
   const open = ({ target }: Event): void => {
     const focus = (target as HTMLElement).closest<HTMLElement>('[data-column]')?.dataset.column
-    go({ session: probe.session, probe: probe.id, focus })
+    go({ session: probe.session, probe: probe.id, focus: isComparison ? undefined : focus })
   }
   return (
     // The keyboard has the button, whose click comes up to here.
@@ -86,7 +86,12 @@ function Row({ table: { texts }, selection, go, probe }: PageState & { probe: En
           <Outcome repeats={of(probe)} texts={texts} />
         </td>
       ))}
-      {change && <td class={CHANGE_LOOKS[change].tone}>{CHANGE_LOOKS[change].text}</td>}
+      {change && (
+        <td class={CHANGE_LOOKS[change.is].tone} data-column="Change">
+          {CHANGE_LOOKS[change.is].text}
+          {'after' in change && <small class="values">{fromTo(change, share)}</small>}
+        </td>
+      )}
     </tr>
   )
 }

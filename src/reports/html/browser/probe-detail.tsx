@@ -31,16 +31,26 @@ export function ProbeDetail({ table, address, selection, probe }: PageState & { 
   return (
     <div class="detail">
       <p class="caption">{`${session} · ${id} · ${kind} · asked after turn ${turn + 1}${since}`}</p>
+      {!table.isComparison && (
+        <ul class="outcomes">
+          {selection.shown.map(({ name, of }) => (
+            <li>
+              <b>{name}</b> <Outcome repeats={of(probe)} texts={table.texts} />
+            </li>
+          ))}
+        </ul>
+      )}
       {!probe.isStatement && (
         <p>
-          Expected: <strong>{answers.join(' | ') || 'that the history does not say'}</strong>
+          {use ? 'The agent went on to use' : 'Expected'}:{' '}
+          <strong>{answers.join(' | ') || 'that the history does not say'}</strong>
         </p>
       )}
       {!!stale?.length && <p class="soft">Not: {stale.join(' | ')}</p>}
       {evidence.map((item) => (
-        <Quoted {...quoting} title={`Evidence ${item.id}, in turn ${item.turn + 1}`} text={item.text} />
+        <Quoted {...quoting} title={`Evidence, in turn ${item.turn + 1} · ${item.id}`} text={item.text} />
       ))}
-      {use && <Quoted {...quoting} title={`Used later in ${use.id}, in turn ${use.turn + 1}`} text={use.text} />}
+      {use && <Quoted {...quoting} title={`Used later, in turn ${use.turn + 1} · ${use.id}`} text={use.text} />}
       {query !== undefined && (
         <details>
           <summary>The query that the strategies were given</summary>

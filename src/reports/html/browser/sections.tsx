@@ -27,7 +27,7 @@ export function showSections({ address, selection, go }: PageState): void {
   const link = ({ name, title }: (typeof sections)[number]) => {
     const changes = { ...NO_PROBE, section: name }
     const follow = (event: MouseEvent): void => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return
+      if (!isPlainClick(event)) return
       event.preventDefault()
       go(changes)
       scrollToSection(name)
@@ -46,6 +46,11 @@ export function scrollToSection(name: string): void {
   const section = sections.find((one) => one.name === name && isShown(one))
   section?.element.scrollIntoView()
   section?.heading.querySelector('a')?.focus({ preventScroll: true })
+}
+
+/** Any other is left to the browser, which opens a tab or a window. */
+export function isPlainClick({ ctrlKey, metaKey, shiftKey }: MouseEvent): boolean {
+  return !(ctrlKey || metaKey || shiftKey)
 }
 
 function isShown({ element }: { element: Element }): boolean {

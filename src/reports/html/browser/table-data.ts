@@ -27,7 +27,8 @@ export interface Column {
   source?: { dir: string; strategy: string; window: string }
 }
 
-export type Change = 'lost' | 'gained' | 'unchanged' | 'not-judged'
+/** What a comparison made of a probe. The values are those that the verdict counted. */
+export type Change = { is: 'lost' | 'gained'; before: number; after: number } | { is: 'unchanged' | 'not-judged' }
 
 export interface Quote {
   id: string

@@ -108,15 +108,18 @@ async function addProbes(
   const rowsByProbe = rowsByColumn.map((rows) => groupBy(rows, ({ probe }) => probe))
   const candidates = record.probes.map((info) => {
     const rows = rowsByProbe.map((byProbe) => byProbe.get(info.id) ?? [])
-    const disputes = views.filter((_, view) => differ(rows.filter((_, column) => columns[column]?.view === view)))
-    return { session, info, rows, disputes: disputes.length }
+    const changes = changesOf?.(session, info.id)
+    const disputes =
+      changes?.filter((change) => 'after' in change) ??
+      views.filter((_, view) => differ(rows.filter((_, column) => columns[column]?.view === view)))
+    return { session, info, rows, changes, disputes: disputes.length }
   })
   return candidates
     .sort((a, b) => b.disputes - a.disputes)
     .flatMap((candidate) => {
       const entry = pool.within(limit, () => ({
         ...toEntry(candidate, texts.get(run.dir) ?? [], pool),
-        changes: changesOf?.(session, candidate.info.id),
+        changes: candidate.changes,
       }))
       if (!entry) return []
       entries.set(candidate.info, entry)

@@ -69,8 +69,12 @@ export function summaryToShow({ loss, blamedSummary, summary }: GridRow): TextId
   return loss?.summary === undefined ? summary : (blamedSummary ?? summary)
 }
 
-function wordFor({ status, value, miss, loss, score, evidenceKept, fate }: GridRow): string | undefined {
+function wordFor(row: GridRow): string | undefined {
+  const { status, value, miss, loss, score, evidenceKept, fate, mayBeParaphrased, summary } = row
   if (status === 'error' || status === 'not-applicable') return status
+  // A comparison counts this as lost, so it has to be told from the other unclear ones.
+  if (value === undefined && fate === 'unclear' && mayBeParaphrased === false && summary !== undefined)
+    return 'not-in-summary'
   if (value === undefined && fate) return fate === 'lost' ? loss?.cause : undefined
   if (value === undefined)
     return evidenceKept === undefined ? 'unscored' : `evidence ${evidenceKept ? 'kept' : 'not kept'}`

@@ -35,7 +35,7 @@ export function Recall(view: View): VNode | null {
         breakdown={survival}
         title="Survival over compactions"
         xTitle="Summaries since the evidence"
-        caption="A falling line loses more each time."
+        caption="Each point has other probes."
       />
     </div>
   )

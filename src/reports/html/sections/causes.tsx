@@ -34,6 +34,10 @@ export function Causes({ arms, lookOf }: CausesProps): VNode | null {
     <Name {...{ strategy, lookOf }} />,
     <small>n={count(rows.filter(({ value }) => value !== undefined).length)}</small>,
   ])
+  const hasStatements = arms.some(({ rows }) =>
+    rows.some(({ group, value }) => group === 'statement' && value === undefined),
+  )
+  const aside = hasStatements ? ' Statements have a fate and no score, and are not counted.' : ''
   const cell = (strategy: string, misses = 0): VNode => (
     <td>
       {misses > 0 && count(misses)}
@@ -47,7 +51,7 @@ export function Causes({ arms, lookOf }: CausesProps): VNode | null {
   return (
     <Section
       title="Why probes were missed"
-      caption="Misses by cause, out of each strategy’s n scored results. The longest bar in a column is what to fix first."
+      caption={`Misses by cause, out of n scored results. Fix a column’s longest bar first.${aside}`}
     >
       <Table
         matrix

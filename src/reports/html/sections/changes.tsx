@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import type { ArmComparison, Change, Comparison } from '../../../gate/verdict/comparison.js'
 import { USERS_WORDS } from '../../../gate/verdict/parts.js'
 import { armName, count, dollars, fromTo, points, share, tokens } from '../../../text/figures.js'
+import { linkTo } from '../browser/address.js'
 import { excerpt } from '../excerpt.js'
 import { Section, Table, WithInterval } from '../parts.js'
 
@@ -18,6 +19,11 @@ const MOST_KINDS = 30
 const CHANGE_HEAD = ['n', 'Before', 'After', 'Change in points']
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', signDisplay: 'exceptZero' })
 
+/** An arm's name in an address. */
+export function viewName({ strategy, window }: ArmComparison): string {
+  return window === undefined ? strategy : `${strategy}-${window}`
+}
+
 export function Verdicts({ arms, limits }: Comparison): VNode | null {
   if (arms.length === 0) return null
   const changes = arms.map(({ difference }) => difference)
@@ -25,15 +31,35 @@ export function Verdicts({ arms, limits }: Comparison): VNode | null {
   return (
     <Section
       title="Before and after"
-      caption={`Fidelity on the n probes that both sides have, with one-sided 95% bounds. The dashed line is the margin, at ${points(-limits.margin)} points.`}
+      caption={`The mean over the n probes that were judged, with one-sided 95% bounds. The dashed line is the margin, at ${points(-limits.margin)} points.`}
     >
       <Table
-        head={['Strategy', 'Verdict', ...CHANGE_HEAD, 'Total tokens', 'Summaries', ...(priced ? ['Cost'] : [])]}
+        head={[
+          'Strategy',
+          'Verdict',
+          ...CHANGE_HEAD,
+          'Lost',
+          'Gained',
+          'Total tokens',
+          'Summaries',
+          ...(priced ? ['Cost'] : []),
+        ]}
         rows={arms.map((arm) => ({
           head: excerpt(armName(arm), 60),
           cells: [
             <td class={VERDICTS[arm.verdict].tone}>{VERDICTS[arm.verdict].text}</td>,
             <ChangeCells change={arm.difference} among={changes} margin={limits.margin} />,
+            (['lost', 'gained'] as const).map((change) => (
+              <td>
+                {arm[change].length > 0 ? (
+                  <a class="to-probes" href={linkTo({ view: viewName(arm), change })}>
+                    {count(arm[change].length)}
+                  </a>
+                ) : (
+                  0
+                )}
+              </td>
+            )),
             <td>
               {fromTo(arm.tokens ?? {}, tokens)}
               {arm.tokens && <small> {percent.format(arm.tokens.growth)}</small>}
@@ -54,18 +80,16 @@ export function KindChanges({
   arm: ArmComparison
   margin: number
 }): VNode | null {
-  const worstFirst = byKind.toSorted((a, b) => a.mean - b.mean).slice(0, MOST_KINDS)
-  const changes = [
-    ...(fromUser ? [{ ...fromUser, kind: USERS_WORDS }] : []),
-    ...worstFirst,
-    ...(needed ? [{ ...needed, kind: 'needed' }] : []),
-  ]
+  const byFall = (a: Change, b: Change): number => a.mean - b.mean
+  const kinds = [...byKind.toSorted(byFall).slice(0, MOST_KINDS), ...(needed ? [{ ...needed, kind: 'needed' }] : [])]
+  const changes = [...kinds.sort(byFall), ...(fromUser ? [{ ...fromUser, kind: USERS_WORDS }] : [])]
+  const across = fromUser ? ' The last row cuts across the kinds.' : ''
   if (changes.length === 0) return null
   const rest = byKind.length > MOST_KINDS ? ` These are the worst ${MOST_KINDS}.` : ''
   return (
     <Section
       title="By kind of probe"
-      caption={`The largest fall comes first. Small kinds swing widely by chance.${rest}`}
+      caption={`The largest fall comes first. Small kinds swing widely by chance.${rest}${across}`}
     >
       <Table
         head={['Kind', ...CHANGE_HEAD]}

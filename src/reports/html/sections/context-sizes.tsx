@@ -27,7 +27,7 @@ export function ContextSizes({ run, views }: { run: Run; views: readonly View[] 
   return (
     <Section
       title="Context size, turn by turn"
-      caption={`The tokens sent before each turn. The dashed line is the window, and the ticks below mark compactions.${rest}`}
+      caption={`The tokens sent before each turn. A dashed line is the window, and the ticks below mark compactions.${rest}`}
     >
       <div class="controls">
         <label>

@@ -1,53 +1,43 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
+import type { MetricName } from '../../../scoring/metrics.js'
 import { labelOf } from '../../../store/arm.js'
 import type { Run } from '../../../store/load-run.js'
 import type { Manifest } from '../../../store/manifest.js'
 import { NAMED_STRATEGIES } from '../../../strategies/named-strategies.js'
-import { share } from '../../../text/figures.js'
-import { shownTotals } from '../../run/summary-columns.js'
+import { shownMetrics, shownTotals } from '../../run/summary-columns.js'
 import { excerpt } from '../excerpt.js'
-import { Name, Table, WithInterval } from '../parts.js'
+import { Name, Table } from '../parts.js'
 import type { View } from '../view.js'
+import { Legend, metricColumn, metricTitle, totalColumn, unpricedNote } from './columns.js'
 
 const LONGEST_DESCRIPTION = 200
+/** A strategy that searches with the question looks better than it is without `unprompted`. */
+const BRIEF: MetricName[] = ['fidelity', 'unprompted', 'lost']
 
 /** A line on each strategy: what it is, what it kept, and what that cost. */
-export function Overview({ run, view: { window, summaries, basis, lookOf } }: { run: Run; view: View }): VNode {
+export function Overview({ run, view }: { run: Run; view: View }): VNode {
+  const { window, summaries, lookOf } = view
+  const metrics = shownMetrics(summaries, 'page').filter(({ name }) => BRIEF.includes(name))
   const totals = shownTotals(summaries, window === undefined ? 'size' : 'price')
-  const measures = [
-    {
-      head: [basis, ''],
-      applies: (arm: ArmSummary) => arm.fidelity,
-      cell: (arm: ArmSummary) => <WithInterval measure={arm.fidelity} />,
-    },
-    {
-      head: ['Lost', 'of all details'],
-      applies: (arm: ArmSummary) => arm.lost,
-      cell: (arm: ArmSummary) => share(arm.lost?.mean),
-    },
-  ]
   const columns = [
-    ...measures.filter(({ applies }) => summaries.some(applies)),
-    ...totals.map(({ page, of, format }) => ({ head: page, cell: (arm: ArmSummary) => format(of(arm)) })),
+    ...metrics.map((metric) => ({ ...metricColumn(metric, view), label: metricTitle(metric, view) })),
+    ...totals.map((total) => ({ ...totalColumn(total), label: total.page.join(' ') })),
   ]
+  const unpriced = window !== undefined && unpricedNote(summaries)
   return (
     <div class="overview">
       <Table
-        head={[
-          'Strategy',
-          'What it keeps',
-          ...columns.map(({ head: [title, unit] }) => [title, <small>{unit}</small>]),
-        ]}
+        head={['Strategy', 'What it keeps', ...columns.map(({ head }) => head)]}
         rows={summaries.map((arm) => ({
           head: <Name strategy={arm.strategy} lookOf={lookOf} />,
           cells: [
             <td>{excerpt(describe(run.manifest, labelOf(arm)), LONGEST_DESCRIPTION)}</td>,
-            columns.map(({ head, cell }) => <td data-column={head.join(' ')}>{cell(arm)}</td>),
+            columns.map(({ label, cell }) => <td data-column={label}>{cell(arm)}</td>),
           ],
         }))}
       />
+      <Legend view={view} metrics={metrics} note={unpriced} />
     </div>
   )
 }

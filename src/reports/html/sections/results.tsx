@@ -2,36 +2,25 @@
 
 import type { VNode } from 'preact'
 import { pairingOf } from '../../../scoring/aggregate/pairings.js'
-import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
-import type { MetricName } from '../../../scoring/metrics.js'
 import { unique } from '../../../support/collections.js'
-import { count, share, signed, UNKNOWN } from '../../../text/figures.js'
+import { count, signed, UNKNOWN } from '../../../text/figures.js'
+import { WHY_NO_WINNER } from '../../run/findings.js'
 import { shownMetrics, shownTotals } from '../../run/summary-columns.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, CostPlot, TOTAL_TOKENS } from '../charts/cost-plot.js'
 import { Chart } from '../charts/frame.js'
 import { Name, Section, Table, WithInterval } from '../parts.js'
 import type { View } from '../view.js'
-
-const MEANINGS: Partial<Record<MetricName, string>> = {
-  retained: 'the answer’s words are in the context',
-  unprompted: 'retained, given the session’s own next query in place of the question',
-  ceiling: 'retained, had the summarizer been perfect',
-  besideStale: 'of the updated values that were retained, those whose earlier value is there too',
-  reworded: 'questions that share no word with their evidence',
-  evidenceKept: 'kept word for word',
-  needed: 'values that the agent went on to use',
-  unclear: 'the rule cannot tell kept from lost',
-}
+import { type FigureColumn, Legend, metricColumn, totalColumn, unpricedNote } from './columns.js'
 
 export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | null {
-  // A strategy held to the recorded size has a budget only at the probes, and so no total.
   const [costs, note] =
     window === undefined
       ? [[CONTEXT_TOKENS], 'Each strategy may use as many tokens as the real agent had at that point.']
       : [[TOTAL_TOKENS, CACHED_TOKENS], 'The second chart weighs each token by what a prompt cache charges for it.']
   if (!summaries.some((arm) => arm.fidelity && costs.some(({ of }) => of(arm)))) return null
+  const bars = summaries.some(({ fidelity }) => fidelity?.low !== undefined) ? '; bars are 95% intervals' : ''
   return (
-    <Section title="Fidelity against tokens" caption={`Up and left is better; bars are 95% intervals. ${note}`}>
+    <Section title="Fidelity against tokens" caption={`Up and left is better${bars}. ${note}`}>
       <div class="pair">
         {costs.map((cost) => (
           <Chart
@@ -45,44 +34,43 @@ export function Tradeoff({ window, summaries, basis, lookOf }: View): VNode | nu
   )
 }
 
-export function Results({ summaries, basis, lookOf }: View): VNode | null {
-  const metrics = shownMetrics(summaries, 'page')
+export function Results(view: View): VNode | null {
+  const metrics = shownMetrics(view.summaries, 'page')
   if (metrics.length === 0) return null
-  const heads = metrics.map(({ name, title, sizes }) => [
-    name === 'fidelity' ? basis : title,
-    sizes.length === 1 && <small>n={count(sizes[0])}</small>,
-  ])
-  const cells = (arm: ArmSummary): VNode[] =>
-    metrics.map(({ name, sizes }) => (
-      <td>
-        {name === 'fidelity' ? <WithInterval measure={arm[name]} /> : share(arm[name]?.mean)}
-        {sizes.length > 1 && <small> n={count(arm[name]?.probes ?? 0)}</small>}
-      </td>
-    ))
-  const meanings = metrics.flatMap(({ name, title }) => (MEANINGS[name] ? `${title}: ${MEANINGS[name]}.` : []))
   return (
-    <Section title="Results" caption={['n counts the probes behind a figure.', ...meanings].join(' ')}>
-      <Table
-        head={['Strategy', ...heads]}
-        rows={summaries.map((arm) => ({ head: <Name strategy={arm.strategy} lookOf={lookOf} />, cells: cells(arm) }))}
-      />
+    <Section title="Results" caption="Shares from 0 to 1. n counts the probes behind a figure.">
+      <Figures view={view} columns={metrics.map((metric) => metricColumn(metric, view))} />
+      <Legend view={view} metrics={metrics} />
     </Section>
   )
 }
 
-export function Costs({ summaries, lookOf }: View): VNode | null {
-  const totals = shownTotals(summaries)
+export function Costs(view: View): VNode | null {
+  const totals = shownTotals(view.summaries)
   if (totals.length === 0) return null
+  const note =
+    view.window === undefined
+      ? 'A strategy that is held to the recorded size has a budget only at the probes, and so no total.'
+      : unpricedNote(view.summaries)
   return (
-    <Section title="Cost" caption="Totals are for one replay of every session, the summarizer’s tokens included.">
-      <Table
-        head={['Strategy', ...totals.map(({ page: [title, unit] }) => [title, <small>{unit}</small>])]}
-        rows={summaries.map((arm) => ({
-          head: <Name strategy={arm.strategy} lookOf={lookOf} />,
-          cells: totals.map(({ of, format }) => <td>{format(of(arm))}</td>),
-        }))}
-      />
+    <Section
+      title="Cost"
+      caption={`Totals are for one replay of every session, the summarizer’s tokens included. ${note ?? ''}`}
+    >
+      <Figures view={view} columns={totals.map(totalColumn)} />
     </Section>
+  )
+}
+
+function Figures({ view: { summaries, lookOf }, columns }: { view: View; columns: FigureColumn[] }): VNode {
+  return (
+    <Table
+      head={['Strategy', ...columns.map(({ head }) => head)]}
+      rows={summaries.map((arm) => ({
+        head: <Name strategy={arm.strategy} lookOf={lookOf} />,
+        cells: columns.map(({ cell }) => <td>{cell(arm)}</td>),
+      }))}
+    />
   )
 }
 
@@ -94,13 +82,15 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
     .map(({ strategy }) => strategy)
   const lowestFirst = ranking.slice(1).reverse()
   const sizes = unique(pairs.map(({ difference }) => difference.probes))
+  const reasons = unique(pairs.flatMap(({ withheld }) => (withheld ? WHY_NO_WINNER[withheld] : [])))
+  const withheld = reasons.length > 0 ? ` † marks one that names no winner: ${reasons.join('; or ')}.` : ''
   const cell = (row: string, column: string): VNode => {
     const pair = pairingOf(pairs, row, column)
     if (!pair) return <td>{UNKNOWN}</td>
     const { difference } = pair
     return (
       <td class={pair.winner ? undefined : 'soft'}>
-        {!pair.winner && '≈ '}
+        {!pair.winner && (pair.withheld ? '† ' : '≈ ')}
         <WithInterval measure={difference} format={signed} />
         {sizes.length > 1 && <small> n={count(difference.probes)}</small>}
       </td>
@@ -109,7 +99,7 @@ export function Differences({ summaries, pairs, lookOf }: View): VNode | null {
   return (
     <Section
       title="Paired differences"
-      caption={`The row’s fidelity less the column’s, on the probes that both have${sizes.length === 1 ? ` (n=${count(sizes[0])})` : ''}. ≈ marks a difference that cannot be told from noise.`}
+      caption={`The row’s fidelity less the column’s, on the probes that both have${sizes.length === 1 ? ` (n=${count(sizes[0])})` : ''}. ≈ marks a difference that cannot be told from noise.${withheld}`}
     >
       <Table
         matrix
