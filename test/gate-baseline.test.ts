@@ -58,6 +58,11 @@ describe('a bare gate', () => {
 })
 
 describe('a baseline', () => {
+  it('does not pin on the new side a note that is true of both', async () => {
+    const { next } = await withBaseline()
+    expect((await gate(next())).caveats).toContainEqual(expect.stringMatching(/^No model wrote the summaries/))
+  })
+
   it('has the same bytes when it is written again', async () => {
     const { next, read } = await withBaseline()
     const first = read('base', 'baseline.json')

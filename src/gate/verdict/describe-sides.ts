@@ -35,9 +35,13 @@ export function armCaveats({ unpaired, notJudged: { tooShort }, ...arm }: ArmCom
 const BY_FATE =
   'No reader answered the questions, so each probe counts by its fate: whether the context still says it, in any words. A rule decides that, and can miss a free paraphrase: --judge SPEC settles its unclear cases.'
 
-/** The two runs' own notes. One that is not true of both names its side. */
+/** The two runs' own notes. One that is known to be true of only one names its side. */
 export function sideCaveats(before: Scorecard, after: Scorecard, basis: Comparison['basis']): string[] {
-  const shared = after.caveats.filter((note) => before.caveats.includes(note))
+  // A baseline keeps no notes of its run, so its silence does not set the other side apart.
+  const shared =
+    before.dir && after.dir
+      ? after.caveats.filter((note) => before.caveats.includes(note))
+      : [...before.caveats, ...after.caveats]
   const own = (side: string, { caveats }: Scorecard): string[] =>
     caveats.filter((note) => !shared.includes(note)).map((note) => `${side}: ${note}`)
   return [
