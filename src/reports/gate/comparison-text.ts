@@ -1,4 +1,5 @@
 import type { ArmComparison, Change, Comparison, ProbeChange } from '../../gate/verdict/comparison.js'
+import { isByFate } from '../../gate/verdict/pair-probes.js'
 import { GROUP_NAMES, USERS_WORDS } from '../../gate/verdict/parts.js'
 import {
   armName,
@@ -20,6 +21,7 @@ import { whatIsDropped, wordsOf } from './what-is-dropped.js'
 
 const MOST_PROBES_SHOWN = 20
 const LONGEST_CELL = 70
+const STILL_SAID = 'what the context still says'
 
 /** The verdict comes last, where the eye is when a terminal's output ends. */
 export function comparisonText(comparison: Comparison): string {
@@ -58,14 +60,14 @@ export function overview(comparison: Comparison): Document {
   const priced = arms.some(({ costUsd }) => costUsd.after !== undefined)
   return [
     sides,
-    `Judged on ${measure}${compactedOnly ? ' where the evidence was compacted' : ''}, over ${repeats}, with a margin of ${hundredths(limits.margin)} points. In brackets are one-sided 95% bounds.`,
+    `Judged on ${measure}${compactedOnly ? ', where the evidence was compacted' : ''}, over ${repeats}, with a margin of ${hundredths(limits.margin)} points. In brackets are one-sided 95% bounds.`,
     {
       head: ['Strategy', 'verdict', ...CHANGE_HEAD],
       rows: arms.map((arm) => [armName(arm), arm.verdict, ...changeCells(arm.difference)]),
       textColumns: 2,
     },
     {
-      head: ['Cost', 'tokens', 'growth in %', 'summarizations', ...(priced ? ['dollars'] : [])],
+      head: ['Cost to the agent', 'tokens', 'growth in %', 'summarizations', ...(priced ? ['dollars'] : [])],
       rows: costed.map((arm) => [
         armName(arm),
         fromTo(arm.tokens ?? {}, tokens),
@@ -77,9 +79,12 @@ export function overview(comparison: Comparison): Document {
   ]
 }
 
-export function measureName({ basis, judgedOn }: Pick<Comparison, 'basis' | 'judgedOn'>): string {
-  if (basis === 'retained') return 'literal retention'
-  return basis === 'score' && judgedOn === 'question' ? 'answer score' : 'what the context still says'
+export function measureName({ basis, arms }: Pick<Comparison, 'basis' | 'arms'>): string {
+  const groups = arms.flatMap(({ byGroup }) => byGroup.map(({ group }) => group))
+  const byFate = groups.map((group) => isByFate(group, basis))
+  if (basis === 'fate' || (byFate.length > 0 && byFate.every(Boolean))) return STILL_SAID
+  const main = basis === 'score' ? 'answer score' : 'literal retention'
+  return byFate.some(Boolean) ? `${main} and ${STILL_SAID}` : main
 }
 
 /** Nothing for an arm in which no probe moved. */

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { toText } from '../document/to-text.js'
 import { whatIsDropped } from './what-is-dropped.js'
 
-it('takes examples from different sessions, and shows the same words once', () => {
+it('takes examples from different sessions, and counts a detail once', () => {
   const lost = [
     ['a', 'instruction', 'Never push.'],
     ['a', 'instruction', 'Never amend.'],
@@ -13,11 +13,11 @@ it('takes examples from different sessions, and shows the same words once', () =
   ].map(([session, kind, statement], place) => ({ session, kind, statement, probe: `p${place}` }))
   expect(toText(whatIsDropped(lost)).trim().split('\n')).toEqual([
     'What it drops:',
-    '  instruction: 4 probes',
+    '  instruction: 4 details',
     '    - Never push.  [a p0]',
     '    - Use tabs.  [b p3]',
     '    - Never amend.  [a p1]',
-    '  fact: 2 probes',
+    '  fact: 1 detail',
     '    - The port is 81.  [b p5]',
   ])
 })

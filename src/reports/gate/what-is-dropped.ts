@@ -16,12 +16,14 @@ export function wordsOf({ statement, question, expected = [] }: ProbeChange): st
 /** The lost probes by kind, in their order, each kind with examples and where to find them. */
 export function whatIsDropped(lost: readonly ProbeChange[], heading = 'What it drops'): Document {
   if (lost.length === 0) return []
-  // A detail that is asked for after several compactions, perhaps as another kind, is shown once.
-  const distinct = [...groupBy(lost, (one) => wordsOf(one) ?? one).values()].flatMap((same) => same[0] ?? [])
-  const kinds = [...groupBy(lost, ({ kind }) => kind)].slice(0, MOST_KINDS)
+  // A detail that is asked for after several compactions, perhaps as another kind, counts once.
+  const distinct = [...groupBy(lost, (one) => `${one.session} ${wordsOf(one) ?? one.probe}`).values()].flatMap(
+    (same) => same[0] ?? [],
+  )
+  const kinds = [...groupBy(distinct, ({ kind }) => kind)].slice(0, MOST_KINDS)
   const lines = kinds.flatMap(([kind, own]) => [
-    `  ${excerptAround(kind, LONGEST_EXAMPLE)}: ${plural(own.length, 'probe')}`,
-    ...examplesOf(distinct.filter((one) => one.kind === kind)).map((one) => {
+    `  ${excerptAround(kind, LONGEST_EXAMPLE)}: ${plural(own.length, 'detail')}`,
+    ...examplesOf(own).map((one) => {
       const words = excerptAround(wordsOf(one)?.replace(/\s+/g, ' ') ?? '', LONGEST_EXAMPLE)
       return `    - ${words && `${words}  `}[${one.session} ${one.probe}]`
     }),
