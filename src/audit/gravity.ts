@@ -28,10 +28,9 @@ const DISCOUNTS: [share: number, applies: (loss: LostDetail) => boolean][] = [
   [0.5, isErrand],
   [0.5, isVague],
   [0.4, isRemark],
-  [0.4, isMusing],
+  [0.6, isMusing],
   [0.35, isInTheProject],
-  // A finding can be made again, and most were about a fault that has since been mended.
-  [0.6, ({ detail }) => detail.kind === 'fact' && !isFromUser(detail.item)],
+  [0.55, isAgentsOwn],
 ]
 
 const SURE_BELOW = 0.12
@@ -43,6 +42,7 @@ const SHARE_WITH_NAMES_KEPT = 0.7
 const PARTLY_FROM = 0.5
 const FEWEST_WORDS = 4
 
+const ANSWERED = '(User: '
 const COMMIT = /^[\da-f]{7,40}$/
 const REACHES_OUT =
   /\b(?:push|deploy|releas|publish|migrat|backfill|sent\b|booked|posted|replied|PR\b|pull request)|^gh /i
@@ -97,6 +97,13 @@ function isWorkingNote({ detail: { item }, history: { timeline } }: LostDetail):
   return isMessage(item) && item.role === 'assistant' && (timeline.turns[item.turn]?.toolCalls.length ?? 0) > 0
 }
 
+/** The agent can work its findings and choices out again, and most were about a fault that has since been mended. */
+function isAgentsOwn({ detail }: LostDetail): boolean {
+  const { kind, item, text } = detail
+  if (isUrgent(detail) || kind === 'done' || isFromUser(item) || text.includes(ANSWERED)) return false
+  return isMessage(item) || kind === 'fact'
+}
+
 /** The agent's edits and commits, and its reasons for them, show in the files and the log. A push or a migration does not. */
 function isInTheProject({ detail: { kind, item, text, point } }: LostDetail): boolean {
   if (isFromUser(item)) return false
@@ -133,7 +140,7 @@ function isRemark({ detail: { kind, item, point } }: LostDetail): boolean {
 
 /** The agent weighed what might be done, and the user took none of it up. */
 function isMusing({ detail: { kind, item, text, point } }: LostDetail): boolean {
-  const isUnanswered = isMessage(item) && item.role === 'assistant' && !text.includes('(User: ')
+  const isUnanswered = isMessage(item) && item.role === 'assistant' && !text.includes(ANSWERED)
   return kind === 'decision' && isUnanswered && HYPOTHETICAL.test(point)
 }
 
