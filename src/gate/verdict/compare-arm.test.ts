@@ -48,7 +48,7 @@ describe('the verdict', () => {
     expect(difference.low).toBeCloseTo(-0.6358936704, 6)
     expect(difference.high).toBeCloseTo(-0.0307729963, 6)
     expect(verdict).toBe('regression')
-    expect(lost.map(({ session, probe }) => session + probe)).toEqual(['s0p0', 's1p1', 's1p2', 's2p4', 's2p5', 's3p1'])
+    expect(lost.map(({ session, probe }) => session + probe)).toEqual(['s0p0', 's1p1', 's3p1', 's1p2', 's2p4', 's2p5'])
     expect(gained).toMatchObject([{ session: 's2', probe: 'p3', before: 0, after: 1 }])
   })
 

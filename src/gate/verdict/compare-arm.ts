@@ -29,7 +29,9 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   const largestFirst = (sign: number): ProbeChange[] =>
     judged
       .filter((pair) => sign * (pair.after - pair.before) > NEGLIGIBLE)
-      .sort((a, b) => sign * (b.after - b.before - (a.after - a.before)) || gravity(b) - gravity(a))
+      .sort(
+        (a, b) => sign * (b.after - b.before - (a.after - a.before)) || gravity(b) - gravity(a) || a.place - b.place,
+      )
       .map(probeChange)
   const changeIn = (by: Part['by'], key: string): Part['change'] | undefined =>
     parts.find((part) => part.by === by && part.key === key)?.change

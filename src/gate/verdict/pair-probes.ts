@@ -10,6 +10,8 @@ export interface Match {
   session: string
   /** Stands for the session in an interval, where sessions share history. */
   cluster?: string
+  /** Among its session's probes. Of the statements mined at a compaction, the weightiest come first. */
+  place: number
   was: ProbeScore
   is: ProbeScore
   /** Its values come from its fates. */
@@ -28,14 +30,14 @@ export function matchProbes(earlier: ArmScores, later: ArmScores, basis: Compari
   const clusterOf = clustersOf(earlier.sessions, later.sessions)
   return later.sessions.flatMap(({ session, probes }) => {
     const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
-    return probes.flatMap((is) => {
+    return probes.flatMap((is, place) => {
       const was = byId.get(is.probe)
-      return was ? { session, cluster: clusterOf(session), ...measuredAlike(was, is, basis) } : []
+      return was ? { session, cluster: clusterOf(session), place, ...measuredAlike(was, is, basis) } : []
     })
   })
 }
 
-function measuredAlike(was: ProbeScore, is: ProbeScore, basis: Comparison['basis']): Omit<Match, 'session'> {
+function measuredAlike(was: ProbeScore, is: ProbeScore, basis: Comparison['basis']): Omit<Match, 'session' | 'place'> {
   const goesByFate = isByFate(is.group, basis) || was.unread || is.unread
   return goesByFate && was.said && is.said ? { was: unlessLost(was), is: unlessLost(is), byFate: true } : { was, is }
 }
@@ -50,9 +52,11 @@ function unlessLost(probe: ProbeScore): ProbeScore {
 }
 
 export function scoredPairs(matches: readonly Match[]): Pair[] {
-  return matches.flatMap(({ session, cluster, was, is, byFate }) => {
+  return matches.flatMap(({ session, cluster, place, was, is, byFate }) => {
     const [before, after] = [mean(was.values), mean(is.values)]
-    return before === undefined || after === undefined ? [] : { session, cluster, was, is, byFate, before, after }
+    return before === undefined || after === undefined
+      ? []
+      : { session, cluster, place, was, is, byFate, before, after }
   })
 }
 

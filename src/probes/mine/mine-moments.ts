@@ -53,16 +53,13 @@ export function mineMoments(session: Session, all: readonly Moments[], { seed, c
         const picked = pickSpread(candidates.filter(isOld), most, index.turns.length, random)
         return picked.map(({ probe }) => withContentId({ ...probe, origin: 'mined' }))
       }
+      const details = standing[place]?.filter(isWorthAsking).slice(0, STATEMENTS_AT_A_MOMENT) ?? []
       const facts = topics.flatMap((topic) => factCandidate(topic, turn, index) ?? []).filter(({ awkward }) => !awkward)
       const next = moments.turns.find((later) => later > turn) ?? Number.POSITIVE_INFINITY
       const across = uses.filter((use) => use.lastSeen < (ends[place] ?? 0) && turn <= use.turn && use.turn < next)
       return [
-        ...statementProbes(
-          index,
-          standing[place]?.filter(isWorthAsking) ?? [],
-          STATEMENTS_AT_A_MOMENT,
-          index.endOf(turn),
-        ),
+        // The weightiest stay first, since the gate takes its examples in this order.
+        ...details.flatMap((detail) => statementProbes(index, [detail], 1, index.endOf(turn))),
         ...pick(facts, Math.ceil(QUESTIONS_IN_A_SESSION / turns.length)),
         ...pick(across, NEEDED_AT_A_MOMENT),
       ]

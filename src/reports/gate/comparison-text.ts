@@ -89,7 +89,9 @@ export function measureName({ basis, arms }: Pick<Comparison, 'basis' | 'arms'>)
 
 /** Nothing for an arm in which no probe moved. */
 export function whatMoved(arm: ArmComparison): Document {
-  return arm.lost.length + arm.gained.length === 0 ? [] : [partsTable(arm), ...whatIsDropped(arm.lost)]
+  // Short of a regression, single probes may have moved by chance.
+  const heading = arm.verdict === 'regression' ? 'What it drops' : 'What it may drop'
+  return arm.lost.length + arm.gained.length === 0 ? [] : [partsTable(arm), ...whatIsDropped(arm.lost, heading)]
 }
 
 function partsTable({ fromUser, byGroup, byKind }: ArmComparison): Table {

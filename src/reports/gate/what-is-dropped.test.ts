@@ -11,7 +11,7 @@ it('takes examples from different sessions, and counts a detail once', () => {
     ['a', 'fact', 'Never push.'],
     ['b', 'fact', 'The port is 81.'],
   ].map(([session, kind, statement], place) => ({ session, kind, statement, probe: `p${place}` }))
-  expect(toText(whatIsDropped(lost)).trim().split('\n')).toEqual([
+  expect(toText(whatIsDropped(lost, 'What it drops')).trim().split('\n')).toEqual([
     'What it drops:',
     '  instruction: 4 details',
     '    - Never push.  [a p0]',

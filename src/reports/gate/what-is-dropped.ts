@@ -14,7 +14,7 @@ export function wordsOf({ statement, question, expected = [] }: ProbeChange): st
 }
 
 /** The lost probes by kind, in their order, each kind with examples and where to find them. */
-export function whatIsDropped(lost: readonly ProbeChange[], heading = 'What it drops'): Document {
+export function whatIsDropped(lost: readonly ProbeChange[], heading: string): Document {
   if (lost.length === 0) return []
   // A detail that is asked for after several compactions, perhaps as another kind, counts once.
   const distinct = [...groupBy(lost, (one) => `${one.session} ${wordsOf(one) ?? one.probe}`).values()].flatMap(
