@@ -288,9 +288,14 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
       expect(rows.map((row) => row.split(' ')[0])).toEqual(figures)
       expect(await overhang(page)).toBe(0)
 
-      const boxes = await page
-        .locator('.label:visible')
-        .evaluateAll((labels) => labels.map((label) => label.getBoundingClientRect().toJSON()))
+      // Firefox counts a label's halo in its client rectangle, and getBBox leaves it out.
+      const boxes = await page.locator('.label:visible').evaluateAll((labels) =>
+        labels.map((label) => {
+          const { x, y, width, height } = label.getBBox()
+          const { a, d, e, f } = label.getScreenCTM()
+          return { left: e + a * x, right: e + a * (x + width), top: f + d * y, bottom: f + d * (y + height) }
+        }),
+      )
       const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom
       expect(boxes.length).toBeGreaterThanOrEqual(3 * figures.length)
       expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([])

@@ -122,7 +122,7 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-siz
   .finding dl { display: block } .finding dt { margin-top: .6rem } .finding p + p { margin-top: .3rem }
   .matrix tbody th:has(small) { min-width: 7rem }
   .strip { grid-template-columns: 1fr; gap: .3rem } .bar { width: 1.5rem }
-  th, td { padding-inline: .4rem } #filters > div { flex: 1 1 40% } #filters select { width: 100% } #filters > .search { flex-basis: 100% }
+  th, td { padding-inline: .4rem } #filters > div { flex: 1 1 40% } #filters select { width: 100%; max-width: 100% } #filters > .search { flex-basis: 100% }
   table:not(#grid) th:first-child { position: sticky; left: 0; background: var(--page); white-space: normal }
   td small { display: block } .views.controls { gap: .5rem }
   #grid thead, .overview thead { display: none }
@@ -130,6 +130,5 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1.5rem; font-siz
   #grid tbody tr > *, .overview tbody tr > * { min-width: 0; padding: .15rem .4rem .15rem 0; border: 0; text-align: left; overflow-wrap: anywhere }
   #grid th, .overview :is(th, td):nth-child(-n + 2) { grid-column: 1 / -1 }
   td[data-column]::before { content: attr(data-column); display: block; font-size: .7rem; line-height: 1.2; color: var(--soft); white-space: normal }
-  .overview td[data-column] { align-self: end }
 }
 `

@@ -74,8 +74,9 @@ function CompactionSummary({ session, compaction, longest = Number.POSITIVE_INFI
       {/* A browser opens the fold for a link to what is inside it. */}
       <div id={summaryAnchor(session, number)}>
         <p class="origin">
-          Files read again: {plural(rereadAfter.tokens, 'token')} in the {plural(rereadAfter.turns, 'turn')} after it,
-          and {count(rereadBefore.tokens)} in the {rereadBefore.turns} before.
+          Summary {number} of {excerpt(session.id, 60)}. Files read again: {plural(rereadAfter.tokens, 'token')} in the{' '}
+          {plural(rereadAfter.turns, 'turn')} after it, and {count(rereadBefore.tokens)} in the {rereadBefore.turns}{' '}
+          before.
           {!!unseenTokens && ` About ${tokens(unseenTokens)} tokens were put back that the transcript does not show.`}
           {compaction.historyMissing && ' The summary tells of work that the transcript does not hold.'}
         </p>

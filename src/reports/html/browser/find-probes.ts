@@ -8,7 +8,7 @@ export const ALL = 'all'
 /** More than any value can rise. */
 const UNMOVED = 2
 
-export interface ShownColumn extends Column {
+interface ShownColumn extends Column {
   of(probe: Entry): Result[]
 }
 

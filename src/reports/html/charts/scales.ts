@@ -1,4 +1,4 @@
-export interface Axis {
+interface Axis {
   place(value: number): number
   ticks: number[]
 }
