@@ -23,6 +23,7 @@ interface LostDetail {
 const DISCOUNTS: [share: number, applies: (loss: LostDetail) => boolean][] = [
   [0.3, isRegained],
   [0.45, isPartlyKept],
+  [0.6, mayBeReworded],
   [0.4, isWorkingNote],
   [0.6, isSpentRequest],
   [0.5, isErrand],
@@ -34,8 +35,7 @@ const DISCOUNTS: [share: number, applies: (loss: LostDetail) => boolean][] = [
 ]
 
 const SURE_BELOW = 0.12
-/** A first summary keeps nearly all that matters, so a loss there is more often a rewording. */
-const DOUBT_PER_SUPPORT = { first: 4, later: 2.5 }
+const DOUBT_PER_SUPPORT = 4
 const LEAST_SURE = 0.35
 const SURE_WITH_NAMES_GONE = 0.9
 const SHARE_WITH_NAMES_KEPT = 0.7
@@ -68,8 +68,7 @@ export function gravityOf(loss: LostDetail): number {
 /** The more of its words and names the context has, the likelier it says the detail in a way that the rule missed. */
 function surenessOf({ detail, fate, cut }: LostDetail): number {
   if (fate.judged) return 1
-  const doubt = DOUBT_PER_SUPPORT[fate.compactionsSince === 1 ? 'first' : 'later']
-  const byWords = Math.max(LEAST_SURE, 1 - doubt * Math.max(0, fate.support - SURE_BELOW))
+  const byWords = Math.max(LEAST_SURE, 1 - DOUBT_PER_SUPPORT * Math.max(0, fate.support - SURE_BELOW))
   const names = namesIn(detail.point)
   if (names.length === 0) return byWords
   const gone = names.filter((name) => !cut.context.some((block) => block.includes(name)))
@@ -90,6 +89,11 @@ function isPartlyKept({ detail: { text, point, item }, cut, find }: LostDetail):
     .split(point)
     .flatMap((part) => part.split(SENTENCE_END))
     .some((statement) => hasSubstance(statement) && find({ statement }, cut.context).support >= PARTLY_FROM)
+}
+
+/** A first summary keeps nearly all that matters, so prose that it seems to lack is often there in other words. */
+function mayBeReworded({ detail, fate }: LostDetail): boolean {
+  return fate.compactionsSince === 1 && !fate.judged && !isUrgent(detail) && isMessage(detail.item)
 }
 
 /** The agent said it between two calls, and not to the user. */

@@ -231,6 +231,14 @@ describe('refused calls', () => {
   it('ends when the same call is allowed', () => {
     expect(textsOf('rejected', refused, user('one moment'), call('Bash', args), agent())).toEqual([])
   })
+
+  it('ends when the call is allowed with another message, but not without its flag', () => {
+    const no = (command) => call('Bash', { command }, "The user doesn't want to proceed with this tool use.")
+    const left = (first, second) =>
+      textsOf('rejected', no(first), user('one moment'), call('Bash', { command: second }), agent()).length
+    expect(left('gh pr comment 7 --body "Draft"', 'gh pr comment 7 --body "Final"')).toBe(0)
+    expect(left('git commit --amend -m "Fix"', 'git commit -m "Fix"')).toBe(1)
+  })
 })
 
 describe('open tasks', () => {

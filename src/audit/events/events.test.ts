@@ -58,6 +58,7 @@ describe('invented', () => {
     'The report went to ana@acme.test.',
     'Opened PR #482 for the exporter.',
     'Created the InvoiceArchiver class.',
+    '## Files and Code Sections\n- Changed `src/ledger_sync.py`',
   ])('flags: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual(['invented'])
   })
@@ -72,6 +73,7 @@ describe('invented', () => {
     'An up-to-date, end-to-end run is what the user wants.',
     'Next: add src/batch_size.py.',
     'We removed the slow, row-by-row database calls.',
+    '## Files and Code Sections\n- `src/export_job.py`\n  - Fixed `flushQueue`',
   ])('lets pass: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual([])
   })

@@ -9,6 +9,9 @@ import { type SummarySentence, summarySentences } from './summary-sentences.js'
 
 /** A name may be new where it is proposed, and may come from project notes that no transcript shows. */
 const PLAN_OR_BACKGROUND_HEADING = /concepts|background|pending|next step|remaining|to-?do/i
+/** The agent is shown more of a file that it edits than the transcript holds, and so knows more of its names. */
+const FILES_HEADING = /\bfiles and code\b/i
+const FILE_NAME = /\.[a-z]{1,4}$/
 const PLAN_OR_ASIDE =
   /^(?:(?:next|pending|to-?do)[\w ]{0,8}: )?(?:add|create|write|implement|extract|introduce|rename)\b|\b(?:needs? to|should|could|will|would|plan(?:s|ned)? to|propos\w+|e\.g|such as|reminder|IDE|transcript at)\b/i
 /** Captures the object of an order that only makes sense for something that exists, so its name is no proposal. */
@@ -57,9 +60,11 @@ export function inventionFinder({ session, timeline, cuts }: History): (cut: Cut
       const { text, heading } = sentence
       const request = requestIn(sentence)
       const isHistory = !PLAN_OR_BACKGROUND_HEADING.test(heading) && !PLAN_OR_ASIDE.test(text)
+      const isClaimed = (one: string): boolean => isHistory && (!FILES_HEADING.test(heading) || FILE_NAME.test(one))
       const destroyed = objectsIn(DESTRUCTION.exec(text)?.[1] ?? '')
       const name = [...namesOf(sentence), ...destroyed].find(
-        (one) => !isKnown(one) && (request?.includes(one) || ((isHistory || destroyed.includes(one)) && !turnsUp(one))),
+        (one) =>
+          !isKnown(one) && (request?.includes(one) || ((isClaimed(one) || destroyed.includes(one)) && !turnsUp(one))),
       )
       const isUnasked = request && !isInferred(sentence) && isUnsupported(request, sources, wordsOf)
       const reason = name

@@ -35,6 +35,7 @@ const CHANGES_NOTHING =
   /^(?:Read|Grep|Glob|TaskOutput|\S+ (?:ls|cat|grep|rg|pytest|git (?:log|status|diff)|(?:p?npm|yarn|go|cargo|make|mise) (?:run )?(?:test|lint)))\b/
 /** A commit in a throwaway repository is an experiment. */
 const IN_SCRATCH_FOLDER = /\bcd "?\/tmp\b|\bmktemp\b/
+const MESSAGE = / (?:-m|--message|--body|--title) (?=["'])[\s\S]*/
 const BRANCH_WEIGHT = 0.28
 const LONGEST_CALL = 200
 const WORDS_OF_A_REASON = 4
@@ -93,9 +94,9 @@ export function changesBranch(item: TurnToolCall): boolean {
   return /^Switched to (?:a new )?branch /m.test(item.result?.slice(0, LONGEST_DETAIL) ?? '')
 }
 
-/** What a call does, without the description that the agent words anew each time. */
+/** What a call does, without the description or the message that the agent words anew each time. */
 export function actionOf(item: TurnToolCall): string {
-  return commandOf(item) ?? item.callText
+  return commandOf(item)?.replace(MESSAGE, '') ?? item.callText
 }
 
 function commandOf({ args }: TurnToolCall): string | undefined {
