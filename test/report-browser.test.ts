@@ -81,6 +81,13 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     expect(await page.locator('.scroll:visible').evaluateAll(overflow)).toEqual([])
   })
 
+  it('has the costs of a priced comparison in view', async () => {
+    const { dir } = await windowed()
+    const page = await open((await compare(dir, dir, { out: folder() })).dir, 1280)
+    expect(await page.locator('.verdicts thead th').last().textContent()).toBe('Cost')
+    expect(await page.locator('.verdicts .scroll').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0)
+  })
+
   it('finds where two strategies differ, and the outcomes of one, as probes.csv has them', async () => {
     const { dir } = await windowed()
     const rows = readCsv(dir, 'probes.csv').filter(({ window }) => window === '1024')

@@ -35,8 +35,9 @@ small { font-size: .75rem; font-weight: 400 }
 .notes ul { margin: .25rem 0 0; padding-left: 1.1rem }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2.5rem }
 .pair > * { min-width: 0 }
-.pair section td small { display: block } .pair .change { width: 5rem }
-.pair td > span { display: inline-block; vertical-align: middle }
+.pair section td small, .verdicts td small { display: block } .pair .change { width: 5rem }
+.verdicts tbody th { white-space: normal }
+:is(.pair, .verdicts) td > span { display: inline-block; vertical-align: middle }
 .chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
 .narrow { display: none }
 .key { width: 14px; height: 14px; margin-right: .4rem; vertical-align: -2px; fill: currentColor }

@@ -33,42 +33,44 @@ export function Verdicts({ arms, limits }: Comparison): VNode | null {
       title="Before and after"
       caption={`The mean over the n probes that were judged, with one-sided 95% bounds. The dashed line is the margin, at ${points(-limits.margin)} points.`}
     >
-      <Table
-        head={[
-          'Strategy',
-          'Verdict',
-          ...CHANGE_HEAD,
-          'Lost',
-          'Gained',
-          'Total tokens',
-          'Summaries',
-          ...(priced ? ['Cost'] : []),
-        ]}
-        rows={arms.map((arm) => ({
-          head: excerpt(armName(arm), 60),
-          cells: [
-            <td class={VERDICTS[arm.verdict].tone}>{VERDICTS[arm.verdict].text}</td>,
-            <ChangeCells change={arm.difference} among={changes} margin={limits.margin} />,
-            (['lost', 'gained'] as const).map((change) => (
+      <div class="verdicts">
+        <Table
+          head={[
+            'Strategy',
+            'Verdict',
+            ...CHANGE_HEAD,
+            'Lost',
+            'Gained',
+            'Total tokens',
+            'Summaries',
+            ...(priced ? ['Cost'] : []),
+          ]}
+          rows={arms.map((arm) => ({
+            head: excerpt(armName(arm), 60),
+            cells: [
+              <td class={VERDICTS[arm.verdict].tone}>{VERDICTS[arm.verdict].text}</td>,
+              <ChangeCells change={arm.difference} among={changes} margin={limits.margin} />,
+              (['lost', 'gained'] as const).map((change) => (
+                <td>
+                  {arm[change].length > 0 ? (
+                    <a class="to-probes" href={linkTo({ view: viewName(arm), change })}>
+                      {count(arm[change].length)}
+                    </a>
+                  ) : (
+                    0
+                  )}
+                </td>
+              )),
               <td>
-                {arm[change].length > 0 ? (
-                  <a class="to-probes" href={linkTo({ view: viewName(arm), change })}>
-                    {count(arm[change].length)}
-                  </a>
-                ) : (
-                  0
-                )}
-              </td>
-            )),
-            <td>
-              {fromTo(arm.tokens ?? {}, tokens)}
-              {arm.tokens && <small> {percent.format(arm.tokens.growth)}</small>}
-            </td>,
-            <td>{fromTo(arm.summarizations, count)}</td>,
-            priced && <td>{fromTo(arm.costUsd, dollars)}</td>,
-          ],
-        }))}
-      />
+                {fromTo(arm.tokens ?? {}, tokens)}
+                {arm.tokens && <small> {percent.format(arm.tokens.growth)}</small>}
+              </td>,
+              <td>{fromTo(arm.summarizations, count)}</td>,
+              priced && <td>{fromTo(arm.costUsd, dollars)}</td>,
+            ],
+          }))}
+        />
+      </div>
     </Section>
   )
 }
