@@ -205,7 +205,7 @@ describe('judges', () => {
     expect([run.complete, ...new Set(run.rows.map(({ score }) => score))]).toEqual([true, undefined])
     expect(readCsv(run.dir, 'judges.csv')).toMatchObject([{ unreadable: '8' }])
     const writes = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true))
-    const code = await printRuns([run])
+    const code = await printRuns([run], {})
     const said = writes[1].mock.calls.join()
     vi.restoreAllMocks()
     expect([code, said]).toEqual([3, expect.stringContaining('No verdict was readable')])
