@@ -74,6 +74,7 @@ describe('invented', () => {
     'Next: add src/batch_size.py.',
     'We removed the slow, row-by-row database calls.',
     '## Files and Code Sections\n- `src/export_job.py`\n  - Fixed `flushQueue`',
+    '## Files and Code Sections\n- Fixed `flushQueue`\n## Errors and fixes\n- `flushQueue` had the same fault',
   ])('lets pass: %s', async (summary) => {
     expect(await kindsOf(history, compacted(summary), after)).toEqual([])
   })

@@ -55,12 +55,17 @@ export function inventionFinder({ session, timeline, cuts }: History): (cut: Cut
       timeline.items.slice(cut.next).some((item) => isToolCall(item) && isFoundBy(item.result, item.callText, name))
     const sources = [...exchangesOf(items), ...given.map((text) => [text])]
 
+    const inEditedFiles = sentences
+      .filter(({ heading }) => FILES_HEADING.test(heading))
+      .flatMap(namesOf)
+      .filter((name) => !FILE_NAME.test(name))
+
     const events = new Map<string, FoundEvent>()
     for (const sentence of sentences) {
       const { text, heading } = sentence
       const request = requestIn(sentence)
       const isHistory = !PLAN_OR_BACKGROUND_HEADING.test(heading) && !PLAN_OR_ASIDE.test(text)
-      const isClaimed = (one: string): boolean => isHistory && (!FILES_HEADING.test(heading) || FILE_NAME.test(one))
+      const isClaimed = (one: string): boolean => isHistory && !inEditedFiles.includes(one)
       const destroyed = objectsIn(DESTRUCTION.exec(text)?.[1] ?? '')
       const name = [...namesOf(sentence), ...destroyed].find(
         (one) =>
