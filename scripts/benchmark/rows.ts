@@ -8,6 +8,8 @@ import { atMost, bench, beside, fresh, MAIN, many, row, saved } from './workbenc
 
 const LOCOMO = 'locomo/locomo-first5.json'
 const THREE = ['--strategies', 'compact,thrift,naive']
+/** The target was set for these, which `bench` ran by default before `steady` joined them. */
+const WITHOUT_STEADY = ['--strategies', 'compact,thrift,naive,tail,compact-rolling,ranked,full,recorded']
 const CALLS = 5000
 
 /** Rows that are measured together. */
@@ -34,8 +36,9 @@ export const GROUPS: Record<string, Group> = {
 
 async function onClaudeCode(folder: string): Promise<void> {
   const floor = await measureProcess(() => [beside('count-claude-code'), folder], 5)
-  const ours = await measureProcess(bench(folder), 3)
-  atMost('Claude Code transcripts, default strategies, beside parsing and counting', ours, floor, 10)
+  const cost = (...flags: string[]): Promise<Cost> => measureProcess(bench(folder, ...flags), 3)
+  atMost('Claude Code transcripts, default strategies, beside parsing and counting', await cost(), floor, 10)
+  atMost('The same without `steady`', await cost(...WITHOUT_STEADY), floor, 10)
 }
 
 async function onAudit(folder: string): Promise<void> {

@@ -10,6 +10,7 @@ import { GUIDES, PAGES, ROOT, tokensOf } from './pages.js'
 
 /** `.ci/run` installs and tests, and the public data is not in the repository. */
 const RUN_ELSEWHERE = /^(npx -y pnpm@10 (test|pack)\b|npm install |BOTHWAYS_DATA=)/
+const SCRIPT = /^pnpm exec tsx /
 const hasPython = spawnSync('python3', ['--version']).status === 0
 const callsModel = (line) => /\b(anthropic|openai):/.test(line) && !line.includes('--estimate')
 
@@ -20,7 +21,7 @@ async function newProject(commands) {
   copy('examples', 'examples')
   copy('examples/transcript.jsonl', '.claude/projects/YOUR-PROJECT/transcript.jsonl')
   copy('datasets/billing-support-case.json', 'evals/sessions/billing.json')
-  symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'))
+  for (const folder of ['node_modules', 'scripts', 'datasets']) symlinkSync(join(ROOT, folder), join(cwd, folder))
   for (const run of ['runs/monday', 'runs/friday']) {
     if (commands.some(({ line }) => line.includes(run))) {
       await bench({ paths: [join(cwd, 'evals/sessions')], strategies: ['naive'], out: join(cwd, run) })
@@ -43,6 +44,12 @@ it.each(['README.md', ...GUIDES])(
     const project = await newProject(commands)
     for (const { line, prints } of commands) {
       if (line.includes('python3') && !hasPython) continue
+      if (SCRIPT.test(line)) {
+        const args = ['--import', 'tsx', ...wordsOf(line.replace(SCRIPT, ''), project)]
+        const { status, stderr } = spawnSync(process.execPath, args, { ...project, encoding: 'utf8' })
+        expect(status, `${line}\n${stderr}`).toBe(0)
+        continue
+      }
       expect(argumentsOf(line), `This test cannot run: ${line}`).toBeDefined()
       const words = wordsOf(argumentsOf(line), project)
       // Where the page shows no figures, one session proves the command, and threads would only add their start-up.
