@@ -28,6 +28,15 @@ describe('the worst losses', () => {
     expect(listed(5, ...trivia, ...work, ...rules)).toEqual(['No mocks', 'No pushes', 'Merged the billing export'])
   })
 
+  it('name a loss once for sessions that share history, and again for one that does not', () => {
+    const sessions = [{ id: 'first' }, { id: 'copy', cluster: 'first' }, { id: 'other' }].map((one) => ({
+      ...one,
+      details: [lost('No pushes', 'instruction', 0.9)],
+      compactions: [{}],
+    }))
+    expect(worstLosses(sessions, 10).map(({ session }) => session.id)).toEqual(['first', 'other'])
+  })
+
   it('weigh what the agent told the user above the same words between two calls', async () => {
     const said = 'I decided to keep the ledger in SQLite instead of Postgres, because it must run offline.'
     const gravityOf = async (...steps) =>

@@ -25,11 +25,17 @@ const SAME_WORDS = 0.6
 
 /** The losses that are gravest and surest, with instructions and open tasks first. Where all fit, it has them all. */
 export function worstLosses(sessions: readonly AuditedSession[], limit: number): Loss[] {
-  const all = sessions.flatMap(lossesOf).sort((a, b) => gravityOf(b) - gravityOf(a))
+  const all = withoutCopies(sessions.flatMap(lossesOf)).sort((a, b) => gravityOf(b) - gravityOf(a))
   const grave = all.filter((loss, rank) => rank < FEWEST_LISTED || !isMinor(loss))
   const listed = all.length <= limit ? all : varied(grave)
   const isFirst = (loss: Loss): number => Number(isUrgent(loss.detail) && !isMinor(loss))
   return listed.toSorted((a, b) => isFirst(b) - isFirst(a)).slice(0, limit)
+}
+
+/** A copy that was edited, or redacted, has compactions of its own, and loses the same words again. */
+function withoutCopies(losses: readonly Loss[]): Loss[] {
+  const alike = groupBy(losses, ({ session, detail }) => `${session.cluster ?? session.id}\0${detail.text}`)
+  return [...alike.values()].flatMap((same) => same.filter(({ session }) => session === same[0]?.session))
 }
 
 function isMinor(loss: Loss): boolean {
