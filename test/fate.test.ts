@@ -42,6 +42,12 @@ const recorded = (rows) => rows.filter(({ strategy }) => strategy === 'recorded'
 const fates = ({ rows }) => recorded(rows).map(({ fate }) => fate)
 
 describe('fate in a run', () => {
+  it("shows a lost statement before a lost question's bare answer", async () => {
+    const forgetful = { ...session, compactions: [{ after: 'cut', summary: 'Rain.' }], probes: probes.toReversed() }
+    const run = await benchIn({ ...options, sessions: [forgetful] })
+    expect(runText(run)).toMatch(/lost 3 of 3 details.*\nThe staging.*\nNever push.*\n--no-warm-start/)
+  })
+
   it('stands beside literal retention, and only a lost detail was left out', async () => {
     const run = await benchIn(options)
     expect(recorded(csv(run.dir, 'probes.csv'))).toMatchObject([

@@ -75,7 +75,10 @@ function summaryTable(window: number | undefined, arms: readonly ArmSummary[], v
 /** A few of the details that the agent's own compactions lost, one from each session in turn. */
 function lostInRecording({ rows }: Run): Table {
   const scored = rows.filter((row) => row.strategy === RECORDED && row.repeat === 1 && row.fate)
-  const lost = scored.filter(({ fate }) => fate === 'lost')
+  // A statement says what was lost, where a question's answer may be a bare name.
+  const lost = scored
+    .filter(({ fate }) => fate === 'lost')
+    .sort((a, b) => Number(!a.info.statement) - Number(!b.info.statement))
   const inTurn = [...groupBy(lost, ({ session }) => session).values()]
     .flatMap((ofSession) => ofSession.map((row, place) => ({ row, place })))
     .sort((a, b) => a.place - b.place)
