@@ -83,6 +83,11 @@ it('a file that ends its thread while it loads is bad input', async () => {
   })
 })
 
+it('a file that imports a missing package is refused in one line that names it', async () => {
+  const strategies = [join(scratch({ 'mine.ts': "import 'not-installed'" }), 'mine.ts')]
+  await expect(benchIn({ sessions, strategies })).rejects.toThrow(/^[^\n]+could not be loaded: .*not-installed[^\n]*$/)
+})
+
 it('a strategy given to the library is closed, even after it has been given up', async () => {
   const closed = []
   const stuck = {

@@ -23,7 +23,8 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
     interopDefault: false,
   })
   const exports = await jiti.import<Record<string, unknown>>(file).catch((error: unknown) => {
-    throw new InputError(`${path} could not be loaded: ${messageOf(error)}`)
+    // Errors are printed on one line, and a loader's message often has several.
+    throw new InputError(`${path} could not be loaded: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`)
   })
   const found = [exports.default, exports].some(isStrategy) ? [exports.default ?? exports] : Object.values(exports)
   const [strategy, another] = found.filter(isStrategy)
