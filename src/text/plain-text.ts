@@ -16,6 +16,11 @@ export function plainLine(text: string): string {
     .replace(/[\u2028\u2029]/g, escaped)
 }
 
+/** With each run of white space as one space, and none at the ends. */
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s+/g, ' ')
+}
+
 /** All that is printed goes through this. */
 export function forTerminal(text: string): string {
   return plainText(text).replace(/[^\n]+/g, (line) => plainLine(line).replace(CI_COMMAND, escaped))

@@ -1,8 +1,7 @@
 import { contentWords } from '../../text/content-words.js'
-import { plainText } from '../../text/plain-text.js'
+import { oneLine, plainText } from '../../text/plain-text.js'
 import { isToolCall } from '../../turns/turn.js'
 import { type Detail, type DetailKind, isUsers } from '../detail.js'
-import { oneLine } from '../wording/passages.js'
 import { LEANS_BACK } from '../wording/substance.js'
 
 /** A detail, in all its words or in some. */

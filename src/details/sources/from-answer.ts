@@ -1,6 +1,7 @@
+import { oneLine } from '../../text/plain-text.js'
 import { type Found, LONGEST_DETAIL, type Said } from '../detail.js'
 import { AGENT } from '../wording/agent-cues.js'
-import { oneLine, type Passage, passagesOf, shorten, textOf } from '../wording/passages.js'
+import { type Passage, passagesOf, shorten, textOf } from '../wording/passages.js'
 import { wordCount } from '../wording/substance.js'
 import { USER } from '../wording/user-cues.js'
 

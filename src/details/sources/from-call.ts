@@ -1,8 +1,9 @@
 import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
+import { oneLine } from '../../text/plain-text.js'
 import { renderArgs } from '../../turns/render.js'
 import type { TurnToolCall } from '../../turns/turn.js'
 import { type Found, LONGEST_DETAIL, type Mask, type Said } from '../detail.js'
-import { oneLine, shorten } from '../wording/passages.js'
+import { shorten } from '../wording/passages.js'
 import { wordCount } from '../wording/substance.js'
 import { fromDocument } from './from-user.js'
 

@@ -1,8 +1,9 @@
 import { fieldsOf, stringOf } from '../../sessions/formats/parts/fields.js'
+import { oneLine } from '../../text/plain-text.js'
 import type { TurnToolCall } from '../../turns/turn.js'
 import { type Detail, LONGEST_DETAIL, type Mask } from '../detail.js'
 import { finishes, subjectOf } from '../subject.js'
-import { isMasked, oneLine, shorten } from '../wording/passages.js'
+import { isMasked, shorten } from '../wording/passages.js'
 import { USER } from '../wording/user-cues.js'
 
 interface Todo {

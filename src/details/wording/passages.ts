@@ -1,4 +1,5 @@
 import { excerptAround } from '../../text/excerpt.js'
+import { oneLine } from '../../text/plain-text.js'
 import { LONGEST_DETAIL } from '../detail.js'
 
 /** A paragraph, or a list with the line that introduces it. Joined, it fits in a detail. */
@@ -76,10 +77,6 @@ export function shorten(text: string, length: number): string {
 /** A secret stood here. The mask may be ours, or that of whoever published the transcript. */
 export function isMasked(text: string): boolean {
   return text.includes('REDACTED')
-}
-
-export function oneLine(text: string): string {
-  return text.trim().replace(/\s+/g, ' ')
 }
 
 function jointAfter(text: string): string {

@@ -4,6 +4,7 @@ import { type Loss, type SessionEvent, worstEvents, worstLosses } from '../../au
 import { sum } from '../../support/collections.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { count, plural, withInterval } from '../../text/figures.js'
+import { oneLine } from '../../text/plain-text.js'
 import type { Block } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 import {
@@ -51,7 +52,7 @@ export function auditText(audit: Audit, next: readonly string[] = []): string {
 }
 
 function lossLines({ session, detail, fate }: Loss, index: number): Block {
-  const said = `${oneLine(session.id, 60)}, compaction ${fate.compaction}; from ${placeName(detail.said)}`
+  const said = `${shortLine(session.id, 60)}, compaction ${fate.compaction}; from ${placeName(detail.said)}`
   return {
     lines: [`${String(index + 1).padStart(2)}. ${KIND_NAMES[detail.kind]}: "${quoteOf(detail)}"`, `    ${said}`],
   }
@@ -63,7 +64,7 @@ function quoteOf({ text, point }: AuditedDetail): string {
   const lead = text.slice(0, Math.max(0, text.indexOf(point))).replace(/\(\w+: $/, '')
   const start = lead.length
   const room = Math.max(SHORTEST_LEAD, LONGEST_QUOTE - (text.length - start))
-  return lead.length <= room ? oneLine(text) : oneLine(`${oneLine(lead, room - 2)} ${text.slice(start)}`)
+  return lead.length <= room ? shortLine(text) : shortLine(`${shortLine(lead, room - 2)} ${text.slice(start)}`)
 }
 
 function costs(audit: Audit): Block | false {
@@ -77,17 +78,17 @@ function costs(audit: Audit): Block | false {
 }
 
 function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): Block {
-  const words = kind === 'loop' ? text : `"${oneLine(text)}"`
+  const words = kind === 'loop' ? text : `"${shortLine(text)}"`
   return {
     lines: [
       `${KIND_NAMES[kind]}: ${words}`,
-      `    ${oneLine(session.id, 60)}, compaction ${compaction}. ${oneLine(reason)}`,
+      `    ${shortLine(session.id, 60)}, compaction ${compaction}. ${shortLine(reason)}`,
     ],
   }
 }
 
 /** Recorded text must not pass for a line of the report. */
-function oneLine(text: string, length = LONGEST_QUOTE): string {
-  const line = text.replace(/\s+/g, ' ').trim()
+function shortLine(text: string, length = LONGEST_QUOTE): string {
+  const line = oneLine(text)
   return line.length <= length ? line : excerptAround(line, length).replace(HALF_A_WORD, '…')
 }

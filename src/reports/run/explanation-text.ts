@@ -2,6 +2,7 @@ import type { Explanation } from '../../store/explain.js'
 import type { ProbeRow } from '../../store/load-run.js'
 import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, plural, share } from '../../text/figures.js'
+import { oneLine } from '../../text/plain-text.js'
 import type { Lines } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 
@@ -17,8 +18,7 @@ export function explanationText(
   const several = results.some(({ row }) => row.repeat > 1)
   const sought = probe.statement === undefined ? probe.answers : [probe.statement]
   // A tool's output can spend a screen on 500 characters.
-  const shortened = (text: string, length: number): string =>
-    excerptAround(text.trim().replace(/\s+/g, ' '), length, sought)
+  const shortened = (text: string, length: number): string => excerptAround(oneLine(text), length, sought)
   const excerpt = (text: string): string[] =>
     withContext ? linesOf(excerptAround(text, EXCERPT_LENGTH, sought).trim()) : [shortened(text, EXCERPT_LENGTH)]
   const quote = (label: string, text: string | undefined): Lines | false =>

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { parse, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '../../support/errors.js'
+import { oneLine } from '../../text/plain-text.js'
 import { BUILT_IN } from '../built-in/index.js'
 import { RECORDED } from '../built-in/recorded.js'
 import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
@@ -24,7 +25,7 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
   })
   const exports = await jiti.import<Record<string, unknown>>(file).catch((error: unknown) => {
     // Errors are printed on one line, and a loader's message often has several.
-    throw new InputError(`${path} could not be loaded: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`)
+    throw new InputError(`${path} could not be loaded: ${oneLine(messageOf(error))}`)
   })
   const found = [exports.default, exports].some(isStrategy) ? [exports.default ?? exports] : Object.values(exports)
   const [strategy, another] = found.filter(isStrategy)

@@ -1,3 +1,4 @@
+import { oneLine } from '../../text/plain-text.js'
 import { cutToLength } from '../../tokens/cut-to-tokens.js'
 import { type Item, isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
 
@@ -9,7 +10,7 @@ const BREAKS = ['\n', '. ', '。', ', ', ' ']
 /** The line above an item's excerpts, which says whose words or which call they are from. */
 export function headingOf(item: Item): string {
   const source = isToolCall(item) ? item.callText : labelOf(item)
-  const start = cutToLength(source, HEADING_LENGTH).replace(/\s+/g, ' ').trim()
+  const start = oneLine(cutToLength(source, HEADING_LENGTH))
   return `[from ${start}${source.length > HEADING_LENGTH ? '…' : ''}]\n`
 }
 
