@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { probeFacts } from '../src/scoring/context/probe-facts.js'
-import { holds, toLiteral } from '../src/scoring/context/retention.js'
+import { probeFacts } from '../src/scoring/probe-facts.js'
+import { holds, toLiteral } from '../src/scoring/retention.js'
 import { sum } from '../src/support/collections.js'
-import { contentWords } from '../src/text/content-words.js'
 import { normalise } from '../src/text/normalise.js'
-import { loadTokenizer } from '../src/tokens/tokenizer.js'
+import { loadTokenizer } from '../src/text/tokenizer.js'
+import { contentWords } from '../src/text/words.js'
 import { toTimeline, wordsOfItem } from '../src/turns/timeline.js'
 
 const KINDS = ['abstention', 'constraint', 'decision', 'fact', 'file', 'next-step', 'tool-result', 'update']

@@ -3,8 +3,7 @@
 import { join } from 'node:path'
 import { sum } from '../src/support/collections.js'
 import { InputError } from '../src/support/errors.js'
-import { makeOwnFolder } from '../src/support/own-folder.js'
-import { writeWholeFile } from '../src/support/write-file.js'
+import { makeOwnFolder, writeWholeFile } from '../src/support/files.js'
 import { plural } from '../src/text/figures.js'
 import { buildSet } from './real-compact/build-set.js'
 

@@ -1,10 +1,9 @@
 // How often the gate gives each verdict when the truth is known. Usage: tsx scripts/calibrate-gate.ts [COMPARISONS]
 
-import { GATE_DEFAULTS, LOOKS } from '../src/gate/defaults.js'
-import { limitsOf } from '../src/gate/options.js'
+import { GATE_DEFAULTS, LOOKS, limitsOf } from '../src/gate/options.js'
 import type { ArmScores, ProbeScore } from '../src/gate/scorecard.js'
 import { compareArm } from '../src/gate/verdict/compare-arm.js'
-import { wantsRepeats } from '../src/gate/verdict/stopping-rule.js'
+import { wantsRepeats } from '../src/gate/verdict/verdict.js'
 import { mean } from '../src/support/collections.js'
 
 const COMPARISONS = Number(process.argv[2] ?? 2000)

@@ -27,12 +27,12 @@ export type { ClaimResult, WindowResult } from './reproduce/decide-claims.js'
 export type { Cell } from './reproduce/reproduce-config.js'
 export type { CellSummary } from './reproduce/summarize-cells.js'
 export type { CallOptions, DataOptions, NamedPrompt, StrategySource } from './run/options.js'
-export type { NoWinner } from './scoring/aggregate/pairings.js'
-export type { Measures } from './scoring/aggregate/summarize-run.js'
+export type { NoWinner } from './scoring/pairings.js'
+export type { Measures } from './scoring/summarize-run.js'
 export type { Damage, Skipped } from './sessions/read/damage.js'
 export type { ReadOptions } from './sessions/read/read-sessions.js'
+export type { RunSettings } from './settings/command-settings.js'
 export type { Config, ModelMatrix } from './settings/read-config.js'
-export type { RunSettings } from './settings/run-settings.js'
 export type {
   ListedStrategy,
   NamedStrategy,
@@ -60,9 +60,9 @@ export type {
   TextId,
   VerdictRecord,
 } from './store/records.js'
-export type { Piece } from './strategies/fitting/lay-out.js'
-export type { AnyMessage } from './strategies/functions/message-function.js'
+export type { Piece } from './strategies/fit-to-budget.js'
+export type { AnyMessage } from './strategies/plugins/message-function.js'
 export type { Auto } from './strategies/presets/define-preset.js'
 export type { Moment } from './strategies/strategy.js'
-export type { ProviderMessage } from './turns/plain-messages.js'
+export type { ProviderMessage } from './turns/to-turns.js'
 export type { Source } from './turns/turn.js'

@@ -1,5 +1,5 @@
 import type { Draft } from '../src/sessions/formats/format.js'
-import { TRANSCRIPT_FORMATS } from '../src/sessions/formats/transcripts.js'
+import { TRANSCRIPT_FORMATS } from '../src/sessions/read/recognise-format.js'
 
 /** Imports the values of one file as the loader does, but leaves the drafts as the format wrote them. */
 export function importValues(values: unknown[]): { drafts: Draft[]; warnings: string[] } {

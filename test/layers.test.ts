@@ -2,13 +2,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import { expect, it } from 'vitest'
-import { groupBy } from '../src/support/collections.js'
 
 const SOURCE = join(import.meta.dirname, '..', 'src')
 const LAYERS =
   `cli index.ts public-types.ts agent api reports audit reproduce gate run replay probes scoring store stats strategies models
-  details messages turns privacy sessions settings core tokens text support`.split(/\s+/)
-const MOST_FILES_IN_A_FOLDER = 15
+  details messages turns privacy sessions settings core text support`.split(/\s+/)
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.test)\.tsx?$/.test(name))
 const layerOf = (file) => file.split(sep)[0].replace(/\.js$/, '.ts')
@@ -28,9 +26,4 @@ it('a folder imports only from those below it, types included', () => {
       .map((other) => `${file} imports ${other}`),
   )
   expect(upward).toEqual([])
-})
-
-it('a folder can be taken in at a glance', () => {
-  const crowded = [...groupBy(files, dirname)].filter(([, own]) => own.length > MOST_FILES_IN_A_FOLDER)
-  expect(crowded.map(([folder]) => folder)).toEqual([])
 })

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { bench } from '../src/index.js'
-import { caveats } from '../src/scoring/aggregate/caveats.js'
+import { caveats } from '../src/scoring/caveats.js'
 import { loadRun } from '../src/store/load-run.js'
 import { placeCompactions } from '../src/turns/place-compactions.js'
 import { toTimeline } from '../src/turns/timeline.js'

@@ -1,4 +1,4 @@
-import { restoredAt } from '../../src/details/restore/restored-at.js'
+import { restoredAt } from '../../src/details/restored-text.js'
 import { placeCompactions } from '../../src/turns/place-compactions.js'
 import { toTimeline } from '../../src/turns/timeline.js'
 import type { Label, LabelledSession } from './labels.js'

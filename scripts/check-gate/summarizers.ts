@@ -1,6 +1,6 @@
 // Scripted summarizers whose harm is known. None is a model.
 
-import { extractiveSummarizer } from '../../src/models/extractive/extractive.js'
+import { extractiveSummarizer } from '../../src/models/extractive.js'
 import { partsOf } from '../../src/models/summary-text.js'
 import { groupBy, unique } from '../../src/support/collections.js'
 import { seededRandom } from '../../src/support/random.js'

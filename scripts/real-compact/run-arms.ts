@@ -1,5 +1,5 @@
 import { runPlans } from '../../src/api/bench.js'
-import { planRun } from '../../src/run/plan/plan-run.js'
+import { planRun } from '../../src/run/plan-run.js'
 import type { Session } from '../../src/sessions/session.js'
 import { budgetOf } from '../../src/store/arm.js'
 import { RECORDED } from '../../src/strategies/built-in/recorded.js'

@@ -6,7 +6,7 @@ import { whyRejected } from '../../src/messages/why-rejected.js'
 import { writeMessages } from '../../src/messages/write-messages.js'
 import type { Session } from '../../src/sessions/session.js'
 import { memoizeWeakly, sum } from '../../src/support/collections.js'
-import { loadTokenizer } from '../../src/tokens/tokenizer.js'
+import { loadTokenizer } from '../../src/text/tokenizer.js'
 import { toTurns } from '../../src/turns/to-turns.js'
 
 /** For each format, what `contextManager` sends before every reply of the sessions. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { DataOptions } from '../../src/run/options.js'
-import { prepareSessions } from '../../src/run/plan/prepare-data.js'
+import { prepareSessions } from '../../src/run/prepare-data.js'
 import { NEEDED, type Session } from '../../src/sessions/session.js'
 import { asVersion1 } from '../../src/sessions/session-version.js'
 import { readLabelled } from '../audit-accuracy/labels.js'

@@ -1,4 +1,4 @@
-import { type Measures, measuresOf, rowsByArm } from '../../src/scoring/aggregate/summarize-run.js'
+import { type Measures, measuresOf, rowsByArm } from '../../src/scoring/summarize-run.js'
 import { count, share, UNKNOWN } from '../../src/text/figures.js'
 import { scratchRun } from './scratch-run.js'
 import type { Data } from './steady-data.js'

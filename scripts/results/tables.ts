@@ -1,4 +1,5 @@
-import { leadOf, measure } from '../../src/scoring/aggregate/measure.js'
+import { leadOf, measure } from '../../src/scoring/measure.js'
+import { isQuestion } from '../../src/scoring/metrics.js'
 import {
   type ArmRows,
   cachedTotalTokens,
@@ -6,8 +7,7 @@ import {
   measuresOf,
   rowsByArm,
   summarizeRun,
-} from '../../src/scoring/aggregate/summarize-run.js'
-import { isQuestion } from '../../src/scoring/metrics.js'
+} from '../../src/scoring/summarize-run.js'
 import type { ProbeRow, Run } from '../../src/store/load-run.js'
 import { unique } from '../../src/support/collections.js'
 import { count, share, signed, tokens, withInterval } from '../../src/text/figures.js'

@@ -3,7 +3,7 @@ import { FORMATS, imageIn, lines, loop, PICTURE, say, step, thinkingIn } from '.
 import { MESSAGE_FORMATS } from '../messages/formats.js'
 import { renderMessages } from '../messages/read-messages.js'
 import { whyRejected } from '../messages/why-rejected.js'
-import { loadTokenizer } from '../tokens/tokenizer.js'
+import { loadTokenizer } from '../text/tokenizer.js'
 import { contextManager, InputError, OverBudgetError } from './index.js'
 
 const countTokens = await loadTokenizer()

@@ -4,7 +4,7 @@ import { awkwardHistory, deepFreeze, FORMATS } from '../../test/agent-histories.
 import { MESSAGE_FORMATS } from '../messages/formats.js'
 import { renderMessages } from '../messages/read-messages.js'
 import { whyRejected } from '../messages/why-rejected.js'
-import { loadTokenizer } from '../tokens/tokenizer.js'
+import { loadTokenizer } from '../text/tokenizer.js'
 import { contextManager, OverBudgetError } from './index.js'
 
 const countTokens = await loadTokenizer()

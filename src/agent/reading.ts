@@ -1,10 +1,10 @@
 import type { CallPart, MessageFormat, ProviderMessage, ResultPart } from '../messages/message-format.js'
-import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
 import type { Role } from '../sessions/session.js'
 import { isQuotation } from '../strategies/steady/quotation.js'
 import { sum } from '../support/collections.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
-import { renderCall, renderMessage, renderResult } from '../turns/render.js'
+import type { CountTokens } from '../text/tokenizer.js'
+import { renderCall, renderMessage, renderResult } from '../turns/turn.js'
 
 /** All that is taken from one message. It shares no object with the message, which its owner may change. */
 export interface Reading {

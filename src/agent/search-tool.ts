@@ -1,5 +1,5 @@
 import type { FormatName } from '../messages/message-format.js'
-import { argumentsOf, fieldsOf } from '../sessions/formats/parts/fields.js'
+import { argumentsOf, fieldsOf } from '../sessions/formats/fields.js'
 
 type Input = { query: string }
 type InputSchema = {

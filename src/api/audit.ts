@@ -2,7 +2,7 @@ import { type AuditOptions, checkAuditOptions } from '../audit/audit-options.js'
 import type { Audit } from '../audit/audit-result.js'
 import { auditSessions } from '../audit/audit-sessions.js'
 import { checkAuditFolder, writeAudit } from '../reports/audit/write-audit.js'
-import { newRunFolder } from '../store/folder/run-folder.js'
+import { newRunFolder } from '../store/run-folder.js'
 
 export interface WrittenAudit extends Audit {
   /** The folder with findings.csv, compactions.csv and report.html. */

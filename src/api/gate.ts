@@ -1,14 +1,12 @@
-import { writeBaseline } from '../gate/baseline/baseline-file.js'
-import { readStored } from '../gate/baseline/read-stored.js'
+import { readStored, writeBaseline } from '../gate/baseline-file.js'
+import { checkComparable, checkNoneLost, checkPromptIsRead } from '../gate/comparable.js'
 import { type CompareOptions, type GateOptions, limitsOf, type UpdateOptions } from '../gate/options.js'
-import { checkNoneLost } from '../gate/plan/check-all-read.js'
-import { checkComparable, checkPromptIsRead } from '../gate/plan/check-comparable.js'
-import { type GatePlan, type PlannedSide, planGate, sidesToRun, withRepeats } from '../gate/plan/plan-gate.js'
-import { baselineOf, planUpdate } from '../gate/plan/plan-update.js'
+import { type GatePlan, type PlannedSide, planGate, sidesToRun, withRepeats } from '../gate/plan-gate.js'
+import { baselineOf, planUpdate } from '../gate/plan-update.js'
 import { scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
-import { isOpen } from '../gate/verdict/stopping-rule.js'
+import { isOpen } from '../gate/verdict/verdict.js'
 import {
   removeReports,
   reportFolder,
@@ -18,7 +16,7 @@ import {
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels } from '../run/named-models.js'
 import type { BenchOptions } from '../run/options.js'
-import { inFolder, type RunPlan } from '../run/plan/plan-run.js'
+import { inFolder, type RunPlan } from '../run/plan-run.js'
 import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { runPlans } from './bench.js'

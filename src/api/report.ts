@@ -1,9 +1,9 @@
 import { writeReports } from '../reports/run/write-reports.js'
-import { mergeShards } from '../store/folder/merge-shards.js'
-import { checkRunFolder } from '../store/folder/run-folder.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { readManifest } from '../store/manifest.js'
-import { makeOwnFolder } from '../support/own-folder.js'
+import { mergeShards } from '../store/merge-shards.js'
+import { checkRunFolder } from '../store/run-folder.js'
+import { makeOwnFolder } from '../support/files.js'
 
 /** Writes a run's reports again from its stored rows. Shards are first merged, into `out` or a new folder. */
 export async function report(dirs: readonly string[], { out }: { out?: string } = {}): Promise<Run> {

@@ -7,9 +7,9 @@ import type { ReproduceOptions } from '../reproduce/reproduce-config.js'
 import { type CellSummary, summarizeCells } from '../reproduce/summarize-cells.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { checkModels } from '../run/named-models.js'
-import { newRunFolder } from '../store/folder/run-folder.js'
+import { newRunFolder } from '../store/run-folder.js'
 import { InputError } from '../support/errors.js'
-import { writeWholeFile } from '../support/write-file.js'
+import { writeWholeFile } from '../support/files.js'
 import { runPlans } from './bench.js'
 
 export interface Reproduction {

@@ -1,5 +1,5 @@
 import { type CallOptions, checkOptions, type DataOptions } from '../run/options.js'
-import { DETAILS } from '../settings/audit-settings.js'
+import { DETAILS } from '../settings/command-settings.js'
 import type { Options } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 

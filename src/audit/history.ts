@@ -1,6 +1,6 @@
 import type { Session } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
+import type { CountTokens } from '../text/tokenizer.js'
 import { type Held, type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
 import { type Timeline, toTimeline } from '../turns/timeline.js'
 import { isToolCall, type TurnMessage, type TurnToolCall } from '../turns/turn.js'

@@ -1,5 +1,5 @@
 import { groupBy, memoize } from '../support/collections.js'
-import { contentWords } from '../text/content-words.js'
+import { contentWords } from '../text/words.js'
 import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate } from './audit-result.js'
 import { isUrgent } from './gravity.js'
 

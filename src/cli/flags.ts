@@ -11,7 +11,7 @@ import {
 } from '../settings/settings.js'
 import { findListed } from '../settings/sweep.js'
 import { messageOf } from '../support/errors.js'
-import { readText } from '../support/read-text.js'
+import { readText } from '../support/files.js'
 
 /** No flag has a default here, so that a config file can fill what was not given. `prompt` is a file. */
 export interface Flags extends Options, Pick<MatrixOptions, 'resume' | 'shard'> {

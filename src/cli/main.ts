@@ -3,10 +3,31 @@
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import type { InputError } from '../support/errors.js'
-import { isBadPath } from '../support/write-file.js'
-import { COMMANDS } from './commands/index.js'
-import { EXIT } from './exit-codes.js'
-import { outliveClosedPipes, printError } from './output.js'
+import { isBadPath } from '../support/files.js'
+import { auditCommand } from './audit.js'
+import { benchCommand } from './bench.js'
+import { compareCommand } from './compare.js'
+import { explainCommand } from './explain.js'
+import { importCommand, probesCommand } from './export.js'
+import { gateCommand } from './gate.js'
+import { EXIT, outliveClosedPipes, printError } from './output.js'
+import { reportCommand } from './report.js'
+import { reproduceCommand } from './reproduce.js'
+import { restoreCommand } from './restore.js'
+
+/** In the order of `--help`. */
+const COMMANDS: readonly (() => Command)[] = [
+  benchCommand,
+  auditCommand,
+  restoreCommand,
+  gateCommand,
+  compareCommand,
+  reproduceCommand,
+  importCommand,
+  probesCommand,
+  explainCommand,
+  reportCommand,
+]
 
 const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
   version: string

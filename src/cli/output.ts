@@ -22,3 +22,5 @@ export function outliveClosedPipes(): void {
   // There is nowhere left to report this one.
   process.stderr.on('error', () => {})
 }
+
+export const EXIT = { done: 0, regression: 1, badInput: 2, incomplete: 3, inconclusive: 4 } as const

@@ -1,10 +1,9 @@
 import { createInterface } from 'node:readline/promises'
 import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
-import { isBadPath } from '../support/write-file.js'
+import { isBadPath } from '../support/files.js'
 import { shellWord } from '../text/shell-word.js'
-import { EXIT } from './exit-codes.js'
-import { printError } from './output.js'
+import { EXIT, printError } from './output.js'
 
 type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets' | 'out'>
 

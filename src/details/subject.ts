@@ -1,4 +1,4 @@
-import { contentWords } from '../text/content-words.js'
+import { contentWords } from '../text/words.js'
 import { ORDER_VERBS } from './wording/user-cues.js'
 
 /** The stems of the words that say what a statement is about. */

@@ -1,6 +1,6 @@
 import type { FinishedRun } from '../run/execute/execute-plan.js'
-import { caveats } from '../scoring/aggregate/caveats.js'
-import { rowsByArm, summarizeRun, totalTokensOf } from '../scoring/aggregate/summarize-run.js'
+import { caveats } from '../scoring/caveats.js'
+import { rowsByArm, summarizeRun, totalTokensOf } from '../scoring/summarize-run.js'
 import { clusterFinder } from '../sessions/shared-history.js'
 import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
@@ -8,8 +8,17 @@ import type { Manifest } from '../store/manifest.js'
 import { groupBy, mean } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
 import { plural } from '../text/figures.js'
-import { stillSaid } from './still-said.js'
 import { JUDGED_GROUPS, type ProbeChange } from './verdict/comparison.js'
+
+const BY_FATE = { kept: 1, unclear: 0.5, lost: 0 }
+
+/** A probe's fate as a figure, in which a half is a detail that may be there in other words. */
+export function stillSaid({ fate, mayBeParaphrased, group, retained }: ProbeRow): number | undefined {
+  if (!fate) return undefined
+  // The agent only has to find a value that it goes on to use, so a list of names will do.
+  if (group === 'needed' && retained) return BY_FATE.kept
+  return BY_FATE[fate === 'unclear' && mayBeParaphrased === false ? 'lost' : fate]
+}
 
 export interface ProbeScore
   extends Pick<ProbeChange, 'probe' | 'kind' | 'group' | 'fromUser' | 'question' | 'statement' | 'expected' | 'cause'> {

@@ -1,8 +1,8 @@
-import { textOf } from '../sessions/formats/parts/content.js'
-import { outputText } from '../sessions/formats/parts/dialects.js'
-import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
-import { contentFault, roleFault } from './content-fault.js'
+import { textOf } from '../sessions/formats/content.js'
+import { outputText } from '../sessions/formats/dialects.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
 import type { MessageFormat, Parts } from './message-format.js'
+import { contentFault, roleFault } from './message-format.js'
 
 const PART_TYPES = new Map<unknown, RegExp>([
   ['system', /^$/],

@@ -1,7 +1,7 @@
-import { blocksOf, isResult, resultTextOf, textOf } from '../sessions/formats/parts/content.js'
-import { type Fields, isFields, listOf, stringOf } from '../sessions/formats/parts/fields.js'
-import { contentFault, roleFault } from './content-fault.js'
+import { blocksOf, isResult, resultTextOf, textOf } from '../sessions/formats/content.js'
+import { type Fields, isFields, listOf, stringOf } from '../sessions/formats/fields.js'
 import type { MessageFormat, Parts } from './message-format.js'
+import { contentFault, roleFault } from './message-format.js'
 
 // New block types come with most releases of the API, so only those of another role or format are ruled out.
 const BLOCK_TYPES = new Map<unknown, RegExp>([

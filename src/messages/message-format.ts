@@ -1,4 +1,4 @@
-import type { Fields } from '../sessions/formats/parts/fields.js'
+import { type Fields, isFields } from '../sessions/formats/fields.js'
 import type { Role } from '../sessions/session.js'
 
 export type FormatName = 'openai' | 'anthropic' | 'ai-sdk'
@@ -48,4 +48,20 @@ export interface MessageFormat {
   takesAssistantFirst: boolean
   /** It takes a call's id again once that call is answered. */
   takesRepeatedIds: boolean
+}
+
+export function roleFault(role: unknown): string {
+  return role === undefined ? 'has no role' : `has the unknown role ${JSON.stringify(role)}`
+}
+
+/** Content is a string, or a list of parts whose types match `types`. */
+export function contentFault(content: unknown, types: RegExp): string | undefined {
+  if (typeof content === 'string') return undefined
+  if (!Array.isArray(content)) return 'has content that is neither a string nor a list of parts'
+  for (const part of content) {
+    if (!isFields(part) || typeof part.type !== 'string') return 'has a part with no type'
+    if (!types.test(part.type)) return `has a "${part.type}" part, which does not belong there`
+    if (part.type === 'text' && typeof part.text !== 'string') return 'has a text part with no text'
+  }
+  return undefined
 }

@@ -1,7 +1,7 @@
-import { textOf } from '../sessions/formats/parts/content.js'
-import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/parts/fields.js'
-import { contentFault, roleFault } from './content-fault.js'
+import { textOf } from '../sessions/formats/content.js'
+import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
 import type { CallPart, MessageFormat } from './message-format.js'
+import { contentFault, roleFault } from './message-format.js'
 
 const PART_TYPES = new Map<unknown, RegExp>([
   ['system', /^text$/],

@@ -1,5 +1,5 @@
 import type { Role } from '../sessions/session.js'
-import { renderCall, renderMessage, renderResult } from '../turns/render.js'
+import { renderCall, renderMessage, renderResult } from '../turns/turn.js'
 import type { CallPart, MessageFormat, Parts, ProviderMessage } from './message-format.js'
 
 export interface ReadCall extends CallPart {

@@ -1,4 +1,4 @@
-import { isFields } from '../sessions/formats/parts/fields.js'
+import { isFields } from '../sessions/formats/fields.js'
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
 import type { AnsweredCall, MessageFormat, ProviderMessage } from './message-format.js'
 

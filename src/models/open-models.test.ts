@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { CLAUDE, inTurn, LOCAL, outcomeOf, request, setUp } from '../../test/models-fixture.js'
 import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { loadTokenizer } from '../tokens/tokenizer.js'
+import { loadTokenizer } from '../text/tokenizer.js'
 
 describe('set-up', () => {
   it.each([

@@ -1,7 +1,7 @@
 import type { Session } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
 import { normalise } from '../text/normalise.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
+import type { CountTokens } from '../text/tokenizer.js'
 import { type Timeline, toTimeline, wordsOfItem } from '../turns/timeline.js'
 import { isToolCall } from '../turns/turn.js'
 

@@ -1,17 +1,28 @@
+import { setImmediate } from 'node:timers/promises'
+import { RunStopped } from '../models/model.js'
 import { holdsPrompt } from '../models/summary-text.js'
-import { type Findings, inspectContext } from '../scoring/context/inspect-context.js'
-import type { ProbeFacts } from '../scoring/context/probe-facts.js'
-import type { SummaryCall } from '../scoring/context/shown-in.js'
+import { type Findings, inspectContext } from '../scoring/inspect-context.js'
+import type { ProbeFacts } from '../scoring/probe-facts.js'
+import type { SummaryCall } from '../scoring/shown-in.js'
 import type { ReplayTotals } from '../store/records.js'
 import type { Memory, Setting, Strategy } from '../strategies/strategy.js'
 import { groupBy, sum, unique } from '../support/collections.js'
 import type { Timeline } from '../turns/timeline.js'
 import { assemble, overrun, probeMoment, turnMoment } from './ask-strategy.js'
 import { Ceiling } from './ceiling.js'
-import { ContextMeter } from './context-meter.js'
-import { ContextTally } from './context-tally.js'
-import { pause } from './pause.js'
+import { ContextMeter, ContextTally } from './context-meter.js'
 import { Unprompted } from './unprompted.js'
+
+const LONGEST_STRETCH_MS = 50
+let lastPause = 0
+
+/** A replay with no model never waits for anything, and would keep Ctrl-C and the progress bar from being heard. */
+export async function pause(signal: AbortSignal | undefined): Promise<void> {
+  if (performance.now() - lastPause < LONGEST_STRETCH_MS) return
+  await setImmediate()
+  lastPause = performance.now()
+  if (signal?.aborted) throw new RunStopped('interrupted', 'Interrupted.')
+}
 
 /** A query as the strategy gets it, and the budget that goes with it. */
 export interface Asked {

@@ -1,5 +1,5 @@
-import type { ProbeFacts } from '../scoring/context/probe-facts.js'
-import { holds } from '../scoring/context/retention.js'
+import type { ProbeFacts } from '../scoring/probe-facts.js'
+import { holds } from '../scoring/retention.js'
 import type { Context, Setting } from '../strategies/strategy.js'
 import { memoize } from '../support/collections.js'
 import { joinNormalised } from '../text/normalise.js'

@@ -1,6 +1,6 @@
 import { memoize } from '../support/collections.js'
-import { cutToTokens } from '../tokens/cut-to-tokens.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
+import type { CountTokens } from '../text/tokenizer.js'
+import { cutToTokens } from '../text/tokenizer.js'
 import type { Asked } from './replay.js'
 
 export interface WindowBudget {

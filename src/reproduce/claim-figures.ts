@@ -1,14 +1,14 @@
-import { leadOf } from '../scoring/aggregate/measure.js'
-import { totalTokensOf } from '../scoring/aggregate/summarize-run.js'
+import { leadOf } from '../scoring/measure.js'
+import { totalTokensOf } from '../scoring/summarize-run.js'
 import { clusterFinder } from '../sessions/shared-history.js'
 import { clusteredMean, intervalOf, type Measure } from '../stats/clustered-mean.js'
 import type { ProbeRow } from '../store/load-run.js'
-import { TOP_MARK } from '../store/marks.js'
 import type { ReplayTotals } from '../store/records.js'
+import { TOP_MARK } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
-import { type CellRun, resultsOf } from './cell-run.js'
 import type { ArmName, Lean } from './claims.js'
 import { CORPORA, type Corpus } from './corpora.js'
+import { type CellRun, resultsOf } from './summarize-cells.js'
 
 /** One of our numbers, with its 95% interval where there are sessions enough. */
 export interface Figure {

@@ -1,6 +1,6 @@
-import { groupBy } from '../support/collections.js'
+import { EXTRACTIVE } from '../models/extractive.js'
+import { groupBy, unique } from '../support/collections.js'
 import { count } from '../text/figures.js'
-import type { CellRun } from './cell-run.js'
 import { type Figure, scoreDifferences, sideOf, summarizerUse, tokenRatios } from './claim-figures.js'
 import {
   CLAIMS,
@@ -13,7 +13,31 @@ import {
   verdictOnComparison,
 } from './claims.js'
 import type { Corpus } from './corpora.js'
-import { modelDoubts, usesStandIn } from './doubts.js'
+import type { CellRun } from './summarize-cells.js'
+
+export function usesStandIn({ run }: CellRun): boolean {
+  return run.manifest.settings.summarizer === EXTRACTIVE
+}
+
+/** How the cells' models for these roles depart from the published ones, in sentences. */
+export function modelDoubts(cells: readonly CellRun[], roles: readonly ('summarizer' | 'reader')[]): string[] {
+  const specs = cells.flatMap(({ cell, run }) =>
+    roles.flatMap((role) => {
+      const spec = run.manifest.settings[role]
+      return spec === undefined || spec === EXTRACTIVE || names(spec, cell.publishedModel) ? [] : spec
+    }),
+  )
+  return [
+    ...(cells.some(usesStandIn) ? ["Compact's summaries are the extractive stand-in's, not a model's."] : []),
+    ...(specs.length > 0 ? [`Run on ${unique(specs).join(', ')}, in place of what was published.`] : []),
+  ]
+}
+
+/** Hosts spell one model in many ways: "gemma4 31b" is gemma4:31b on one and google/gemma-4-31B-it on another. */
+function names(spec: string, model: string): boolean {
+  const bare = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '')
+  return model.split(' ').every((word) => bare(spec).includes(bare(word)))
+}
 
 export interface ClaimResult extends Pick<Claim, 'id' | 'claim' | 'published'> {
   verdict: ClaimVerdict

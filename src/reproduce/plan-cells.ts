@@ -1,6 +1,6 @@
 import type { BenchOptions } from '../run/options.js'
 import { checkOptions } from '../run/options.js'
-import { inFolder, planRuns, type RunPlan } from '../run/plan/plan-run.js'
+import { inFolder, planRuns, type RunPlan } from '../run/plan-run.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { ARMS } from './claims.js'

@@ -1,10 +1,22 @@
-import { measure } from '../scoring/aggregate/measure.js'
-import { type Measures, measuresOf } from '../scoring/aggregate/summarize-run.js'
-import { TOP_MARK } from '../store/marks.js'
-import { type CellRun, resultsOf } from './cell-run.js'
+import type { FinishedRun } from '../run/execute/execute-plan.js'
+import { measure } from '../scoring/measure.js'
+import { type ArmRows, type Measures, measuresOf, rowsByArm } from '../scoring/summarize-run.js'
+import { TOP_MARK } from '../store/records.js'
 import { ARMS, type ArmName } from './claims.js'
-import { CORPORA, type Corpus } from './corpora.js'
+import { CORPORA, type Corpora, type Corpus } from './corpora.js'
 import type { Cell } from './reproduce-config.js'
+
+export interface CellRun extends Pick<Corpora, 'corpusOf'> {
+  cell: Cell
+  run: FinishedRun
+}
+
+/** One arm's results on one corpus. Nothing reads a cell across corpora, since the whole and the cut are one text. */
+export function resultsOf({ run, corpusOf }: CellRun, corpus: Corpus, arm: ArmName): Pick<ArmRows, 'rows' | 'replays'> {
+  const { rows = [], replays = [] } = rowsByArm(run).find(({ strategy }) => strategy === arm) ?? {}
+  const within = ({ session }: { session: string }): boolean => corpusOf.get(session) === corpus
+  return { rows: rows.filter(within), replays: replays.filter(within) }
+}
 
 export interface CellSummary extends Measures {
   cell: Cell

@@ -1,13 +1,13 @@
 import type { Spend } from '../models/model.js'
 import { ASSUMED_REPLY_TOKENS } from '../models/open-models.js'
-import { addCharges } from '../store/add-charges.js'
-import { resumedManifest } from '../store/folder/resumed-manifest.js'
+import { addCharges } from '../store/costs.js'
 import { holdsRun } from '../store/manifest.js'
+import { resumedManifest } from '../store/resumed-manifest.js'
 import { Results } from '../store/run-log.js'
 import { rehearse } from './execute/execute-plan.js'
 import { modelsOf } from './named-models.js'
 import type { BenchOptions } from './options.js'
-import { planRun, type RunPlan } from './plan/plan-run.js'
+import { planRun, type RunPlan } from './plan-run.js'
 
 export interface RoleEstimate extends Spend {
   /** The length that each reply is taken to have. */

@@ -1,4 +1,4 @@
-import { EXTRACTIVE } from '../models/extractive/extractive.js'
+import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { type ModelsOptions, openModels } from '../models/open-models.js'
 import { withDefaults } from '../settings/settings.js'

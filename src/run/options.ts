@@ -5,7 +5,7 @@ import type { ListedStrategy } from '../settings/strategy-settings.js'
 import { commaAdvice } from '../settings/token-counts.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import type { Shard } from '../store/manifest.js'
-import type { MessageFunction } from '../strategies/functions/message-function.js'
+import type { MessageFunction } from '../strategies/plugins/message-function.js'
 import type { Strategy } from '../strategies/strategy.js'
 import { InputError } from '../support/errors.js'
 

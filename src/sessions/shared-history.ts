@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { groupBy, sum } from '../support/collections.js'
-import { counted } from './schema/wording.js'
 import type { Message, Session } from './session.js'
+import { counted } from './wording.js'
 
 /** A reply with what a person said before it. Ids and the harness's text play no part, since copies change them. */
 interface Exchange {

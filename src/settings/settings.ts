@@ -1,5 +1,5 @@
 // The one list of settings. Flags, the config, the library's options, a run's manifest and the gate's checks come from it.
-import { ENCODINGS, TOKENIZERS } from '../tokens/tokenizer.js'
+import { ENCODINGS, TOKENIZERS } from '../text/tokenizer.js'
 import { modelSettings } from './model-settings.js'
 import { splitStrategies, strategy } from './strategy-settings.js'
 import { tokenCount, windows } from './token-counts.js'

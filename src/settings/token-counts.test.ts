@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { scratch } from '../../test/run-cli.js'
 import { readReproduceConfig } from '../reproduce/reproduce-config.js'
 import { checkOptions } from '../run/options.js'
-import { compactRolling } from '../strategies/built-in/compact-rolling.js'
+import { compactRolling } from '../strategies/built-in/rolling-summary.js'
 import { readConfig } from './read-config.js'
 import { SETTINGS } from './settings.js'
 

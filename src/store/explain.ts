@@ -1,9 +1,9 @@
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { type Arm, type AS_RECORDED, windowName } from './arm.js'
+import { forSharing, sharedTexts } from './for-sharing.js'
 import { loadRun, type ProbeRow } from './load-run.js'
 import type { ProbeInfo } from './records.js'
-import { forSharing, sharedTexts } from './sharing/for-sharing.js'
 import { checkTexts, contextText } from './texts.js'
 
 export interface Explanation {

@@ -10,7 +10,7 @@ import {
 } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { InputError } from '../support/errors.js'
-import { WriteFailed, writing } from '../support/write-file.js'
+import { WriteFailed, writing } from '../support/files.js'
 
 /** The values of an append-only file. A last line that a crash cut short is left out. */
 export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {

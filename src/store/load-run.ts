@@ -1,10 +1,10 @@
 import { NEEDED } from '../sessions/session.js'
 import { clusterFinder } from '../sessions/shared-history.js'
 import { mean } from '../support/collections.js'
-import { applyPrices } from './apply-prices.js'
+import { applyPrices } from './costs.js'
 import { isInShard, type Manifest, readManifest } from './manifest.js'
-import { isMiss, TOP_MARK } from './marks.js'
 import {
+  isMiss,
   type Loss,
   type ProbeInfo,
   type ProbeRecord,
@@ -14,6 +14,7 @@ import {
   replayKey,
   type SessionRecord,
   type SpendRecord,
+  TOP_MARK,
   type VerdictRecord,
   verdictKey,
 } from './records.js'

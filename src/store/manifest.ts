@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Skipped } from '../sessions/read/damage.js'
-import { changedSettings, type RunSettings, toRunSettings } from '../settings/run-settings.js'
+import { changedSettings, type RunSettings, toRunSettings } from '../settings/command-settings.js'
 import { isRecording } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { Arm } from './arm.js'

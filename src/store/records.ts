@@ -211,3 +211,11 @@ export function probeKey(key: ReplayKey & { probe: string }): string {
 export function verdictKey(key: Omit<VerdictRecord, 'type'>): string {
   return probeKey({ ...key, strategy: key.judge })
 }
+
+/** Judges mark from 0 to this. */
+export const TOP_MARK = 3
+
+/** Whether a probe's value, from 0 to 1, counts as a miss. */
+export function isMiss(value: number): boolean {
+  return value < 0.5
+}

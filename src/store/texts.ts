@@ -1,8 +1,7 @@
 import { dirname, join } from 'node:path'
 import { InputError } from '../support/errors.js'
+import { makeOwnFolder, writing } from '../support/files.js'
 import { sha256 } from '../support/hash.js'
-import { makeOwnFolder } from '../support/own-folder.js'
-import { writing } from '../support/write-file.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { ProbeRecord, SessionRecord, TextId } from './records.js'
 

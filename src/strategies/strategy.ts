@@ -1,6 +1,6 @@
 import type { SummaryRequest } from '../models/endpoint/summary-request.js'
 import type { StrategyParameters } from '../settings/strategy-settings.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
+import type { CountTokens } from '../text/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'
 
 export interface Strategy {

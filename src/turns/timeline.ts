@@ -1,9 +1,8 @@
 import { argText } from '../core/index.js'
 import type { Probe, Session } from '../sessions/session.js'
-import type { CountTokens } from '../tokens/tokenizer.js'
-import { renderArgs } from './render.js'
+import type { CountTokens } from '../text/tokenizer.js'
 import { toTurns } from './to-turns.js'
-import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
+import { isToolCall, renderArgs, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
 
 /** A session as turns, with the way from its ids to its items. Only the harness holds one, never a strategy. */
 export interface Timeline {

@@ -1,5 +1,4 @@
-import { renderArgs } from '../../turns/render.js'
-import { isToolCall, type TurnToolCall } from '../../turns/turn.js'
+import { isToolCall, renderArgs, type TurnToolCall } from '../../turns/turn.js'
 import { type Cut, type History, type HistoryItem, isFromUser } from '../history.js'
 import { commandOf, isEdit, pathOf } from '../tool-calls.js'
 import type { FoundEvent } from './event.js'

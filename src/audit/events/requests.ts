@@ -1,5 +1,5 @@
 import { unique } from '../../support/collections.js'
-import { contentWords } from '../../text/content-words.js'
+import { contentWords } from '../../text/words.js'
 import { isToolCall } from '../../turns/turn.js'
 import { type HistoryItem, isMessage } from '../history.js'
 import type { SummarySentence } from './summary-sentences.js'

@@ -2,11 +2,11 @@ import { memoizeWeakly, sum } from '../../support/collections.js'
 import { normalise } from '../../text/normalise.js'
 import { droppedDenials, liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
-import type { Block } from './reading/block.js'
-import type { Sentence } from './reading/sentences.js'
-import { isFigure, LINE_NUMBER, termsOf } from './reading/terms.js'
-import { MOST, type Wording } from './reading/wording.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
+import type { Block } from './searchable-text.js'
+import type { Sentence } from './sentences.js'
+import { isFigure, LINE_NUMBER, termsOf } from './terms.js'
+import { MOST, type Wording } from './wording.js'
 
 /** A sentence with less than this share of an answer's weight does not give it. */
 const LOST_BELOW = 0.45

@@ -1,9 +1,9 @@
 import { sum } from '../../support/collections.js'
 import type { Claim } from './fate.js'
-import { Block } from './reading/block.js'
-import { rarityIn } from './reading/rarity.js'
-import { sentencesOf } from './reading/sentences.js'
-import { Wording } from './reading/wording.js'
+import { rarityIn } from './rarity.js'
+import { Block } from './searchable-text.js'
+import { sentencesOf } from './sentences.js'
+import { Wording } from './wording.js'
 
 /** Whole lines where they fit. */
 const PART = /.{1,1500}(?:\n|$)|.{1,1500}/gsu

@@ -1,9 +1,114 @@
 import { memoizeWeakly } from '../../support/collections.js'
-import type { Claim, FateFinding } from './fate.js'
-import { toMatcher } from './matcher.js'
-import { blockReader } from './reading/block.js'
-import { type Rarity, rarityIn } from './reading/rarity.js'
-import { findVerbatim } from './verbatim.js'
+import { excerptAround } from '../../text/plain-text.js'
+import { AnswerSearch } from './answer-search.js'
+import type { AnswerClaim, Claim, FateFinding } from './fate.js'
+import { denialsOf } from './negation.js'
+import { type Rarity, rarityIn } from './rarity.js'
+import { bestOf, type Match, nearestMatch, rankSentences, searchBlocks } from './search.js'
+import { type Block, blockReader } from './searchable-text.js'
+import { type Sentence, sentencesOf } from './sentences.js'
+import { StatementSearch } from './statement-search.js'
+import { MOST, Wording } from './wording.js'
+
+/** A claim, ready to be looked for in any context. */
+export interface Matcher {
+  match(blocks: readonly Block[]): Match
+  /** What comes closest, where `match` found no passage. */
+  nearest(blocks: readonly Block[]): Match
+}
+
+export function toMatcher(claim: Claim, rarity: Rarity): Matcher {
+  if (!('statement' in claim)) return answerMatcher(claim, rarity)
+  return statementMatcher(new Wording(sentencesOf(claim.statement), rarity))
+}
+
+const UNKNOWABLE: Match = { fate: 'unclear', support: 0 }
+
+function statementMatcher(statement: Wording): Matcher {
+  // "Yes, do that" has no word by which a paraphrase could be known.
+  if (statement.terms.length === 0) return { match: () => UNKNOWABLE, nearest: () => UNKNOWABLE }
+  const search = new StatementSearch(statement)
+  return { match: (blocks) => searchBlocks(search, blocks), nearest: (blocks) => nearestMatch(search, blocks) }
+}
+
+/** It is not known which sentence of the evidence an answer was worked out from. */
+const SENTENCES_OF_A_PREMISE = 3
+
+function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
+  const toWording = (text: string): Wording => new Wording(sentencesOf(text), rarity)
+  const toWordings = (texts: readonly string[] = []): Wording[] => texts.map(toWording).filter(({ weight }) => weight)
+  const answers = toWordings(claim.answers)
+  const stale = toWordings(claim.stale)
+  const asked = toWording([claim.question, ...(claim.cues ?? [])].join('\n'))
+
+  const answerIn = (sentence: Sentence): number => Math.max(0, ...answers.map((answer) => answer.shareIn([sentence])))
+  const mostTelling = (sentences: readonly Sentence[], count = 1): Sentence[] =>
+    rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, count)
+  const keySentences = claim.evidence.flatMap((text) => mostTelling(sentencesOf(linesWith(claim.answers, text))))
+  const source = new Wording(mostTelling(keySentences), rarity)
+  const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
+  const needsSubject = claim.question !== undefined
+  const searches = answers.map((answer) => new AnswerSearch({ answer, subject, source, stale, needsSubject }))
+
+  // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
+  const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
+  const premiseOf = (text: string): Wording =>
+    new Wording(mostTelling(sentencesOf(text), SENTENCES_OF_A_PREMISE), rarity)
+  const premises = (isWorkedOut ? claim.evidence : []).map(
+    (text) => new StatementSearch(premiseOf(text), { partIsEnough: false }),
+  )
+
+  return {
+    match: (blocks) =>
+      bestOf([
+        ...searches.map((search) => searchBlocks(search, blocks)),
+        allOf(premises.map((premise) => searchBlocks(premise, blocks))),
+      ]),
+    nearest: (blocks) => bestOf(searches.slice(0, 1).map((search) => nearestMatch(search, blocks))),
+  }
+}
+
+/** Evidence can be a whole file, of which only the lines with an answer matter, if there are any. */
+function linesWith(answers: readonly string[], text: string): string {
+  const spellings = answers.map((answer) => answer.toLowerCase())
+  const lines = text.split('\n').filter((line) => spellings.some((one) => line.toLowerCase().includes(one)))
+  return lines.join('\n') || text
+}
+
+function allOf(matches: readonly Match[]): Match {
+  const best = bestOf(matches)
+  return matches.every(({ fate }) => fate === best.fate) ? best : { ...best, fate: 'unclear' }
+}
+
+const PASSAGE_LENGTH = 300
+
+/** The claim's own words, if the context has them all word for word. */
+export function findVerbatim(claim: Claim, blocks: readonly string[]): string | undefined {
+  const isThere = (text: string): boolean => blocks.some((block) => standsIn(block, text.trim()))
+  if ('statement' in claim) return isThere(claim.statement) ? claim.statement : undefined
+  const { evidence, answers } = claim
+  if (evidence.length === 0 || !evidence.every(isThere)) return undefined
+  return excerptAround(evidence.join('\n'), PASSAGE_LENGTH, answers)
+}
+
+/** How far back a "not" is looked for. */
+const LEAD_IN = 24
+const RUNS_ON = /^(?:\w\w|\d[.,]\d)/
+
+/** "port 654" does not stand in "port 6543", nor "push to main" in "never push to main". */
+function standsIn(block: string, text: string): boolean {
+  if (!text) return false
+  for (let at = block.indexOf(text); at >= 0; at = block.indexOf(text, at + 1)) {
+    const end = at + text.length
+    if (RUNS_ON.test(block.slice(end - 1, end + 2)) || (at > 0 && RUNS_ON.test(block.slice(at - 1, at + 2)))) continue
+    const leadIn = block
+      .slice(Math.max(0, at - LEAD_IN), at)
+      .split(/[\n.!?]/)
+      .at(-1)
+    if (!denialsOf(`${leadIn}…`).some((denial) => denial.text.endsWith('…'))) return true
+  }
+  return false
+}
 
 /** `fateOnly` saves the search for the closest passage of a claim that is lost. */
 export type FindFate = (claim: Claim, blocks: readonly string[], options?: { fateOnly?: boolean }) => FateFinding

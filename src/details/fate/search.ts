@@ -1,6 +1,6 @@
 import { FATES, type Fate } from './fate.js'
-import type { Block } from './reading/block.js'
-import type { Sentence } from './reading/sentences.js'
+import type { Block } from './searchable-text.js'
+import type { Sentence } from './sentences.js'
 
 /** Sentences of one block that are read together, the main one first. */
 export type Passage = readonly [Sentence, ...Sentence[]]

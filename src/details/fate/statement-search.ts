@@ -1,11 +1,11 @@
 import { memoizeWeakly, sum } from '../../support/collections.js'
 import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
-import type { Block } from './reading/block.js'
-import { type Sentence, sentencesOf } from './reading/sentences.js'
-import { isFigure, termsByWord } from './reading/terms.js'
-import { anyHas, MOST, Wording } from './reading/wording.js'
 import { bestOf, type Match, type Passage, rankSentences, type Search } from './search.js'
+import type { Block } from './searchable-text.js'
+import { type Sentence, sentencesOf } from './sentences.js'
+import { isFigure, termsByWord } from './terms.js'
+import { anyHas, MOST, Wording } from './wording.js'
 
 /** A statement is lost where no passage has this share of its weight. */
 const LOST_BELOW = 0.4

@@ -1,5 +1,4 @@
-import { excerptAround } from '../../text/excerpt.js'
-import { oneLine } from '../../text/plain-text.js'
+import { excerptAround, oneLine } from '../../text/plain-text.js'
 import { LONGEST_DETAIL } from '../detail.js'
 
 /** A paragraph, or a list with the line that introduces it. Joined, it fits in a detail. */

@@ -1,4 +1,4 @@
-import { contentWords } from '../../text/content-words.js'
+import { contentWords } from '../../text/words.js'
 import { anyOf } from './phrases.js'
 
 /** A name, path, link, figure or quotation: what cannot be guessed once it is forgotten. */

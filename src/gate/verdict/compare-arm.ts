@@ -1,13 +1,34 @@
 import { DETAIL_KINDS } from '../../details/detail.js'
-import { groupBy } from '../../support/collections.js'
-import type { ArmScores } from '../scorecard.js'
+import { clusteredMean, intervalOf } from '../../stats/clustered-mean.js'
+import { groupBy, sum } from '../../support/collections.js'
+import { CONFIDENCE } from '../options.js'
+import type { ArmScores, SessionScores } from '../scorecard.js'
 import { nothingToLose, tooManyUnscored, tooMuchUnclear } from './blind-spots.js'
-import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange } from './comparison.js'
-import { countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
+import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange, type TokenGrowth } from './comparison.js'
+import { shortSessions } from './nothing-to-judge.js'
+import { clustersOf, countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
 import { type Part, partsOf } from './parts.js'
-import { shortSessions } from './short-sessions.js'
-import { tokenGrowth } from './token-growth.js'
 import { NEGLIGIBLE, type VerdictRules, verdictOn } from './verdict.js'
+
+type Totals = readonly Pick<SessionScores, 'session' | 'cluster' | 'tokens'>[]
+
+/** The ratio of the totals, less 1. Its error is that of a ratio estimator with the session as its unit. */
+export function tokenGrowth(earlier: Totals, later: Totals): TokenGrowth | undefined {
+  const earlierTokens = new Map(earlier.map(({ session, tokens }) => [session, tokens]))
+  const pairs = later.flatMap(({ session, tokens: is }) => {
+    const was = earlierTokens.get(session)
+    return was === undefined || is === undefined ? [] : { session, was, is }
+  })
+  const [before, after] = [sum(pairs.map(({ was }) => was)), sum(pairs.map(({ is }) => is))]
+  if (before === 0) return undefined
+
+  const ratio = after / before
+  const clusterOf = clustersOf(earlier, later)
+  const linearised = [...groupBy(pairs, ({ session }) => clusterOf(session)).values()].map((own) =>
+    own.map(({ was, is }) => ratio - 1 + ((is - ratio * was) * pairs.length) / before),
+  )
+  return { before, after, growth: ratio - 1, ...intervalOf(clusteredMean(linearised), CONFIDENCE) }
+}
 
 export interface Rules extends VerdictRules, Pick<Comparison, 'basis' | 'compactedOnly'> {}
 

@@ -1,9 +1,17 @@
 import { pairedDifference } from '../../stats/shares.js'
 import { groupBy, mean, sum } from '../../support/collections.js'
-import { CONFIDENCE } from '../defaults.js'
-import type { ArmScores, ProbeScore } from '../scorecard.js'
-import { clustersOf } from './clusters.js'
+import { CONFIDENCE } from '../options.js'
+import type { ArmScores, ProbeScore, SessionScores } from '../scorecard.js'
 import type { Change, Comparison, JudgedGroup } from './comparison.js'
+
+type Sessions = readonly Pick<SessionScores, 'session' | 'cluster'>[]
+
+/** The session that stands for each in an interval. A side that an older release stored knows of no shared history. */
+export function clustersOf(earlier: Sessions, later: Sessions): (session: string) => string {
+  const side = later.some(({ cluster }) => cluster) ? later : earlier
+  const clusters = new Map(side.map(({ session, cluster }) => [session, cluster]))
+  return (session) => clusters.get(session) ?? session
+}
 
 /** One probe on the two sides. */
 export interface Match {

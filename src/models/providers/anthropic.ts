@@ -1,10 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk'
-import type { Prompt } from '../calls/call.js'
+import type { Prompt } from '../call.js'
 import type { Usage } from '../model.js'
 import { BrokenStream, type Client, type Completion, type Stop, wholeReply } from './completion.js'
-import { readContent } from './content-parts.js'
-import { conversationOf } from './conversation.js'
 import type { Endpoint } from './endpoint.js'
+import { conversationOf, readContent } from './request-content.js'
 import type { Provider } from './spec.js'
 
 const STOPS: Partial<Record<Anthropic.StopReason, Stop>> = {

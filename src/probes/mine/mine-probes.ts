@@ -1,6 +1,6 @@
 import { type KnownSecrets, secretsOf } from '../../privacy/known-secrets.js'
 import type { Probe, Session } from '../../sessions/session.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import { indexSession } from '../session-index.js'
 import { mineStatements } from './mine-statements.js'
 import { mineValues } from './mine-values.js'

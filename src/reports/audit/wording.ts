@@ -14,7 +14,7 @@ import { describeSkipped } from '../../sessions/read/damage.js'
 import { describeSharedHistory } from '../../sessions/shared-history.js'
 import { groupBy, mean, sum } from '../../support/collections.js'
 import { count, dollars, plural, tokens, UNKNOWN } from '../../text/figures.js'
-import { renderDay } from '../../turns/render.js'
+import { renderDay } from '../../turns/turn.js'
 
 export const WORST_SHOWN = 10
 

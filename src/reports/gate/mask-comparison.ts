@@ -1,5 +1,5 @@
 import type { Comparison, ProbeChange } from '../../gate/verdict/comparison.js'
-import type { Shared } from '../../store/sharing/for-sharing.js'
+import type { Shared } from '../../store/for-sharing.js'
 import { unique } from '../../support/collections.js'
 
 /** A comparison without the secrets of one of its runs. */

@@ -1,7 +1,7 @@
 import type { ProbeChange } from '../../gate/verdict/comparison.js'
 import { groupBy, unique } from '../../support/collections.js'
-import { excerptAround } from '../../text/excerpt.js'
 import { plural } from '../../text/figures.js'
+import { excerptAround } from '../../text/plain-text.js'
 import type { Document } from '../document/document.js'
 
 const EXAMPLES = 3

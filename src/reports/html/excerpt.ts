@@ -1,5 +1,4 @@
-import { excerptAround } from '../../text/excerpt.js'
-import { plainText } from '../../text/plain-text.js'
+import { excerptAround, plainText } from '../../text/plain-text.js'
 
 /** Recorded text for the page: shortened, and with its control characters shown. */
 export function excerpt(text: string, length: number, answers?: readonly string[]): string {

@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 
-import { DIMENSIONS } from '../../scoring/aggregate/breakdown.js'
-import { caveats, NO_SUMMARIZER } from '../../scoring/aggregate/caveats.js'
-import { pairings } from '../../scoring/aggregate/pairings.js'
-import { rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { DIMENSIONS } from '../../scoring/breakdown.js'
+import { caveats, NO_SUMMARIZER } from '../../scoring/caveats.js'
+import { pairings } from '../../scoring/pairings.js'
+import { rowsByArm, summarizeRun } from '../../scoring/summarize-run.js'
 import { budgetOf, windowName } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { groupBy } from '../../support/collections.js'

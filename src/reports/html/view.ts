@@ -1,5 +1,5 @@
-import type { Pairing } from '../../scoring/aggregate/pairings.js'
-import type { ArmRows, ArmSummary } from '../../scoring/aggregate/summarize-run.js'
+import type { Pairing } from '../../scoring/pairings.js'
+import type { ArmRows, ArmSummary } from '../../scoring/summarize-run.js'
 import type { LookOf } from './looks.js'
 
 /** The strategies at one window, which is what the page shows at a time. */

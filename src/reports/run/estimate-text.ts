@@ -1,6 +1,6 @@
-import { PRICES_DATED } from '../../models/cost/prices.js'
+import { PRICES_DATED } from '../../models/prices.js'
 import type { RoleEstimate } from '../../run/estimate.js'
-import { addCharges } from '../../store/add-charges.js'
+import { addCharges } from '../../store/costs.js'
 import type { Charge } from '../../store/records.js'
 import { unique } from '../../support/collections.js'
 import { count, dollars } from '../../text/figures.js'

@@ -1,8 +1,7 @@
 import type { Explanation } from '../../store/explain.js'
 import type { ProbeRow } from '../../store/load-run.js'
-import { excerptAround } from '../../text/excerpt.js'
 import { armName, count, plural, share } from '../../text/figures.js'
-import { oneLine } from '../../text/plain-text.js'
+import { excerptAround, oneLine } from '../../text/plain-text.js'
 import type { Lines } from '../document/document.js'
 import { toText } from '../document/to-text.js'
 

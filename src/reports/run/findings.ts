@@ -1,5 +1,5 @@
-import { frontier, type NoWinner, type Pairing, pairingOf } from '../../scoring/aggregate/pairings.js'
-import type { ArmSummary } from '../../scoring/aggregate/summarize-run.js'
+import { frontier, type NoWinner, type Pairing, pairingOf } from '../../scoring/pairings.js'
+import type { ArmSummary } from '../../scoring/summarize-run.js'
 import type { Arm } from '../../store/arm.js'
 import { labelOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'

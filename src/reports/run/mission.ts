@@ -1,13 +1,13 @@
-import { leadOf } from '../../scoring/aggregate/measure.js'
-import { pairingOf, pairings } from '../../scoring/aggregate/pairings.js'
+import { leadOf } from '../../scoring/measure.js'
+import { METRICS, type MetricName } from '../../scoring/metrics.js'
+import { pairingOf, pairings } from '../../scoring/pairings.js'
 import {
   type ArmRows,
   type ArmSummary,
   cachedTotalTokens,
   rowsByArm,
   summarizeRun,
-} from '../../scoring/aggregate/summarize-run.js'
-import { METRICS, type MetricName } from '../../scoring/metrics.js'
+} from '../../scoring/summarize-run.js'
 import type { Measure } from '../../stats/clustered-mean.js'
 import { armKey } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'

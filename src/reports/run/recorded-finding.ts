@@ -1,5 +1,5 @@
-import { leadOf } from '../../scoring/aggregate/measure.js'
-import { rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
+import { leadOf } from '../../scoring/measure.js'
+import { rowsByArm, summarizeRun } from '../../scoring/summarize-run.js'
 import { labelOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { RECORDED } from '../../strategies/built-in/recorded.js'

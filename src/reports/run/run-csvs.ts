@@ -1,11 +1,18 @@
-import { breakDown, DIMENSIONS } from '../../scoring/aggregate/breakdown.js'
-import { type JudgeSummary, judgeSummaries } from '../../scoring/aggregate/judge-agreement.js'
-import { measure } from '../../scoring/aggregate/measure.js'
-import { type ModelUsage, modelUsage } from '../../scoring/aggregate/model-usage.js'
-import { frontier, type Pairing, pairings } from '../../scoring/aggregate/pairings.js'
-import { type ArmSummary, measuresOf, rowsByArm, summarizeRun } from '../../scoring/aggregate/summarize-run.js'
-import { sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import { breakDown, DIMENSIONS } from '../../scoring/breakdown.js'
+import { measure } from '../../scoring/measure.js'
 import { METRIC_NAMES, METRICS, type Shares } from '../../scoring/metrics.js'
+import { frontier, type Pairing, pairings } from '../../scoring/pairings.js'
+import {
+  type ArmSummary,
+  type JudgeSummary,
+  judgeSummaries,
+  type ModelUsage,
+  measuresOf,
+  modelUsage,
+  rowsByArm,
+  summarizeRun,
+} from '../../scoring/summarize-run.js'
+import { sweepsOf } from '../../scoring/sweeps.js'
 import { type Arm, armKey } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { type Loss, replayKey } from '../../store/records.js'

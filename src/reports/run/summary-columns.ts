@@ -1,5 +1,5 @@
-import { type ArmSummary, cachedTotalTokens } from '../../scoring/aggregate/summarize-run.js'
 import { METRIC_NAMES, METRICS, type MetricName } from '../../scoring/metrics.js'
+import { type ArmSummary, cachedTotalTokens } from '../../scoring/summarize-run.js'
 import { unique } from '../../support/collections.js'
 import { count, dollars, tokens } from '../../text/figures.js'
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import { forSharing } from '../../store/for-sharing.js'
 import type { Run } from '../../store/load-run.js'
-import { forSharing } from '../../store/sharing/for-sharing.js'
-import { writeWholeFile } from '../../support/write-file.js'
+import { writeWholeFile } from '../../support/files.js'
 import { runCsvs } from './run-csvs.js'
 
 /** Writes every report into the run's folder, from its stored rows alone, with secrets masked. */

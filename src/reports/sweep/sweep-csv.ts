@@ -1,5 +1,5 @@
-import { cachedTotalTokens } from '../../scoring/aggregate/summarize-run.js'
-import { SWEEP_METRICS, type Sweep, type SweepPoint, sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import { cachedTotalTokens } from '../../scoring/summarize-run.js'
+import { SWEEP_METRICS, type Sweep, type SweepPoint, sweepsOf } from '../../scoring/sweeps.js'
 import type { Run } from '../../store/load-run.js'
 import { unique } from '../../support/collections.js'
 import { type Columns, fields, toCsv } from '../document/to-csv.js'

@@ -1,4 +1,4 @@
-import { measuredIn, type Sweep, type SweepMetric, sweepsOf } from '../../scoring/aggregate/sweeps.js'
+import { measuredIn, type Sweep, type SweepMetric, sweepsOf } from '../../scoring/sweeps.js'
 import type { Arm } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { count, withInterval } from '../../text/figures.js'

@@ -1,6 +1,6 @@
 import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
 import { windowBudget } from '../../replay/window-budget.js'
-import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
+import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
 import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'

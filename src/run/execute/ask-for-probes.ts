@@ -1,13 +1,13 @@
 import type { Ask } from '../../models/model.js'
 import type { Probe, Session } from '../../sessions/session.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 
 export async function askForProbes(
   session: Session,
   options: { ask: Ask; seed: number; countTokens: CountTokens; warn(message: string): void },
 ): Promise<Probe[]> {
   // It loads zod, which a worker has no other use for.
-  const { writeProbes } = await import('../../probes/write/write-probes.js')
+  const { writeProbes } = await import('../../probes/write-probes.js')
   const calls: Promise<unknown>[] = []
   const ask: Ask = (request) => {
     const call = options.ask(request)

@@ -9,7 +9,7 @@ import {
   type Reply,
   RunStopped,
 } from '../../models/model.js'
-import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
+import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
 import type { Manifest } from '../../store/manifest.js'
 import type { Charge, RunRecord } from '../../store/records.js'
@@ -17,9 +17,9 @@ import type { Results } from '../../store/run-log.js'
 import type { TextTable } from '../../store/texts.js'
 import { StrategyFailed } from '../../strategies/strategy.js'
 import { messageOf } from '../../support/errors.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import type { Timeline } from '../../turns/timeline.js'
-import type { OpenStrategy } from '../plan/open-strategies.js'
+import type { OpenStrategy } from '../open-strategies.js'
 
 /** The run's log and models, which the main thread holds. */
 export interface Caller {

@@ -1,25 +1,45 @@
+import { randomBytes } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
-import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pMap from 'p-map'
-import { costOf } from '../../models/cost/prices.js'
 import type { RunStopped } from '../../models/model.js'
 import { type ModelsOptions, openModels } from '../../models/open-models.js'
-import { applyPrices } from '../../store/apply-prices.js'
+import { costOf } from '../../models/prices.js'
+import { applyPrices } from '../../store/costs.js'
 import { type Run, toRun } from '../../store/load-run.js'
 import { isInShard } from '../../store/manifest.js'
 import type { RunRecord } from '../../store/records.js'
 import { LOG_FILE, RunLog } from '../../store/run-log.js'
 import { checkTexts } from '../../store/texts.js'
 import { sum } from '../../support/collections.js'
-import { WriteFailed } from '../../support/write-file.js'
+import { WriteFailed, writing } from '../../support/files.js'
 import { modelsOf, modelsOptions } from '../named-models.js'
-import type { RunPlan } from '../plan/plan-run.js'
+import type { RunPlan } from '../plan-run.js'
 import type { Caller } from './contexts.js'
 import { openPlayers, type Players } from './open-players.js'
 import { tryJudges } from './run-judges.js'
-import { SpareRoom } from './spare-room.js'
+
+const BLOCK = 4096
+
+/** Disk space that a run holds back, so that on a full disk the calls in flight can still be kept and counted. */
+export class SpareRoom {
+  private readonly file: string
+
+  constructor(dir: string) {
+    this.file = join(dir, '.bothways-spare')
+  }
+
+  hold(calls: number): void {
+    // Zeros would take no room on a disk that compresses.
+    writing(this.file, () => writeFileSync(this.file, randomBytes((calls + 2) * BLOCK)))
+  }
+
+  free(): void {
+    rmSync(this.file, { force: true })
+  }
+}
 
 export interface FinishedRun extends Run {
   /** Why it ended early, if it did. */

@@ -1,14 +1,38 @@
+import type { Claim } from '../../details/fate/fate.js'
+import { CallFailed } from '../../models/model.js'
 import type { ProbeOutcome } from '../../replay/replay.js'
-import { type Findings, refusedFindings, withFinalFate } from '../../scoring/context/inspect-context.js'
-import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
-import { scoreReply } from '../../scoring/reply/match-reply.js'
-import { READER_PROMPT, readerBlocks } from '../../scoring/reply/reader-prompt.js'
-import { majorityFate } from '../../scoring/reply/settle-fate.js'
+import { type Findings, refusedFindings, withFinalFate } from '../../scoring/inspect-context.js'
+import { scoreReply } from '../../scoring/match-reply.js'
+import { READER_PROMPT, readerBlocks } from '../../scoring/model-prompts.js'
+import type { ProbeFacts } from '../../scoring/probe-facts.js'
+import { fateRequest, majorityFate, readFate } from '../../scoring/settle-fate.js'
 import { NEEDED, type Probe } from '../../sessions/session.js'
-import type { ProbeRecord, ReplayKey } from '../../store/records.js'
+import type { FateVerdict, ProbeRecord, ReplayKey } from '../../store/records.js'
 import { sum } from '../../support/collections.js'
-import { askForFate } from './ask-for-fate.js'
 import { allFinished, failureOf, type SessionContext } from './contexts.js'
+
+/** Each judge's verdict on a fate that the rule left unclear. It rejects where asking again could do better. */
+export function askForFate(
+  context: SessionContext,
+  claim: Claim,
+  blocks: readonly string[],
+  repeat: number,
+): Promise<FateVerdict[]> {
+  return context.limitPrompts(async () => {
+    const request = fateRequest(claim, blocks, context.countTokens, repeat)
+    const ask = async (judge: string): Promise<FateVerdict> => {
+      try {
+        const { text, charge } = await context.ask(judge, 'judge')(request)
+        return { judge, fate: readFate(text), charge }
+      } catch (error) {
+        // A cache from before judges settled fates has none of these replies, and still has to give its run again.
+        if (error instanceof CallFailed && ['refusal', 'overflow', 'cache-miss'].includes(error.fault)) return { judge }
+        throw error
+      }
+    }
+    return allFinished(context.fateJudges.map(ask))
+  })
+}
 
 export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 

@@ -1,11 +1,11 @@
-import type { ProbeFacts } from '../../scoring/context/probe-facts.js'
-import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/reply/judge-prompt.js'
-import type { RunSettings } from '../../settings/run-settings.js'
+import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/model-prompts.js'
+import type { ProbeFacts } from '../../scoring/probe-facts.js'
+import type { RunSettings } from '../../settings/command-settings.js'
 import type { Arm } from '../../store/arm.js'
 import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
-import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { loadTokenizer } from '../../text/tokenizer.js'
 import { type Caller, failureOf, type SessionContext } from './contexts.js'
 
 const VERDICT_TOKENS = 400

@@ -1,10 +1,9 @@
 import { z } from 'zod'
 import { unique } from '../../support/collections.js'
-import { date, label, listOf, optional, text } from '../schema/field-types.js'
-import { hasFields } from '../schema/has-fields.js'
-import { parseField, parseWith } from '../schema/parse-with.js'
-import { quote } from '../schema/wording.js'
+import { hasFields, parseField, parseWith } from '../parse-with.js'
 import type { Probe } from '../session.js'
+import { date, label, listOf, optional, text } from '../session-schema.js'
+import { quote } from '../wording.js'
 import type { Draft, Format } from './format.js'
 
 const ADVERSARIAL = '5'

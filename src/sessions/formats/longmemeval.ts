@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { date, label, optional, text } from '../schema/field-types.js'
-import { hasFields } from '../schema/has-fields.js'
-import { parseWith } from '../schema/parse-with.js'
+import { hasFields, parseWith } from '../parse-with.js'
+import { date, label, optional, text } from '../session-schema.js'
 import type { Format } from './format.js'
 
 const turn = z.object({ role: z.enum(['user', 'assistant']), content: z.string(), has_answer: z.boolean().nullish() })

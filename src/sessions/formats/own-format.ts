@@ -1,10 +1,9 @@
 import { InputError } from '../../support/errors.js'
-import { fieldOf, intendedField } from '../schema/field-names.js'
-import { parseWith } from '../schema/parse-with.js'
-import { sessionSchema, versionSchema } from '../schema/session-schema.js'
-import { UniqueIds } from '../schema/unique-ids.js'
-import { firstFew, quote } from '../schema/wording.js'
+import { UniqueIds } from '../check-session.js'
+import { parseWith } from '../parse-with.js'
 import { NEEDED } from '../session.js'
+import { fieldOf, intendedField, sessionSchema, versionSchema } from '../session-schema.js'
+import { firstFew, quote } from '../wording.js'
 import type { Draft, ImportContext } from './format.js'
 
 // Building the schema costs more than parsing a short session, so one serves all and this set is cleared for each.

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { counted, firstFew } from '../schema/wording.js'
+import { counted, firstFew } from '../wording.js'
 
 /** Input that could not be read, and was left out with a warning. */
 export interface Damage {

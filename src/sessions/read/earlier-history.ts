@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '../../support/errors.js'
 import type { EarlierFile } from '../formats/format.js'
-import { quote } from '../schema/wording.js'
+import { quote } from '../wording.js'
 import type { ReadContext } from './damage.js'
 import { readJsonValues } from './read-json-values.js'
 

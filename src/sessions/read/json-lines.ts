@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { InputError } from '../../support/errors.js'
-import { inMegabytes, LIMITS, nestsDeeperThan } from '../schema/limits.js'
+import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
 import { type Block, NEWLINE, readDocument } from './json-document.js'
 import type { JsonValue } from './json-splitter.js'
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json'
 import { InputError } from '../../support/errors.js'
-import { inMegabytes, LIMITS, nestsDeeperThan } from '../schema/limits.js'
+import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
 
 /** A top-level value, or an element of a top-level array. */
 export interface JsonValue {

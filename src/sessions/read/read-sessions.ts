@@ -1,16 +1,24 @@
 import { parse } from 'node:path'
-import { groupBy } from '../../support/collections.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
-import { UniqueIds } from '../schema/unique-ids.js'
-import { counted, firstFew, quote } from '../schema/wording.js'
+import { UniqueIds } from '../check-session.js'
 import type { Session } from '../session.js'
+import { counted, firstFew, quote } from '../wording.js'
 import type { Damage, ReadContext } from './damage.js'
-import { Exclusions } from './exclusions.js'
-import { type FoundFile, findFiles } from './find-files.js'
-import { groupWarnings } from './group-warnings.js'
+import { Exclusions, type FoundFile, findFiles } from './find-files.js'
 import { type Reading, readDrafts } from './read-drafts.js'
 import { FORMAT_NAMES, isRecorded } from './recognise-format.js'
 import { toSession } from './to-session.js'
+
+/** Makes one line of the warnings that are the same, or the same up to a colon. */
+export function groupWarnings(warnings: readonly string[]): string[] {
+  const topicOf = (warning: string): string => /^[^(]*?(?=: )/.exec(warning)?.[0] ?? warning
+  return [...groupBy(warnings, topicOf)].map(([topic, alike]) => {
+    const details = unique(alike.map((warning) => warning.slice(topic.length + 2)).filter(Boolean))
+    const times = alike.length > Math.max(details.length, 1) ? ` (${alike.length} times)` : ''
+    return `${topic}${times}${details.length > 0 ? `: ${firstFew(details)}` : ''}`
+  })
+}
 
 export interface ReadOptions {
   /** Files and folders to pass over: paths, or globs that match the end of one. */

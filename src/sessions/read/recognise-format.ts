@@ -1,12 +1,33 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
+import { chatRequest, messageArray, messageLines, tauBench } from '../formats/chat.js'
+import { chatGpt } from '../formats/chatgpt.js'
+import { claudeCode } from '../formats/claude-code.js'
+import { codex } from '../formats/codex.js'
 import type { Format } from '../formats/format.js'
-import { geminiCli } from '../formats/gemini/gemini.js'
+import { geminiCli } from '../formats/gemini.js'
 import { locomo } from '../formats/locomo.js'
 import { longMemEval } from '../formats/longmemeval.js'
 import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
-import { TRANSCRIPT_FORMATS } from '../formats/transcripts.js'
-import { fieldOf } from '../schema/field-names.js'
+import { pi } from '../formats/pi.js'
+import { shareGpt } from '../formats/sharegpt.js'
+import { sweAgent } from '../formats/swe-agent.js'
+import { fieldOf } from '../session-schema.js'
+
+/** In the order in which they are tried: those with the most particular marks first. */
+export const TRANSCRIPT_FORMATS: readonly Format[] = [
+  claudeCode,
+  codex,
+  pi,
+  geminiCli,
+  chatGpt,
+  sweAgent,
+  tauBench,
+  shareGpt,
+  chatRequest,
+  messageArray,
+  messageLines,
+]
 
 const ours: Format = {
   name: 'bothways',

@@ -1,12 +1,11 @@
 import { memoize } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { type DateReading, isoDate } from '../../text/dates.js'
+import { checkSession, UniqueIds } from '../check-session.js'
 import type { Draft, DraftCompaction } from '../formats/format.js'
-import { checkSession } from '../schema/check-session.js'
-import { UniqueIds } from '../schema/unique-ids.js'
-import { quote } from '../schema/wording.js'
 import type { Compaction, Message, Probe, Session } from '../session.js'
 import { versionOf } from '../session-version.js'
+import { quote } from '../wording.js'
 
 interface Settings {
   id: string

@@ -8,7 +8,7 @@ import {
 import { REQUEST_CHARACTER_LIMIT, summaryRequest } from '../../core/summarise-turns.js'
 import type { Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
-import { fitToBudget } from '../fitting/fit-to-budget.js'
+import { fitToBudget } from '../fit-to-budget.js'
 import type { Omission } from '../strategy.js'
 
 const description = 'Compact as published: a rolling summary and the newest turns.'

@@ -1,6 +1,6 @@
 import { sum } from '../../support/collections.js'
 import { defineStrategy } from '../define-strategy.js'
-import { fitToBudget } from '../fitting/fit-to-budget.js'
+import { fitToBudget } from '../fit-to-budget.js'
 import { RECALL_DEFAULTS, RecallIndex } from '../recall/recall-index.js'
 import { ROLLING_DEFAULTS, RollingSummary } from './rolling-summary.js'
 

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest'
-import { rememberCounts } from '../../tokens/remember-counts.js'
-import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { loadTokenizer, rememberCounts } from '../../text/tokenizer.js'
 import { toTurns } from '../../turns/to-turns.js'
 import { ranked } from './ranked.js'
 

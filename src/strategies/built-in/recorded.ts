@@ -1,9 +1,9 @@
-import { restoredAt } from '../../details/restore/restored-at.js'
+import { restoredAt } from '../../details/restored-text.js'
 import type { StrategySettings } from '../../settings/strategy-settings.js'
 import type { Held, PlacedCompaction } from '../../turns/place-compactions.js'
-import { renderMessage } from '../../turns/render.js'
 import type { Turn } from '../../turns/turn.js'
-import { layOut } from '../fitting/lay-out.js'
+import { renderMessage } from '../../turns/turn.js'
+import { layOut } from '../fit-to-budget.js'
 import type { Context, Omission, Strategy } from '../strategy.js'
 
 export const RECORDED = 'recorded'

@@ -3,9 +3,10 @@ import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS, summaryRequest } from '../../core/summarise-turns.js'
 import { sizeNote } from '../../models/summary-text.js'
 import { sum } from '../../support/collections.js'
-import { splitToTokens } from '../../tokens/cut-to-tokens.js'
+import { splitToTokens } from '../../text/tokenizer.js'
 import { itemsOf, type Turn } from '../../turns/turn.js'
-import { layOut } from '../fitting/lay-out.js'
+import { defineStrategy } from '../define-strategy.js'
+import { fitToBudget, layOut } from '../fit-to-budget.js'
 import type { Context, Omission, Setting } from '../strategy.js'
 
 export const ROLLING_DEFAULTS = {
@@ -112,3 +113,25 @@ export class RollingSummary {
     return sum(layOut(turn.items, before?.items.at(-1)?.dateLine).map((block) => this.setting.countTokens(block)))
   }
 }
+
+const description = 'Compact as real agents do it: it summarizes whole turns, when the budget needs it.'
+
+export const compactRolling = defineStrategy(
+  'compact-rolling',
+  ROLLING_DEFAULTS,
+  (setting, parameters) => {
+    const rolling = new RollingSummary(setting, parameters, setting.capacity)
+    return {
+      observe: (turn) => rolling.observe(turn),
+      ignoresQuery: true,
+      hasNoEffects: true,
+      assemble(_query, budget) {
+        const { uncovered, summary } = rolling
+        // Only a long query makes this shed anything.
+        const { blocks, refused, shed } = fitToBudget(uncovered, budget, setting.countTokens, summary?.block)
+        return { blocks, refused, summary, omissions: () => [shed(), ...rolling.omissions()] }
+      },
+    }
+  },
+  { description },
+)

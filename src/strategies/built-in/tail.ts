@@ -1,7 +1,6 @@
 import type { Item, Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
-import { layOut } from '../fitting/lay-out.js'
-import { newestThatFit, tooOld } from '../fitting/newest-that-fit.js'
+import { layOut, newestThatFit, tooOld } from '../fit-to-budget.js'
 import type { Context, Memory, Omission, Setting } from '../strategy.js'
 
 const description = 'The newest messages and tool results that fit.'

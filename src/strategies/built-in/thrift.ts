@@ -9,7 +9,7 @@ import {
 import { relevanceBar, turnRelevance } from '../../core/select-turns.js'
 import type { Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
-import { fitToBudget } from '../fitting/fit-to-budget.js'
+import { fitToBudget } from '../fit-to-budget.js'
 import type { Omission } from '../strategy.js'
 
 const description = 'Token Thrift as published: the newest turns, and older ones that share words with the query.'

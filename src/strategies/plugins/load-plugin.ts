@@ -5,9 +5,9 @@ import { InputError, messageOf } from '../../support/errors.js'
 import { oneLine } from '../../text/plain-text.js'
 import { BUILT_IN } from '../built-in/index.js'
 import { RECORDED } from '../built-in/recorded.js'
-import type { FunctionOptions, MessageFunction } from '../functions/message-function.js'
-import { messageStrategy } from '../functions/message-strategy.js'
 import type { Strategy } from '../strategy.js'
+import type { FunctionOptions, MessageFunction } from './message-function.js'
+import { messageStrategy } from './message-strategy.js'
 import { fileHash, moduleHash } from './source-hash.js'
 
 /** The strategy that a user's file exports: its default export, or else its only one. Failing that, its message function. */

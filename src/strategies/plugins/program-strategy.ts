@@ -1,9 +1,9 @@
-import { fieldsOf } from '../../sessions/formats/parts/fields.js'
+import { fieldsOf } from '../../sessions/formats/fields.js'
 import { EXEC } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
-import type { MessageFunction } from '../functions/message-function.js'
-import { messageStrategy } from '../functions/message-strategy.js'
 import { type Strategy, StrategyFailed } from '../strategy.js'
+import type { MessageFunction } from './message-function.js'
+import { messageStrategy } from './message-strategy.js'
 import { Program } from './program.js'
 
 const PROVIDER_VARIABLE = /^(ANTHROPIC|OPENAI)_|API_?KEY|AUTH_TOKEN/i

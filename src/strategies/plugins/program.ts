@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { killProcess } from '../../support/kill-process.js'
-import { excerptAround } from '../../text/excerpt.js'
+import { excerptAround } from '../../text/plain-text.js'
 import { StrategyFailed } from '../strategy.js'
 
 const STDERR_KEPT = 1500

@@ -1,5 +1,5 @@
-import { cutToLength } from '../../tokens/cut-to-tokens.js'
-import type { FunctionContext } from '../functions/message-function.js'
+import { cutToLength } from '../../text/tokenizer.js'
+import type { FunctionContext } from '../plugins/message-function.js'
 
 /** An OpenAI chat message, as the harness writes it. */
 export type ChatMessage = {

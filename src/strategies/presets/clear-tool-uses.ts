@@ -1,4 +1,4 @@
-import type { FunctionContext } from '../functions/message-function.js'
+import type { FunctionContext } from '../plugins/message-function.js'
 import { type ChatMessage, toolNames } from './chat.js'
 import { type Auto, definePreset, scaled } from './define-preset.js'
 

@@ -1,5 +1,5 @@
-import { cutToTokens } from '../../tokens/cut-to-tokens.js'
-import type { FunctionContext } from '../functions/message-function.js'
+import { cutToTokens } from '../../text/tokenizer.js'
+import type { FunctionContext } from '../plugins/message-function.js'
 import { type ChatMessage, isDue, partChat, say, withoutMiddle } from './chat.js'
 import { type Auto, definePreset, scaled } from './define-preset.js'
 

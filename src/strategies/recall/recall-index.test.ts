@@ -1,8 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { sum } from '../../support/collections.js'
-import { rememberCounts } from '../../tokens/remember-counts.js'
-import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { loadTokenizer, rememberCounts } from '../../text/tokenizer.js'
 import { toTurns } from '../../turns/to-turns.js'
 import { RECALL_DEFAULTS, RecallIndex } from './recall-index.js'
 

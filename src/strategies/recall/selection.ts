@@ -1,4 +1,4 @@
-import { layOut, type Piece } from '../fitting/lay-out.js'
+import { layOut, type Piece } from '../fit-to-budget.js'
 import type { Omission } from '../strategy.js'
 import type { Day, Entry, Passage } from './catalogue.js'
 

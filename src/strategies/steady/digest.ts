@@ -1,7 +1,7 @@
 import type { Detail } from '../../details/detail.js'
 import { groupBy, memoize, memoizeFor } from '../../support/collections.js'
 import { words } from '../../text/normalise.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import { type Item, isToolCall } from '../../turns/turn.js'
 import type { Archive } from './archive.js'
 import { oneLine, sourceOf } from './excerpts.js'

@@ -1,7 +1,6 @@
-import { cutToLength } from '../../tokens/cut-to-tokens.js'
-import { renderArgs } from '../../turns/render.js'
-import { isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
-import { labelOf, upToBreak } from '../recall/passages.js'
+import { cutToLength } from '../../text/tokenizer.js'
+import { isToolCall, renderArgs, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import { labelOf, upToBreak } from '../recall/catalogue.js'
 
 /** A stretch of an item's words, on one line. */
 export interface Stretch {

@@ -1,8 +1,14 @@
 import { sum } from '../../support/collections.js'
-import { cutToLength, cutToTokens } from '../../tokens/cut-to-tokens.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
-import { renderResult } from '../../turns/render.js'
-import { type Item, isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import type { CountTokens } from '../../text/tokenizer.js'
+import { cutToLength, cutToTokens } from '../../text/tokenizer.js'
+import {
+  type Item,
+  isToolCall,
+  renderResult,
+  type Turn,
+  type TurnMessage,
+  type TurnToolCall,
+} from '../../turns/turn.js'
 
 /** A message with its calls and their results: the least that a valid request can keep or leave out. */
 export interface Exchange {

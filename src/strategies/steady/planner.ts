@@ -1,5 +1,5 @@
 import { memoizeWeakly } from '../../support/collections.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import type { Item, Turn } from '../../turns/turn.js'
 import { Archive } from './archive.js'
 import { repeatsOf, shrinkDigest, writeDigest } from './digest.js'

@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../support/collections.js'
-import type { CountTokens } from '../../tokens/tokenizer.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import type { Item } from '../../turns/turn.js'
-import { layOut } from '../fitting/lay-out.js'
+import { layOut } from '../fit-to-budget.js'
 
 /** Words of the history that can be quoted. Those of one `entry` share a line. */
 export interface Quote {

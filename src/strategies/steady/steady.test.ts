@@ -1,8 +1,7 @@
 import { expect, it } from 'vitest'
 import { lines } from '../../../test/agent-histories.js'
 import { assistant, smallTalk, user } from '../../../test/sessions.js'
-import { rememberCounts } from '../../tokens/remember-counts.js'
-import { loadTokenizer } from '../../tokens/tokenizer.js'
+import { loadTokenizer, rememberCounts } from '../../text/tokenizer.js'
 import { toTurns } from '../../turns/to-turns.js'
 import { steady } from './steady.js'
 

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
-import { excerptAround } from '../../../text/excerpt.js'
 import { count, fromTo, share } from '../../../text/figures.js'
+import { excerptAround } from '../../../text/plain-text.js'
 import { Name } from '../parts.js'
 import { Outcome } from './outcome.js'
 import type { PageState } from './page-state.js'

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { isMiss } from '../../../store/marks.js'
+import { isMiss } from '../../../store/records.js'
 import { unique } from '../../../support/collections.js'
 import { share } from '../../../text/figures.js'
 import { FATE_LOOKS } from '../fate-looks.js'

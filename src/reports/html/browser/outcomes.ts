@@ -1,4 +1,4 @@
-import { isMiss } from '../../../store/marks.js'
+import { isMiss } from '../../../store/records.js'
 import { mean, unique } from '../../../support/collections.js'
 import type { Result } from './table-data.js'
 

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { type ArmSummary, cachedTotalTokens } from '../../../scoring/aggregate/summarize-run.js'
+import { type ArmSummary, cachedTotalTokens } from '../../../scoring/summarize-run.js'
 import type { Measure } from '../../../stats/clustered-mean.js'
 import { groupBy } from '../../../support/collections.js'
 import { armName, tokens, withInterval } from '../../../text/figures.js'

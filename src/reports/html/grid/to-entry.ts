@@ -1,6 +1,6 @@
 import type { ProbeRow } from '../../../store/load-run.js'
-import { isMiss } from '../../../store/marks.js'
 import type { ProbeInfo, StoredItem, TextId } from '../../../store/records.js'
+import { isMiss } from '../../../store/records.js'
 import { whatBecameOfIt } from '../../run/explanation-text.js'
 import type { Entry, Quote, Result } from '../browser/table-data.js'
 import { excerpt } from '../excerpt.js'

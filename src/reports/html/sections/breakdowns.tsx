@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { AGE, type Dimension, fidelityByGroup, type GroupFidelity } from '../../../scoring/aggregate/breakdown.js'
+import { AGE, type Dimension, fidelityByGroup, type GroupFidelity } from '../../../scoring/breakdown.js'
 import { isQuestion } from '../../../scoring/metrics.js'
 import type { ProbeRow } from '../../../store/load-run.js'
 import { unique } from '../../../support/collections.js'

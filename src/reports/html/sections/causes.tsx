@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 
 import type { VNode } from 'preact'
-import { missesByCause } from '../../../scoring/aggregate/breakdown.js'
+import { missesByCause } from '../../../scoring/breakdown.js'
 import type { ProbeRow } from '../../../store/load-run.js'
 import type { Cause } from '../../../store/records.js'
 import { count } from '../../../text/figures.js'

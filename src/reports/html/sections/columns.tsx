@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren, VNode } from 'preact'
-import type { ArmSummary } from '../../../scoring/aggregate/summarize-run.js'
 import type { MetricName } from '../../../scoring/metrics.js'
+import type { ArmSummary } from '../../../scoring/summarize-run.js'
 import { count, share } from '../../../text/figures.js'
 import type { ShownMetric, Total } from '../../run/summary-columns.js'
 import { WithInterval } from '../parts.js'

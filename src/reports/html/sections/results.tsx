@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 
 import type { VNode } from 'preact'
-import { pairingOf } from '../../../scoring/aggregate/pairings.js'
+import { pairingOf } from '../../../scoring/pairings.js'
 import { unique } from '../../../support/collections.js'
 import { count, signed, UNKNOWN } from '../../../text/figures.js'
 import { WHY_NO_WINNER } from '../../run/findings.js'

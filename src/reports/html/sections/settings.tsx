@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { modelUsage } from '../../../scoring/aggregate/model-usage.js'
+import { modelUsage } from '../../../scoring/summarize-run.js'
 import type { Run } from '../../../store/load-run.js'
 import { count, dollars, plural } from '../../../text/figures.js'
 import { excerpt } from '../excerpt.js'

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { VNode } from 'preact'
-import { measuredIn, type Sweep, sweepsOf } from '../../../scoring/aggregate/sweeps.js'
+import { measuredIn, type Sweep, sweepsOf } from '../../../scoring/sweeps.js'
 import type { Run } from '../../../store/load-run.js'
 import { capitalised } from '../../../text/figures.js'
 import { shownTotals } from '../../run/summary-columns.js'

@@ -1,0 +1,68 @@
+import { EXTRACTIVE } from '../models/extractive.js'
+import type { PreparedData } from '../run/prepare-data.js'
+import { describeSkipped } from '../sessions/read/damage.js'
+import { changedSettings, pickStored, type RunSettings } from '../settings/command-settings.js'
+import { flagOf, type SettingName } from '../settings/settings.js'
+import { type Arm, armKey } from '../store/arm.js'
+import { changedData } from '../store/listed-sessions.js'
+import { InputError } from '../support/errors.js'
+import { armName } from '../text/figures.js'
+import type { Conditions } from './scorecard.js'
+
+type Side = Conditions & { arms: readonly Arm[] }
+
+/** Throws unless whatever differs between the two sides' results can be put down to the prompt or the strategies. */
+export function checkComparable(before: Side, after: Side, cure: string): void {
+  const refuse = (why: string, what = cure): never => {
+    throw new InputError(`Cannot compare ${after.name} with ${before.name}: ${why}. ${what}`)
+  }
+  const differing = (ofModels: boolean): string =>
+    changedSettings(toMatch(before.settings, ofModels), toMatch(after.settings, ofModels)).join('; ')
+  const [models, measuring] = [differing(true), differing(false)]
+  const nameThem = 'Name the same models on both sides: none is called unless a flag or the config names it.'
+  if (models) refuse(`the models differ (${models})`, nameThem)
+  if (measuring) refuse(measuring)
+
+  const changed = changedData(before.sessions, after.sessions)
+  if (changed) refuse(changed)
+  const earlier = new Set(before.arms.map(armKey))
+  if (!after.arms.some((arm) => earlier.has(armKey(arm)))) {
+    const [had, has] = [before, after].map(({ arms }) => arms.map(armName).join(', '))
+    refuse(`they share no strategy and window (${has} against ${had})`)
+  }
+}
+
+/** The extractive summarizer gives the same summaries under any prompt, so every edit would pass. */
+export function checkPromptIsRead(before: string, after: string, summarizer: string | undefined, cure: string): void {
+  if (before === after || (summarizer ?? EXTRACTIVE) !== EXTRACTIVE) return
+  throw new InputError(
+    `The compaction prompt changed, and the extractive summarizer cannot read a prompt, so nothing would be measured. ${cure}`,
+  )
+}
+
+/** The settings that two sides must agree on, under their names in a message. Those not inherited name models. */
+function toMatch({ models, judges, ...rest }: RunSettings, ofModels: boolean): object {
+  const wanted = pickStored(
+    { ...rest, judges: judges.toSorted() },
+    (rule) => rule.mustMatch && rule.inherited !== ofModels,
+  )
+  const shaping = Object.entries(ofModels ? models : {}).flatMap(([spec, { price: _price, ...all }]) =>
+    Object.entries(all).map(([name, value]) => [`the ${name} of ${spec}`, value]),
+  )
+  const named = Object.entries(wanted).map(([name, value]) => [flagOf(name as SettingName), value])
+  return Object.fromEntries([...named, ...shaping])
+}
+
+/** In CI only the exit code is seen, and a pass on part of the sessions would be taken for a pass on all. */
+export function checkAllRead({ skipped }: PreparedData): void {
+  if (!skipped || skipped.files + skipped.sessions === 0) return
+  throw new InputError(
+    `${describeSkipped(skipped)} The gate does not judge on fewer sessions than it was given. Mend the files, or pass over them with --exclude.`,
+  )
+}
+
+/** A baseline lists its sessions, so an unreadable file matters only where one of those is gone. */
+export function checkNoneLost(earlier: readonly { id: string }[], data: PreparedData): void {
+  const present = new Set(data.listed.map(({ id }) => id))
+  if (earlier.some(({ id }) => !present.has(id))) checkAllRead(data)
+}

@@ -1,0 +1,73 @@
+import { availableParallelism } from 'node:os'
+import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
+import { Tinypool } from 'tinypool'
+import type { Mined } from '../../probes/mine/mine-probes.js'
+import type { Probe, Session } from '../../sessions/session.js'
+import type { RunRecord } from '../../store/records.js'
+import { memoize, sum } from '../../support/collections.js'
+import type { SessionJob } from './run-session.js'
+import { type MiningJob, type MomentsJob, mine, mineMoments } from './worker.js'
+import { workerEntry } from './worker-entry.js'
+
+/** With less text than this, the work is done before a thread has started. */
+const CHARACTERS_WORTH_THREADS = 300_000
+const IDLE_MS = 5000
+
+/** Idle workers end by themselves and keep no process alive, so a pool needs no closing. */
+const poolOf = memoize((maxThreads: number) => {
+  const { url, execArgv } = workerEntry('worker')
+  return new Tinypool({ filename: url.href, execArgv, minThreads: 0, maxThreads, idleTimeout: IDLE_MS })
+})
+
+/** The worker threads for one set of data. They come into use when `jobs` asks for them, or the data proves large. */
+export class Threads {
+  readonly count: number
+  private characters = 0
+
+  constructor(private readonly jobs?: number) {
+    this.count = jobs ?? availableParallelism()
+  }
+
+  get inUse(): boolean {
+    return this.count > 1 && (this.jobs !== undefined || this.characters >= CHARACTERS_WORTH_THREADS)
+  }
+
+  /** Call as each session is read, so that the workers start while the reading goes on. */
+  expect({ messages }: Session): void {
+    for (const { content, toolCalls = [] } of messages) {
+      this.characters += content.length + sum(toolCalls.map(({ result = '' }) => result.length))
+    }
+    // A worker that cannot start will say so on its first real task.
+    if (this.inUse)
+      poolOf(this.count)
+        .run(undefined, { name: 'start' })
+        .catch(() => {})
+  }
+
+  mine(job: MiningJob): Promise<Mined> {
+    return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
+  }
+
+  mineMoments(job: MomentsJob): Promise<Probe[]> {
+    return this.inUse ? poolOf(this.count).run(job, { name: 'mineMoments' }) : mineMoments(job)
+  }
+
+  /** Hands on each record as it is made. The signal ends the work at once, and is no error. */
+  async play(job: SessionJob, emit: (record: RunRecord) => void, signal?: AbortSignal): Promise<void> {
+    const { port1: port, port2: inbox } = new MessageChannel()
+    try {
+      const failure = await new Promise((resolve, reject) => {
+        inbox.on('message', (record: RunRecord) => Promise.resolve(record).then(emit).catch(reject))
+        poolOf(this.count)
+          .run({ job, port }, { name: 'play', transferList: [port], signal })
+          .then(resolve, reject)
+      })
+      for (let left = receiveMessageOnPort(inbox); left; left = receiveMessageOnPort(inbox)) emit(left.message)
+      if (failure) throw Object.assign(new Error(), failure)
+    } catch (error) {
+      if (!signal?.aborted) throw error
+    } finally {
+      inbox.close()
+    }
+  }
+}

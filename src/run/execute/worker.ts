@@ -1,0 +1,58 @@
+// What a worker thread can be asked to do.
+import pLimit from 'p-limit'
+import { type Moments, mineMoments as mineAround } from '../../probes/mine/mine-moments.js'
+import { type Mined, mineProbes } from '../../probes/mine/mine-probes.js'
+import type { Probe, Session } from '../../sessions/session.js'
+import { asChosen } from '../../settings/strategy-settings.js'
+import type { RunRecord } from '../../store/records.js'
+import { loadTokenizer, rememberCounts, type TokenizerOptions } from '../../text/tokenizer.js'
+import { closeStrategies, openStrategy } from '../open-strategies.js'
+import { runSession, type SessionJob } from './run-session.js'
+
+export interface MiningJob extends TokenizerOptions {
+  session: Session
+  seed: number
+}
+
+export interface MomentsJob extends MiningJob {
+  moments: readonly Moments[]
+}
+
+export async function start(): Promise<void> {
+  await loadTokenizer()
+}
+
+export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Mined> {
+  return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+}
+
+export async function mineMoments({ session, moments, seed, ...tokenizer }: MomentsJob): Promise<Probe[]> {
+  return mineAround(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+}
+
+/** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */
+export async function play({
+  job,
+  port,
+}: {
+  job: SessionJob
+  port: { postMessage(record: RunRecord): void }
+}): Promise<Error | undefined> {
+  let failure: Error | undefined
+  const fail = (error: unknown): void => {
+    const { name, message, stack, code, syscall } = error as NodeJS.ErrnoException
+    failure ??= { name, message, stack, ...{ code, syscall } }
+  }
+  const strategies = await Promise.all(job.settings.strategies.map((one) => openStrategy(asChosen(one))))
+  await runSession(job, {
+    strategies,
+    emit: (record) => port.postMessage(record),
+    ask: (spec) => () => Promise.reject(new Error(`${spec} cannot be called from a worker.`)),
+    stopped: () => failure !== undefined,
+    fail,
+    limitReplays: pLimit(1),
+    limitPrompts: pLimit(1),
+  }).catch(fail)
+  await closeStrategies(strategies, (message) => port.postMessage({ type: 'warning', message }))
+  return failure
+}

@@ -1,0 +1,126 @@
+import { join } from 'node:path'
+import { COMPACTION_SYSTEM_PROMPT } from '../core/index.js'
+import { priceOf } from '../models/prices.js'
+import { resolveEndpoint } from '../models/providers/endpoint.js'
+import { PROVIDERS, parseSpec } from '../models/providers/spec.js'
+import { type RunSettings, toRunSettings } from '../settings/command-settings.js'
+import { withDefaults } from '../settings/settings.js'
+import { type Arm, toArm } from '../store/arm.js'
+import { type Manifest, RUN_VERSION } from '../store/manifest.js'
+import { isRecording, RECORDED } from '../strategies/built-in/recorded.js'
+import { unique } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+import { sha256 } from '../support/hash.js'
+import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
+import { modelsOf } from './named-models.js'
+import { type BenchOptions, checkOptions } from './options.js'
+import { type PreparedData, prepareData } from './prepare-data.js'
+import { runToResume } from './run-to-resume.js'
+
+/** A run whose settings and data have all been checked. Nothing has been called or written yet. */
+export interface RunPlan {
+  options: BenchOptions
+  manifest: Manifest
+  strategies: ChosenStrategy[]
+  data: PreparedData
+  /** For a caller that reports no fates: the judges mark replies, and are not paid to settle unclear fates. */
+  skipsFateJudges?: boolean
+}
+
+/** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
+export async function planRun(options: BenchOptions, prepared?: PreparedData): Promise<RunPlan> {
+  checkOptions(options)
+  let strategies = await chooseStrategies(options, runToResume(options)?.version)
+  const settings = settingsOf(options)
+  const data = prepared ?? (await prepareData(options))
+  if (!data.anyRecorded) {
+    const others = strategies.filter(({ settings }) => !isRecording(settings))
+    const needy = strategies.find(({ settings }) => isRecording(settings))?.settings.use
+    const message = `"${needy}" needs a session with a readable compaction, and there is none.`
+    if (others.length === 0) throw new InputError(`${message} Choose another strategy.`)
+    if (options.strategies && others.length < strategies.length) data.warn(message)
+    strategies = others
+  }
+  settings.strategies = strategies.map((one) => one.settings)
+
+  const prompt = tidyPrompt(options.prompt ?? COMPACTION_SYSTEM_PROMPT)
+  const manifest: Manifest = {
+    version: RUN_VERSION,
+    createdAt: new Date().toISOString(),
+    settings,
+    prompt,
+    promptHash: sha256(prompt),
+    label: options.label,
+    dataHash: sha256(JSON.stringify(data.listed, ['id', 'hash', 'probes'])),
+    sessions: data.listed,
+    skipped: data.skipped,
+    sharedHistory: data.sharedHistory,
+    arms: armsOf(settings),
+    descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
+    agentPrice: agentPrice(settings),
+    servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
+    compactedOnly: options.compactedOnly,
+    shard: options.shard,
+  }
+  return { options, manifest, strategies, data }
+}
+
+/** Plans for runs that differ in anything but their data. */
+export async function planRuns(all: readonly BenchOptions[]): Promise<RunPlan[]> {
+  const plans: RunPlan[] = []
+  for (const options of all) plans.push(await planRun(options, plans[0]?.data))
+  return plans
+}
+
+/** The plan, with its results in a subfolder of `dir`. */
+export function inFolder(plan: RunPlan, dir: string | undefined, name: string): RunPlan {
+  return { ...plan, options: { ...plan.options, out: dir && join(dir, name) } }
+}
+
+/** An editor's line endings and final line break are no change to a prompt. */
+export function tidyPrompt(prompt: string): string {
+  return prompt.replaceAll('\r\n', '\n').trim()
+}
+
+function settingsOf(given: BenchOptions): RunSettings {
+  const options = withDefaults(given)
+  const specs = unique([...modelsOf(options).map(([spec]) => spec), ...(options.priceAs ? [options.priceAs] : [])])
+  const models = specs.flatMap((spec) => {
+    parseSpec(spec)
+    // Where a model is served, and with what key, is not stored: an address can hold credentials.
+    const { baseUrl: _url, apiKeyEnv: _key, ...shaping } = options.models[spec] ?? {}
+    return Object.keys(shaping).length > 0 ? [[spec, shaping] as const] : []
+  })
+  return toRunSettings({
+    ...options,
+    strategies: [],
+    windows: unique(options.windows).sort((a, b) => a - b),
+    judges: unique(options.judges),
+    models: Object.fromEntries(models),
+  })
+}
+
+function serverHash(spec: string, { models }: BenchOptions): string {
+  return sha256(resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
+}
+
+function armsOf({ strategies, windows }: RunSettings): Arm[] {
+  const others = strategies.filter((one) => !isRecording(one))
+  const windowed = windows.flatMap((window) => others.map(({ label }) => toArm(label, { kind: 'window', window })))
+  const recordings = strategies.filter(isRecording).map(({ label }) => toArm(label, { kind: 'recorded' }))
+  if (!strategies.some(({ use }) => use === RECORDED)) return [...windowed, ...recordings]
+  const matched = others.filter((one) => !one.ignoresWindow).map(({ label }) => toArm(label, { kind: 'matched' }))
+  return [...windowed, ...recordings, ...matched]
+}
+
+function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {
+  const spec = priceAs ?? reader ?? summarizer
+  // A model that is only priced is on no server of the user's.
+  const baseUrl = priceAs && PROVIDERS[parseSpec(priceAs).provider].baseUrl
+  const price = priceOf(spec, { ...models[spec], baseUrl })
+  if (!price && priceAs)
+    throw new InputError(`--price-as: the price of ${spec} is not known. Add --price ${spec}=IN,OUT.`)
+  if (!price) return undefined
+  const { input, cacheRead, cacheWrite } = price
+  return { input, cacheRead, cacheWrite }
+}

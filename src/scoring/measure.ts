@@ -1,0 +1,47 @@
+import type { Measure } from '../stats/clustered-mean.js'
+import { pairedDifference, pooledShare } from '../stats/shares.js'
+import type { ProbeRow } from '../store/load-run.js'
+import { sum } from '../support/collections.js'
+import { METRICS, type MetricName } from './metrics.js'
+
+/** A metric pooled over all these rows, whichever probes it is usually pooled over. Repeats are averaged first. */
+export function measure(rows: readonly ProbeRow[], metric: MetricName = 'fidelity'): Measure | undefined {
+  const { onlyWith } = METRICS[metric]
+  if (onlyWith && !rows.some(onlyWith)) return undefined
+  return pooledShare([...repeatsOf(rows, metric).values()].map((probes) => Array.from(probes.values(), meanOf)))
+}
+
+/** `a` less `b`, on the probes that both have. */
+export function leadOf(
+  a: readonly ProbeRow[],
+  b: readonly ProbeRow[],
+  metric: MetricName = 'fidelity',
+  oneSided?: number,
+  metricOfB = metric,
+): Measure | undefined {
+  const others = repeatsOf(b, metricOfB)
+  const pairs = [...repeatsOf(a, metric)].map(([session, probes]) =>
+    [...probes].flatMap(([probe, value]) => {
+      const other = others.get(session)?.get(probe)
+      return other ? { before: meanOf(other), after: meanOf(value) } : []
+    }),
+  )
+  return pairedDifference(pairs, oneSided)
+}
+
+/** The values of each probe's repeats, by cluster of sessions and probe. A failure is unscored on every metric. */
+function repeatsOf(rows: readonly ProbeRow[], metric: MetricName): Map<string, Map<string, number[]>> {
+  const sessions = new Map<string, Map<string, number[]>>()
+  for (const row of rows) {
+    const value = row.status === 'error' ? undefined : METRICS[metric].of(row)
+    if (value === undefined) continue
+    const [cluster, probe] = [row.cluster ?? row.session, row.cluster ? `${row.session}\0${row.probe}` : row.probe]
+    const probes = sessions.get(cluster) ?? new Map<string, number[]>()
+    sessions.set(cluster, probes.set(probe, [...(probes.get(probe) ?? []), Number(value)]))
+  }
+  return sessions
+}
+
+function meanOf(repeats: readonly number[]): number {
+  return sum(repeats) / repeats.length
+}

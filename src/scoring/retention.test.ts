@@ -1,0 +1,47 @@
+import { describe, expect, it } from 'vitest'
+import { normalise } from '../text/normalise.js'
+import { sharesContentWord } from '../text/words.js'
+import { holds, literalOf, toLiteral } from './retention.js'
+
+describe('retention', () => {
+  it.each([
+    ['The cap is 1,200 units', '1200', true],
+    ['ＰＯＲＴ　５４３３', 'port 5433', true],
+    ['Привет, МИР', 'мир', true],
+    ['住所は川崎市です', '川崎市', true],
+    ['down to −20 °C', '-20', true],
+    ['10-20 units', '20', true],
+    ['up to +20 °C', '-20', false],
+    ['version 3.5', '5', false],
+    ['port 54330', '5433', false],
+    ['max_retries', 'retries', false],
+    ['written in C++', 'C', false],
+  ])('%j holds %j: %s', (text, answer, expected) => {
+    expect(holds(normalise(text), toLiteral([answer]))).toBe(expected)
+  })
+
+  it('needs a cue near the answer where there are cues', () => {
+    const literal = toLiteral(['12'], ['workers'])
+    expect(holds(normalise('We run 12 of the workers.'), literal)).toBe(true)
+    expect(holds(normalise(`12 ${'filler '.repeat(30)} workers`), literal)).toBe(false)
+  })
+
+  it.each([
+    [{ answers: ['5433'] }, 'on 5433', '5433 again', true],
+    [{ answers: ['4'] }, 'we have 4', '', false],
+    [{ answers: ['yes'] }, 'yes', '', false],
+    [{ answers: ['4'], cues: ['shards'] }, '4 shards', '4', true],
+    [{ answers: ['Oslo'] }, 'in Oslo', '', true],
+    [{ answers: ['red'] }, 'it is red', 'a red light', false],
+    [{ answers: ['last spring'] }, 'in April', '', false],
+  ])('applies to %j in %j, beside %j: %s', (probe, evidence, elsewhere, applies) => {
+    expect(
+      literalOf(probe, normalise(evidence), (spelling) => normalise(elsewhere).includes(spelling)) !== undefined,
+    ).toBe(applies)
+  })
+
+  it('tells a reworded question by its stems, stop words aside', () => {
+    expect(sharesContentWord('Who deploys it?', 'It was deployed by CI.')).toBe(true)
+    expect(sharesContentWord('Who ships it?', 'It was deployed by CI.')).toBe(false)
+  })
+})

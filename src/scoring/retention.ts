@@ -1,0 +1,59 @@
+import type { Probe } from '../sessions/session.js'
+import { normalise, words } from '../text/normalise.js'
+import { STOP_WORDS } from '../text/words.js'
+
+/** How many characters of normalised text may stand between an answer and its cue. */
+const CUE_DISTANCE = 100
+
+/** What to look for in a context, all normalised. */
+export interface Literal {
+  spellings: string[]
+  cues: string[]
+}
+
+export function toLiteral(spellings: readonly string[], cues: readonly string[] = []): Literal {
+  return { spellings: spellings.map(normalise).filter(Boolean), cues: cues.map(normalise).filter(Boolean) }
+}
+
+/** Whether normalised text has one of the spellings, with a cue near it if there are any. */
+export function holds(text: string, { spellings, cues }: Literal): boolean {
+  for (const spelling of spellings) {
+    for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
+      if (cues.length === 0 || cues.some((cue) => isNear(text, at, at + spelling.length, cue))) return true
+    }
+  }
+  return false
+}
+
+function isNear(text: string, start: number, end: number, cue: string): boolean {
+  const reach = CUE_DISTANCE + cue.length
+  return (
+    text.slice(Math.max(0, start - reach), start + 1).includes(cue) || text.slice(end - 1, end + reach).includes(cue)
+  )
+}
+
+/**
+ * What `retained` looks for, or nothing where it cannot judge the probe: the answer has to stand in the evidence and,
+ * without cues, be unlikely to match by chance. `evidence` is normalised; `elsewhere` searches the rest of the history.
+ */
+export function literalOf(
+  probe: Probe,
+  evidence: string,
+  elsewhere: (spelling: string) => boolean,
+): Literal | undefined {
+  const literal = toLiteral(probe.answers, probe.cues)
+  if (literal.cues.length === 0) literal.spellings = literal.spellings.filter((one) => !matchesByChance(one, elsewhere))
+  return holds(evidence, literal) ? literal : undefined
+}
+
+const SMALL_NUMBER = /^(?:\d{1,2}|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|true|false|none|ok)$/
+const PLAIN_WORD_OR_NUMBER = /^(?:\p{L}+|\d{3}|\d\.\d|(?:19|20)\d\d)$/u
+
+function matchesByChance(spelling: string, elsewhere: (spelling: string) => boolean): boolean {
+  const telling = words(spelling).filter((word) => !STOP_WORDS.has(word))
+  const [only = ''] = telling
+  if (telling.length !== 1) return telling.length === 0
+  if (only.length < 2 || SMALL_NUMBER.test(only)) return true
+  // A lone word or a short number is evidence only in a session that has no other use for it.
+  return PLAIN_WORD_OR_NUMBER.test(only) && elsewhere(spelling)
+}

@@ -1,0 +1,83 @@
+import { readChatMessages } from './chat-messages.js'
+import { textOf } from './content.js'
+import { type Fields, fieldsOf, listOf, stringOf } from './fields.js'
+import type { Draft, Format, ImportContext } from './format.js'
+import { readOwnFormat } from './own-format.js'
+import { hasShellSteps } from './shell-steps.js'
+
+/** A request body, alone or in a line of a batch or a log. */
+export const chatRequest: Format = {
+  name: 'chat request',
+  unit: 'value',
+  recognises(value) {
+    const body = bodyOf(value)
+    const messages = listOf(body.messages)
+    if (messages.length === 0 || messages.some((message) => 'toolCalls' in message)) return false
+    if (body !== value || messages.some(hasProviderMarks)) return true
+    if ('version' in body || 'probes' in body || 'compactions' in body) return false
+    if (hasShellSteps(messages)) return true
+    const opensWithPrompt = messages[0]?.role === 'system' && !messages.some((message) => 'id' in message)
+    return 'model' in body || 'tools' in body || Array.isArray(body.system) || opensWithPrompt
+  },
+  read(value, context) {
+    const { id, custom_id, response } = fieldsOf(value)
+    const body = bodyOf(value)
+    const reply = [listOf(fieldsOf(response).choices)[0]?.message ?? response].filter(isMessage)
+    const head = { id: stringOf(id, custom_id), system: textOf(body.system) }
+    return readChatMessages([body.messages, reply].flat(), context, head)
+  },
+}
+
+export const tauBench: Format = {
+  name: 'tau-bench',
+  unit: 'value',
+  recognises: (value) => Array.isArray(fieldsOf(value).traj),
+  read(value, context) {
+    const { task_id, trial, traj } = fieldsOf(value)
+    const task = stringOf(task_id)
+    const id = task && `task-${task}-trial-${stringOf(trial) ?? 0}`
+    return readChatMessages([traj].flat(), context, { id })
+  },
+}
+
+/** One of several conversations, each a bare array. */
+export const messageArray: Format = {
+  name: 'chat messages',
+  unit: 'value',
+  recognises: (value) => Array.isArray(value) && value.some(isMessage),
+  read: (value, context) => readBareMessages([value].flat(), context),
+}
+
+/** One conversation: a bare array, or a message a line. */
+export const messageLines: Format = {
+  name: 'chat messages',
+  unit: 'file',
+  recognises: isMessage,
+  read: readBareMessages,
+}
+
+function readBareMessages(records: unknown[], context: ImportContext): Draft {
+  const messages = listOf(records)
+  const has = (field: string) => messages.some((message) => field in message)
+  const areForeign = has('timestamp') || has('created_at') || messages.some(hasProviderMarks) || hasShellSteps(messages)
+  const areOurs = has('toolCalls') || ((has('id') || has('at')) && !areForeign)
+  return areOurs ? readOwnFormat({ messages: records }, context.file, context.warn) : readChatMessages(records, context)
+}
+
+function bodyOf(value: unknown): Fields {
+  const outer = fieldsOf(value)
+  return 'messages' in outer ? outer : fieldsOf(outer.body ?? outer.params ?? outer.request)
+}
+
+function isMessage(value: unknown): boolean {
+  const message = fieldsOf(value)
+  const hasBody = ['content', 'parts', 'tool_calls', 'function_call', 'toolCalls'].some((field) => field in message)
+  return typeof message.role === 'string' && hasBody && !('messages' in message)
+}
+
+function hasProviderMarks(message: Fields): boolean {
+  const hasProviderRole = ['tool', 'function', 'developer'].includes(stringOf(message.role) ?? '')
+  const hasBlocks = message.content === null || Array.isArray(message.content)
+  const hasField = ['tool_calls', 'function_call', 'parts', 'toolInvocations'].some((field) => field in message)
+  return hasProviderRole || hasBlocks || hasField
+}

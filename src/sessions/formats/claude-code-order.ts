@@ -1,0 +1,113 @@
+import { groupBy } from '../../support/collections.js'
+import { contentOf, humanTextOf, partsOf } from './claude-code-text.js'
+import { blocksOf, textOf } from './content.js'
+import { ancestry, type Fields, stringOf } from './fields.js'
+
+/**
+ * Leaves out what a rewind abandoned: two prompts share a parent, and only one is live. Walking up from the last
+ * record would lose far more, as parallel tool results fork too and some parents are not in the file.
+ */
+export function withoutAbandoned(records: readonly Fields[]): Fields[] {
+  const linked = records.filter((record) => idOf(record) !== undefined)
+  const parents = new Map(linked.map((record) => [idOf(record), parentOf(record)]))
+  const live = ancestry(stringOf(linked.at(-1)?.uuid), (id) => parents.get(id))
+  const abandoned = new Set<string | undefined>()
+  for (const [parent, prompts] of groupBy(linked.filter(isPrompt), parentOf)) {
+    if (parent === undefined) continue
+    const kept = prompts.findLast((prompt) => live.has(idOf(prompt) ?? '')) ?? prompts.at(-1)
+    for (const prompt of prompts) if (prompt !== kept) abandoned.add(idOf(prompt))
+  }
+
+  // A record outside the tree, such as queued text, shares the fate of the one before it.
+  let isLive = true
+  return records.filter((record) => {
+    const id = idOf(record)
+    if (id === undefined) return isLive
+    isLive = !abandoned.has(id) && !abandoned.has(parentOf(record))
+    if (!isLive) abandoned.add(id)
+    return isLive
+  })
+}
+
+/** Resuming a session can write its records a second time. */
+export function withoutRepeats(records: readonly Fields[]): Fields[] {
+  const seen = new Map<string, Fields[]>()
+  return records.filter((record) => {
+    if (idOf(record) === undefined) return true
+    const key = JSON.stringify([record.uuid, record.type, record.timestamp])
+    const alike = seen.get(key) ?? []
+    if (alike.some((other) => gistOf(other) === gistOf(record))) return false
+    seen.set(key, [...alike.slice(-1), record])
+    return true
+  })
+}
+
+/** Leaves out thinking and results, which a second copy may have lost. */
+function gistOf(record: Fields): string {
+  const blocks = blocksOf(contentOf(record))
+  return JSON.stringify([textOf(blocks), blocks.flatMap(({ id, tool_use_id }) => id ?? tool_use_id ?? [])])
+}
+
+function idOf(record: Fields): string | undefined {
+  return stringOf(record.uuid)
+}
+
+function parentOf(record: Fields): string | undefined {
+  return stringOf(record.parentUuid, record.logicalParentUuid)
+}
+
+function isPrompt(record: Fields): boolean {
+  if (record.type !== 'user' || record.isCompactSummary) return false
+  const sources = partsOf(record).map(({ from }) => from)
+  return sources.includes('user') && !sources.includes('tool')
+}
+
+interface Queued {
+  record: Fields
+  text: string
+  state: 'waiting' | 'recalled' | 'sent' | 'answered'
+}
+
+/**
+ * Text typed while the agent works is queued. Some versions write it again on delivery and some do not, so this
+ * finds the `enqueue` records that are the only copy.
+ */
+export function queuedOnly(records: readonly Fields[]): Set<Fields> {
+  let queue: Queued[] = []
+  const move = (from: Queued['state'], to: Queued['state'], count = queue.length) => {
+    for (const queued of queue.filter(({ state }) => state === from).slice(0, count)) queued.state = to
+  }
+
+  // A fork's first prompt is queued above the history that it inherits, so those replies do not answer it.
+  const opening = records.find(({ operation, uuid }) => operation === 'enqueue' || uuid !== undefined)
+  const forkedAt = opening?.operation === 'enqueue' ? String(opening.timestamp ?? '') : ''
+  let isInherited = true
+
+  for (const record of records) {
+    if (record.type === 'assistant') isInherited &&= String(record.timestamp) < forkedAt
+    if (record.type === 'assistant' && isInherited) continue
+    if (record.operation === 'enqueue') queue.push({ record, text: spokenTextOf(record), state: 'waiting' })
+    else if (record.operation === 'popAll') move('waiting', 'recalled')
+    else if (record.type === 'queue-operation') move('waiting', 'sent', 1)
+    else if (record.type === 'assistant') move('sent', 'answered')
+    else if (queue.length > 0) queue = withoutDelivered(queue, record)
+  }
+  return new Set(queue.map(({ record }) => record))
+}
+
+function withoutDelivered(queue: readonly Queued[], record: Fields): Queued[] {
+  // Several queued texts can arrive as the lines of one message.
+  let lines = `\n${spokenTextOf(record)}\n`
+  return queue.filter(({ text, state }) => {
+    // After an answer, a prompt with the same words is a new one. Attachments and commands can be written late.
+    if (state === 'answered' && record.type === 'user') return true
+    if (!lines.includes(`\n${text}\n`)) return true
+    lines = lines.replace(`\n${text}\n`, '\n')
+    return false
+  })
+}
+
+function spokenTextOf(record: Fields): string {
+  const parts = partsOf(record).filter(({ from }) => from !== 'tool')
+  return (humanTextOf(parts) || parts.map(({ text }) => text).join('\n')).trim()
+}

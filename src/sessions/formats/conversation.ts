@@ -1,0 +1,174 @@
+import { groupBy } from '../../support/collections.js'
+import { UniqueIds } from '../check-session.js'
+import type { Role } from '../session.js'
+import type { Draft, DraftCall, DraftCompaction, DraftMessage } from './format.js'
+
+/** What one record of a transcript added to a message. */
+export interface Piece {
+  source: unknown
+  message: DraftMessage
+  text: string
+  calls: DraftCall[]
+}
+
+interface Kept {
+  /** The index of the first kept message, where all from there on is kept and nothing else. */
+  tailFrom?: number
+  /** Otherwise, the messages and calls that are kept whole. */
+  items?: (DraftMessage | DraftCall)[]
+  /** The kept texts of replies that are kept only in part. */
+  fragments?: string[]
+}
+
+/** Agents name the records that they keep, and a reply is spread over several. */
+export function whatIsKept(
+  messages: readonly DraftMessage[],
+  pieces: readonly Piece[],
+  sources: ReadonlySet<unknown>,
+  asTail = false,
+): Kept {
+  const isKept = ({ source }: Piece): boolean => sources.has(source)
+  const touched = new Set(pieces.filter(isKept).map(({ message }) => message))
+  if (touched.size === 0) return {}
+  const ofTouched = pieces.filter(({ message }) => touched.has(message))
+  const tailFrom = messages.length - touched.size
+  const isTail = ofTouched.every(isKept) && messages.slice(tailFrom).every((message) => touched.has(message))
+  if (asTail && isTail) return { tailFrom }
+
+  const items: Kept['items'] = []
+  const fragments: string[] = []
+  for (const [message, own] of groupBy(ofTouched, (piece) => piece.message)) {
+    const kept = own.filter(isKept)
+    if (own.every((piece) => isKept(piece) || piece.text.trim() === '')) items.push(message)
+    else fragments.push(...kept.map(({ text }) => text))
+    items.push(...kept.flatMap(({ calls }) => calls))
+  }
+  return { items, fragments }
+}
+
+export interface Call {
+  id?: string
+  name?: string
+  args?: unknown
+  /** Where the call's own record holds it. */
+  result?: string
+}
+
+export type Details = Pick<DraftMessage, 'id' | 'at' | 'speaker'>
+
+/** What an agent had beside a summary. */
+export interface Beside {
+  /** The conversation's length just before the first message of a kept tail. */
+  keptFrom?: number
+  /** The records that it kept word for word, as they were given to `source`. */
+  keptSources?: ReadonlySet<unknown>
+  /** Where those are just the newest messages, record them as a tail. */
+  asTail?: boolean
+  putBack?: string[]
+  unseenTokens?: number
+}
+
+/** Gathers what a transcript spreads over many records into whole messages. Those with nothing in them are left out. */
+export class Conversation {
+  /** The record that is being read, for formats whose compactions name the records that they keep. */
+  source: unknown
+  private readonly messages: DraftMessage[] = []
+  private readonly pieces: Piece[] = []
+  private readonly compactions: DraftCompaction[] = []
+  private readonly replies = new Map<unknown, DraftMessage>()
+  /** The unanswered calls of each reply, the newest reply first. */
+  private unanswered: DraftCall[][] = []
+
+  get length(): number {
+    return this.messages.length
+  }
+
+  say(role: Role, content: string, details: Details = {}): void {
+    if (content.trim() === '') return
+    const message = { role, content, ...known(details) }
+    this.messages.push(message)
+    this.pieces.push({ source: this.source, message, text: content, calls: [] })
+  }
+
+  /** Parts with the same `key` make one reply, which stands where the first of them did. */
+  reply(part: { key?: unknown; text?: string; calls?: Call[] }, details: Details = {}): void {
+    const { key, text = '', calls = [] } = part
+    if (text.trim() === '' && calls.length === 0) return
+    let reply = this.replies.get(key)
+    if (!reply) {
+      reply = { role: 'assistant', content: '', ...known(details) }
+      this.messages.push(reply)
+      if (key !== undefined) this.replies.set(key, reply)
+    }
+    if (text.trim() !== '') reply.content += reply.content === '' ? text : `\n\n${text}`
+    const named = calls.map((call) => ({ ...known(call), name: call.name ?? 'tool' }))
+    this.pieces.push({ source: this.source, message: reply, text, calls: named })
+    if (calls.length === 0) return
+    reply.toolCalls ??= []
+    reply.toolCalls.push(...named)
+    const { toolCalls } = reply
+    this.unanswered = [toolCalls, ...this.unanswered.filter((other) => other !== toolCalls && other.some(isOpen))]
+  }
+
+  /**
+   * Ids repeat, so a result goes to the latest reply that still waits for it. One without an id can only answer
+   * the last reply that made calls. One that answers nothing is kept as the harness's text.
+   */
+  answer(to: Call, result: string, details: Details = {}): void {
+    const open = (to.id === undefined ? (this.unanswered[0] ?? []) : this.unanswered.flat()).filter(isOpen)
+    const call =
+      to.id === undefined
+        ? open.find(({ name }) => to.name === undefined || name === to.name)
+        : (open.find(({ id }) => id === to.id) ?? this.unanswered[0]?.find((c) => isOpen(c) && c.id === undefined))
+    if (call) call.result = result
+    else this.say('system', result, details)
+  }
+
+  /** Whether the call of this id, or with none any call, has no result yet. */
+  awaits(id: unknown): boolean {
+    return this.unanswered.flat().some((call) => isOpen(call) && (id === undefined || call.id === id))
+  }
+
+  compact(summary: string | undefined, beside: Beside = {}): void {
+    const after = this.cite(this.length - 1)
+    if (after === undefined) {
+      // The file continues an earlier one, and this is all that it has of that history.
+      for (const text of [...(beside.putBack ?? []), summary ?? '']) this.say('system', text)
+      return
+    }
+    const held = beside.keptSources && whatIsKept(this.messages, this.pieces, beside.keptSources, beside.asTail)
+    const tail = held?.tailFrom ?? beside.keptFrom
+    const putBack = [...(held?.fragments ?? []), ...(beside.putBack ?? [])].filter((text) => text.trim() !== '')
+    const fields = {
+      summary: summary || undefined,
+      keptFrom: tail === undefined ? undefined : this.cite(tail),
+      kept: held?.items,
+      putBack: putBack.join('\n\n') || undefined,
+      unseenTokens: beside.unseenTokens,
+    }
+    this.compactions.push({ after, ...known(fields) })
+  }
+
+  toDraft(head: Pick<Draft, 'id' | 'system'> = {}): Draft {
+    const { messages, compactions } = this
+    const system = head.system || undefined
+    return { ...known({ ...head, system }), messages, ...(compactions.length > 0 && { compactions }) }
+  }
+
+  private cite(index: number): string | undefined {
+    const message = this.messages[index]
+    if (!message) return undefined
+    // A chat log's own ids can repeat, or look like ours.
+    const ids = this.messages.map(({ id }) => id?.trim())
+    if (!ids[index] || ids.indexOf(ids[index]) < index) message.id = new UniqueIds(ids).fresh(`m${index + 1}`)
+    return message.id?.trim()
+  }
+}
+
+function isOpen(call: DraftCall): boolean {
+  return call.result === undefined
+}
+
+function known<T extends object>(fields: T): Partial<T> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>
+}

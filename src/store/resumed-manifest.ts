@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from 'node:util'
+import { changedSettings } from '../settings/command-settings.js'
+import { SETTINGS } from '../settings/settings.js'
+import { InputError } from '../support/errors.js'
+import { changesBetween, type Manifest, readManifest } from './manifest.js'
+
+/** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
+export function resumedManifest(dir: string, given: Manifest, warn?: (message: string) => void): Manifest {
+  const stored = readManifest(dir)
+  // The command that began a version 1 run could not say that its prompt cache never expires.
+  const isOldCommand = stored.version === 1 && given.settings.promptCacheTtl === SETTINGS.promptCacheTtl.default
+  const { promptCacheTtl } = (isOldCommand ? stored : given).settings
+  const planned = { ...given, settings: { ...given.settings, promptCacheTtl } }
+  // A gate adds repeats for as long as its verdict is open.
+  const { repeats } = (given.compactedOnly && given.settings.repeats > stored.settings.repeats ? given : stored)
+    .settings
+  stored.settings.repeats = repeats
+  const changes = [
+    ...changesBetween(withoutPricesIn(planned, stored), withoutPricesIn(planned, planned)),
+    ...changedSettings({ shard: stored.shard }, { shard: planned.shard }),
+  ]
+  if (changes.length > 0) {
+    throw new InputError(
+      `${dir} cannot be resumed: ${changes.join('; ')}. Give the same flags and data as before, or choose another --out.`,
+    )
+  }
+  for (const [spec, server] of Object.entries(stored.servers ?? {})) {
+    if (server === planned.servers?.[spec]) continue
+    warn?.(
+      `${spec} is on another server than when the run began. Unless both serve the same model, the results mix two: check its base URL.`,
+    )
+  }
+  const repriced = !isDeepStrictEqual(stored.settings.models, planned.settings.models)
+  const { settings, agentPrice } = repriced ? planned : stored
+  return {
+    ...stored,
+    settings,
+    agentPrice,
+    skipped: planned.skipped,
+    sharedHistory: planned.sharedHistory,
+    incompleteShards: undefined,
+  }
+}
+
+/** Leaves out the prices of the models that `planned` prices, so that only dropping one counts as a change. */
+function withoutPricesIn(planned: Manifest, manifest: Manifest): Manifest {
+  const models = Object.entries(manifest.settings.models).flatMap(([spec, all]) => {
+    const { price: _price, ...rest } = all
+    const kept = planned.settings.models[spec]?.price ? rest : all
+    return Object.keys(kept).length > 0 ? [[spec, kept] as const] : []
+  })
+  return { ...manifest, settings: { ...manifest.settings, models: Object.fromEntries(models) } }
+}

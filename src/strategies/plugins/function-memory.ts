@@ -1,0 +1,218 @@
+import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
+import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
+import { faultInOrder } from '../../messages/why-rejected.js'
+import { MessageWriter, OPENING } from '../../messages/write-messages.js'
+import type { LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
+import { toSummaryRequest } from '../../models/endpoint/summary-request.js'
+import { isFields, listOf } from '../../sessions/formats/fields.js'
+import type { StrategyParameters } from '../../settings/strategy-settings.js'
+import { sum } from '../../support/collections.js'
+import { leadIn, renderMessage, type Turn } from '../../turns/turn.js'
+import { type Context, type Memory, type Moment, type Setting, StrategyFailed } from '../strategy.js'
+import { ArrayText } from './array-text.js'
+import { type Change, Losses } from './losses.js'
+import type { FunctionContext, MessageFunction } from './message-function.js'
+import { MessagePool, type Slot } from './message-pool.js'
+import { ModelCalls } from './model-calls.js'
+
+/** Where a session has two replies in a row, the request for the second still has to end on the user's side. */
+const GO_ON = '[continue]'
+
+export interface Wiring {
+  run: MessageFunction<ProviderMessage>
+  format: MessageFormat
+  carries: boolean
+  ignoresQuery?: boolean
+  parameters: StrategyParameters
+  replay: string
+  endpoint: Promise<LoopbackEndpoint>
+  release(): void
+}
+
+/** An array of messages, with its text. */
+interface Messages {
+  slots: readonly Slot[]
+  blocks: readonly string[]
+  /** Why its provider would reject it. */
+  rejected?: string
+}
+
+interface Call {
+  input: Messages
+  output: Messages
+  change: Change
+}
+
+const NONE: Messages = { slots: [], blocks: [] }
+
+/** One replay through a message function, which is called where an agent would call it: before each reply. */
+export class FunctionMemory implements Memory {
+  readonly ignoresQuery?: boolean
+  private readonly writer: MessageWriter
+  private readonly pool: MessagePool
+  private readonly text: ArrayText
+  private readonly losses: Losses
+  private readonly goOn: Slot
+  private held = NONE
+  private turn = 0
+  /** The call for the coming turn, once it has been made. */
+  private coming: Call | undefined
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly wiring: Wiring,
+  ) {
+    const { format, carries } = wiring
+    this.ignoresQuery = wiring.ignoresQuery
+    this.writer = new MessageWriter(format)
+    this.pool = new MessagePool(format)
+    this.text = new ArrayText(format)
+    this.losses = new Losses(carries)
+    this.goOn = this.pool.slotOf(format.say('user', GO_ON))
+    for (const filler of [GO_ON, OPENING]) this.text.ignore(format.say('user', filler))
+    if (setting.system) this.held = this.said('system', setting.system)
+    this.losses.add([], this.held.blocks)
+  }
+
+  async assemble(query: string, budget: number, moment?: Moment): Promise<Context> {
+    const { question, pending, room } = moment ?? { question: query, room: budget + this.setting.countTokens(query) }
+    const added = pending ? this.write(pending) : question ? this.said('user', question) : NONE
+    const call = await this.call(added, room, !pending)
+    if (pending) this.coming = call
+    const { blocks, otherTokens } = this.historyIn(call.output.blocks, added.blocks)
+    const request = { budget: this.budgetFor(room), otherTokens, rejected: call.output.rejected }
+    return pending ? { blocks, request } : { ...this.losses.describe(call.change, blocks), request }
+  }
+
+  async observe({ items }: Turn): Promise<void> {
+    const pending = leadIn(items)
+    // Where contexts are wanted only at the probes, the function still has to do at each turn what it would have done.
+    const { input, output, change } =
+      this.coming ?? (await this.call(this.write(pending), this.setting.capacity, false))
+    this.losses.commit(change)
+    const kept = this.wiring.carries ? output : input
+    const isFiller = ({ known }: Slot): boolean => known === this.goOn.known
+    const slots = input.slots.at(-1) === this.goOn ? kept.slots.filter((slot) => !isFiller(slot)) : kept.slots
+    this.held = joined({ ...kept, slots }, this.write(items.slice(pending.length)))
+    this.coming = undefined
+    this.turn++
+  }
+
+  close(): void {
+    this.wiring.release()
+  }
+
+  private write(items: Turn['items']): Messages {
+    const written = this.writer.write(items)
+    const blocks = written.flatMap((one) => this.text.note(one))
+    this.losses.add(items, blocks)
+    return { slots: written.flatMap(({ messages }) => messages.map((one) => this.pool.slotOf(one))), blocks }
+  }
+
+  private said(role: 'system' | 'user', content: string): Messages {
+    const slots = [this.pool.slotOf(this.wiring.format.say(role, content))]
+    return { slots, blocks: this.text.blocksOf(slots) }
+  }
+
+  private budgetFor(room: number): number {
+    const { system = '', countTokens } = this.setting
+    return room + countTokens(system)
+  }
+
+  private async call(added: Messages, room: number, probe: boolean): Promise<Call> {
+    let input = joined(this.held, added)
+    const lastRole = input.slots.at(-1)?.known.parts.role
+    if (lastRole !== 'user' && lastRole !== 'tool') input = { ...input, slots: [...input.slots, this.goOn] }
+
+    const calls = new ModelCalls(this.setting)
+    const budget = this.budgetFor(room)
+    const output = this.read(await this.run(input.slots, calls, { budget, probe }), input)
+    const wentOnWithout = calls.refusal && calls.replies.length === 0
+    if (wentOnWithout && (output.slots !== input.slots || this.tokensOf(output.blocks) > budget)) {
+      throw new StrategyFailed(`The function went on after its model call was refused. ${calls.refusal}`)
+    }
+    return {
+      input,
+      output,
+      change: { turn: this.turn, before: input.blocks, after: output.blocks, replies: calls.replies },
+    }
+  }
+
+  private async run(
+    slots: readonly Slot[],
+    calls: ModelCalls,
+    moment: Pick<FunctionContext, 'budget' | 'probe'>,
+  ): Promise<unknown> {
+    const { run, format, parameters, replay, endpoint } = this.wiring
+    const { prompt = COMPACTION_SYSTEM_PROMPT, summarizer: name = 'summarizer' } = this.setting
+    try {
+      return await (await endpoint).lend(calls, (address) =>
+        run(this.pool.lend(slots), {
+          countTokens: (what) => this.count(what),
+          summarize: (messages, { maxTokens } = {}) =>
+            calls.answer(toSummaryRequest(format, listOf(messages), maxTokens)),
+          model: { name, ...address },
+          ...{ prompt, replay, parameters: { ...parameters }, ...moment },
+        }),
+      )
+    } finally {
+      this.pool.takeBack(slots)
+      // The model's own failure says more than what the function made of it.
+      await calls.settle()
+    }
+  }
+
+  private read(returned: unknown, input: Messages): Messages {
+    if (!Array.isArray(returned)) {
+      const what = returned === undefined || returned === null ? 'nothing' : `a value of type ${typeof returned}`
+      throw new StrategyFailed(`The function returned ${what}. It has to return an array of messages.`)
+    }
+    const slots = this.pool.slotsOf(returned, input.slots)
+    if (slots === input.slots && !input.rejected) return input
+    const stray = slots.findIndex(({ known: { message } }) => !isFields(message) || typeof message.role !== 'string')
+    if (stray >= 0)
+      throw new StrategyFailed(`The function returned something other than a message with a role, at index ${stray}.`)
+    const known = slots.map((slot) => slot.known)
+    return { slots, blocks: this.text.blocksOf(slots), rejected: faultInOrder(this.wiring.format, known) }
+  }
+
+  /** No strategy's context has the system prompt or the pending message, so these are counted apart. */
+  private historyIn(all: readonly string[], pending: readonly string[]): { blocks: string[]; otherTokens: number } {
+    const { system, countTokens } = this.setting
+    const blocks = all.slice()
+    let otherTokens = 0
+    for (const block of pending.toReversed()) {
+      const at = blocks.lastIndexOf(block)
+      if (at >= 0) otherTokens += this.tokensOf(blocks.splice(at, 1))
+    }
+    const [first = ''] = blocks
+    if (!system || !first.startsWith('system: ') || !first.includes(system)) return { blocks, otherTokens }
+    // Some functions put their summary into the system prompt.
+    const content = first.slice('system: '.length).replace(system, '').trim()
+    const rest = content ? [renderMessage({ role: 'system', content })] : []
+    blocks.splice(0, 1, ...rest)
+    return { blocks, otherTokens: otherTokens + countTokens(first) - this.tokensOf(rest) }
+  }
+
+  private count(what: unknown): number {
+    const isMessage = (value: unknown): boolean => isFields(value) && typeof value.role === 'string'
+    const messages = [what].flat()
+    if (messages.every(isMessage))
+      return this.tokensOf(this.text.blocksOf(messages.map((one) => this.pool.slotOf(one))))
+    return this.setting.countTokens(typeof what === 'string' ? what : what === null ? '' : (JSON.stringify(what) ?? ''))
+  }
+
+  private tokensOf(blocks: readonly string[]): number {
+    return sum(blocks.map((block) => this.setting.countTokens(block)))
+  }
+}
+
+/** What the writer adds is valid after any valid array, so only an invalid one has to be checked again. */
+function joined(first: Messages, second: Messages): Messages {
+  if (second.slots.length === 0) return first
+  return {
+    slots: first.slots.concat(second.slots),
+    blocks: first.blocks.concat(second.blocks),
+    rejected: first.rejected,
+  }
+}
