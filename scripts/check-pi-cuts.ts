@@ -4,13 +4,13 @@
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { openai } from '../src/messages/openai.js'
-import { writeMessages } from '../src/messages/write-messages.js'
 import { readSessions } from '../src/sessions/read/read-sessions.js'
 import type { FunctionContext } from '../src/strategies/plugins/message-function.js'
 import type { ChatMessage } from '../src/strategies/presets/chat.js'
 import { compactAsPi } from '../src/strategies/presets/pi.js'
 import { sum } from '../src/support/collections.js'
 import { toTurns } from '../src/turns/to-turns.js'
+import { writeMessages } from '../src/turns/write-messages.js'
 
 // The package's root does not export this function.
 const COMPACTION = 'node_modules/@earendil-works/pi-coding-agent/dist/core/compaction/index.js'

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { readSessions, summarizeRun, toTurns } from '../src/index.js'
 import { MESSAGE_FORMATS } from '../src/messages/formats.js'
 import { whyRejected } from '../src/messages/why-rejected.js'
-import { writeMessages } from '../src/messages/write-messages.js'
+import { writeMessages } from '../src/turns/write-messages.js'
 import { benchIn } from './sessions.js'
 
 const DATA = process.env.BOTHWAYS_DATA

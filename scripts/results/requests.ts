@@ -3,11 +3,11 @@ import { contextManager } from '../../src/agent/index.js'
 import { MESSAGE_FORMATS } from '../../src/messages/formats.js'
 import type { ProviderMessage } from '../../src/messages/message-format.js'
 import { whyRejected } from '../../src/messages/why-rejected.js'
-import { writeMessages } from '../../src/messages/write-messages.js'
 import type { Session } from '../../src/sessions/session.js'
 import { memoizeWeakly, sum } from '../../src/support/collections.js'
 import { loadTokenizer } from '../../src/text/tokenizer.js'
 import { toTurns } from '../../src/turns/to-turns.js'
+import { writeMessages } from '../../src/turns/write-messages.js'
 
 /** For each format, what `contextManager` sends before every reply of the sessions. */
 export async function* sentRequests(

@@ -1,5 +1,5 @@
 import type { FormatName, ProviderMessage } from '../messages/message-format.js'
-import { type Fields, fieldsOf, listOf } from '../sessions/formats/fields.js'
+import { type Fields, fieldsOf, listOf } from '../support/fields.js'
 import { isThinking } from './reading.js'
 
 /** Anthropic rejects a request with more. */

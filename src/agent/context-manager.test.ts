@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
 import { FORMATS, imageIn, lines, loop, PICTURE, say, step, thinkingIn } from '../../test/agent-histories.js'
 import { MESSAGE_FORMATS } from '../messages/formats.js'
-import { renderMessages } from '../messages/read-messages.js'
 import { whyRejected } from '../messages/why-rejected.js'
 import { loadTokenizer } from '../text/tokenizer.js'
+import { renderMessages } from '../turns/read-messages.js'
 import { contextManager, InputError, OverBudgetError } from './index.js'
 
 const countTokens = await loadTokenizer()

@@ -2,9 +2,9 @@ import { validateModelMessages } from 'ai'
 import { describe, expect, it } from 'vitest'
 import { awkwardHistory, deepFreeze, FORMATS } from '../../test/agent-histories.js'
 import { MESSAGE_FORMATS } from '../messages/formats.js'
-import { renderMessages } from '../messages/read-messages.js'
 import { whyRejected } from '../messages/why-rejected.js'
 import { loadTokenizer } from '../text/tokenizer.js'
+import { renderMessages } from '../turns/read-messages.js'
 import { contextManager, OverBudgetError } from './index.js'
 
 const countTokens = await loadTokenizer()

@@ -1,8 +1,8 @@
 import type { CallPart, MessageFormat, ProviderMessage, ResultPart } from '../messages/message-format.js'
-import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
 import type { Role } from '../sessions/session.js'
 import { isQuotation } from '../strategies/steady/quotation.js'
 import { sum } from '../support/collections.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import { renderCall, renderMessage, renderResult } from '../turns/turn.js'
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ProviderMessage } from '../messages/message-format.js'
-import { type Fields, isFields } from '../sessions/formats/fields.js'
+import { type Fields, isFields } from '../support/fields.js'
 import { Conversation } from './conversation.js'
 import type { Reading } from './reading.js'
 

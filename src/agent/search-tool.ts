@@ -1,5 +1,5 @@
 import type { FormatName } from '../messages/message-format.js'
-import { argumentsOf, fieldsOf } from '../sessions/formats/fields.js'
+import { argumentsOf, fieldsOf } from '../support/fields.js'
 
 type Input = { query: string }
 type InputSchema = {

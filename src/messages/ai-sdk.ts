@@ -1,6 +1,6 @@
-import { textOf } from '../sessions/formats/content.js'
-import { outputText } from '../sessions/formats/dialects.js'
-import { type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
+import { textOf } from './content.js'
+import { outputText } from './dialects.js'
 import type { MessageFormat, Parts } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
 

@@ -1,5 +1,5 @@
-import { blocksOf, isResult, resultTextOf, textOf } from '../sessions/formats/content.js'
-import { type Fields, isFields, listOf, stringOf } from '../sessions/formats/fields.js'
+import { type Fields, isFields, listOf, stringOf } from '../support/fields.js'
+import { blocksOf, isResult, resultTextOf, textOf } from './content.js'
 import type { MessageFormat, Parts } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
 

@@ -1,5 +1,7 @@
-import { type Fields, isFields } from '../sessions/formats/fields.js'
-import type { Role } from '../sessions/session.js'
+import { type Fields, isFields } from '../support/fields.js'
+
+/** `user` is a person; `system` is text that the agent's harness put in. */
+export type Role = 'user' | 'assistant' | 'system'
 
 export type FormatName = 'openai' | 'anthropic' | 'ai-sdk'
 

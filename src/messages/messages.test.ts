@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { readMessages, renderMessages } from '../turns/read-messages.js'
 import { toTurns } from '../turns/to-turns.js'
+import { writeMessages } from '../turns/write-messages.js'
 import { MESSAGE_FORMATS } from './formats.js'
-import { readMessages, renderMessages } from './read-messages.js'
 import { whyRejected } from './why-rejected.js'
-import { writeMessages } from './write-messages.js'
 
 const turnsOf = (messages) => toTurns(messages, (text) => text.length)
 const history = turnsOf([

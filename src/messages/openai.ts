@@ -1,5 +1,5 @@
-import { textOf } from '../sessions/formats/content.js'
-import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../sessions/formats/fields.js'
+import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
+import { textOf } from './content.js'
 import type { CallPart, MessageFormat } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
 

@@ -1,4 +1,4 @@
-import { isFields } from '../sessions/formats/fields.js'
+import { isFields } from '../support/fields.js'
 import type { MessageFormat, Parts } from './message-format.js'
 
 /** One message on its own: what it holds, or why no array may have it. */

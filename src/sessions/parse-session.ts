@@ -1,6 +1,125 @@
+import { memoize } from '../support/collections.js'
+import { InputError } from '../support/errors.js'
+import { type DateReading, isoDate } from '../text/dates.js'
+import { checkSession, UniqueIds } from './check-session.js'
+import type { Draft, DraftCompaction } from './formats/format.js'
 import { readOwnFormat } from './formats/own-format.js'
-import { toSession } from './read/to-session.js'
-import type { Session } from './session.js'
+import type { Compaction, Message, Probe, Session } from './session.js'
+import { versionOf } from './session-version.js'
+import { quote } from './wording.js'
+
+interface Settings {
+  id: string
+  /** How errors name the session. */
+  source: string
+  /** Recorded ids repeat through nobody's fault; ids that an author wrote must not. */
+  repeatedIds: 'rename' | 'refuse'
+  /** With this, a date that cannot be read is left out and not refused. */
+  onBadDate?(written: string): void
+}
+
+/** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
+export function toSession(draft: Draft, settings: Settings): Session {
+  const messages = toMessages(draft.messages, settings)
+  const idOf = settledIds(draft, messages)
+  const fields = defined<Omit<Session, 'version'>>({
+    id: settings.id,
+    system: draft.system || undefined,
+    messages,
+    compactions: unlessEmpty(draft.compactions?.map((compaction) => toCompaction(compaction, idOf))),
+    probes: unlessEmpty(draft.probes?.map(toProbe)),
+  })
+  const session = { version: versionOf(fields), ...fields }
+  checkSession(session, settings.source)
+  return session
+}
+
+function toMessages(messages: Draft['messages'], settings: Settings): Message[] {
+  const { repeatedIds } = settings
+  const items = [...messages, ...messages.flatMap(({ toolCalls = [] }) => toolCalls)]
+  const ids = new UniqueIds(items.map(({ id }) => id?.trim()))
+  const used = new Set<string>()
+  const idFor = (written: string | undefined, position: string): string => {
+    const id = written?.trim()
+    if (!id) return ids.fresh(position)
+    if (repeatedIds === 'rename' && used.has(id)) return ids.fresh(id)
+    used.add(id)
+    return id
+  }
+
+  // Messages choose first, since compactions cite them.
+  const named = messages.map((message, index) => ({ message, id: idFor(message.id, `m${index + 1}`) }))
+  const readDate = memoize(isoDate)
+  let calls = 0
+  return named.map(({ id, message: { role, content, at, speaker, toolCalls = [] } }) =>
+    defined<Message>({
+      id,
+      role,
+      content,
+      at: at ? isoOf(readDate(at), at, id, settings) : undefined,
+      speaker: speaker || undefined,
+      toolCalls: unlessEmpty(
+        toolCalls.map(({ id, name, args, result }) =>
+          defined({ id: idFor(id, `c${++calls}`), name: name.trim() || 'tool', args: args ?? undefined, result }),
+        ),
+      ),
+    }),
+  )
+}
+
+function isoOf(reading: DateReading, written: string, id: string, { source, onBadDate }: Settings): string | undefined {
+  if ('iso' in reading) return reading.iso
+  if (onBadDate) return void onBadDate(written)
+  throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
+}
+
+/** The id that each of the draft's messages and calls was given. */
+function settledIds(draft: Draft, messages: readonly Message[]): Map<unknown, string> {
+  if (!draft.compactions?.some(({ kept }) => kept)) return new Map()
+  const drafted = draft.messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
+  const settled = messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
+  return new Map(settled.map(({ id }, index) => [drafted[index], id]))
+}
+
+function toCompaction(compaction: DraftCompaction, idOf: ReadonlyMap<unknown, string>): Compaction {
+  const { after, summary, keptFrom, kept, putBack, unseenTokens } = compaction
+  return defined({
+    after,
+    summary: summary || undefined,
+    keptFrom,
+    kept: unlessEmpty(kept?.map((item) => idOf.get(item) ?? String(item))),
+    putBack: putBack || undefined,
+    unseenTokens: unseenTokens || undefined,
+  })
+}
+
+function toProbe(probe: Probe): Probe {
+  const { id, kind, question, statement, answers, evidence, after, cues, stale, at, scoring, origin } = probe
+  return defined({
+    id,
+    kind,
+    question,
+    statement,
+    answers,
+    evidence,
+    after,
+    cues: unlessEmpty(cues),
+    stale: unlessEmpty(stale),
+    at,
+    scoring,
+    origin,
+  })
+}
+
+function unlessEmpty<T>(items: T[] | undefined): T[] | undefined {
+  return items?.length ? items : undefined
+}
+
+function defined<T extends object>(fields: T): T {
+  const kept = {} as T
+  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key]
+  return kept
+}
 
 /**
  * Checks a value in the bothways format and fills in its defaults. `source` names it in errors, and is its id if it

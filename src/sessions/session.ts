@@ -1,8 +1,9 @@
+import type { Role } from '../messages/message-format.js'
+
 /** The newest version of the format. A session is written in the oldest that can hold it. */
 export const SESSION_VERSION = 2
 
-/** `user` is a person; `system` is text that the agent's harness put in. */
-export type Role = 'user' | 'assistant' | 'system'
+export type { Role }
 
 export interface ToolCall {
   id: string

@@ -1,9 +1,9 @@
 import { groupHistoryIntoTurns } from '../core/index.js'
 import { toConversation } from '../sessions/formats/chat-messages.js'
-import { fieldsOf, listOf } from '../sessions/formats/fields.js'
 import type { Message, ToolCall } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { fieldsOf, listOf } from '../support/fields.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import {
   type Item,

@@ -1,4 +1,4 @@
-import { fieldsOf, stringOf } from '../../sessions/formats/fields.js'
+import { fieldsOf, stringOf } from '../../support/fields.js'
 import { oneLine } from '../../text/plain-text.js'
 import type { TurnToolCall } from '../../turns/turn.js'
 import { type Detail, LONGEST_DETAIL, type Mask } from '../detail.js'

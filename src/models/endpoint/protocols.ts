@@ -1,6 +1,6 @@
 import { anthropic } from '../../messages/anthropic.js'
 import { openai } from '../../messages/openai.js'
-import { type Fields, fieldsOf, listOf } from '../../sessions/formats/fields.js'
+import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 import { type SummaryRequest, toSummaryRequest } from './summary-request.js'
 
 export interface Answer {

@@ -1,7 +1,7 @@
+import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import type { ProviderMessage } from '../../messages/message-format.js'
 import { openai } from '../../messages/openai.js'
-import { type Fields, fieldsOf, listOf } from '../../sessions/formats/fields.js'
-import { callOfItem, resultOfItem } from '../../sessions/formats/response-items.js'
+import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 import { type Answer, limitOf, namedEvents, type Protocol } from './protocols.js'
 import { toSummaryRequest } from './summary-request.js'
 

@@ -1,6 +1,6 @@
 import type { Summarize } from '../../core/summarise-turns.js'
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
-import { readMessages, renderRead } from '../../messages/read-messages.js'
+import { readMessages, renderRead } from '../../turns/read-messages.js'
 import type { ModelRequest } from '../model.js'
 
 export interface SummaryRequest extends Pick<ModelRequest, 'system' | 'text' | 'messages'> {

@@ -1,7 +1,7 @@
 import { MESSAGE_FORMATS } from '../../messages/formats.js'
 import type { FormatName } from '../../messages/message-format.js'
-import { writeMessages } from '../../messages/write-messages.js'
 import { toTurns } from '../../turns/to-turns.js'
+import { writeMessages } from '../../turns/write-messages.js'
 import type { ModelRequest } from '../model.js'
 import type { Delta } from './completion.js'
 

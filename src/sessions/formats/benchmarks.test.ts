@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { readSessions } from '../read/read-sessions.js'
-import { locomo } from './locomo.js'
-import { longMemEval } from './longmemeval.js'
+import { locomo, longMemEval } from './benchmarks.js'
 
 function read(format, value) {
   const warnings = []

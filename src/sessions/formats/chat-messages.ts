@@ -1,14 +1,19 @@
-import { addResults } from './add-results.js'
+import {
+  blocksOf,
+  type Call,
+  callsOf,
+  isResult,
+  resultTextOf,
+  textOf,
+  unknownBlocksOf,
+} from '../../messages/content.js'
+import { callOfItem, resultOfItem, standardBlocks } from '../../messages/dialects.js'
+import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { partsOf } from './claude-code-text.js'
-import { addAroundCompactions } from './compaction-blocks.js'
-import { blocksOf, callsOf, isResult, resultTextOf, textOf, unknownBlocksOf } from './content.js'
-import { type Call, Conversation, type Details } from './conversation.js'
-import { standardBlocks } from './dialects.js'
-import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from './fields.js'
+import { addAroundCompactions, addResults, Conversation, type Details } from './conversation.js'
 import type { Draft, ImportContext } from './format.js'
-import { callOfItem, resultOfItem } from './response-items.js'
+import { warnOfUnknown, warnOfUnknownParts } from './format.js'
 import { withShellSteps } from './shell-steps.js'
-import { warnOfUnknown, warnOfUnknownParts } from './warn-of-unknown.js'
 
 /** In the name of a field or a part. */
 export const OF_A_TOOL = /tool|function|call|invocation|result|observation/i

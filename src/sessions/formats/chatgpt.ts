@@ -1,8 +1,8 @@
-import { textOf } from './content.js'
+import { textOf } from '../../messages/content.js'
+import { ancestry, argumentsOf, type Fields, fieldsOf, isFields, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
-import { ancestry, argumentsOf, type Fields, fieldsOf, isFields, stringOf, timeOf } from './fields.js'
 import type { Format } from './format.js'
-import { warnOfUnknown } from './warn-of-unknown.js'
+import { warnOfUnknown } from './format.js'
 
 const THINKING = new Set<unknown>(['thoughts', 'reasoning_recap'])
 

@@ -1,8 +1,8 @@
+import { textOf } from '../../messages/content.js'
 import { sum } from '../../support/collections.js'
+import { argumentsOf, type Fields, fieldsOf, stringOf } from '../../support/fields.js'
 import { attachedTextOf, partsOf } from './claude-code-text.js'
-import { textOf } from './content.js'
 import type { Beside } from './conversation.js'
-import { argumentsOf, type Fields, fieldsOf, stringOf } from './fields.js'
 
 const SUMMARY_OPENING = /^\s*This session is being continued from a previous conversation/
 /** Low for English, so that the estimate of unseen tokens errs toward none. */

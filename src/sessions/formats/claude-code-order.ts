@@ -1,7 +1,7 @@
+import { blocksOf, textOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
+import { ancestry, type Fields, stringOf } from '../../support/fields.js'
 import { contentOf, humanTextOf, partsOf } from './claude-code-text.js'
-import { blocksOf, textOf } from './content.js'
-import { ancestry, type Fields, stringOf } from './fields.js'
 
 /**
  * Leaves out what a rewind abandoned: two prompts share a parent, and only one is live. Walking up from the last

@@ -1,5 +1,5 @@
-import { blocksOf, isResult, resultTextOf, textOf } from './content.js'
-import { type Fields, fieldsOf, listOf, stringOf } from './fields.js'
+import { blocksOf, isResult, resultTextOf, textOf } from '../../messages/content.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
 
 /** A piece of a `user` record, which holds what people, tools and the harness say alike. */
 export type Part =

@@ -1,13 +1,11 @@
-import { addResults } from './add-results.js'
+import { callsOf, textOf } from '../../messages/content.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { findCompactions } from './claude-code-compactions.js'
 import { queuedOnly, withoutAbandoned, withoutRepeats } from './claude-code-order.js'
 import { attachedTextOf, contentOf, partsOf, systemPromptOf } from './claude-code-text.js'
-import { addAroundCompactions } from './compaction-blocks.js'
-import { callsOf, textOf } from './content.js'
-import { Conversation } from './conversation.js'
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from './fields.js'
+import { addAroundCompactions, addResults, Conversation } from './conversation.js'
 import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from './format.js'
 
 const KNOWN_TYPES = new Set<unknown>([
   ...['user', 'assistant', 'system', 'attachment', 'queue-operation'],

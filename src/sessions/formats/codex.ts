@@ -1,10 +1,10 @@
+import { blocksOf, textOf } from '../../messages/content.js'
+import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
-import { blocksOf, textOf } from './content.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { type Beside, Conversation } from './conversation.js'
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from './fields.js'
 import type { Format } from './format.js'
-import { callOfItem, resultOfItem } from './response-items.js'
-import { warnOfUnknown, warnOfUnknownParts } from './warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from './format.js'
 
 const INJECTED = [
   /^<([a-z]+(?:_[a-z]+)+|skill)(?:\s[^>]*)?>[\s\S]*<\/\1>$/,
@@ -12,11 +12,11 @@ const INJECTED = [
   /^Warning: (apply_patch was requested|The maximum number of unified exec)/,
   /^(Another language model started to solve|You were originally given instructions from a user)/,
 ]
-export const IMAGE_WRAPPER = /^<\/?image\b[^>]*>$/
+const IMAGE_WRAPPER = /^<\/?image\b[^>]*>$/
 const IDE_CONTEXT = /^(# Context from my IDE setup:[\s\S]*?## My request for Codex:)\s*([\s\S]*)$/
 
 /** Parts a `user` message into the harness's text and the person's. `typed` is all that events say a person typed. */
-export function splitUserMessage(content: unknown, typed: ReadonlySet<string>): { harness: string; person: string } {
+function splitUserMessage(content: unknown, typed: ReadonlySet<string>): { harness: string; person: string } {
   const harness: string[] = []
   const person: string[] = []
   for (const text of blocksOf(content).map(textOf)) {
@@ -41,7 +41,7 @@ const KEPT_PROMPT_BYTES = 80_000
  * `replacement_history` is the context afterwards. Each of its items is an earlier one again, or else was put back: new
  * instructions, or a long message that was cut short.
  */
-export function besideSummary(compacted: Fields, earlier: readonly Fields[], system: string): Beside {
+function besideSummary(compacted: Fields, earlier: readonly Fields[], system: string): Beside {
   const summary = textOf(compacted.message).trim()
   const candidates = groupBy(earlier, keyOf)
   const keptSources = new Set<Fields>()
@@ -59,7 +59,7 @@ export function besideSummary(compacted: Fields, earlier: readonly Fields[], sys
 }
 
 /** Older versions did not write down what they kept, but kept it by this rule. */
-export function newestPrompts(prompts: readonly Fields[]): Beside {
+function newestPrompts(prompts: readonly Fields[]): Beside {
   const keptSources = new Set<Fields>()
   let room = KEPT_PROMPT_BYTES
   for (const prompt of prompts.toReversed()) {
@@ -78,14 +78,14 @@ function keyOf(item: Fields): string {
   return `${item.role} ${texts.filter((text) => !IMAGE_WRAPPER.test(text)).join('\n')}`
 }
 
-export interface Line {
+interface Line {
   kind: unknown
   item: Fields
   at?: string
 }
 
 /** The 2025 layout has no wrapper: a header, then the items themselves among `state` records. */
-export function lineOf(value: unknown): Line {
+function lineOf(value: unknown): Line {
   const record = fieldsOf(value)
   const at = timeOf(record.timestamp)
   if ('payload' in record) return { kind: record.type, item: fieldsOf(record.payload), at }
@@ -93,13 +93,13 @@ export function lineOf(value: unknown): Line {
   return { kind: 'record_type' in record ? 'turn_context' : 'response_item', item: record, at }
 }
 
-export function isBareHeader(record: Fields): boolean {
+function isBareHeader(record: Fields): boolean {
   const isOther = 'type' in record || 'messages' in record || 'role' in record
   return !isOther && 'id' in record && 'timestamp' in record && ('instructions' in record || 'git' in record)
 }
 
 /** A fork has its own header first, then its parent's. So has a file to which its earlier history was added. */
-export function headerOf(lines: readonly Line[]): Fields {
+function headerOf(lines: readonly Line[]): Fields {
   return lines.find(({ kind }) => kind === 'session_meta')?.item ?? {}
 }
 

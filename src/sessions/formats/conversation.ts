@@ -1,4 +1,6 @@
+import { blocksOf, type Call, isResult, resultTextOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
+import { type Fields, stringOf } from '../../support/fields.js'
 import { UniqueIds } from '../check-session.js'
 import type { Role } from '../session.js'
 import type { Draft, DraftCall, DraftCompaction, DraftMessage } from './format.js'
@@ -44,14 +46,6 @@ export function whatIsKept(
     items.push(...kept.flatMap(({ calls }) => calls))
   }
   return { items, fragments }
-}
-
-export interface Call {
-  id?: string
-  name?: string
-  args?: unknown
-  /** Where the call's own record holds it. */
-  result?: string
 }
 
 export type Details = Pick<DraftMessage, 'id' | 'at' | 'speaker'>
@@ -171,4 +165,43 @@ function isOpen(call: DraftCall): boolean {
 
 function known<T extends object>(fields: T): Partial<T> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>
+}
+
+/** Gives each result block to its call. */
+export function addResults(conversation: Conversation, content: unknown, { at }: Details): void {
+  for (const block of blocksOf(content).filter(isResult)) {
+    const to = { id: stringOf(block.tool_use_id), name: stringOf(block.name) }
+    conversation.answer(to, resultTextOf(block.content), { at })
+  }
+}
+
+/**
+ * Anthropic's API compacts within a reply: a `compaction` block stands for all that comes before it. This records each
+ * one, and hands `add` the content between them.
+ */
+export function addAroundCompactions(
+  conversation: Conversation,
+  content: unknown,
+  add: (part: unknown, isLast: boolean) => void,
+): void {
+  const blocks = blocksOf(content)
+  if (!blocks.some(isCompaction)) {
+    add(content, true)
+    return
+  }
+  let part: Fields[] = []
+  for (const block of blocks) {
+    if (!isCompaction(block)) part.push(block)
+    // With neither, the compaction failed and the server ignores it.
+    else if (block.content || block.encrypted_content) {
+      add(part, false)
+      part = []
+      conversation.compact(stringOf(block.content))
+    }
+  }
+  add(part, true)
+}
+
+function isCompaction(block: Fields): boolean {
+  return block.type === 'compaction'
 }

@@ -1,11 +1,10 @@
+import { callsOf, isResult, textOf } from '../../messages/content.js'
+import { standardBlocks } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
-import { addResults } from './add-results.js'
-import { callsOf, isResult, textOf } from './content.js'
-import { Conversation, type Details } from './conversation.js'
-import { standardBlocks } from './dialects.js'
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from './fields.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
+import { addResults, Conversation, type Details } from './conversation.js'
 import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from './format.js'
 
 const MESSAGE_FIELDS = /^(id|timestamp|type|content|displayContent|thoughts|tokens|model)$/
 const CALL_FIELDS =
@@ -15,7 +14,7 @@ const CALL_FIELDS =
  * A message's parts as Anthropic's blocks. A call can stand both in `content` and in `toolCalls`, and there its `result`
  * can hold the answers to the other calls too.
  */
-export function blocksOfMessage({ content, toolCalls }: Fields): Fields[] {
+function blocksOfMessage({ content, toolCalls }: Fields): Fields[] {
   const calls = listOf(toolCalls)
   const said = standardBlocks(content).filter(({ type }) => type !== 'tool_use' || calls.length === 0)
   const called = calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args }))
@@ -31,13 +30,13 @@ function resultOf({ id, name, result }: Fields): Fields[] {
 }
 
 /** The summary of a compression, if this message is one. */
-export function summaryOf(message: Fields): string | undefined {
+function summaryOf(message: Fields): string | undefined {
   const text = message.type === 'user' ? textOf(standardBlocks(message.content)) : ''
   return text.includes('<state_snapshot>') && text.includes('</state_snapshot>') ? text : undefined
 }
 
 /** The same for a message and its copy under a new id, even where a result was masked since. */
-export function likenessOf(message: Fields): string {
+function likenessOf(message: Fields): string {
   const blocks = blocksOfMessage(message)
   const calls = callsOf(blocks).map(({ name, args }) => [name, args])
   const answered = message.type === 'user' ? blocks.map(({ tool_use_id }) => stringOf(tool_use_id)).filter(Boolean) : []
@@ -45,7 +44,7 @@ export function likenessOf(message: Fields): string {
 }
 
 /** The names of what a message lacks where something else may stand in its place. */
-export function gapsOf(message: Fields): string[] {
+function gapsOf(message: Fields): string[] {
   const isBare = (call: Fields): boolean => !('args' in call) || (!('result' in call) && hasOther(call, CALL_FIELDS))
   const isSilent = !textOf(message.content) && !('toolCalls' in message) && hasOther(message, MESSAGE_FIELDS)
   return [
@@ -60,16 +59,16 @@ function hasOther(fields: Fields, known: RegExp): boolean {
   return Object.keys(fields).some((name) => !known.test(name))
 }
 
-export interface Entry {
+interface LoggedMessage {
   message: Fields
   /** For a summary: the earlier messages that stood beside it, and the new ones. */
-  beside?: { kept: Entry[]; added: Fields[] }
+  beside?: { kept: LoggedMessage[]; added: Fields[] }
 }
 
 /** All that was ever said, rebuilt from a log whose records write, rewrite and replace the list of messages. */
-export class History {
-  readonly entries: Entry[] = []
-  private readonly byId = new Map<unknown, Entry>()
+class History {
+  readonly entries: LoggedMessage[] = []
+  private readonly byId = new Map<unknown, LoggedMessage>()
 
   /** A message is written again whenever a call or a result is added to it. */
   write(message: Fields): void {
@@ -80,7 +79,7 @@ export class History {
 
   /** Takes back that message and all after it. Says whether there is such a message. */
   rewindTo(id: unknown): boolean {
-    const index = this.entries.indexOf(this.byId.get(id) as Entry)
+    const index = this.entries.indexOf(this.byId.get(id) as LoggedMessage)
     if (index >= 0) this.removeFrom(index)
     return index >= 0
   }
@@ -102,7 +101,7 @@ export class History {
     // With no history before it, the list is all there is.
     if (!summary || this.entries.length === 0) {
       for (const message of added) this.add(message)
-      if (summary) (this.byId.get(summary.id) as Entry).beside = { kept: [], added: [] }
+      if (summary) (this.byId.get(summary.id) as LoggedMessage).beside = { kept: [], added: [] }
     } else {
       const entry = this.byId.get(summary.id) ?? this.add(summary)
       entry.beside = { kept, added: added.filter((message) => message !== summary) }
@@ -119,7 +118,7 @@ export class History {
     if (listed.some((message) => summaryOf(message) || earlier.has(likenessOf(message)))) this.removeFrom(start)
   }
 
-  private add(message: Fields): Entry {
+  private add(message: Fields): LoggedMessage {
     const entry = { message }
     this.entries.push(entry)
     if (message.id !== undefined) this.byId.set(message.id, entry)
@@ -181,7 +180,7 @@ function isHeader(record: Fields): boolean {
   return 'sessionId' in record && 'projectHash' in record
 }
 
-function readEntries(entries: readonly Entry[]): Conversation {
+function readEntries(entries: readonly LoggedMessage[]): Conversation {
   const conversation = new Conversation()
   for (const entry of entries) {
     const { message, beside } = entry

@@ -1,11 +1,11 @@
-import { callsOf, resultTextOf, textOf } from './content.js'
+import { callsOf, resultTextOf, textOf } from '../../messages/content.js'
+import { ancestry, type Fields, fieldsOf, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
-import { ancestry, type Fields, fieldsOf, stringOf, timeOf } from './fields.js'
 import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './warn-of-unknown.js'
+import { warnOfUnknown, warnOfUnknownParts } from './format.js'
 
 /** pi's first system message is the whole prompt. Each later one changes sections by name, and outlives compactions. */
-export class SystemPrompt {
+class SystemPrompt {
   first: string | undefined
   private readonly changes = new Map<unknown, { text: string; place: number }>()
 

@@ -1,5 +1,5 @@
-import { textOf } from './content.js'
-import { type Fields, fieldsOf, listOf } from './fields.js'
+import { textOf } from '../../messages/content.js'
+import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 
 // Without function calling, mini-swe-agent's model writes a command in its reply, and the output comes back as `user`.
 

@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
 import { readChatMessages } from './chat-messages.js'
-import { type Fields, fieldsOf, listOf, stringOf } from './fields.js'
 import type { Format } from './format.js'
 import { withCommandAsCall } from './shell-steps.js'
 

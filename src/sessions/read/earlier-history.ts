@@ -4,7 +4,7 @@ import { InputError } from '../../support/errors.js'
 import type { EarlierFile } from '../formats/format.js'
 import { quote } from '../wording.js'
 import type { ReadContext } from './damage.js'
-import { readJsonValues } from './read-json-values.js'
+import { readJsonValues } from './json-values.js'
 
 const DAY_FOLDER = /[/\\]\d{4}[/\\]\d\d[/\\]\d\d$/
 

@@ -6,9 +6,9 @@ import { counted, firstFew, quote } from '../wording.js'
 import type { ReadContext } from './damage.js'
 import { withEarlierHistory } from './earlier-history.js'
 import type { FoundFile } from './find-files.js'
-import type { DamagedLine } from './json-lines.js'
-import type { JsonValue } from './json-splitter.js'
-import { readJsonValues } from './read-json-values.js'
+import type { JsonValue } from './json-document.js'
+import type { DamagedLine } from './json-values.js'
+import { readJsonValues } from './json-values.js'
 import { FORMAT_NAMES, isRecorded, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
 
 /** A transcript can open with a long run of bookkeeping. */

@@ -2,13 +2,13 @@ import { parse } from 'node:path'
 import { groupBy, unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { UniqueIds } from '../check-session.js'
+import { toSession } from '../parse-session.js'
 import type { Session } from '../session.js'
 import { counted, firstFew, quote } from '../wording.js'
 import type { Damage, ReadContext } from './damage.js'
 import { Exclusions, type FoundFile, findFiles } from './find-files.js'
 import { type Reading, readDrafts } from './read-drafts.js'
 import { FORMAT_NAMES, isRecorded } from './recognise-format.js'
-import { toSession } from './to-session.js'
 
 /** Makes one line of the warnings that are the same, or the same up to a colon. */
 export function groupWarnings(warnings: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
-import { joinParts, renderMessages, renderRead } from '../../messages/read-messages.js'
-import type { Written } from '../../messages/write-messages.js'
+import { joinParts, renderMessages, renderRead } from '../../turns/read-messages.js'
+import type { Written } from '../../turns/write-messages.js'
 import type { Known, Slot } from './message-pool.js'
 
 /**

@@ -1,7 +1,7 @@
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
 import { type Checked, checkMessage } from '../../messages/why-rejected.js'
-import { isFields } from '../../sessions/formats/fields.js'
 import { memoize } from '../../support/collections.js'
+import { isFields } from '../../support/fields.js'
 
 /** A message as the provider would get it. The function never sees this copy, so it cannot change. */
 export interface Known extends Checked {

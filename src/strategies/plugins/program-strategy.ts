@@ -1,6 +1,6 @@
-import { fieldsOf } from '../../sessions/formats/fields.js'
 import { EXEC } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
+import { fieldsOf } from '../../support/fields.js'
 import { type Strategy, StrategyFailed } from '../strategy.js'
 import type { MessageFunction } from './message-function.js'
 import { messageStrategy } from './message-strategy.js'

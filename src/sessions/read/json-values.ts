@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer'
-import { InputError } from '../../support/errors.js'
+import { createReadStream } from 'node:fs'
+import { InputError, messageOf } from '../../support/errors.js'
 import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
-import { type Block, NEWLINE, readDocument } from './json-document.js'
-import type { JsonValue } from './json-splitter.js'
+import { BLOCK_BYTES, type FileBlock, type JsonValue, NEWLINE, readDocument } from './json-document.js'
 
 /** A line of JSON Lines that cannot be parsed. */
 export interface DamagedLine {
@@ -28,7 +28,7 @@ const [OPENS, CLOSES] = [/[[{]\s*$/, /\n\s*[\]}][\s\]}]*$/]
 const decoder = new TextDecoder()
 
 /** In a document, an object that fills a line is never the first line or the last, nor the neighbour of another. */
-export function isJsonLines({ bytes, isWholeFile }: Block): boolean {
+export function isJsonLines({ bytes, isWholeFile }: FileBlock): boolean {
   let followsObject = true
   let start = 0
   for (let seen = 0; seen < LINES_TO_TELL && start < bytes.length; seen++) {
@@ -49,7 +49,10 @@ export function isJsonLines({ bytes, isWholeFile }: Block): boolean {
 }
 
 /** Reads line by line, so that damage costs only its own line. */
-export async function* readLines(blocks: AsyncIterable<Block>, file: string): AsyncGenerator<JsonValue | DamagedLine> {
+export async function* readLines(
+  blocks: AsyncIterable<FileBlock>,
+  file: string,
+): AsyncGenerator<JsonValue | DamagedLine> {
   let unparsed: Line[] = []
   for await (const next of linesOf(blocks, file)) {
     const value = wholeObjectOf(next.bytes)
@@ -65,7 +68,7 @@ export async function* readLines(blocks: AsyncIterable<Block>, file: string): As
   yield* await readUnparsed(unparsed, file, true)
 }
 
-async function* linesOf(blocks: AsyncIterable<Block>, file: string): AsyncGenerator<Line> {
+async function* linesOf(blocks: AsyncIterable<FileBlock>, file: string): AsyncGenerator<Line> {
   let pieces: Buffer[] = []
   let [line, lineStart, bytesRead] = [1, 0, 0]
   for await (const { bytes } of blocks) {
@@ -167,4 +170,42 @@ function tooLarge(file: string, line: number): InputError {
   return new InputError(
     `${file}, line ${line}: a session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`,
   )
+}
+
+/** Reads a file once, since it may be a pipe. Only JSON Lines can have a damaged line: other damage throws. */
+export async function* readJsonValues(file: string): AsyncGenerator<JsonValue | DamagedLine> {
+  const rest = readBlocks(file)
+  const first = (await rest.next()).value as FileBlock
+  async function* blocks(): AsyncGenerator<FileBlock> {
+    yield first
+    yield* rest
+  }
+  try {
+    yield* isJsonLines(first) ? readLines(blocks(), file) : readDocument(blocks(), file)
+  } finally {
+    await rest.return(undefined)
+  }
+}
+
+/** Blocks end at a line break, but for the last and those inside a line that is longer than a block. */
+async function* readBlocks(file: string): AsyncGenerator<FileBlock> {
+  let chunks: Buffer[] = []
+  let held = 0
+  let isWholeFile = true
+  try {
+    for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20 })) {
+      chunks.push(chunk)
+      held += chunk.length
+      if (held < BLOCK_BYTES) continue
+      const bytes = Buffer.concat(chunks)
+      const end = bytes.lastIndexOf(NEWLINE) + 1 || bytes.length
+      chunks = [bytes.subarray(end)]
+      held -= end
+      isWholeFile = false
+      yield { bytes: bytes.subarray(0, end), isWholeFile }
+    }
+  } catch (error) {
+    throw new InputError(`${file}: cannot be read (${messageOf(error)}). Check the path and its permissions.`)
+  }
+  yield { bytes: Buffer.concat(chunks), isWholeFile }
 }

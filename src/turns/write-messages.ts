@@ -1,6 +1,6 @@
-import { isFields } from '../sessions/formats/fields.js'
-import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
-import type { AnsweredCall, MessageFormat, ProviderMessage } from './message-format.js'
+import type { AnsweredCall, MessageFormat, ProviderMessage } from '../messages/message-format.js'
+import { isFields } from '../support/fields.js'
+import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
 
 // Providers reject a call with no result, a message with no text, and (some) a conversation that the assistant opens.
 const NO_RESULT = '[no result]'

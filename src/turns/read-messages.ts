@@ -1,6 +1,6 @@
+import type { CallPart, MessageFormat, Parts, ProviderMessage } from '../messages/message-format.js'
 import type { Role } from '../sessions/session.js'
-import { renderCall, renderMessage, renderResult } from '../turns/turn.js'
-import type { CallPart, MessageFormat, Parts, ProviderMessage } from './message-format.js'
+import { renderCall, renderMessage, renderResult } from './turn.js'
 
 export interface ReadCall extends CallPart {
   result?: string

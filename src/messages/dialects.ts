@@ -1,5 +1,5 @@
-import { blocksOf, resultTextOf, textOf } from './content.js'
-import { type Fields, fieldsOf, isFields, stringOf } from './fields.js'
+import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
+import { blocksOf, type Call, resultTextOf, textOf } from './content.js'
 
 /** Parts that only the screen or the cache sees. */
 const UNSENT = /^(source(-url|-document)?|data-.+|tool-approval-(request|response))$/
@@ -74,4 +74,23 @@ function result(id: unknown, name: unknown, content: string): Fields {
 
 function dataText(value: unknown): string {
   return textOf(typeof value === 'string' ? value : JSON.stringify(value))
+}
+
+// In OpenAI's Responses API, which Codex records, calls and results are items of their own beside the messages.
+
+export function callOfItem(item: Fields): Call | undefined {
+  const type = stringOf(item.type)
+  if (!type?.endsWith('_call')) return undefined
+  return {
+    id: stringOf(item.call_id, item.id),
+    name: stringOf(item.name) ?? type.replace(/_call$/, ''),
+    args: argumentsOf(item.arguments) ?? item.input ?? item.action,
+    result: item.output === undefined || item.output === null ? undefined : resultTextOf(item.output),
+  }
+}
+
+export function resultOfItem(item: Fields): { id?: string; text: string } | undefined {
+  if (!stringOf(item.type)?.endsWith('_output')) return undefined
+  const output = fieldsOf(item.output).content ?? item.output ?? item.tools
+  return { id: stringOf(item.call_id, item.id), text: resultTextOf(output) }
 }

@@ -1,5 +1,12 @@
-import type { Call } from './conversation.js'
-import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from './fields.js'
+import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
+
+export interface Call {
+  id?: string
+  name?: string
+  args?: unknown
+  /** Where the call's own record holds it. */
+  result?: string
+}
 
 const THINKING = /thinking|reasoning|thoughts|encrypted/
 const CALL = /^(\w+_)?tool_use$|^toolCall$/
