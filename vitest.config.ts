@@ -1,5 +1,12 @@
+import { availableParallelism } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
+
+const ALL = '{src,test,datasets,examples}/**/*.test.ts'
+/** Browsers, the guides' commands and agent frameworks. */
+const SLOW = '{src,test,examples}/**/*.slow.test.ts'
+/** Mocks a module, which works only where no other file has loaded it. */
+const MOCKING = 'test/earlier-probes.test.ts'
 
 export default defineConfig({
   // The examples import the package by name, as users do.
@@ -9,5 +16,19 @@ export default defineConfig({
       bothways: fileURLToPath(new URL('src/index.ts', import.meta.url)),
     },
   },
-  test: { include: ['{src,test,datasets,examples}/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    globalSetup: 'test/build.ts',
+    maxWorkers: availableParallelism(),
+    // Loading the source again for each file would take longer than most files' tests.
+    isolate: false,
+    unstubEnvs: true,
+    restoreMocks: true,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'quick', include: [ALL], exclude: [SLOW, MOCKING], globalSetup: [] } },
+      { extends: true, test: { name: 'mocking', include: [MOCKING], isolate: true, globalSetup: [] } },
+      { extends: true, test: { name: 'slow', include: [SLOW], globalSetup: [] } },
+    ],
+  },
 })

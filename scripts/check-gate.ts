@@ -15,7 +15,7 @@ import { points, withInterval } from '../src/text/figures.js'
 import { startServer } from '../test/loopback-server.js'
 import { CHANGES, oldSummarizers, type Summarizer } from './check-gate/summarizers.js'
 
-const MAIN = fileURLToPath(new URL('../src/cli/main.ts', import.meta.url))
+const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url))
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: '' }, out: { type: 'string' } },
@@ -46,7 +46,7 @@ async function gate(name: string, prompt: string, against: string): Promise<numb
     ...['gate', at('sessions.jsonl'), '--prompt', prompt, '--against', against, '--summarizer', 'openai:scripted'],
     ...['--no-cache', '--out', at(name), ...(flags.includes('--window') ? [] : ['--window', '128000']), ...flags],
   ]
-  const child = spawn(process.execPath, [...process.execArgv, MAIN, ...args], { env: server.env })
+  const child = spawn(process.execPath, [MAIN, ...args], { env: server.env })
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
   writeFileSync(at(`${name}.txt`), stderr + stdout)
   if (![0, 1, 4].includes(code)) throw new Error(stderr + stdout)

@@ -10,7 +10,6 @@ export type { Audit, AuditEvent, AuditedCompaction, AuditedDetail, AuditedSessio
 export type { CompareOptions, GateOptions, UpdateOptions } from './gate/options.js'
 export type { ArmComparison, Comparison, Verdict } from './gate/verdict/comparison.js'
 export type { Usage } from './models/model.js'
-export type * from './public-types.js'
 export { comparisonText } from './reports/gate/comparison-text.js'
 export type { WrittenComparison } from './reports/gate/write-comparison.js'
 export { type ReproduceOptions, readReproduceConfig } from './reproduce/reproduce-config.js'

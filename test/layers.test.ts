@@ -5,7 +5,7 @@ import { expect, it } from 'vitest'
 
 const SOURCE = join(import.meta.dirname, '..', 'src')
 const LAYERS =
-  `cli index.ts public-types.ts agent api reports audit reproduce gate run replay probes scoring store stats strategies models
+  `cli index.ts agent api reports audit reproduce gate run replay probes scoring store stats strategies models
   details turns privacy sessions messages settings core text support`.split(/\s+/)
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.test)\.tsx?$/.test(name))

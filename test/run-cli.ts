@@ -6,9 +6,7 @@ import { fileURLToPath } from 'node:url'
 import { parse } from 'csv-parse/sync'
 import { onTestFinished } from 'vitest'
 
-const MAIN = fileURLToPath(new URL('../src/cli/main.ts', import.meta.url))
-const TSCONFIG = fileURLToPath(new URL('../tsconfig.json', import.meta.url))
-const TSX = import.meta.resolve('tsx')
+const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url))
 const KEYLESS = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(ANTHROPIC|OPENAI|GITHUB)_/.test(name)),
 )
@@ -25,10 +23,7 @@ export function scratch(files = {}) {
 
 /** Starts the command in one process of its own, so that a signal reaches it. */
 export function startCli(args, { cwd, env = KEYLESS }) {
-  const child = spawn(process.execPath, ['--import', TSX, MAIN, ...args], {
-    cwd,
-    env: { ...env, TSX_TSCONFIG_PATH: TSCONFIG },
-  })
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env })
   const output = { stdout: '', stderr: '' }
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import type { InputError } from '../support/errors.js'
 import { isBadPath } from '../support/files.js'
+import { packagePath } from '../support/this-package.js'
 import { auditCommand } from './audit.js'
 import { benchCommand } from './bench.js'
 import { compareCommand } from './compare.js'
@@ -29,7 +30,7 @@ const COMMANDS: readonly (() => Command)[] = [
   reportCommand,
 ]
 
-const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
+const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
   version: string
   description: string
 }

@@ -1,7 +1,7 @@
 import type * as PriceTable from '@pydantic/genai-prices'
 import type { ModelSettings, Price } from '../settings/model-settings.js'
 import { memoize } from '../support/collections.js'
-import { requirePackage } from '../support/require-package.js'
+import { requirePackage } from '../support/this-package.js'
 import type { Usage } from './model.js'
 import { baseUrlOf, PROVIDERS, splitSpec } from './providers/spec.js'
 

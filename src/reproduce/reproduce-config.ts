@@ -1,11 +1,11 @@
-import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
 import type { MatrixOptions } from '../run/options.js'
 import { configSchema, readConfigWith } from '../settings/read-config.js'
 import { tokenCount } from '../settings/token-counts.js'
+import { packagePath } from '../support/this-package.js'
 import { FIXED_BY_THE_PROTOCOL } from './claims.js'
 
-const BUNDLED_CONFIG = fileURLToPath(new URL('../../config/reproduce.yaml', import.meta.url))
+const BUNDLED_CONFIG = packagePath('config/reproduce.yaml')
 
 const spec = z.string().min(1).optional()
 

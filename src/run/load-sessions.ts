@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readdirSync, readSync, unlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { KnownSecrets } from '../privacy/known-secrets.js'
 import { redactSecrets } from '../privacy/secrets.js'
 import { parseSession } from '../sessions/parse-session.js'
@@ -10,6 +9,7 @@ import { type ReadOptions, readSessions } from '../sessions/read/read-sessions.j
 import type { Session } from '../sessions/session.js'
 import { InputError } from '../support/errors.js'
 import { writing } from '../support/files.js'
+import { packagePath } from '../support/this-package.js'
 import type { DataOptions } from './options.js'
 
 export interface SpooledSession {
@@ -70,7 +70,7 @@ interface Source {
 export type LoadOptions = DataOptions & Pick<ReadOptions, 'onDamage'>
 
 export function bundledDataset(): string[] {
-  const folder = fileURLToPath(new URL('../../datasets/', import.meta.url))
+  const folder = packagePath('datasets')
   return readdirSync(folder)
     .filter((name) => name.endsWith('.json'))
     .sort()

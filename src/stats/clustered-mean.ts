@@ -1,5 +1,5 @@
 import { memoize, sum } from '../support/collections.js'
-import { requirePackage } from '../support/require-package.js'
+import { requirePackage } from '../support/this-package.js'
 
 /** A mean pooled over probes. With one session there is no telling how sessions vary, so there is no error. */
 export interface ClusteredMean {

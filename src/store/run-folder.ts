@@ -2,7 +2,7 @@ import { closeSync, existsSync, fstatSync, openSync, readdirSync, rmSync } from 
 import { join } from 'node:path'
 import { InputError, messageOf } from '../support/errors.js'
 import { makeOwnFolder, writeWholeFile } from '../support/files.js'
-import { requirePackage } from '../support/require-package.js'
+import { requirePackage } from '../support/this-package.js'
 import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
 import { resumedManifest } from './resumed-manifest.js'
 

@@ -6,10 +6,10 @@ import { isPluginPath } from '../../settings/strategy-settings.js'
 import { TICK_MS } from '../../strategies/plugins/guard-strategy.js'
 import { messageOf } from '../../support/errors.js'
 import { killProcess } from '../../support/kill-process.js'
+import { packagePath } from '../../support/this-package.js'
 import { PATIENCE_SECONDS, patienceOf } from '../open-strategies.js'
 import type { Caller } from './contexts.js'
 import { Channel, type FromThread, type Question, SHARED, type Task, type ThreadSetup } from './plugin-protocol.js'
-import { workerEntry } from './worker-entry.js'
 
 /** With no step of a plugin under way, what holds the thread is most likely our own work on a large session. */
 const SECONDS_FOR_OUR_OWN_WORK = 300
@@ -44,8 +44,10 @@ export class PluginThread {
     private readonly host?: Caller,
   ) {
     this.shared = new Int32Array(new SharedArrayBuffer(4 * (SHARED.busy + setup.choices.length)))
-    const { url, execArgv } = workerEntry('plugin-worker')
-    this.worker = new Worker(url, { execArgv, workerData: { setup, shared: this.shared } })
+    this.worker = new Worker(packagePath('dist/plugin-worker.js'), {
+      execArgv: [],
+      workerData: { setup, shared: this.shared },
+    })
     this.channel = new Channel(
       (message) => {
         Atomics.store(this.shared, SHARED.stopped, Number(host?.stopped() ?? false))

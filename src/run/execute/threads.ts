@@ -1,13 +1,14 @@
 import { availableParallelism } from 'node:os'
+import { pathToFileURL } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
 import type { Mined } from '../../probes/mine/mine-probes.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
+import { packagePath } from '../../support/this-package.js'
 import type { SessionJob } from './run-session.js'
 import { type MiningJob, type MomentsJob, mine, mineMoments } from './worker.js'
-import { workerEntry } from './worker-entry.js'
 
 /** With less text than this, the work is done before a thread has started. */
 const CHARACTERS_WORTH_THREADS = 300_000
@@ -15,8 +16,8 @@ const IDLE_MS = 5000
 
 /** Idle workers end by themselves and keep no process alive, so a pool needs no closing. */
 const poolOf = memoize((maxThreads: number) => {
-  const { url, execArgv } = workerEntry('worker')
-  return new Tinypool({ filename: url.href, execArgv, minThreads: 0, maxThreads, idleTimeout: IDLE_MS })
+  const filename = pathToFileURL(packagePath('dist/worker.js')).href
+  return new Tinypool({ filename, execArgv: [], minThreads: 0, maxThreads, idleTimeout: IDLE_MS })
 })
 
 /** The worker threads for one set of data. They come into use when `jobs` asks for them, or the data proves large. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { parse, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '../../support/errors.js'
+import { packagePath } from '../../support/this-package.js'
 import { oneLine } from '../../text/plain-text.js'
 import { BUILT_IN } from '../built-in/index.js'
 import { RECORDED } from '../built-in/recorded.js'
@@ -20,7 +20,7 @@ export async function loadPlugin(path: string): Promise<{ strategy: Strategy; so
   // A plugin can then import "bothways" from anywhere, installed beside it or not.
   const jiti = createJiti(import.meta.url, {
     virtualModules: { bothways: await import('./kit.js') },
-    alias: { 'bothways/agent': fileURLToPath(new URL('../../agent/index', import.meta.url)) },
+    alias: { 'bothways/agent': packagePath('dist/agent/index.js') },
     interopDefault: false,
   })
   const exports = await jiti.import<Record<string, unknown>>(file).catch((error: unknown) => {
