@@ -21,6 +21,7 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     // Loading the source again for each file would take longer than most files' tests.
     isolate: false,
+    experimental: { fsModuleCache: true },
     unstubEnvs: true,
     restoreMocks: true,
     testTimeout: 120_000,
