@@ -15,7 +15,8 @@ const OUTPUT_TYPE = /^((error-)?(text|json)|content|execution-denied)$/
 /** The Vercel AI SDK's `ModelMessage`. */
 export const aiSdk: MessageFormat = {
   name: 'ai-sdk',
-  takesLaterSystem: true,
+  takesSystemAnywhere: true,
+  takesUserAfterResult: false,
   takesAssistantFirst: true,
   takesRepeatedIds: true,
 
@@ -45,6 +46,7 @@ export const aiSdk: MessageFormat = {
     if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
     const parts = listOf(content)
     const ofType = (wanted: string): Fields[] => parts.filter(({ type }) => type === wanted)
+    const requests = ofType('tool-approval-request')
     return {
       role,
       text: textOf(parts.filter(({ type }) => !String(type).startsWith('tool-'))),
@@ -53,19 +55,22 @@ export const aiSdk: MessageFormat = {
         name: stringOf(toolName) ?? '',
         args: input,
         byProvider: providerExecuted === true,
+        approvalId: stringOf(requests.find((request) => request.toolCallId === toolCallId)?.approvalId),
       })),
       results: ofType('tool-result').map(({ toolCallId, output }) => ({
         id: stringOf(toolCallId) ?? '',
         text: outputText(output),
       })),
+      approvals: ofType('tool-approval-response').map(({ approvalId }) => String(approvalId)),
     }
   },
 
   withResult(message, id, value) {
     const replace = (part: Fields): Fields => {
       if (part.type !== 'tool-result' || part.toolCallId !== id) return part
-      const failed = String(fieldsOf(part.output).type).startsWith('error')
-      return { ...part, output: { type: failed ? 'error-text' : 'text', value } }
+      const type = String(fieldsOf(part.output).type)
+      if (type === 'execution-denied') return { ...part, output: { type, reason: value } }
+      return { ...part, output: { type: type.startsWith('error') ? 'error-text' : 'text', value } }
     }
     return Array.isArray(message.content) ? { ...message, content: message.content.map(replace) } : message
   },

@@ -1,11 +1,11 @@
-import { type Fields, isFields, listOf, stringOf } from '../support/fields.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
 import { blocksOf, isResult, resultTextOf, textOf } from './content.js'
 import type { MessageFormat, Parts } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
 
 // New block types come with most releases of the API, so only those of another role or format are ruled out.
 const BLOCK_TYPES = new Map<unknown, RegExp>([
-  ['system', /^text$/],
+  ['system', /^(text|tool_addition|tool_removal)$/],
   ['user', /^(?!tool_use$|(redacted_)?thinking$|image_url$|tool-)/],
   ['assistant', /^(?!tool_result$|image|tool-)/],
 ])
@@ -15,7 +15,8 @@ const isCall = ({ type }: Fields): boolean => typeof type === 'string' && type.e
 /** The messages of Anthropic's API. Its `system` parameter stands first in the array, with the role `system`. */
 export const anthropic: MessageFormat = {
   name: 'anthropic',
-  takesLaterSystem: false,
+  takesSystemAnywhere: false,
+  takesUserAfterResult: true,
   takesAssistantFirst: false,
   takesRepeatedIds: false,
 
@@ -40,15 +41,17 @@ export const anthropic: MessageFormat = {
     if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
     const blocks = blocksOf(content)
     const text = textOf(blocks)
-    const results = blocks.filter(isResult).map(({ tool_use_id, content: value }) => ({
+    const results = blocks.filter(isResult).map(({ tool_use_id, content: value, status }) => ({
       id: stringOf(tool_use_id) ?? '',
       text: typeof value === 'string' ? value : resultTextOf(value),
+      isInterim: status === 'running',
     }))
-    const calls = blocks.filter(isCall).map(({ id, name, input, type }) => ({
+    const calls = blocks.filter(isCall).map(({ id, name, input, type, caller }) => ({
       id: stringOf(id) ?? '',
       name: stringOf(name) ?? '',
       args: input,
       byProvider: type !== 'tool_use',
+      parentId: stringOf(fieldsOf(caller).tool_id),
     }))
     return { role: role === 'user' && results.length > 0 && !text ? 'tool' : role, text, calls, results }
   },
@@ -59,10 +62,11 @@ export const anthropic: MessageFormat = {
     return Array.isArray(message.content) ? { ...message, content: message.content.map(replace) } : message
   },
 
-  faultOf({ role, content, tool_calls }) {
+  faultOf({ role, content, tool_calls, output_config }) {
     const types = BLOCK_TYPES.get(role)
     if (!types) return roleFault(role)
     if (tool_calls !== undefined) return 'has tool_calls, which belongs to the openai format'
+    if (role === 'system' && output_config) return contentFault(content ?? '', types)
     const fault = contentFault(content, types)
     if (fault) return fault
     if (typeof content === 'string') return content.trim() || role === 'system' ? undefined : 'is empty'

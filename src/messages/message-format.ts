@@ -14,11 +14,17 @@ export interface CallPart {
   args?: unknown
   /** The provider ran it, so no later message has to answer it. */
   byProvider?: boolean
+  /** The provider's own call whose code made this one. */
+  parentId?: string
+  /** The id under which the user is asked to allow it. */
+  approvalId?: string
 }
 
 export interface ResultPart {
   id: string
   text: string
+  /** The call is still running, and a later message may have another result for it. */
+  isInterim?: boolean
 }
 
 /** What one message of an array holds. */
@@ -29,6 +35,8 @@ export interface Parts {
   text: string
   calls: CallPart[]
   results: ResultPart[]
+  /** The approvals that it grants or denies. The SDK then supplies the results of their calls. */
+  approvals?: string[]
 }
 
 export type AnsweredCall = CallPart & { args: Fields; result: string }
@@ -44,8 +52,10 @@ export interface MessageFormat {
   withResult(message: ProviderMessage, id: string, text: string): ProviderMessage
   /** Why the provider would reject the message wherever it stood, as the end of a sentence about it. */
   faultOf(message: ProviderMessage): string | undefined
-  /** It takes a system message after the conversation has begun. */
-  takesLaterSystem: boolean
+  /** Otherwise a later system message has to stand between the user's turn and the assistant's. */
+  takesSystemAnywhere: boolean
+  /** Every model takes a user message straight after a result. Mistral's do not. */
+  takesUserAfterResult: boolean
   /** Every host of the API takes a conversation that the assistant opens. Where only some do, we write none, and report none. */
   takesAssistantFirst: boolean
   /** It takes a call's id again once that call is answered. */
