@@ -1,6 +1,6 @@
 import { type Context, type Memory, type Moment, type Strategy, StrategyFailed } from '../strategies/strategy.js'
 import { leadIn } from '../turns/turn.js'
-import type { Asked, ReplayPlan } from './replay.js'
+import type { Asked, ReplayPlan } from './replay-plan.js'
 
 /** The moment before a turn. */
 export function turnMoment({ timeline, capacity }: ReplayPlan, turn: number): Moment {

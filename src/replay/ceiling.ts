@@ -1,9 +1,8 @@
 import type { ProbeFacts } from '../scoring/probe-facts.js'
-import { holds } from '../scoring/retention.js'
+import { contextHolds, holds } from '../scoring/retention.js'
 import { type SummaryCall, wasSent } from '../scoring/shown-in.js'
 import type { Memory } from '../strategies/strategy.js'
-import { joinNormalised } from '../text/normalise.js'
-import type { Asked, ReplayPlan } from './replay.js'
+import type { Asked, ReplayPlan } from './replay-plan.js'
 
 /** A strategy may refuse an empty summary. */
 const SHORTEST_SUMMARY = '.'
@@ -27,15 +26,15 @@ export class Ceiling {
     const { literal, probe } = facts
     if (!literal || probe.question === undefined || !(memory.hasNoEffects || calls.length > 0)) return undefined
     if (retained || calls.length === 0) return retained
-    const { normalised } = this.plan
-    const has = (text: string): boolean => holds(normalised(text), literal)
+    const { corpus } = this.plan
+    const has = (text: string): boolean => holds(corpus.pieceOf(text).normalised, literal)
     // Users' code may have effects of its own, so it is never played twice, and its summaries keep their room.
     if (!memory.hasNoEffects) return calls.some((call) => wasSent(call, has))
 
     const twin = await this.twinAfter(facts.turn)
     for (const request of this.shownToTwin) if (has(request)) return true
     const { blocks, refused } = await twin.assemble(asked.query, asked.budget)
-    return !refused && holds(joinNormalised(blocks.map(normalised)), literal)
+    return !refused && contextHolds(corpus.listOf(blocks), literal)
   }
 
   /** A second replay, in which summaries leave all the room to the history: in the context, and in the next request. */

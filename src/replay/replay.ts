@@ -6,11 +6,11 @@ import type { ProbeFacts } from '../scoring/probe-facts.js'
 import type { SummaryCall } from '../scoring/shown-in.js'
 import type { ReplayTotals } from '../store/records.js'
 import type { Memory, Setting, Strategy } from '../strategies/strategy.js'
-import { groupBy, sum, unique } from '../support/collections.js'
-import type { Timeline } from '../turns/timeline.js'
+import { groupBy, largest, sum, unique } from '../support/collections.js'
 import { assemble, overrun, probeMoment, turnMoment } from './ask-strategy.js'
 import { Ceiling } from './ceiling.js'
 import { ContextMeter, ContextTally } from './context-meter.js'
+import type { ReplayPlan } from './replay-plan.js'
 import { Unprompted } from './unprompted.js'
 
 const LONGEST_STRETCH_MS = 50
@@ -22,27 +22,6 @@ export async function pause(signal: AbortSignal | undefined): Promise<void> {
   await setImmediate()
   lastPause = performance.now()
   if (signal?.aborted) throw new RunStopped('interrupted', 'Interrupted.')
-}
-
-/** A query as the strategy gets it, and the budget that goes with it. */
-export interface Asked {
-  query: string
-  budget: number
-}
-
-export interface ReplayPlan extends Setting {
-  timeline: Timeline
-  strategy: Strategy
-  /** Absent where there is a budget only at the probes. The replay then ends at the last of them, with no totals. */
-  atTurn?(query: string): Asked
-  probes: readonly ProbeFacts[]
-  atProbe(facts: ProbeFacts, query: string): Asked
-  /** In seconds. Without it the prompt cache never expires. */
-  promptCacheTtl?: number | 'never'
-  /** Stands for `summarize` in the calls that are made for a probe. */
-  summarizeForProbe?: ReplayPlan['summarize']
-  signal?: AbortSignal
-  normalised(text: string): string
 }
 
 export type ProbeOutcome =
@@ -137,13 +116,13 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     const failed = outage ?? probe.outage
     if (failed) throw failed.error
     tally.addRequest(context, `for probe ${facts.probe.id}`)
-    const made = [...calls, ...probe.calls]
+    const made = probe.calls.length > 0 ? [...calls, ...probe.calls] : calls
     const tokens = context.refused ? 0 : probeMeter.measure(context.blocks).tokens
     const reason = context.refused
       ? `It could not fit ${asked.budget} tokens.`
       : overrun(strategy, context, tokens, asked)
     if (reason) return { status: 'refused', reason, ceiling: await ceiling.holds(facts, asked, memory, made, false) }
-    const findings = inspectContext(facts, context, made, plan.normalised)
+    const findings = inspectContext(facts, context, made, plan.corpus)
     findings.ceiling = await ceiling.holds(facts, asked, memory, made, findings.retained)
     const blamedSummary = made[(findings.loss?.summary ?? 0) - 1]?.reply
     const blocks = context.blocks.slice()
@@ -154,7 +133,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     return { status: 'ok', blocks, summary: context.summary?.block, blamedSummary, tokens, findings }
   }
 
-  for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, ...probesAt.keys()) + 1)) {
+  for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, largest(probesAt.keys())) + 1)) {
     await pause(plan.signal)
     if (atTurn) {
       const asked = atTurn(timeline.queries[turn.index] ?? '')

@@ -1,16 +1,16 @@
 import type { ProbeFacts } from '../scoring/probe-facts.js'
-import { holds } from '../scoring/retention.js'
+import { contextHolds } from '../scoring/retention.js'
 import type { Context, Setting } from '../strategies/strategy.js'
 import { memoize } from '../support/collections.js'
-import { joinNormalised } from '../text/normalise.js'
+import type { Piece } from '../text/corpus.js'
 import { overrun } from './ask-strategy.js'
 import { ContextMeter } from './context-meter.js'
-import type { Asked, ReplayPlan } from './replay.js'
+import type { Asked, ReplayPlan } from './replay-plan.js'
 
 /** Looks for a probe's answer in the context for the session's own query, which the probes of one moment share. */
 export class Unprompted {
-  /** The text is normalised, and absent where the context could not be had. */
-  private moment?: { turn: number; text?: string }
+  /** The pieces are absent where the context could not be had. */
+  private moment?: { turn: number; pieces?: readonly Piece[] }
   private assembling?: { needsModel: boolean }
   /** By a request's text, which is too long to copy into a key, and then by the rest of it. */
   private readonly repliesTo = memoize((_text: string) => new Map<string, string>())
@@ -42,16 +42,16 @@ export class Unprompted {
       // The probe's own result stands whatever happens here, and a fault of the strategy shows at the next turn.
       const context = await assemble(asked).catch(() => undefined)
       this.assembling = undefined
-      this.moment = { turn, text: context && !assembling.needsModel ? this.textOf(context, asked) : undefined }
+      this.moment = { turn, pieces: context && !assembling.needsModel ? this.piecesOf(context, asked) : undefined }
     }
-    const { text } = this.moment
-    return text === undefined ? undefined : holds(text, literal)
+    const { pieces } = this.moment
+    return pieces && contextHolds(pieces, literal)
   }
 
-  private textOf(context: Context, asked: Asked): string {
-    const { strategy, normalised } = this.plan
+  private piecesOf(context: Context, asked: Asked): readonly Piece[] {
+    const { strategy, corpus } = this.plan
     const { blocks, refused } = context
     const overran = overrun(strategy, context, this.meter.measure(blocks).tokens, asked)
-    return refused || overran ? '' : joinNormalised(blocks.map(normalised))
+    return refused || overran ? [] : corpus.listOf(blocks)
   }
 }

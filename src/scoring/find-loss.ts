@@ -1,5 +1,6 @@
 import { CAUSES, type Loss } from '../store/records.js'
 import type { Context, Omission } from '../strategies/strategy.js'
+import type { Corpus } from '../text/corpus.js'
 import { wordsOfItem } from '../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
 import type { FateIn } from './probe-facts.js'
@@ -16,7 +17,7 @@ export interface LossInquiry {
   fateIn: FateIn
   context: Context
   calls: readonly SummaryCall[]
-  normalised(text: string): string
+  corpus: Corpus
 }
 
 /** Why a detail is not in a context: the strategy's reason, checked against what the summarizer was really sent. */
@@ -37,11 +38,7 @@ function joinLosses([first, ...others]: Loss[]): Loss {
   return { ...first, cause: first?.cause ?? 'unknown', detail: [first, ...also].map((loss) => loss?.detail).join(' ') }
 }
 
-function lossFor(
-  item: Evidence,
-  omission: Omission,
-  { literal, fateIn, calls, normalised, context }: LossInquiry,
-): Loss {
+function lossFor(item: Evidence, omission: Omission, { literal, fateIn, calls, corpus, context }: LossInquiry): Loss {
   const { cause, score, bar } = omission
   const scores =
     score === undefined || bar === undefined ? '' : ` It scored ${figure(score)}; the bar was ${figure(bar)}.`
@@ -50,7 +47,7 @@ function lossFor(
     cause: CAUSES.includes(cause) ? cause : 'unknown',
     detail: `${omission.detail ?? cause}${scores}`,
   }
-  const has = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
+  const has = (text: string): boolean => literal !== undefined && holds(corpus.pieceOf(text).normalised, literal)
   // Users' code lays a request out in its own way, so there the detail counts and not the item's whole text.
   const isOpaque = omission.shownIn === 'any'
   const fateOf = (text: string) => fateIn([text], { fateOnly: true }).fate

@@ -2,20 +2,20 @@ import type { FateFinding } from '../details/fate/fate.js'
 import { sentencesOf } from '../details/fate/sentences.js'
 import type { Loss, ProbeRecord } from '../store/records.js'
 import type { Context } from '../strategies/strategy.js'
-import { memoize } from '../support/collections.js'
-import { joinNormalised } from '../text/normalise.js'
+import { memoize, smallest } from '../support/collections.js'
+import type { Corpus } from '../text/corpus.js'
 import { wordsOfItem } from '../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
 import { findLoss } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
-import { holds, toLiteral } from './retention.js'
+import { contextHolds, holds, toLiteral } from './retention.js'
 import type { SummaryCall } from './shown-in.js'
 
 /** A shorter text could turn up by chance inside another. */
 const DISTINCTIVE_LENGTH = 24
 
 /** Whether the item is among the blocks word for word, however the strategy has labelled it. */
-export function isKept(item: TurnMessage | TurnToolCall, blocks: readonly string[], joined: () => string): boolean {
+function isKept(item: TurnMessage | TurnToolCall, blocks: readonly string[], joined: () => string): boolean {
   if (blocks.includes(item.text)) return true
   const parts = wordsOfItem(item)
   if (parts.length === 0) return joined().includes(item.text)
@@ -49,7 +49,7 @@ export function inspectContext(
   { probe, evidence, literal, fateIn }: ProbeFacts,
   context: Context,
   calls: readonly SummaryCall[],
-  normalised: (text: string) => string,
+  corpus: Corpus,
 ): Findings {
   if (!fateIn) return {}
   const { blocks, summary } = context
@@ -57,15 +57,15 @@ export function inspectContext(
   const verbatim = summary ? blocks.filter((block) => block !== summary.block) : blocks
   const verbatimText = memoize<void, string>(() => verbatim.join(''))
   const missing = evidence.filter((item) => !isKept(item, verbatim, verbatimText))
-  const plain = memoize<void, string>(() => joinNormalised(blocks.map(normalised)))
   const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
-  const holdsLiteral = (text: string): boolean => literal !== undefined && holds(normalised(text), literal)
-  const retained = literal && (inOneBlock() || holds(plain(), literal))
+  const holdsLiteral = (text: string): boolean =>
+    literal !== undefined && holds(corpus.pieceOf(text).normalised, literal)
+  const retained = literal && (inOneBlock() || contextHolds(corpus.listOf(blocks), literal))
 
   const staleValue = (): string | undefined =>
-    literal && probe.stale?.find((value) => holds(plain(), toLiteral([value], probe.cues)))
+    literal && probe.stale?.find((value) => contextHolds(corpus.listOf(blocks), toLiteral([value], probe.cues)))
 
-  const oldest = Math.min(...evidence.map(({ turn }) => turn))
+  const oldest = smallest(evidence.map(({ turn }) => turn))
   const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
   const findings: Findings = {
     retained,
@@ -84,7 +84,7 @@ export function inspectContext(
   if (retained) return { ...findings, loss: ONLY_THE_WORDS }
 
   const answerFirst = missing.toSorted((a, b) => Number(holdsLiteral(b.text)) - Number(holdsLiteral(a.text)))
-  const loss = findLoss({ missing: answerFirst, literal, fateIn, context, calls, normalised })
+  const loss = findLoss({ missing: answerFirst, literal, fateIn, context, calls, corpus })
   const survivor = staleValue()
   if (!survivor) return { ...findings, loss }
   return {

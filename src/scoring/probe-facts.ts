@@ -1,7 +1,8 @@
 import type { Claim, FateFinding } from '../details/fate/fate.js'
 import { fateFinder } from '../details/fate/fate-finder.js'
 import { NEEDED, type Probe } from '../sessions/session.js'
-import { memoizeWeakly } from '../support/collections.js'
+import { memoizeFor, smallest } from '../support/collections.js'
+import { Corpus } from '../text/corpus.js'
 import { normalise } from '../text/normalise.js'
 import { sharesContentWord } from '../text/words.js'
 import { askedAfter, type Timeline, wordsOfItem } from '../turns/timeline.js'
@@ -28,11 +29,14 @@ export interface ProbeFacts {
   fateIn?: FateIn
 }
 
-const finderOf = memoizeWeakly(({ turns }: Timeline) =>
-  fateFinder(turns.flatMap(({ messages }) => messages.map(({ content }) => content))),
+const finderOf = memoizeFor((corpus: Corpus, { turns }: Timeline) =>
+  fateFinder(
+    turns.flatMap(({ messages }) => messages.map(({ content }) => content)),
+    corpus,
+  ),
 )
 
-export function probeFacts(probe: Probe, timeline: Timeline, normalised = normalise): ProbeFacts {
+export function probeFacts(probe: Probe, timeline: Timeline, corpus = new Corpus()): ProbeFacts {
   const turn = askedAfter(probe, timeline)
   const query = probe.question ?? timeline.queries[turn + 1] ?? ''
   const evidence = probe.evidence.flatMap((id) => timeline.byId.get(id) ?? [])
@@ -44,14 +48,15 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
   const claim = statement === undefined ? { question, answers, cues, stale, evidence: texts } : { statement }
   const facts: ProbeFacts = {
     ...{ probe, turn, query, evidence, claim },
-    age: turn - Math.min(...evidence.map((item) => item.turn)),
-    fateIn: (blocks, options) => finderOf(timeline)(claim, blocks, options),
+    age: turn - smallest(evidence.map((item) => item.turn)),
+    fateIn: (blocks, options) => finderOf(corpus, timeline)(claim, blocks, options),
   }
   if (statement !== undefined) return facts
 
   const elsewhere = (spelling: string): boolean =>
     timeline.items.some(
-      (item) => item.turn <= turn && !evidence.includes(item) && normalised(item.text).includes(spelling),
+      (item) =>
+        item.turn <= turn && !evidence.includes(item) && corpus.pieceOf(item.text).normalised.includes(spelling),
     )
   const said = evidence.flatMap(wordsOfItem).join('\n')
   const tools = evidence.filter(isToolCall).map(({ tool }) => tool)
@@ -59,22 +64,18 @@ export function probeFacts(probe: Probe, timeline: Timeline, normalised = normal
   const needed = probe.kind === NEEDED
   return {
     ...facts,
-    literal: literalOf(probe, normalise(said), needed ? () => false : elsewhere),
+    literal: literalOf(probe, corpus.pieceOf(said).normalised, needed ? () => false : elsewhere),
     reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
   }
 }
 
 /** The agent's first reply or call after a `needed` probe that holds the value. A tool's result is no use of it. */
-export function laterUse(
-  { probe, turn }: ProbeFacts,
-  { items }: Timeline,
-  normalised: (text: string) => string,
-): Item | undefined {
+export function laterUse({ probe, turn }: ProbeFacts, { items }: Timeline, corpus: Corpus): Item | undefined {
   if (probe.kind !== NEEDED) return undefined
-  const values = probe.answers.map(normalised)
+  const values = probe.answers.map(normalise)
   return items.find((item) => {
     if (item.turn <= turn) return false
     const said = isToolCall(item) ? renderArgs(item.args) : item.role === 'assistant' && item.content
-    return said && values.some((value) => normalised(said).includes(value))
+    return said && values.some((value) => corpus.pieceOf(said).normalised.includes(value))
   })
 }

@@ -1,5 +1,7 @@
 import type { Probe } from '../sessions/session.js'
-import { normalise, words } from '../text/normalise.js'
+import { memoizeWeakly } from '../support/collections.js'
+import type { Piece } from '../text/corpus.js'
+import { joinNormalised, normalise, words } from '../text/normalise.js'
 import { STOP_WORDS } from '../text/words.js'
 
 /** How many characters of normalised text may stand between an answer and its cue. */
@@ -23,6 +25,15 @@ export function holds(text: string, { spellings, cues }: Literal): boolean {
     }
   }
   return false
+}
+
+const normalisedWhole = memoizeWeakly((context: readonly Piece[]) =>
+  joinNormalised(context.map(({ normalised }) => normalised)),
+)
+
+/** An answer and its cue may stand in neighbouring blocks, so the context is searched as one text. */
+export function contextHolds(context: readonly Piece[], literal: Literal): boolean {
+  return holds(normalisedWhole(context), literal)
 }
 
 function isNear(text: string, start: number, end: number, cue: string): boolean {

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path'
+import { largest } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { makeOwnFolder, writing } from '../support/files.js'
 import { sha256 } from '../support/hash.js'
@@ -29,7 +30,7 @@ export function textsNeeded(records: readonly Referrer[]): number {
     last = Math.max(last, summary, blamedSummary)
     for (const id of context?.match(/\d+/g) ?? []) last = Math.max(last, Number(id))
     for (const { query = -1, evidence, use } of probes)
-      last = Math.max(last, query, use?.text ?? -1, ...evidence.map(({ text }) => text))
+      last = Math.max(last, query, use?.text ?? -1, largest(evidence.map(({ text }) => text)))
   }
   return last + 1
 }

@@ -4,6 +4,19 @@ export function sum(values: Iterable<number>): number {
   return total
 }
 
+/** `Math.max` takes its values as arguments, and a long list of those overflows the stack. */
+export function largest(values: Iterable<number>): number {
+  let most = -Infinity
+  for (const value of values) most = Math.max(most, value)
+  return most
+}
+
+export function smallest(values: Iterable<number>): number {
+  let least = Infinity
+  for (const value of values) least = Math.min(least, value)
+  return least
+}
+
 /** The mean of the values that are known; unknown when none is. */
 export function mean(values: readonly (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined)

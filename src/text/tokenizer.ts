@@ -1,4 +1,5 @@
 import { memoize } from '../support/collections.js'
+import { Corpus, oncePerPiece, type Piece } from './corpus.js'
 
 export const TOKENIZERS = ['gpt-tokenizer', 'js-tiktoken'] as const
 export const ENCODINGS = ['cl100k_base', 'o200k_base'] as const
@@ -69,15 +70,12 @@ function countInPieces(text: string, count: CountTokens): number {
   return total + count(text.slice(start))
 }
 
-/** In both encodings no token runs from a line break into a character that is neither white space nor a slash. */
-function startsCleanly(text: string, at: number): boolean {
-  const code = text.charCodeAt(at)
-  return code < 0x80 ? code > 0x20 && code !== 0x2f : /\S/.test(text.charAt(at))
-}
-
-/** Whether the count of the two texts joined is sure to be the sum of their counts. */
+/**
+ * Whether the count of the two texts joined is sure to be the sum of their counts. In both encodings no token runs
+ * from a line break into a character that is neither white space nor a slash.
+ */
 export function countsAddUp(first: string, second: string): boolean {
-  return first.charCodeAt(first.length - 1) === 0x0a && startsCleanly(second, 0)
+  return first.charCodeAt(first.length - 1) === 0x0a && second.charCodeAt(0) !== 0x2f && isVisibleAt(second, 0)
 }
 
 /**
@@ -85,17 +83,14 @@ export function countsAddUp(first: string, second: string): boolean {
  * a request to the summarizer. Make one for each session, so that its memory goes with the session.
  */
 export function rememberCounts(count: CountTokens): CountTokens {
-  const remembering = memoize((text: string): number => {
-    let total = 0
-    let start = 0
-    for (let end = text.indexOf('\n') + 1; end > 0; end = text.indexOf('\n', end) + 1) {
-      if (!startsCleanly(text, end)) continue
-      total += remembering(text.slice(start, end))
-      start = end
-    }
-    return start === 0 ? count(text) : total + remembering(text.slice(start))
-  })
-  return remembering
+  return countingIn(new Corpus(), count)
+}
+
+export function countingIn(corpus: Corpus, count: CountTokens): CountTokens {
+  const tokensOf: (piece: Piece) => number = oncePerPiece(({ text, lines }) =>
+    lines.length === 1 ? count(text) : lines.reduce((total, line) => total + tokensOf(line), 0),
+  )
+  return (text) => tokensOf(corpus.pieceOf(text))
 }
 
 /** A start of the text that fits `limit` tokens, and comes within a few percent of it. */

@@ -3,7 +3,7 @@ import { normalise } from '../../text/normalise.js'
 import { droppedDenials, liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
-import type { Block } from './searchable-text.js'
+import type { SearchableText, TermIndex } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
 import { isFigure, LINE_NUMBER, termsOf } from './terms.js'
 import { MOST, type Wording } from './wording.js'
@@ -55,7 +55,7 @@ export class AnswerSearch implements Search {
 
   constructor(private readonly sought: Sought) {
     const { answer, subject } = sought
-    this.about = subject.terms.filter((term) => !answer.terms.includes(term))
+    this.about = subject.terms.filter((term) => !answer.has.has(term))
     this.figures = answer.terms.filter(isFigure)
     const [{ text = '' } = {}] = answer.sentences
     const name = /\s/.test(text) ? text : text.replace(FOLDERS, '')
@@ -64,20 +64,32 @@ export class AnswerSearch implements Search {
     this.phrase = isName && /[/\s]/.test(name) ? normalise(name) : ''
   }
 
-  ceiling(text: Sentence | Block): number {
-    return (this.sought.answer.shareIn([text]) + this.sought.subject.shareIn([text])) / 2
+  ceilings(context: TermIndex): number[] {
+    const ofSubject = context.shares(this.sought.subject)
+    return context.shares(this.sought.answer).map((share, place) => (share + (ofSubject[place] ?? 0)) / 2)
   }
 
-  couldSay(text: Sentence | Block): boolean {
-    const has = (term: string): boolean => text.has.has(term)
-    const hasFigure = this.figures.length === 0 || this.figures.some(has)
-    return hasFigure && this.essential.every(has) && this.sought.answer.shareIn([text]) >= LOST_BELOW
+  couldSay(context: TermIndex): boolean[] {
+    const [figures, essential] = [context.counts(this.figures), context.counts(this.essential)]
+    return context
+      .shares(this.sought.answer)
+      .map((share, place) => this.isEnough(share, figures[place] ?? 0, essential[place] ?? 0))
   }
 
-  readonly match = memoizeWeakly((block: Block): Match => {
+  private couldGive(sentence: Sentence): boolean {
+    const countOf = (terms: readonly string[]): number => terms.filter((term) => sentence.has.has(term)).length
+    return this.isEnough(this.sought.answer.shareIn([sentence]), countOf(this.figures), countOf(this.essential))
+  }
+
+  /** Whether a text with this share of the answer, and so many of its figures and essential terms, could give it. */
+  private isEnough(share: number, figures: number, essential: number): boolean {
+    return share >= LOST_BELOW && (figures > 0 || this.figures.length === 0) && essential === this.essential.length
+  }
+
+  readonly match = memoizeWeakly((block: SearchableText): Match => {
     const { answer, subject, needsSubject } = this.sought
-    const support = (sentence: Sentence): number => this.ceiling(sentence)
-    const answering = [...block.sharing(answer.terms).keys()].filter((sentence) => this.couldSay(sentence))
+    const support = (sentence: Sentence): number => (answer.shareIn([sentence]) + subject.shareIn([sentence])) / 2
+    const answering = [...block.sharing(answer.terms).keys()].filter((sentence) => this.couldGive(sentence))
     const onSubject = [...block.sharing(this.about).keys()].filter(({ isBare }) => !isBare)
     const spokenOf = subject.shareIn(onSubject) >= ON_SUBJECT ? 'close' : 'slight'
     const bearing = !needsSubject ? 'close' : onSubject.length === 0 ? 'none' : spokenOf
@@ -99,7 +111,7 @@ export class AnswerSearch implements Search {
 
   /** The weight of the subject's terms in the sentence. */
   private tieOf({ has }: Sentence): number {
-    return this.sought.subject.weigh(this.about.filter((term) => has.has(term)))
+    return this.about.reduce((tie, term) => (has.has(term) ? tie + this.sought.subject.rarity(term) : tie), 0)
   }
 
   private isDisplacedIn(sentence: Sentence): boolean {
@@ -113,7 +125,7 @@ export class AnswerSearch implements Search {
     const { answer, stale, needsSubject } = this.sought
     const has = (term: string): boolean => sentence.has.has(term)
     const isWhole = answer.terms.every(has)
-    if (!this.couldSay(sentence) || (!isWhole && stale.some(({ terms }) => terms.every(has)))) return 'lost'
+    if (!this.couldGive(sentence) || (!isWhole && stale.some(({ terms }) => terms.every(has)))) return 'lost'
 
     if (this.phrase && !normalise(sentence.text).includes(this.phrase)) return 'lost'
 
@@ -136,13 +148,13 @@ export class AnswerSearch implements Search {
   /** The fate where the sentence has the answer's words, and may yet say something else than the evidence. */
   private objection(sentence: Sentence): Fate | undefined {
     const { answer, source } = this.sought
-    const touchesAnswer = (terms: readonly string[]): boolean => terms.some((term) => answer.terms.includes(term))
+    const touchesAnswer = (terms: readonly string[]): boolean => terms.some((term) => answer.has.has(term))
     const hasLostItsNot = droppedDenials(answer, [sentence]).some(({ isPlain }) => isPlain)
     if (hasLostItsNot || liftedBans(source, [sentence]).some(touchesAnswer)) return 'lost'
     const isReversed = reversals(source, [sentence]).some(({ terms }) => touchesAnswer(terms))
     const isOutdated = answer.shareIn([{ has: new Set(outdatedTerms(source, [sentence])) }]) >= MOST
     // A file that uses a name does not say what the conversation said of it.
-    const said = source.terms.filter((term) => !answer.terms.includes(term))
+    const said = source.terms.filter((term) => !answer.has.has(term))
     const isMereUse =
       LINE_NUMBER.test(sentence.text) &&
       source.weigh(said.filter((term) => sentence.has.has(term))) < source.weigh(said) * MOST

@@ -1,9 +1,8 @@
 import { sum } from '../../support/collections.js'
 import type { Claim } from './fate.js'
-import { rarityIn } from './rarity.js'
-import { Block } from './searchable-text.js'
 import { sentencesOf } from './sentences.js'
-import { Wording } from './wording.js'
+import { termsOf } from './terms.js'
+import { rarityIn, Wording } from './wording.js'
 
 /** Whole lines where they fit. */
 const PART = /.{1,1500}(?:\n|$)|.{1,1500}/gsu
@@ -15,7 +14,7 @@ export function closestParts(claim: Claim, blocks: readonly string[], characters
   const sought = 'statement' in claim ? [claim.statement] : [claim.question, ...claim.answers, ...(claim.cues ?? [])]
   const wording = new Wording(sentencesOf(sought.join('\n')), rarityIn(parts))
   const ranked = parts
-    .map((text, place) => ({ text: `${text}…\n`, place, share: wording.shareIn([new Block(text)]) }))
+    .map((text, place) => ({ text: `${text}…\n`, place, share: wording.shareIn([{ has: new Set(termsOf(text)) }]) }))
     .sort((a, b) => b.share - a.share || a.place - b.place)
   let room = characters
   const chosen = ranked.filter(({ text }) => {

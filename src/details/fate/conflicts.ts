@@ -1,4 +1,5 @@
-import { memoizeWeakly } from '../../support/collections.js'
+import { largest, memoizeWeakly } from '../../support/collections.js'
+import { matchesOf } from '../../text/matches.js'
 import { denialsOf, soundsForbidding, soundsNegative } from './negation.js'
 import type { Passage } from './search.js'
 import type { Sentence } from './sentences.js'
@@ -6,7 +7,7 @@ import { isFigure, termsByWord, termsOf } from './terms.js'
 import { anyHas, type Wording } from './wording.js'
 
 /** The part of a sentence within which a "not" or a neighbouring word counts. */
-export interface Clause {
+interface Clause {
   sentence: Sentence
   /** The terms of each word, in order. */
   words: readonly (readonly string[])[]
@@ -20,7 +21,7 @@ const CLAUSE_END = /[,;]\s|[，；]|\s(?=(?:without|instead of|rather than|befor
 
 const DOES_WITHOUT = /^(?:without|instead of|rather than)\s/i
 
-export const clausesOf = memoizeWeakly((sentence: Sentence): Clause[] => {
+const clausesOf = memoizeWeakly((sentence: Sentence): Clause[] => {
   let followsBan = sentence.isDeniedAbove
   return sentence.text.split(CLAUSE_END).map((text) => {
     const words = termsByWord(text)
@@ -32,7 +33,7 @@ export const clausesOf = memoizeWeakly((sentence: Sentence): Clause[] => {
 })
 
 /** The terms that each "not" of the sentence denies. */
-export const deniedIn = memoizeWeakly(({ text }: Sentence) =>
+const deniedIn = memoizeWeakly(({ text }: Sentence) =>
   denialsOf(text).map(({ text, isOrder }) => ({ terms: termsOf(text), isOrder })),
 )
 
@@ -47,8 +48,8 @@ const FORMERLY = [
 ].map((pattern) => new RegExp(pattern, 'gi'))
 
 /** The terms that the sentence has only as what was since replaced. */
-export const formerIn = memoizeWeakly(({ text, terms }: Sentence): ReadonlySet<string> => {
-  const former = FORMERLY.flatMap((way) => [...text.matchAll(way)].flatMap(([, old = '']) => termsOf(old)))
+const formerIn = memoizeWeakly(({ text, terms }: Sentence): ReadonlySet<string> => {
+  const former = FORMERLY.flatMap((way) => matchesOf(text, way).flatMap(([, old = '']) => termsOf(old)))
   const times = (term: string, list: readonly string[]): number => list.filter((one) => one === term).length
   return new Set(former.filter((term) => times(term, former) >= times(term, terms)))
 })
@@ -81,7 +82,7 @@ function unmatchedDenials(denying: readonly Sentence[], others: readonly Sentenc
 function clausesRepeating(terms: readonly string[], sentences: readonly Sentence[]): Clause[] {
   const clauses = sentences.flatMap(clausesOf)
   const shared = clauses.map(({ has }) => terms.filter((term) => has.has(term)).length)
-  const most = Math.max(1, terms.length / 2, ...shared)
+  const most = Math.max(1, terms.length / 2, largest(shared))
   return clauses.filter((_, index) => shared[index] === most)
 }
 
@@ -90,12 +91,14 @@ function clausesRepeating(terms: readonly string[], sentences: readonly Sentence
  * clause has to forbid one of them, or be negative about the act, which is the first.
  */
 export function liftedBans({ sentences }: Wording, passage: Passage): (readonly string[])[] {
-  const clauses = passage.flatMap(clausesOf)
   const carriesOn = ([act = '', ...rest]: readonly string[], { has, isNegative, forbids }: Clause): boolean =>
     (isNegative && has.has(act)) || (forbids && [act, ...rest].some((term) => has.has(term)))
   return sentences
     .flatMap(deniedIn)
-    .filter(({ isOrder, terms }) => isOrder && terms.length > 0 && !clauses.some((one) => carriesOn(terms, one)))
+    .filter(
+      ({ isOrder, terms }) =>
+        isOrder && terms.length > 0 && !passage.flatMap(clausesOf).some((one) => carriesOn(terms, one)),
+    )
     .map(({ terms }) => terms)
 }
 
@@ -111,16 +114,17 @@ export function replacedTerms(wording: Wording, passage: Passage): string[] {
   const clauses = passage.flatMap(clausesOf)
   return wording.sentences.flatMap(clausesOf).flatMap(({ words: own }) =>
     own.flatMap((word, at) => {
-      const inItsPlace = clauses.flatMap(({ words, sentence }) =>
-        words
-          .filter((_, to) => isSamePlace(own, at, words, to))
-          .flat()
-          .filter((term) => !formerIn(sentence).has(term)),
-      )
+      const inItsPlace: string[] = []
+      for (const { words, sentence } of clauses) {
+        for (const [to, other] of words.entries()) {
+          if (!isSamePlace(own, at, words, to)) continue
+          for (const term of other) if (!formerIn(sentence).has(term)) inItsPlace.push(term)
+        }
+      }
       return word.filter((term) =>
         isFigure(term)
           ? inItsPlace.some(isFigure) && !inItsPlace.includes(term)
-          : !anyHas(passage, term) && inItsPlace.some((other) => !wording.terms.includes(other)),
+          : !anyHas(passage, term) && inItsPlace.some((other) => !wording.has.has(other)),
       )
     }),
   )
@@ -128,7 +132,11 @@ export function replacedTerms(wording: Wording, passage: Passage): string[] {
 
 /** One neighbour is enough to place a figure. For any other word, both have to agree. */
 function isSamePlace(own: readonly Word[], at: number, other: readonly Word[], to: number): boolean {
-  const sides = [-1, 1].filter((step) => own[at + step] !== undefined)
-  const agreeing = sides.filter((step) => own[at + step]?.some((term) => other[to + step]?.includes(term))).length
-  return agreeing > 0 && (agreeing === sides.length || (own[at] ?? []).some(isFigure))
+  const [before, after] = [agree(own[at - 1], other[to - 1]), agree(own[at + 1], other[to + 1])]
+  return Boolean(before || after) && ((before !== false && after !== false) || (own[at] ?? []).some(isFigure))
+}
+
+/** Nothing where there is no word of its own to compare. */
+function agree(own: Word | undefined, other: Word | undefined): boolean | undefined {
+  return own?.some((term) => other?.includes(term))
 }

@@ -1,25 +1,27 @@
-import { memoizeWeakly } from '../../support/collections.js'
+import { largest, memoizeWeakly } from '../../support/collections.js'
+import { Corpus } from '../../text/corpus.js'
 import { excerptAround } from '../../text/plain-text.js'
 import { AnswerSearch } from './answer-search.js'
 import type { AnswerClaim, Claim, FateFinding } from './fate.js'
 import { denialsOf } from './negation.js'
-import { type Rarity, rarityIn } from './rarity.js'
-import { bestOf, type Match, nearestMatch, rankSentences, searchBlocks } from './search.js'
-import { type Block, blockReader } from './searchable-text.js'
+import { bestOf, type Match, nearestMatch, rankSentences, searchContext } from './search.js'
+import { TermIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { StatementSearch } from './statement-search.js'
-import { MOST, Wording } from './wording.js'
+import { MOST, type Rarity, rarityIn, Wording } from './wording.js'
 
 /** A claim, ready to be looked for in any context. */
-export interface Matcher {
-  match(blocks: readonly Block[]): Match
+interface Matcher {
+  match(context: TermIndex): Match
   /** What comes closest, where `match` found no passage. */
-  nearest(blocks: readonly Block[]): Match
+  nearest(context: TermIndex): Match
 }
 
-export function toMatcher(claim: Claim, rarity: Rarity): Matcher {
-  if (!('statement' in claim)) return answerMatcher(claim, rarity)
-  return statementMatcher(new Wording(sentencesOf(claim.statement), rarity))
+type ReadSentences = (text: string) => Sentence[]
+
+function toMatcher(claim: Claim, rarity: Rarity, read: ReadSentences): Matcher {
+  if (!('statement' in claim)) return answerMatcher(claim, rarity, read)
+  return statementMatcher(new Wording(read(claim.statement), rarity))
 }
 
 const UNKNOWABLE: Match = { fate: 'unclear', support: 0 }
@@ -28,23 +30,24 @@ function statementMatcher(statement: Wording): Matcher {
   // "Yes, do that" has no word by which a paraphrase could be known.
   if (statement.terms.length === 0) return { match: () => UNKNOWABLE, nearest: () => UNKNOWABLE }
   const search = new StatementSearch(statement)
-  return { match: (blocks) => searchBlocks(search, blocks), nearest: (blocks) => nearestMatch(search, blocks) }
+  return { match: (context) => searchContext(search, context), nearest: (context) => nearestMatch(search, context) }
 }
 
 /** It is not known which sentence of the evidence an answer was worked out from. */
 const SENTENCES_OF_A_PREMISE = 3
 
-function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
-  const toWording = (text: string): Wording => new Wording(sentencesOf(text), rarity)
+function answerMatcher(claim: AnswerClaim, rarity: Rarity, read: ReadSentences): Matcher {
+  const toWording = (text: string): Wording => new Wording(read(text), rarity)
   const toWordings = (texts: readonly string[] = []): Wording[] => texts.map(toWording).filter(({ weight }) => weight)
   const answers = toWordings(claim.answers)
   const stale = toWordings(claim.stale)
   const asked = toWording([claim.question, ...(claim.cues ?? [])].join('\n'))
 
-  const answerIn = (sentence: Sentence): number => Math.max(0, ...answers.map((answer) => answer.shareIn([sentence])))
+  const answerIn = (sentence: Sentence): number =>
+    Math.max(0, largest(answers.map((answer) => answer.shareIn([sentence]))))
   const mostTelling = (sentences: readonly Sentence[], count = 1): Sentence[] =>
     rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, count)
-  const keySentences = claim.evidence.flatMap((text) => mostTelling(sentencesOf(linesWith(claim.answers, text))))
+  const keySentences = claim.evidence.flatMap((text) => mostTelling(read(linesWith(claim.answers, text))))
   const source = new Wording(mostTelling(keySentences), rarity)
   const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
   const needsSubject = claim.question !== undefined
@@ -52,19 +55,18 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity): Matcher {
 
   // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
   const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
-  const premiseOf = (text: string): Wording =>
-    new Wording(mostTelling(sentencesOf(text), SENTENCES_OF_A_PREMISE), rarity)
+  const premiseOf = (text: string): Wording => new Wording(mostTelling(read(text), SENTENCES_OF_A_PREMISE), rarity)
   const premises = (isWorkedOut ? claim.evidence : []).map(
     (text) => new StatementSearch(premiseOf(text), { partIsEnough: false }),
   )
 
   return {
-    match: (blocks) =>
+    match: (context) =>
       bestOf([
-        ...searches.map((search) => searchBlocks(search, blocks)),
-        allOf(premises.map((premise) => searchBlocks(premise, blocks))),
+        ...searches.map((search) => searchContext(search, context)),
+        allOf(premises.map((premise) => searchContext(premise, context))),
       ]),
-    nearest: (blocks) => bestOf(searches.slice(0, 1).map((search) => nearestMatch(search, blocks))),
+    nearest: (context) => bestOf(searches.slice(0, 1).map((search) => nearestMatch(search, context))),
   }
 }
 
@@ -83,7 +85,7 @@ function allOf(matches: readonly Match[]): Match {
 const PASSAGE_LENGTH = 300
 
 /** The claim's own words, if the context has them all word for word. */
-export function findVerbatim(claim: Claim, blocks: readonly string[]): string | undefined {
+function findVerbatim(claim: Claim, blocks: readonly string[]): string | undefined {
   const isThere = (text: string): boolean => blocks.some((block) => standsIn(block, text.trim()))
   if ('statement' in claim) return isThere(claim.statement) ? claim.statement : undefined
   const { evidence, answers } = claim
@@ -97,7 +99,7 @@ const RUNS_ON = /^(?:\w\w|\d[.,]\d)/
 
 /** "port 654" does not stand in "port 6543", nor "push to main" in "never push to main". */
 function standsIn(block: string, text: string): boolean {
-  if (!text) return false
+  if (!text || text.length > block.length) return false
   for (let at = block.indexOf(text); at >= 0; at = block.indexOf(text, at + 1)) {
     const end = at + text.length
     if (RUNS_ON.test(block.slice(end - 1, end + 2)) || (at > 0 && RUNS_ON.test(block.slice(at - 1, at + 2)))) continue
@@ -117,19 +119,21 @@ export type FindFate = (claim: Claim, blocks: readonly string[], options?: { fat
  * Make one for each session. `history` has the text of each message, without tool output, and tells which words are
  * rare. Work on a block and on a claim is remembered, so pass the same claim object for every context.
  */
-export function fateFinder(history: readonly string[]): FindFate {
+export function fateFinder(history: readonly string[], corpus = new Corpus()): FindFate {
   let rarity: Rarity | undefined
-  const read = blockReader()
+  const sentences = new Map<string, Sentence>()
+  const read: ReadSentences = (text) => sentencesOf(text, sentences)
+  const index = new TermIndex(corpus, read)
   const matcherOf = memoizeWeakly((claim: Claim) => {
     rarity ??= rarityIn(history)
-    return toMatcher(claim, rarity)
+    return toMatcher(claim, rarity, read)
   })
   return (claim, texts, { fateOnly } = {}) => {
     const verbatim = findVerbatim(claim, texts)
     if (verbatim !== undefined) return { fate: 'kept', support: 1, passage: verbatim }
-    const [matcher, blocks] = [matcherOf(claim), texts.map(read)]
-    const found = matcher.match(blocks)
-    const { fate, support, passage } = found.passage || fateOnly ? found : matcher.nearest(blocks)
+    const [matcher, context] = [matcherOf(claim), index.open(texts)]
+    const found = matcher.match(context)
+    const { fate, support, passage } = found.passage || fateOnly ? found : matcher.nearest(context)
     return { fate, support, passage: passage?.map(({ text }) => text).join(' … ') }
   }
 }

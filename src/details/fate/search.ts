@@ -1,5 +1,5 @@
 import { FATES, type Fate } from './fate.js'
-import type { Block } from './searchable-text.js'
+import type { SearchableText, TermIndex } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
 
 /** Sentences of one block that are read together, the main one first. */
@@ -13,13 +13,13 @@ export interface Match {
 
 /** One way for a context to say a claim. */
 export interface Search {
-  /** The most support that the block could give, told without reading its sentences. */
-  ceiling(block: Block): number
-  /** Below this ceiling, a block cannot keep the claim. */
+  /** The most support that each text could give, told without reading its sentences. */
+  ceilings(context: TermIndex): number[]
+  /** Below this ceiling, a text cannot keep the claim. */
   leastToKeep: number
-  /** False where the block lacks so many terms that the claim is sure to be lost in it. */
-  couldSay(block: Block): boolean
-  match(block: Block): Match
+  /** For each text, false where it lacks so many terms that the claim is sure to be lost in it. */
+  couldSay(context: TermIndex): boolean[]
+  match(text: SearchableText): Match
 }
 
 const NO_MATCH: Match = { fate: 'lost', support: 0 }
@@ -33,29 +33,32 @@ export function bestOf(matches: readonly Match[]): Match {
 /** Highest score first. Ties go by the terms, so that neither a sentence's place nor its inflections matter. */
 export function rankSentences(sentences: Iterable<Sentence>, score: (sentence: Sentence) => number): Sentence[] {
   return Array.from(sentences, (sentence) => ({ sentence, score: score(sentence) }))
-    .sort((a, b) => b.score - a.score || (a.sentence.terms.join() < b.sentence.terms.join() ? -1 : 1))
+    .sort((a, b) => b.score - a.score || (a.sentence.sortKey < b.sentence.sortKey ? -1 : 1))
     .map(({ sentence }) => sentence)
 }
 
-/** The best match in the blocks that could say the claim. */
-export function searchBlocks(search: Search, blocks: readonly Block[]): Match {
-  const likeliestFirst = blocks
-    .filter((block) => search.couldSay(block))
-    .map((block) => ({ block, ceiling: search.ceiling(block) }))
+/** The best match in the texts that could say the claim. */
+export function searchContext(search: Search, context: TermIndex): Match {
+  const couldSay = search.couldSay(context)
+  if (!couldSay.includes(true)) return NO_MATCH
+  const ceilings = search.ceilings(context)
+  const likeliestFirst = context.texts
+    .filter(({ place }) => couldSay[place])
+    .map((text) => ({ text, ceiling: ceilings[text.place] ?? 0 }))
     .sort((a, b) => b.ceiling - a.ceiling)
   let best = NO_MATCH
-  for (const { block, ceiling } of likeliestFirst) {
+  for (const { text, ceiling } of likeliestFirst) {
     if (best.fate === 'unclear' && ceiling < search.leastToKeep) break
-    best = bestOf([best, search.match(block)])
+    best = bestOf([best, search.match(text)])
     if (best.fate === 'kept') break
   }
   return best
 }
 
-/** For a claim that is lost: what comes closest in the block that has most of it. */
-export function nearestMatch(search: Search, blocks: readonly Block[]): Match {
-  const ceilings = blocks.map((block) => search.ceiling(block))
+/** For a claim that is lost: what comes closest in the text that has most of it. */
+export function nearestMatch(search: Search, context: TermIndex): Match {
+  const ceilings = search.ceilings(context)
   const most = ceilings.reduce((a, b) => Math.max(a, b), 0)
-  const block = blocks[ceilings.indexOf(most)]
-  return block && most > 0 ? search.match(block) : NO_MATCH
+  const text = context.texts[ceilings.indexOf(most)]
+  return text && most > 0 ? search.match(text) : NO_MATCH
 }

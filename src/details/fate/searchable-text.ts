@@ -1,58 +1,99 @@
-import { type Sentence, sentencesOf } from './sentences.js'
-import { termSetOf } from './terms.js'
+import { memoizeWeakly, unique } from '../../support/collections.js'
+import { type Corpus, oncePerPiece, type Piece } from '../../text/corpus.js'
+import type { Sentence } from './sentences.js'
+import { termsOf } from './terms.js'
+import type { Wording } from './wording.js'
 
-/** A text of the context. Most have nothing to do with a claim, so they are parted into sentences only on demand. */
-export class Block {
-  readonly has: ReadonlySet<string>
+/** A block of a context. Most have nothing to do with a claim, so they are parted into sentences only on demand. */
+export class SearchableText {
   private byTerm?: Map<string, Sentence[]>
+  /** Its place in the context that is being searched, if it is in that. */
+  place = -1
 
-  constructor(
-    readonly text: string,
-    private readonly knownSentences?: Map<string, Sentence>,
-  ) {
-    this.has = termSetOf(text)
-  }
+  constructor(private readonly sentences: () => readonly Sentence[]) {}
 
-  /** The sentences that have any of the terms, each with those that it has. */
-  sharing(terms: Iterable<string>): Map<Sentence, string[]> {
-    this.byTerm ??= indexByTerm(sentencesOf(this.text, this.knownSentences))
-    const shared = new Map<Sentence, string[]>()
-    for (const term of terms) for (const sentence of this.byTerm.get(term) ?? []) addTo(shared, sentence, term)
+  /** The sentences that have any of the terms, each with how many of them. */
+  sharing(terms: Iterable<string>): Map<Sentence, number> {
+    this.byTerm ??= indexByTerm(this.sentences())
+    const shared = new Map<Sentence, number>()
+    for (const term of terms)
+      for (const sentence of this.byTerm.get(term) ?? []) shared.set(sentence, (shared.get(sentence) ?? 0) + 1)
     return shared
   }
 }
 
 function indexByTerm(sentences: readonly Sentence[]): Map<string, Sentence[]> {
   const byTerm = new Map<string, Sentence[]>()
-  for (const sentence of sentences) for (const term of sentence.has) addTo(byTerm, term, sentence)
+  for (const sentence of sentences) {
+    for (const term of sentence.has) {
+      const holders = byTerm.get(term)
+      if (holders) holders.push(sentence)
+      else byTerm.set(term, [sentence])
+    }
+  }
   return byTerm
 }
 
-function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key)
-  if (group) group.push(value)
-  else groups.set(key, [value])
-}
+/**
+ * Knows which texts of a session have each term, so that a claim is weighed against a whole context by looking up its
+ * own few terms. One context is open at a time, and the figures are by the place of its `texts`.
+ */
+export class TermIndex {
+  texts: readonly SearchableText[] = []
+  private readonly holders = new Map<string, SearchableText[]>()
 
-/** Enough for several of the largest contexts. A strategy may write a new text for every probe. */
-const MOST_CHARACTERS_KEPT = 8_000_000
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly read: (text: string) => Sentence[],
+  ) {}
 
-/** Reads each text once, however many contexts have it. */
-export function blockReader(): (text: string) => Block {
-  const known = new Map<string, Block>()
-  const sentences = new Map<string, Sentence>()
-  let characters = 0
-  return (text) => {
-    let block = known.get(text)
-    if (block) return block
-    characters += text.length
-    if (characters > MOST_CHARACTERS_KEPT) {
-      known.clear()
-      sentences.clear()
-      characters = text.length
+  open(blocks: readonly string[]): this {
+    const texts = this.textsOf(this.corpus.listOf(blocks))
+    if (texts === this.texts) return this
+    for (const text of this.texts) text.place = -1
+    texts.forEach((text, place) => {
+      text.place = place
+    })
+    this.texts = texts
+    return this
+  }
+
+  /** The share of the wording's weight that each text has. */
+  shares({ terms, rarity, weight }: Wording): number[] {
+    return this.weigh(terms, rarity).map((found) => found && found / weight)
+  }
+
+  /** How many of the terms each text has. */
+  counts(terms: readonly string[]): number[] {
+    return this.weigh(terms, () => 1)
+  }
+
+  private weigh(terms: readonly string[], weightOf: (term: string) => number): number[] {
+    const found = new Array<number>(this.texts.length).fill(0)
+    for (const term of terms) {
+      const weight = weightOf(term)
+      for (const { place } of this.holders.get(term) ?? []) if (place >= 0) found[place] = (found[place] ?? 0) + weight
     }
-    block = new Block(text, sentences)
-    known.set(text, block)
-    return block
+    return found
+  }
+
+  private readonly textsOf = memoizeWeakly((pieces: readonly Piece[]) => unique(pieces).map(this.textOf))
+
+  private readonly textOf = oncePerPiece((piece): SearchableText => {
+    const text = new SearchableText(() => this.read(piece.text))
+    for (const line of piece.lines)
+      for (const holders of this.holdersOfLine(line)) if (holders.at(-1) !== text) holders.push(text)
+    return text
+  })
+
+  private readonly holdersOfLine = oncePerPiece(({ text }) => termsOf(text).map((term) => this.holdersOf(term)))
+
+  private holdersOf(term: string): SearchableText[] {
+    let holders = this.holders.get(term)
+    if (!holders) {
+      holders = []
+      this.holders.set(term, holders)
+    }
+    return holders
   }
 }

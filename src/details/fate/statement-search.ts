@@ -1,8 +1,8 @@
-import { memoizeWeakly, sum } from '../../support/collections.js'
+import { largest, memoizeWeakly, sum } from '../../support/collections.js'
 import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import { bestOf, type Match, type Passage, rankSentences, type Search } from './search.js'
-import type { Block } from './searchable-text.js'
+import type { SearchableText, TermIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { isFigure, termsByWord } from './terms.js'
 import { anyHas, MOST, Wording } from './wording.js'
@@ -28,32 +28,49 @@ const CLAUSE_END = /[,;:|]\s|[()—，；]|\s(?:-|so|since|because|but|which)\s/
 /** Looks for a statement by the share of its weight that a passage has. */
 export class StatementSearch implements Search {
   readonly leastToKeep = MOST
-  private readonly clauses: readonly Wording[]
-  private readonly words: readonly (readonly string[])[]
+  private ownClauses?: readonly Wording[]
+  private ownWords?: readonly (readonly string[])[]
 
   constructor(
     private readonly statement: Wording,
     private readonly options = { partIsEnough: true },
-  ) {
-    const texts = statement.sentences.map(({ text }) => text)
-    this.words = [...new Map(termsByWord(texts.join(' ')).map((word) => [word.join(), word])).values()]
-    this.clauses = texts
-      .flatMap((text) => text.split(CLAUSE_END))
-      .map((text) => new Wording(sentencesOf(text), statement.rarity))
-      .filter(({ terms, weight }) => terms.length > 1 && weight > (statement.weight * LARGE_PART) / 2)
+  ) {}
+
+  /** Those that are a large enough part of it. */
+  private get clauses(): readonly Wording[] {
+    const { sentences, rarity, weight: whole } = this.statement
+    this.ownClauses ??= sentences
+      .flatMap(({ text }) => text.split(CLAUSE_END))
+      .map((text) => new Wording(sentencesOf(text), rarity))
+      .filter(({ terms, weight }) => terms.length > 1 && weight > (whole * LARGE_PART) / 2)
+    return this.ownClauses
   }
 
-  ceiling(block: Block): number {
-    return this.statement.shareIn([block])
+  /** The terms of each distinct word. */
+  private get words(): readonly (readonly string[])[] {
+    if (!this.ownWords) {
+      const words = termsByWord(this.statement.sentences.map(({ text }) => text).join(' '))
+      this.ownWords = [...new Map(words.map((word) => [word.join(), word])).values()]
+    }
+    return this.ownWords
   }
 
-  couldSay(block: Block): boolean {
-    const ceiling = this.ceiling(block)
-    if (!this.options.partIsEnough) return ceiling >= LOST_BELOW
-    return ceiling >= LEAST_OF_AN_ABRIDGEMENT || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && this.hasClause(block))
+  ceilings(context: TermIndex): number[] {
+    return context.shares(this.statement)
   }
 
-  readonly match = memoizeWeakly((block: Block): Match => {
+  couldSay(context: TermIndex): boolean[] {
+    const ceilings = this.ceilings(context)
+    if (!this.options.partIsEnough) return ceilings.map((ceiling) => ceiling >= LOST_BELOW)
+    const ofClauses = this.clauses.map((clause) => context.shares(clause))
+    const hasClause = (place: number): boolean => ofClauses.some((shares) => (shares[place] ?? 0) >= NEARLY_ALL)
+    return ceilings.map(
+      (ceiling, place) =>
+        ceiling >= LEAST_OF_AN_ABRIDGEMENT || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && hasClause(place)),
+    )
+  }
+
+  readonly match = memoizeWeakly((block: SearchableText): Match => {
     const matches: Match[] = []
     const passages = this.passagesIn(block).map((passage) => ({ passage, support: this.statement.shareIn(passage) }))
     for (const { passage, support } of passages.sort((a, b) => b.support - a.support)) {
@@ -74,11 +91,11 @@ export class StatementSearch implements Search {
     const { rarity } = this.statement
     const shared = this.wordsIn(main)
     if (support < LEAST_OF_AN_ABRIDGEMENT || shared.length < SEVERAL_WORDS) return false
-    const isDrawnFromIt = new Wording([main], rarity).shareIn([{ has: new Set(this.statement.terms) }]) >= MOST
-    return isDrawnFromIt || sum(shared.map((word) => Math.min(1, Math.max(...word.map(rarity))))) >= BEYOND_CHANCE
+    const isDrawnFromIt = new Wording([main], rarity).shareIn([this.statement]) >= MOST
+    return isDrawnFromIt || sum(shared.map((word) => Math.min(1, largest(word.map(rarity))))) >= BEYOND_CHANCE
   }
 
-  private hasClause(text: Sentence | Block): boolean {
+  private hasClause(text: Sentence): boolean {
     return this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
   }
 
@@ -86,12 +103,12 @@ export class StatementSearch implements Search {
    * A summary may spread a detail over several sentences, so one that shares enough words may join the main one.
    * Where they stand in the block plays no part.
    */
-  private passagesIn(block: Block): Passage[] {
+  private passagesIn(block: SearchableText): Passage[] {
     const { statement } = this
     // One word in common with a longer statement is chance.
     const fewest = statement.terms.length > 3 ? 2 : 1
     const related = [...block.sharing(statement.terms)].flatMap(([sentence, shared]) =>
-      shared.length >= fewest && (statement.isBare || !sentence.isBare) ? sentence : [],
+      shared >= fewest && (statement.isBare || !sentence.isBare) ? sentence : [],
     )
     const ranked = rankSentences(related, (sentence) => statement.shareIn([sentence]))
     const joiners = ranked.filter((sentence) => this.wordsIn(sentence).length >= SEVERAL_WORDS)

@@ -7,7 +7,7 @@ function wordSet(list: string): ReadonlySet<string> {
 }
 
 /** Words of conversation and of reporting it, which a summary adds and drops without changing a detail. */
-export const FILLER = wordSet(`
+const FILLER = wordSet(`
   according actually agent already always anything assistant currently ever everything get gets getting going good got
   great hey hmm kindly know let lets like likely looks made make makes making maybe mean means need needed needs oh ok
   okay one ones perfect please probably really remember right said say says see seems something still sure thank thanks
@@ -26,7 +26,7 @@ const ALIKE = `
   character char chars|config configuration|database db|directory dir folder|doc documentation|minute min mins
   repository repo|second sec secs`
 
-export const SAME_AS: ReadonlyMap<string, string> = new Map(
+const SAME_AS: ReadonlyMap<string, string> = new Map(
   ALIKE.trim()
     .split(/\s*[|\n]\s*/)
     .map((line) => line.split(' '))
@@ -55,13 +55,6 @@ const known = new Map<string, readonly string[]>()
 export function termsOf(text: string): string[] {
   const terms: string[] = []
   for (const word of text.split(/\s+/)) for (const term of termsOfWord(word)) terms.push(term)
-  return terms
-}
-
-/** The same, each once. A long text repeats most of its words. */
-export function termSetOf(text: string): Set<string> {
-  const terms = new Set<string>()
-  for (const word of new Set(text.split(/\s+/))) for (const term of termsOfWord(word)) terms.add(term)
   return terms
 }
 

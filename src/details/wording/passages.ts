@@ -124,7 +124,7 @@ function blocksOf(lines: readonly Line[]): Block[] {
     if (line.form === 'heading') start(shorten(line.text.replace(BOLD, '$1'), LONGEST_LEAD))
     else if (line.form === 'prose' && isAfterGap && !isIntroduced) start('')
     if (line.form === 'prose' || line.form === 'item' || block.parts.length === 0) block.parts.push([])
-    if (line.form !== 'heading') block.parts.at(-1)?.push(...sentencesOf(line))
+    if (line.form !== 'heading') for (const sentence of sentencesOf(line)) block.parts.at(-1)?.push(sentence)
     isAfterGap = line.form === 'blank'
     if (!isAfterGap) previous = line
   }

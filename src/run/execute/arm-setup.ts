@@ -1,10 +1,10 @@
-import { type Asked, type ReplayPlan, replay } from '../../replay/replay.js'
-import { windowBudget } from '../../replay/window-budget.js'
+import { replay } from '../../replay/replay.js'
+import { type Asked, type ReplayPlan, windowBudget } from '../../replay/replay-plan.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
 import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
-import { groupBy } from '../../support/collections.js'
+import { groupBy, smallest } from '../../support/collections.js'
 import { placeCompactions } from '../../turns/place-compactions.js'
 import type { SessionContext } from './contexts.js'
 
@@ -88,10 +88,10 @@ function heldToSizes(
   sizes: ReadonlyMap<ProbeFacts, number>,
   ask: (query: string) => Asked,
 ): Pass[] {
-  const smallest = Math.max(1, Math.min(...sizes.values()))
-  return [...groupBy(sizes, ([, size]) => Math.floor(Math.log2(size / smallest))).values()].map((band) => ({
+  const least = Math.max(1, smallest(sizes.values()))
+  return [...groupBy(sizes, ([, size]) => Math.floor(Math.log2(size / least))).values()].map((band) => ({
     strategy,
-    capacity: Math.min(...band.map(([, size]) => size)),
+    capacity: smallest(band.map(([, size]) => size)),
     probes: band.map(([facts]) => facts),
     atProbe: (facts, query) => ({ query: ask(query).query, budget: sizes.get(facts) ?? 0 }),
   }))

@@ -17,6 +17,7 @@ import type { Results } from '../../store/run-log.js'
 import type { TextTable } from '../../store/texts.js'
 import { StrategyFailed } from '../../strategies/strategy.js'
 import { messageOf } from '../../support/errors.js'
+import type { Corpus } from '../../text/corpus.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import type { Timeline } from '../../turns/timeline.js'
 import type { OpenStrategy } from '../open-strategies.js'
@@ -50,7 +51,7 @@ export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'promp
   probes: ProbeFacts[]
   texts: TextTable
   countTokens: CountTokens
-  normalised(text: string): string
+  corpus: Corpus
   extractive: Summarize
 }
 

@@ -8,9 +8,9 @@ import type { Manifest } from '../../store/manifest.js'
 import type { ProbeInfo, RunRecord, StoredItem } from '../../store/records.js'
 import { Results } from '../../store/run-log.js'
 import { TextTable } from '../../store/texts.js'
-import { memoize, sum, unique } from '../../support/collections.js'
-import { normalise } from '../../text/normalise.js'
-import { type CountTokens, loadTokenizer, rememberCounts } from '../../text/tokenizer.js'
+import { sum, unique } from '../../support/collections.js'
+import { Corpus } from '../../text/corpus.js'
+import { type CountTokens, countingIn, loadTokenizer } from '../../text/tokenizer.js'
 import { toTimeline } from '../../turns/timeline.js'
 import { type Item, sourceOf } from '../../turns/turn.js'
 import { armSetups } from './arm-setup.js'
@@ -35,14 +35,14 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   const results = new Results()
   for (const record of job.earlier) results.add(record)
   const logged = results.sessions.get(given.id)
-  const countTokens = rememberCounts(await loadTokenizer(settings))
+  const corpus = new Corpus()
+  const countTokens = countingIn(corpus, await loadTokenizer(settings))
   const written = logged?.written ?? (await writtenProbes(given, settings, host, countTokens))
   if (settings.probeWriter && !written) return
 
   const session = { ...given, probes: [...(given.probes ?? []), ...(written ?? [])] }
-  const normalised = memoize(normalise)
   const timeline = toTimeline(session, countTokens)
-  const probes = session.probes.map((probe) => probeFacts(probe, timeline, normalised))
+  const probes = session.probes.map((probe) => probeFacts(probe, timeline, corpus))
   const texts = await TextTable.open(job.dir, session.id)
   const extractive = extractiveSummarizer(countTokens)
   const emit = (record: RunRecord): void => {
@@ -58,7 +58,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   const context: SessionContext = {
     ...{ ...host, emit, settings, prompt, compactedOnly, results },
     fateJudges: job.skipsFateJudges ? [] : settings.judges,
-    ...{ session, timeline, probes, texts, countTokens, normalised, extractive },
+    ...{ session, timeline, probes, texts, countTokens, corpus, extractive },
   }
   const arms = job.arms.filter((arm) => budgetOf(arm).kind === 'window' || hasReadableCompaction(session))
 
@@ -98,7 +98,7 @@ async function writtenProbes(
   })
 }
 
-function infoOf(facts: ProbeFacts, { texts, timeline, normalised }: SessionContext): ProbeInfo {
+function infoOf(facts: ProbeFacts, { texts, timeline, corpus }: SessionContext): ProbeInfo {
   const { probe, turn, query, evidence, age, reworded } = facts
   const { id, kind, question, statement, answers, stale, origin } = probe
   const stored = (item: Item): StoredItem => ({
@@ -106,7 +106,7 @@ function infoOf(facts: ProbeFacts, { texts, timeline, normalised }: SessionConte
     turn: item.turn,
     text: texts.idOf(item.text),
   })
-  const use = laterUse(facts, timeline, normalised)
+  const use = laterUse(facts, timeline, corpus)
   const sources = unique(evidence.map(sourceOf))
   return {
     ...{ id, kind, question, statement, answers, stale, origin, turn, age, reworded },
