@@ -7,16 +7,11 @@ export function contentTokens(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[a-z][a-z0-9]{3,}/g))
 }
 
-export function shareFound(queryTokens: ReadonlySet<string>, among: ReadonlySet<string>): number {
-  if (queryTokens.size === 0) return 0
-  let found = 0
-  for (const token of queryTokens) if (among.has(token)) found++
-  return found / queryTokens.size
-}
-
 /** The share of the query's words that are among the text's. */
 export function relevanceToQuery(text: string, queryTokens: ReadonlySet<string>): number {
-  return shareFound(queryTokens, contentTokens(text))
+  if (queryTokens.size === 0) return 0
+  const among = contentTokens(text)
+  return [...queryTokens].filter((token) => among.has(token)).length / queryTokens.size
 }
 
 /** The relevance that an older turn needs. It rises as the history fills the budget. */

@@ -1,4 +1,4 @@
-import { contentTokens, scaledRelevanceFloor, shareFound } from './relevance.js'
+import { contentTokens, scaledRelevanceFloor } from './relevance.js'
 import { DEFAULT_ENCODING, type EstimatorOptions } from './tokens.js'
 
 interface HasQa {
@@ -13,16 +13,41 @@ export interface SelectRelevantTurnsOptions extends EstimatorOptions {
   floorCurve?: number
 }
 
-const wordsByTurn = new WeakMap<HasQa, { qa: string; words: Set<string> }>()
+/** The turns' texts, and for each word the turns that have it. */
+interface WordIndex {
+  qas: string[]
+  holders: Map<string, number[]>
+}
 
-/** `relevanceToQuery` of the turn's `qa`, without splitting the turn into words again for every query. */
-export function turnRelevance(turn: HasQa, queryTokens: ReadonlySet<string>): number {
-  let known = wordsByTurn.get(turn)
-  if (known?.qa !== turn.qa) {
-    known = { qa: turn.qa, words: contentTokens(turn.qa) }
-    wordsByTurn.set(turn, known)
+const indexByFirstTurn = new WeakMap<HasQa, WordIndex>()
+
+/** A history mostly grows at its end, so its index is kept, and made anew only when an earlier turn has changed. */
+function wordIndexOf(turns: readonly HasQa[]): WordIndex {
+  const [first] = turns
+  const known = first && indexByFirstTurn.get(first)
+  const isValid = known && turns.every(({ qa }, at) => at >= known.qas.length || qa === known.qas[at])
+  const index: WordIndex = isValid ? known : { qas: [], holders: new Map() }
+  if (first && !isValid) indexByFirstTurn.set(first, index)
+  for (const { qa } of turns.slice(index.qas.length)) {
+    for (const word of contentTokens(qa)) {
+      const holders = index.holders.get(word)
+      if (holders) holders.push(index.qas.length)
+      else index.holders.set(word, [index.qas.length])
+    }
+    index.qas.push(qa)
   }
-  return shareFound(queryTokens, known.words)
+  return index
+}
+
+/** `relevanceToQuery` of each turn's `qa`, without reading every turn again for every query. */
+export function turnRelevances(turns: readonly HasQa[], query: string): number[] {
+  const { holders } = wordIndexOf(turns)
+  const queryTokens = contentTokens(query)
+  const found = turns.map(() => 0)
+  for (const token of queryTokens) {
+    for (const at of holders.get(token) ?? []) if (at < turns.length) found[at] = (found[at] ?? 0) + 1
+  }
+  return found.map((count) => count && count / queryTokens.size)
 }
 
 /** How many turns are older than the recent ones, and the relevance that they need. */
@@ -49,8 +74,8 @@ export function selectRelevantTurns<T extends HasQa>(
   options: SelectRelevantTurnsOptions,
 ): T[] {
   const { older, floor } = relevanceBar(turns, options)
-  const queryTokens = contentTokens(query)
-  return turns.filter((turn, index) => index >= older || turnRelevance(turn, queryTokens) >= floor)
+  const relevances = turnRelevances(turns, query)
+  return turns.filter((_, index) => index >= older || (relevances[index] ?? 0) >= floor)
 }
 
 /** The newest turns whose `qa` fits. The newest of all always stays. */

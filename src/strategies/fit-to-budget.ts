@@ -41,6 +41,30 @@ export function fitToBudget(
   countTokens: CountTokens,
   summary?: string,
 ): Fitted {
+  const all = itemsOf(turns)
+  const room = budget - (summary ? countTokens(summary) : 0)
+  const allFit = room >= 0 && newestThatFit(all, room, countTokens).length === all.length
+  const { stays, refused } = allFit
+    ? { stays: () => true, refused: false }
+    : subtract(turns, budget, countTokens, summary)
+  const blocks = layOut(all.filter(stays))
+  return {
+    blocks: summary ? [summary, ...blocks] : blocks,
+    refused,
+    shed: () => ({
+      items: all.filter((item) => !stays(item)),
+      cause: 'shed',
+      detail: 'It went for the budget: tool calls first, then the oldest.',
+    }),
+  }
+}
+
+function subtract(
+  turns: readonly Turn[],
+  budget: number,
+  countTokens: CountTokens,
+  summary?: string,
+): { stays(item: Item): boolean; refused: boolean } {
   const messages = weighedMessages(turns, countTokens)
   if (summary) messages.unshift({ id: DEFAULT_SUMMARY_MESSAGE_ID, content: summary, createdAt: { toMillis: () => -1 } })
   const toolCalls: WorkingToolCall[] = []
@@ -63,16 +87,7 @@ export function fitToBudget(
   const firstMessage = set.messages[summary ? 1 : 0]?.createdAt.toMillis() ?? Infinity
   const firstCall = set.toolCalls?.[0]?.createdAtMs ?? Infinity
   const stays = (item: Item): boolean => item.position >= (isToolCall(item) ? firstCall : firstMessage)
-  const blocks = layOut(itemsOf(turns, stays))
-  return {
-    blocks: summary ? [summary, ...blocks] : blocks,
-    refused,
-    shed: () => ({
-      items: itemsOf(turns, (item) => !stays(item)),
-      cause: 'shed',
-      detail: 'It went for the budget: tool calls first, then the oldest.',
-    }),
-  }
+  return { stays, refused }
 }
 
 /** A date line is charged to the last message under it, since it stays for as long as that one does. */

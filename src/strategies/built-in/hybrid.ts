@@ -1,7 +1,8 @@
 import { sum } from '../../support/collections.js'
 import { defineStrategy } from '../define-strategy.js'
 import { fitToBudget } from '../fit-to-budget.js'
-import { RECALL_DEFAULTS, RecallIndex } from '../recall/recall-index.js'
+import { RECALL_DEFAULTS } from '../recall/parameters.js'
+import { Recall } from '../recall/recall.js'
 import { ROLLING_DEFAULTS, RollingSummary } from './rolling-summary.js'
 
 const RECALL_HEADING = '[Recalled from the earlier conversation]\n'
@@ -20,7 +21,7 @@ export const hybrid = defineStrategy(
   (setting, parameters) => {
     const { countTokens, capacity } = setting
     const rolling = new RollingSummary(setting, parameters, capacity * parameters.stableShare)
-    const index = new RecallIndex(countTokens, parameters)
+    const index = new Recall(countTokens, parameters)
     return {
       observe(turn) {
         index.add(turn)

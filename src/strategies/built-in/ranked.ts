@@ -1,5 +1,6 @@
 import { defineStrategy } from '../define-strategy.js'
-import { RECALL_DEFAULTS, RecallIndex } from '../recall/recall-index.js'
+import { RECALL_DEFAULTS } from '../recall/parameters.js'
+import { Recall } from '../recall/recall.js'
 
 const description = 'The recent turns, then what best serves the query. Calls no model.'
 
@@ -13,7 +14,7 @@ export const ranked = defineStrategy(
     ...RECALL_DEFAULTS,
   },
   ({ countTokens }, { recentTurns, recentShare, ...parameters }) => {
-    const index = new RecallIndex(countTokens, parameters)
+    const index = new Recall(countTokens, parameters)
     const recentStarts: number[] = []
     return {
       observe(turn) {

@@ -1,12 +1,11 @@
 import {
-  contentTokens,
   RELEVANCE_FLOOR_CURVE,
   RELEVANCE_FLOOR_MAX,
   RELEVANCE_FLOOR_MIN,
   type SelectRelevantTurnsOptions,
   selectRelevantTurns,
 } from '../../core/index.js'
-import { relevanceBar, turnRelevance } from '../../core/select-turns.js'
+import { relevanceBar, turnRelevances } from '../../core/select-turns.js'
 import type { Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
 import { fitToBudget } from '../fit-to-budget.js'
@@ -33,15 +32,15 @@ export const thrift = defineStrategy(
 
 function underTheFloor(history: readonly Turn[], query: string, options: SelectRelevantTurnsOptions): Omission[] {
   const { older, floor: bar } = relevanceBar(history, options)
-  const queryTokens = contentTokens(query)
+  const relevances = turnRelevances(history, query)
   const detail = "Its turn has too few of the query's words, tool results aside."
   return history
     .slice(0, older)
-    .map((turn) => ({
+    .map((turn, at) => ({
       items: turn.items,
       cause: 'not-selected' as const,
       detail,
-      score: turnRelevance(turn, queryTokens),
+      score: relevances[at] ?? 0,
       bar,
     }))
     .filter(({ score }) => score < bar)

@@ -1,6 +1,6 @@
-/** Most budgets are full before so many passages have been tried. */
-const FIRST_BATCH = 1024
-const SAMPLE_SIZE = 256
+/** Most budgets are full before so many passages have been tried. Each further batch is four times the last. */
+const FIRST_BATCH = 192
+const SAMPLE_SIZE = 64
 
 /** Hands out the indices of scores from the highest down, the later of two equals first, without sorting them all. */
 export class BestFirst {
@@ -10,20 +10,23 @@ export class BestFirst {
   private start = 0
   /** The indices that score no more than this are not in the heap yet. */
   private floor = -Infinity
+  private batch = FIRST_BATCH
 
   /** Starts again with the indices from `start` on. */
   reset(scores: Float64Array, start: number): void {
     this.scores = scores
     this.start = start
     if (scores.length > this.heap.length) this.heap = new Int32Array(scores.length * 2)
-    this.floor = floorOfFirstBatch(scores, start)
-    this.load(this.floor, Infinity)
+    this.floor = Infinity
+    this.batch = FIRST_BATCH
+    this.size = 0
   }
 
   next(): number | undefined {
-    if (this.size === 0 && this.floor > -Infinity) {
-      this.load(-Infinity, this.floor)
-      this.floor = -Infinity
+    for (; this.size === 0 && this.floor > -Infinity; this.batch *= 4) {
+      const upTo = this.floor
+      this.floor = floorOfBest(this.batch, this.scores, this.start)
+      this.load(this.floor, upTo)
     }
     if (this.size === 0) return undefined
     const best = this.heap[0]
@@ -61,11 +64,12 @@ export class BestFirst {
   }
 }
 
-/** A score that about `FIRST_BATCH` indices pass, judged from a sample. It changes the speed, never the order. */
-function floorOfFirstBatch(scores: Float64Array, start: number): number {
+/** A score that about `batch` indices pass, judged from a sample. It changes the speed, never the order. */
+function floorOfBest(batch: number, scores: Float64Array, start: number): number {
   const count = scores.length - start
-  if (count <= 2 * FIRST_BATCH) return -Infinity
+  if (count <= 2 * batch) return -Infinity
   const step = count / SAMPLE_SIZE
-  const sample = new Float64Array(SAMPLE_SIZE).map((_, place) => scores[start + Math.floor(place * step)] ?? 0)
-  return sample.sort().at(-1 - Math.ceil(FIRST_BATCH / step)) ?? -Infinity
+  const sample = new Float64Array(SAMPLE_SIZE)
+  for (let place = 0; place < SAMPLE_SIZE; place++) sample[place] = scores[start + Math.floor(place * step)] ?? 0
+  return sample.sort().at(-1 - Math.ceil(batch / step)) ?? -Infinity
 }

@@ -1,127 +1,120 @@
-import { memoizeFor } from '../../support/collections.js'
-import { oneLine } from '../../text/plain-text.js'
-import { type CountTokens, cutToLength } from '../../text/tokenizer.js'
+import { memoizeWeakly } from '../../support/collections.js'
+import type { CountTokens } from '../../text/tokenizer.js'
+import { searchTerms } from '../../text/words.js'
 import { type Item, isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
-import type { RecallParameters } from './parameters.js'
+import { type CountedText, type Cutter, labelOf } from './passages.js'
+import { type NameCredit, RecurringNames } from './recurring-names.js'
 
-const HEADING_LENGTH = 120
-const LABEL_LENGTH = 40
-/** The places to cut at, best first. */
-const BREAKS = ['\n', '. ', '。', ', ', ' ']
-
-/** The line above an item's excerpts, which says whose words or which call they are from. */
-export function headingOf(item: Item): string {
-  const source = isToolCall(item) ? item.callText : labelOf(item)
-  const start = oneLine(cutToLength(source, HEADING_LENGTH))
-  return `[from ${start}${source.length > HEADING_LENGTH ? '…' : ''}]\n`
-}
-
-/** The speaker or role that a message starts with. */
-export function labelOf({ text }: Item): string {
-  return cutToLength(text, Math.min(LABEL_LENGTH, Math.max(0, text.indexOf(':'))))
-}
-
-/** The item's text in blocks of about `tokens` each. Only white space is lost, and a call that its heading shows. */
-export function cutIntoPassages(item: Item, tokens: number): string[] {
-  const length = Math.max(16, Math.round((tokens * item.text.length) / item.tokens))
-  const inHeading = isToolCall(item) && item.result && item.callText.length <= HEADING_LENGTH
-  const passages: string[] = []
-  for (let start = inHeading ? item.callText.length : 0; start < item.text.length; ) {
-    const rest = item.text.length - start
-    const piece = rest <= length * 1.25 ? item.text.slice(start) : upToBreak(item.text.slice(start), length)
-    if (piece.trim()) passages.push(`… ${piece.trim()}\n`)
-    start += piece.length
-  }
-  return passages
-}
-
-export function upToBreak(text: string, length: number): string {
-  const most = cutToLength(text, length)
-  for (const mark of BREAKS) {
-    const at = most.lastIndexOf(mark)
-    if (at >= length / 3) return most.slice(0, at + mark.length)
-  }
-  return most
-}
-
-const COMMAND = /(?:[.!:;,\n] ?|\b(?:please|and|but|so) )(?:always|never|do not|don['’]?t|avoid|only|make sure)\b/i
-const RULE = /\b(?:from now on|going forward|in future|must|mustn['’]t|not allowed|under no circumstances)\b/i
-
-/** Whether the user seems to lay down a rule here. It knows English wording only. */
-export function isInstruction(item: TurnMessage | TurnToolCall, text: string): boolean {
-  return !isToolCall(item) && item.role === 'user' && (COMMAND.test(text) || RULE.test(text))
-}
-
-interface Block {
-  readonly text: string
-  readonly tokens: number
-}
-
-/** A run of items with one date, which needs one date line at most. */
-export type Day = Block
-
-export interface Entry {
+/** An item, and where its passages are. */
+export interface CutItem {
   readonly item: TurnMessage | TurnToolCall
   /** Its passages are those from `start` up to `end`. */
   readonly start: number
   readonly end: number
-  /** Stands above its excerpts. An item without one is its own only passage. */
-  readonly heading?: Block
-  readonly day?: Day
-}
-
-interface CatalogueEntry extends Entry {
+  /** It was not cut: it is its own only passage, and its heading is empty. */
+  readonly isWhole: boolean
+  readonly heading: CountedText
+  /** Its date line. A run of items with one date has one object, and needs the line once. */
+  readonly day?: CountedText
   /** What it and all before it take, whole and with their date lines. */
   readonly tokensSoFar: number
 }
 
 /** The unit of recall: a small item, or a part of a large one. */
-export interface Passage extends Block {
+export interface Passage extends CountedText {
   readonly index: number
-  readonly entry: Entry
+  readonly parent: CutItem
+  readonly isCode: boolean
+  /** Each of its search terms once, and how many it has with repeats. */
+  readonly terms: readonly Term[]
+  readonly length: number
+  /** A term adds 1 if no earlier passage holds it, a half if one does, and so on. */
+  readonly novelty: number
+  /** How its paths and identifiers change what it and earlier passages are worth. */
+  readonly credits: readonly NameCredit[]
 }
 
-// All the replays of a session are given the same items, so they can share the work on each.
-const excerptsOf = memoizeFor((tokens: number, item: Item) => cutIntoPassages(item, tokens))
+/** The passages that hold a search term, in order, and how often each does. */
+export interface Term {
+  readonly holders: number[]
+  readonly counts: number[]
+}
 
-/** The history as passages, each cut and counted once. */
+const NO_HEADING = { text: '', tokens: 0 }
+
+const cataloguesFrom = memoizeWeakly((_first: Item) => new Map<Cutter, Catalogue>())
+
+/**
+ * A history, cut, counted and indexed. All replays of a session are given the same items, so they share one catalogue,
+ * and the first to reach an item does the work. What it says of an item depends on no later one.
+ */
 export class Catalogue {
-  readonly entries: CatalogueEntry[] = []
+  readonly items: CutItem[] = []
   readonly passages: Passage[] = []
-  private day?: Day
+  readonly terms = new Map<string, Term>()
+  private readonly names = new RecurringNames()
+  private day?: CountedText
 
   constructor(
+    private readonly cut: Cutter,
     private readonly countTokens: CountTokens,
-    private readonly parameters: RecallParameters,
   ) {}
 
-  /** Returns the item's passages. */
-  add(item: TurnMessage | TurnToolCall): Passage[] {
-    const { passageTokens, wholeMessageTokens } = this.parameters
-    const large = item.tokens > (isToolCall(item) ? 1.5 * passageTokens : wholeMessageTokens)
-    const excerpts = large ? excerptsOf(passageTokens, item).map((text) => this.toBlock(text)) : []
-    const parts = excerpts.length > 0 ? excerpts : [item]
-    const newDay = item.dateLine && item.dateLine !== this.day?.text ? this.toBlock(item.dateLine) : undefined
-    this.day = newDay ?? this.day
-    const entry: CatalogueEntry = {
+  /** The one that all histories which start with this item use. */
+  static sharedFrom(first: Item, cut: Cutter, countTokens: CountTokens): Catalogue {
+    const known = cataloguesFrom(first).get(cut)
+    const catalogue = known?.countTokens === countTokens ? known : new Catalogue(cut, countTokens)
+    cataloguesFrom(first).set(cut, catalogue)
+    return catalogue
+  }
+
+  add(item: TurnMessage | TurnToolCall): CutItem {
+    const cut = this.cut(item, this.countTokens)
+    const parts = cut?.parts ?? [{ text: item.text, tokens: item.tokens }]
+    const { dateLine } = item
+    const newDay = dateLine && dateLine !== this.day?.text && { text: dateLine, tokens: this.countTokens(dateLine) }
+    if (newDay) this.day = newDay
+    const parent: CutItem = {
       item,
       start: this.passages.length,
       end: this.passages.length + parts.length,
-      heading: excerpts.length > 0 ? this.toBlock(headingOf(item)) : undefined,
-      day: item.dateLine ? this.day : undefined,
-      tokensSoFar: (this.entries.at(-1)?.tokensSoFar ?? 0) + (newDay?.tokens ?? 0) + item.tokens,
+      isWhole: !cut,
+      heading: cut?.heading ?? NO_HEADING,
+      day: dateLine ? this.day : undefined,
+      tokensSoFar: (this.items.at(-1)?.tokensSoFar ?? 0) + (newDay ? newDay.tokens : 0) + item.tokens,
     }
-    this.entries.push(entry)
-    for (const { text, tokens } of parts) this.passages.push({ text, tokens, index: this.passages.length, entry })
-    return this.passages.slice(entry.start)
+    this.items.push(parent)
+    for (const { text, tokens, isCode = false } of parts) {
+      const index = this.passages.length
+      const searched = cut?.isHeadingSearched && index === parent.start ? `${cut.heading.text}\n${text}` : text
+      const found = searchTerms(cut || isToolCall(item) ? searched : searched.slice(labelOf(item).length))
+      const { terms, novelty } = this.post(found, index)
+      const credits = this.names.add(searched, { index, item, tokens: tokens + parent.heading.tokens })
+      this.passages.push({ text, tokens, index, parent, isCode, terms, length: found.length, novelty, credits })
+    }
+    return parent
   }
 
-  /** How many entries have a position below this one. */
-  countBefore(position: number): number {
-    return this.entries.findLastIndex(({ item }) => item.position < position) + 1
-  }
-
-  private toBlock(text: string): Block {
-    return { text, tokens: this.countTokens(text) }
+  private post(found: readonly string[], passage: number): Pick<Passage, 'terms' | 'novelty'> {
+    const terms: Term[] = []
+    let novelty = 0
+    for (const text of found) {
+      let term = this.terms.get(text)
+      const held = term?.holders.length ?? 0
+      if (term && term.holders[held - 1] === passage) {
+        term.counts[held - 1] = (term.counts[held - 1] ?? 0) + 1
+        continue
+      }
+      if (term) {
+        term.holders.push(passage)
+        term.counts.push(1)
+      } else {
+        term = { holders: [passage], counts: [1] }
+        this.terms.set(text, term)
+      }
+      novelty += 1 / (1 + held)
+      terms.push(term)
+    }
+    return { terms, novelty }
   }
 }

@@ -1,106 +1,147 @@
+import { datesIn } from '../../text/dates.js'
 import type { CountTokens } from '../../text/tokenizer.js'
+import { searchTerms } from '../../text/words.js'
 import { isToolCall, type Turn } from '../../turns/turn.js'
-import { layOut } from '../fit-to-budget.js'
-import type { Omission } from '../strategy.js'
-import { BestFirst } from './best-first.js'
-import { Catalogue, isInstruction } from './catalogue.js'
+import { Catalogue, type CutItem, type Passage, type Term } from './catalogue.js'
 import type { RecallParameters } from './parameters.js'
-import { Scorer } from './scorer.js'
-import { Selection } from './selection.js'
+import { type Cutter, labelOf } from './passages.js'
+import { Relevance } from './relevance.js'
 
-export { RECALL_DEFAULTS, type RecallParameters } from './parameters.js'
+/** An agent and its tools say far more than people do, and most of it can be had again. */
+const MACHINE_FACTOR = 0.5
+/** For what was said by somebody whom the query names. */
+const NAMED_SPEAKER_FACTOR = 2
+/** A long passage is likelier to hold what is wanted, but less than in proportion to its price. */
+const PRICE_EXPONENT = 0.3
+/** Five unseen words earn half the novelty bonus. */
+const HALF_NOVELTY = 5
+const RECENCY_HALF_LIFE_TURNS = 10
+/** A query of more terms than this is a piece of work rather than a question, and says less about what is needed. */
+const FOCUSED_TERMS = 10
+const MOST_NAME_EMPHASIS = 4
+/** A name that has not come up for this many turns counts half. */
+const NAME_HALF_LIFE_TURNS = 200
+/** Names that are worth this much for each token earn a passage half the name bonus. */
+const HALF_NAME_WORTH = 0.2
 
-export interface RecallOptions {
-  /** Only items with a lower position are picked from. By default all are. */
-  beforePosition?: number
-  /** Items from this position on are served first, whatever they score, with up to this share of the budget. */
-  recent?: { fromPosition: number; share: number }
-}
+type QuerylessWeights = Pick<RecallParameters, 'salienceWeight' | 'nameWeight' | 'recencyWeight'>
 
-export interface Recall {
-  blocks: string[]
-  /** Covers each item that could have been picked and is not there whole. Call it before the next `add`. */
-  omissions(): Iterable<Omission>
-}
-
-/** Once so many passages have not fitted, what room is left is not worth a walk through all of history. */
-const MOST_MISFITS = 64
-/** Older instructions than these compete for a place like any other passage. */
-const MOST_INSTRUCTIONS = 100
-
-/** Indexes turns as they arrive, and fills a budget with the parts of them that best serve a query. */
+/** One replay's history as passages, and what each is worth to a query. It shows only the turns that it was given. */
 export class RecallIndex {
-  private readonly catalogue: Catalogue
-  private readonly scorer: Scorer
-  private readonly instructions: number[] = []
-  private readonly queue = new BestFirst()
+  readonly items: CutItem[] = []
+  readonly passages: Passage[] = []
+  private catalogue?: Catalogue
+  private readonly relevance: Relevance
+  /** For each speaker that has a name, its terms and their passages. */
+  private readonly speakers = new Map<string, { terms: string[]; passages: number[] }>()
+  // Columns with a row for each passage, which a query runs through several times faster than objects.
+  private readonly turns: number[] = []
+  private readonly saliences: number[] = []
+  private readonly sourceFactors: number[] = []
+  private readonly priceFactors: number[] = []
+  private readonly nameWorths: number[] = []
+  private readonly nameTurns: number[] = []
 
   constructor(
-    countTokens: CountTokens,
+    private readonly cut: Cutter,
+    private readonly countTokens: CountTokens,
     private readonly parameters: RecallParameters,
   ) {
-    this.catalogue = new Catalogue(countTokens, parameters)
-    this.scorer = new Scorer(parameters)
+    this.relevance = new Relevance(this.passages, parameters)
   }
 
-  add(turn: Turn): void {
+  /** Returns the turn's passages. */
+  add(turn: Turn): Passage[] {
+    const before = this.passages.length
     for (const item of turn.items) {
-      for (const passage of this.catalogue.add(item)) {
-        this.scorer.add(passage)
-        if (isInstruction(item, passage.text)) this.instructions.push(passage.index)
+      const catalogue = this.catalogueFor(item)
+      const cutItem = catalogue.items[this.items.length] ?? catalogue.add(item)
+      this.items.push(cutItem)
+      const label = isToolCall(item) ? '' : labelOf(item)
+      const speaker = isToolCall(item) || label === item.role ? undefined : this.speaker(label)
+      for (const passage of catalogue.passages.slice(cutItem.start, cutItem.end)) {
+        speaker?.passages.push(passage.index)
+        this.addPassage(passage, speaker !== undefined || label === 'user')
       }
     }
+    return this.passages.slice(before)
   }
 
-  recall(query: string, budget: number, { beforePosition = Infinity, recent }: RecallOptions = {}): Recall {
-    const { entries, passages } = this.catalogue
-    const count = this.catalogue.countBefore(beforePosition)
-    const last = entries[count - 1]
-    if (!last || last.tokensSoFar <= budget) {
-      return { blocks: layOut(entries.slice(0, count).map(({ item }) => item)), omissions: () => [] }
-    }
+  /** The scores of the first `count` passages, valid until the next call. */
+  score(query: string, weights: QuerylessWeights = this.parameters, count = this.passages.length): Float64Array {
+    const { turns, saliences, sourceFactors, priceFactors, nameWorths, nameTurns } = this
+    const { salienceWeight, nameWeight, recencyWeight } = weights
+    const asked = new Map(searchTerms(query).map((term) => [term, 1]))
+    const named = [...this.speakers.values()].filter((speaker) => speaker.terms.some((term) => asked.has(term)))
+    // A speaker's name mostly stands in what others say to them, and the query is seldom about that.
+    for (const term of named.flatMap((speaker) => speaker.terms)) asked.set(term, 0.1)
 
-    const scores = this.scorer.score(query, last.end)
-    const selection = new Selection(passages)
-    if (recent) {
-      const newest = entries.slice(this.catalogue.countBefore(recent.fromPosition), count)
-      const limit = selection.limitFor(recent.share, budget)
-      for (const entry of newest.toReversed()) selection.takeWhole(entry, limit)
-      this.fill(selection, scores, newest[0]?.start ?? last.end, limit)
+    const scores = this.relevance.score(this.termsOf(asked), datesIn(query), count)
+    for (let at = 0; at < count; at++) {
+      scores[at] = ((scores[at] ?? 0) + salienceWeight * (saliences[at] ?? 0)) * (sourceFactors[at] ?? 0)
     }
-    this.takeInstructions(selection, scores, selection.limitFor(this.parameters.instructionShare, budget))
-    const bar = this.fill(selection, scores, 0, budget)
-
-    const omissions = (): Omission[] => {
-      // Scored again, since a later query may have reused the array.
-      const again = this.scorer.score(query, last.end)
-      const lost = entries.slice(0, count).filter((entry) => !selection.hasWhole(entry))
-      return lost.map((entry) => selection.omissionOf(entry, again, bar))
+    for (const { passages } of named) {
+      for (const at of passages) if (at < count) scores[at] = (scores[at] ?? 0) * NAMED_SPEAKER_FACTOR
     }
-    return { blocks: selection.blocks(), omissions }
+    const now = turns.at(-1) ?? 0
+    const emphasis = Math.min(MOST_NAME_EMPHASIS, asked.size / FOCUSED_TERMS || 1)
+    for (let at = 0; at < count; at++) {
+      let score = scores[at] ?? 0
+      const names = emphasis * (nameWorths[at] ?? 0)
+      if (names > 0 && nameWeight > 0) {
+        const half = HALF_NAME_WORTH * (1 + (now - (nameTurns[at] ?? 0)) / NAME_HALF_LIFE_TURNS)
+        score += (nameWeight * names) / (names + half)
+      }
+      if (recencyWeight > 0)
+        score += recencyWeight * (RECENCY_HALF_LIFE_TURNS / (RECENCY_HALF_LIFE_TURNS + now - (turns[at] ?? 0)))
+      scores[at] = score * (priceFactors[at] ?? 0)
+    }
+    return scores
   }
 
-  private takeInstructions(selection: Selection, scores: Float64Array, limit: number): void {
-    const bestFirst = this.instructions
-      .filter((index) => index < scores.length)
-      .slice(-MOST_INSTRUCTIONS)
-      .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0))
-    for (const index of bestFirst) selection.take(index, limit)
+  /** The shared catalogue, for as long as its history is this one. */
+  private catalogueFor(item: Turn['items'][number]): Catalogue {
+    this.catalogue ??= Catalogue.sharedFrom(item, this.cut, this.countTokens)
+    const next = this.catalogue.items[this.items.length]
+    if (next && next.item !== item) this.leaveSharedCatalogue()
+    return this.catalogue
   }
 
-  /** Takes the passages from `start` on, best first. Returns the lowest score that won a place. */
-  private fill(selection: Selection, scores: Float64Array, start: number, limit: number): number {
-    const wholeLimit = selection.limitFor(this.parameters.wholeShare, limit)
-    let bar = 0
-    let misfits = 0
-    this.queue.reset(scores, start)
-    for (let index = this.queue.next(); index !== undefined && misfits < MOST_MISFITS; index = this.queue.next()) {
-      const usedBefore = selection.used
-      const entry = this.catalogue.passages[index]?.entry
-      if (entry?.heading && !isToolCall(entry.item)) selection.takeWhole(entry, wholeLimit)
-      if (!selection.take(index, limit)) misfits++
-      if (selection.used !== usedBefore) bar = scores[index] ?? 0
+  private leaveSharedCatalogue(): void {
+    const catalogue = new Catalogue(this.cut, this.countTokens)
+    for (const [at, { item }] of this.items.entries()) this.items[at] = catalogue.add(item)
+    for (const passage of catalogue.passages) this.passages[passage.index] = passage
+    this.catalogue = catalogue
+  }
+
+  private addPassage(passage: Passage, isPerson: boolean): void {
+    const { novelty, tokens, parent, credits } = passage
+    this.passages.push(passage)
+    this.relevance.add(passage)
+    this.turns.push(parent.item.turn)
+    this.saliences.push(((isPerson ? 1 : 0) + (2 * novelty) / (novelty + HALF_NOVELTY)) / 3)
+    this.sourceFactors.push(isPerson ? 1 : MACHINE_FACTOR)
+    this.priceFactors.push((1 + tokens / 10) ** -PRICE_EXPONENT)
+    this.nameWorths.push(0)
+    this.nameTurns.push(0)
+    for (const credit of credits) {
+      this.nameWorths[credit.passage] = credit.worth
+      this.nameTurns[credit.passage] = credit.turn
     }
-    return bar
+  }
+
+  private speaker(name: string): { terms: string[]; passages: number[] } {
+    const speaker = this.speakers.get(name) ?? { terms: searchTerms(name), passages: [] }
+    this.speakers.set(name, speaker)
+    return speaker
+  }
+
+  private termsOf(asked: ReadonlyMap<string, number>): Map<Term, number> {
+    const terms = new Map<Term, number>()
+    for (const [text, weight] of asked) {
+      const term = this.catalogue?.terms.get(text)
+      if (term) terms.set(term, weight)
+    }
+    return terms
   }
 }

@@ -1,6 +1,7 @@
 import { layOut, type Piece } from '../fit-to-budget.js'
 import type { Omission } from '../strategy.js'
-import type { Day, Entry, Passage } from './catalogue.js'
+import type { CutItem, Passage } from './catalogue.js'
+import type { CountedText } from './passages.js'
 
 interface Kept {
   /** What it has been charged, its date line aside. */
@@ -12,8 +13,8 @@ interface Kept {
 /** What has been picked for one context, and the exact price of adding to it. */
 export class Selection {
   used = 0
-  private readonly kept = new Map<Entry, Kept>()
-  private readonly days = new Set<Day>()
+  private readonly kept = new Map<CutItem, Kept>()
+  private readonly days = new Set<CountedText>()
 
   constructor(private readonly passages: readonly Passage[]) {}
 
@@ -23,10 +24,10 @@ export class Selection {
   }
 
   /** Keeps the whole item, if the total then stays within `limit`. */
-  takeWhole(entry: Entry, limit: number): boolean {
-    const { tokens } = entry.item
-    if (!this.charge(entry, tokens - (this.kept.get(entry)?.tokens ?? 0), limit)) return false
-    this.kept.set(entry, { tokens })
+  takeWhole(cut: CutItem, limit: number): boolean {
+    const { tokens } = cut.item
+    if (!this.charge(cut, tokens - (this.kept.get(cut)?.tokens ?? 0), limit)) return false
+    this.kept.set(cut, { tokens })
     return true
   }
 
@@ -34,29 +35,29 @@ export class Selection {
   take(index: number, limit: number): boolean {
     const passage = this.passages[index]
     if (!passage) return false
-    const { entry } = passage
-    if (!entry.heading) return this.takeWhole(entry, limit)
-    const { tokens: charged, excerpts } = this.kept.get(entry) ?? { tokens: 0, excerpts: [] as number[] }
+    const cut = passage.parent
+    if (cut.isWhole) return this.takeWhole(cut, limit)
+    const { tokens: charged, excerpts } = this.kept.get(cut) ?? { tokens: 0, excerpts: [] as number[] }
     if (!excerpts || excerpts.includes(index)) return true
-    const tokens = (charged || entry.heading.tokens) + passage.tokens
-    const isLast = excerpts.length + 1 === entry.end - entry.start
-    if ((isLast || tokens >= entry.item.tokens) && this.takeWhole(entry, limit)) return true
-    if (!this.charge(entry, tokens - charged, limit)) return false
+    const tokens = (charged || cut.heading.tokens) + passage.tokens
+    const isLast = excerpts.length + 1 === cut.end - cut.start
+    if ((isLast || tokens >= cut.item.tokens) && this.takeWhole(cut, limit)) return true
+    if (!this.charge(cut, tokens - charged, limit)) return false
     excerpts.push(index)
-    this.kept.set(entry, { tokens, excerpts })
+    this.kept.set(cut, { tokens, excerpts })
     return true
   }
 
-  hasWhole(entry: Entry): boolean {
-    const kept = this.kept.get(entry)
+  hasWhole(cut: CutItem): boolean {
+    const kept = this.kept.get(cut)
     return kept !== undefined && !kept.excerpts
   }
 
   /** Why an item is not there whole, given the lowest score that got in. */
-  omissionOf(entry: Entry, scores: Float64Array, bar: number): Omission {
-    const { start, end } = entry
-    const items = [entry.item]
-    const kept = new Set(this.kept.get(entry)?.excerpts)
+  omissionOf(cut: CutItem, scores: Float64Array, bar: number): Omission {
+    const { start, end } = cut
+    const items = [cut.item]
+    const kept = new Set(this.kept.get(cut)?.excerpts)
     if (kept.size === end - start) return { items, cause: 'shed', detail: 'It fitted the budget only in passages.' }
     let score = 0
     for (let index = start; index < end; index++) if (!kept.has(index)) score = Math.max(score, scores[index] ?? 0)
@@ -67,17 +68,17 @@ export class Selection {
 
   blocks(): string[] {
     const pieces: Piece[] = []
-    for (const start of new Int32Array([...this.kept.keys()].map((entry) => entry.start)).sort()) {
-      const entry = this.passages[start]?.entry
-      if (!entry) continue
-      const excerpts = this.kept.get(entry)?.excerpts
-      pieces.push(excerpts && entry.heading ? { text: entry.heading.text, dateLine: entry.item.dateLine } : entry.item)
+    for (const start of new Int32Array([...this.kept.keys()].map((cut) => cut.start)).sort()) {
+      const cut = this.passages[start]?.parent
+      if (!cut) continue
+      const excerpts = this.kept.get(cut)?.excerpts
+      pieces.push(excerpts ? { text: cut.heading.text, dateLine: cut.item.dateLine } : cut.item)
       for (const index of excerpts?.sort((a, b) => a - b) ?? []) pieces.push({ text: this.passages[index]?.text ?? '' })
     }
     return layOut(pieces)
   }
 
-  private charge({ day }: Entry, tokens: number, limit: number): boolean {
+  private charge({ day }: CutItem, tokens: number, limit: number): boolean {
     const total = this.used + tokens + (day && !this.days.has(day) ? day.tokens : 0)
     if (total > limit) return false
     this.used = total

@@ -1,14 +1,13 @@
 import type { Detail } from '../../details/detail.js'
 import { DetailFinder } from '../../details/find-details.js'
-import { memoizeFor } from '../../support/collections.js'
 import type { CountTokens } from '../../text/tokenizer.js'
-import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
+import { isToolCall, type Turn, type TurnMessage } from '../../turns/turn.js'
 import { BestFirst } from '../recall/best-first.js'
-import type { Day, Entry, Passage } from '../recall/catalogue.js'
+import type { Passage } from '../recall/catalogue.js'
 import { RECALL_DEFAULTS } from '../recall/parameters.js'
-import { Scorer } from '../recall/scorer.js'
-import { excerptsOf, sourceOf } from './excerpts.js'
-import { isQuotation, lineStart, type Picking, type Quote } from './quotation.js'
+import { RecallIndex } from '../recall/recall-index.js'
+import { intoExcerpts } from './excerpts.js'
+import type { Picking } from './quotation.js'
 
 /** People say least, and what they say cannot be had again. A reply to them sums up what the work before it found. */
 const SOURCE_WORTH = { person: 1, reply: 0.6, work: 0.45, system: 0.2, tool: 0.3 }
@@ -19,7 +18,7 @@ const HALF_WORTH_CALL_TOKENS = 200
 const CODE_FACTOR = 0.5
 /** Words that the history has had before count this much, and new ones up to 1 more. */
 const KNOWN_WORDS = 0.3
-/** So many new words for each token earn a half. */
+/** This share of new words among an excerpt's tokens earns half of that 1. */
 const HALF_NOVELTY = 0.15
 /** What the agent is about to do shows in its next call. */
 const ANNOUNCEMENT = /^(?:(?:now|next|first|good|great|ok(?:ay)?)\W+)?(?:let me|let['’]s|I['’]ll|I need to)\b/i
@@ -27,12 +26,9 @@ const ANNOUNCEMENT_FACTOR = 0.4
 const SPECIFIC = /\d|`/
 const SPECIFIC_BONUS = 0.2
 
-/** What an excerpt is worth for each of its tokens, whatever is asked later. `novelty` counts its new words. */
-export function lastingWorth(
-  { text, tokens, entry: { item, heading } }: Passage,
-  { novelty, isCode, turn }: { novelty: number; isCode: boolean; turn: Turn },
-): number {
-  const density = novelty / (tokens + (heading?.tokens ?? 0) / 2)
+/** What an excerpt is worth for each of its tokens, whatever is asked later. */
+function lastingWorth({ text, tokens, novelty, isCode, parent: { item, heading } }: Passage, turn: Turn): number {
+  const density = novelty / (tokens + heading.tokens / 2)
   const news = KNOWN_WORDS + density / (density + HALF_NOVELTY)
   if (isToolCall(item)) return (SOURCE_WORTH.tool * news) / (1 + Math.sqrt(item.tokens / HALF_WORTH_CALL_TOKENS))
   const announces = item.role === 'assistant' && turn.toolCalls.length > 0 && ANNOUNCEMENT.test(text)
@@ -48,8 +44,6 @@ function speakerWorth({ role, text, tokens }: TurnMessage, turn: Turn): number {
   return turn.toolCalls.length > 0 ? SOURCE_WORTH.work : SOURCE_WORTH.reply
 }
 
-export type Excerpt = Passage & Quote & { readonly entry: Entry & Quote['entry'] }
-
 /** Once so many excerpts have not fitted, what room is left is not worth a walk through all of history. */
 const MOST_MISFITS = 16
 const MATCHES_ALONE = { salienceWeight: 0, nameWeight: 0, recencyWeight: 0 }
@@ -58,56 +52,23 @@ const FOR_DIGEST = { salienceWeight: 0, nameWeight: 0.5, recencyWeight: 0.3 }
 /** Without it, the many lines of output that share a question's words crowd out the sentence that answers it. */
 const WORTH_IN_RECALL = 3
 
-// All the replays of a session are given the same items, so they can share the work on each.
-const cut = memoizeFor((countTokens: CountTokens, item: TurnMessage | TurnToolCall) => {
-  const source = sourceOf(item)
-  // What a search brought back is in the archive already.
-  const found = isToolCall(item) && isQuotation(item.result ?? '') ? [] : excerptsOf(item)
-  const stretches = found.length === 0 && isToolCall(item) ? [{ text: '', isCode: true }] : found
-  // With a share of the marks that stand for gaps.
-  const gap = stretches.length > 1 ? 0.5 : 0
-  return {
-    source: { text: source, tokens: countTokens(lineStart(item, source)) + 1 },
-    parts: stretches.map(({ text, isCode }) => ({ text, isCode, tokens: countTokens(` ${text}`) + gap })),
-  }
-})
-
 /** All of the history in its own words, as excerpts that can be ranked for a digest or for a query. */
 export class Archive {
   turns = 0
-  private readonly excerpts: Excerpt[] = []
+  private readonly index: RecallIndex
   private readonly worths: number[] = []
-  private readonly scorer = new Scorer(RECALL_DEFAULTS)
   // The digest goes to the agent that has seen all of it, and may need a key that it was given.
   private readonly finder = new DetailFinder((text) => text)
   private readonly queue = new BestFirst()
-  private day?: Day
 
-  constructor(private readonly countTokens: CountTokens) {}
+  constructor(countTokens: CountTokens) {
+    this.index = new RecallIndex(intoExcerpts, countTokens, RECALL_DEFAULTS)
+  }
 
   add(turn: Turn): void {
     this.turns++
     this.finder.observe(turn)
-    for (const item of turn.items) {
-      const { source, parts } = cut(this.countTokens, item)
-      if (item.dateLine && item.dateLine !== this.day?.text)
-        this.day = { text: item.dateLine, tokens: this.countTokens(item.dateLine) }
-      const start = this.excerpts.length
-      const heading = { text: isToolCall(item) ? `${source.text}\n` : '', tokens: source.tokens }
-      const entry = {
-        item,
-        source,
-        heading,
-        start,
-        end: start + parts.length,
-        day: item.dateLine ? this.day : undefined,
-      }
-      for (const { text, tokens, isCode } of parts) {
-        const excerpt = { text, tokens, index: this.excerpts.length, entry }
-        this.excerpts.push(excerpt)
-        this.worths.push(lastingWorth(excerpt, { novelty: this.scorer.add(excerpt), isCode, turn }))
-      }
-    }
+    for (const excerpt of this.index.add(turn)) this.worths.push(lastingWorth(excerpt, turn))
   }
 
   details(): Detail[] {
@@ -116,14 +77,14 @@ export class Archive {
 
   /** What each excerpt is worth when nothing says what will be asked. Like the next two, valid until the next call. */
   forDigest(): Float64Array {
-    const scores = this.scorer.score('', this.excerpts.length, FOR_DIGEST)
+    const scores = this.index.score('', FOR_DIGEST)
     for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + (this.worths[at] ?? 0)
     return scores
   }
 
   /** Above 0 only where the excerpt, or what stands near it, matches the query. */
   forRequest(query: string): Float64Array {
-    const scores = this.scorer.score(query, this.excerpts.length, MATCHES_ALONE)
+    const scores = this.index.score(query, MATCHES_ALONE)
     for (let at = 0; at < scores.length; at++)
       scores[at] = (scores[at] ?? 0) * (1 + WORTH_IN_RECALL * (this.worths[at] ?? 0))
     return scores
@@ -131,14 +92,14 @@ export class Archive {
 
   /** A step seldom names what the next one needs, so the names that the agent keeps using count as well. */
   forStep(query: string): Float64Array {
-    return this.scorer.score(query, this.excerpts.length, FOR_STEP)
+    return this.index.score(query, FOR_STEP)
   }
 
   /** Takes the best excerpts that are wanted, until the room is full. */
-  fill(picking: Picking, scores: Float64Array, room: number, isWanted: (excerpt: Excerpt) => boolean): void {
+  fill(picking: Picking, scores: Float64Array, room: number, isWanted: (excerpt: Passage) => boolean): void {
     this.queue.reset(scores, 0)
     for (let misfits = 0; misfits < MOST_MISFITS; ) {
-      const excerpt = this.excerpts[this.queue.next() ?? -1]
+      const excerpt = this.index.passages[this.queue.next() ?? -1]
       if (!excerpt || !((scores[excerpt.index] ?? 0) > 0)) return
       if (isWanted(excerpt) && !picking.take(excerpt, room)) misfits++
     }

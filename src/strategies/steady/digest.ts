@@ -1,5 +1,5 @@
 import type { Detail } from '../../details/detail.js'
-import { groupBy, memoize, memoizeFor } from '../../support/collections.js'
+import { groupBy, memoize, memoizeWeakly } from '../../support/collections.js'
 import { words } from '../../text/normalise.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import { type Item, isToolCall } from '../../turns/turn.js'
@@ -14,7 +14,7 @@ const MOST_MISFITS = 16
 
 const LIST_NUMBER = /^\d$/
 
-const wordsOf = memoizeFor((text: string) => words(text))
+const wordsOf = memoizeWeakly(({ text }: Quote) => words(text))
 
 export interface DigestOptions {
   room: number
@@ -38,12 +38,12 @@ export function writeDigest(archive: Archive, { room, detailShare, whole, countT
     rest,
     archive.forDigest(),
     forQuotes - details.used,
-    (one) => !whole.has(one.entry.item) && !isRepeat(one),
+    (one) => !whole.has(one.parent.item) && !isRepeat(one),
   )
   const sections = [
     { heading: HEADINGS.details, quotes: details.quotes },
-    { heading: HEADINGS.said, quotes: rest.quotes.filter(({ entry }) => !isToolCall(entry.item)) },
-    { heading: HEADINGS.tools, quotes: rest.quotes.filter(({ entry }) => isToolCall(entry.item)) },
+    { heading: HEADINGS.said, quotes: rest.quotes.filter(({ parent }) => !isToolCall(parent.item)) },
+    { heading: HEADINGS.tools, quotes: rest.quotes.filter(({ parent }) => isToolCall(parent.item)) },
   ]
   return quote(PREFACE, sections, room, countTokens)
 }
@@ -53,7 +53,7 @@ function pickDetails(bestFirst: readonly Detail[], room: number, countTokens: Co
   let misfits = 0
   for (const detail of bestFirst) {
     const one = toQuote(detail, countTokens)
-    const isSaid = picking.quotes.some(({ entry, text }) => entry.item === detail.item && text.includes(one.text))
+    const isSaid = picking.quotes.some(({ parent, text }) => parent.item === detail.item && text.includes(one.text))
     if (!isSaid && !picking.take(one, room) && ++misfits === MOST_MISFITS) break
   }
   return picking
@@ -65,8 +65,8 @@ function toQuote({ item, kind, text: full, point }: Detail, countTokens: CountTo
   const text = oneLine(isReport ? point : full)
   // The title of a task does not say whether it is finished.
   const source = isToolCall(item) ? `tool ${oneLine(item.tool)} (${kind})` : sourceOf(item)
-  const entry = { item, start: 0, end: 1, source: { text: source, tokens: countTokens(lineStart(item, source)) } }
-  return { text, tokens: countTokens(` ${text}`), index: 0, entry }
+  const parent = { item, start: 0, end: 1, heading: { text: source, tokens: countTokens(lineStart(item, source)) } }
+  return { text, tokens: countTokens(` ${text}`), index: 0, parent }
 }
 
 export function shrinkDigest({ sections }: Quotation, room: number, countTokens: CountTokens): Quotation {
@@ -75,11 +75,12 @@ export function shrinkDigest({ sections }: Quotation, room: number, countTokens:
 
 /** Tells the excerpts that add no word to what is quoted of their item. A detail is cut and cleaned otherwise than they. */
 export function repeatsOf(quotes: readonly Quote[]): (excerpt: Quote) => boolean {
-  const byItem = groupBy(quotes, ({ entry }) => entry.item)
-  const quotedOf = memoize((item: Item) => new Set(byItem.get(item)?.flatMap(({ text }) => wordsOf(text, item))))
-  return ({ text, entry: { item } }) => {
-    if (!byItem.has(item)) return false
-    const quoted = quotedOf(item)
-    return wordsOf(text, item).every((word) => quoted.has(word) || LIST_NUMBER.test(word))
-  }
+  const byItem = groupBy(quotes, ({ parent }) => parent.item)
+  const quoted = new Set(quotes)
+  const quotedWords = memoize((item: Quote['parent']['item']) => new Set(byItem.get(item)?.flatMap(wordsOf)))
+  const addsNothing = memoize((excerpt: Quote) => {
+    const known = quotedWords(excerpt.parent.item)
+    return wordsOf(excerpt).every((word) => known.has(word) || LIST_NUMBER.test(word))
+  })
+  return (excerpt) => quoted.has(excerpt) || (byItem.has(excerpt.parent.item) && addsNothing(excerpt))
 }

@@ -1,9 +1,10 @@
 import { cutToLength } from '../../text/tokenizer.js'
 import { isToolCall, renderArgs, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
-import { labelOf, upToBreak } from '../recall/catalogue.js'
+import { type Cutter, labelOf, upToBreak } from '../recall/passages.js'
+import { isQuotation, lineStart } from './quotation.js'
 
 /** A stretch of an item's words, on one line. */
-export interface Stretch {
+interface Stretch {
   text: string
   /** Code or output, as against sentences. */
   isCode: boolean
@@ -23,6 +24,21 @@ const BOLD = /(?<![\w*/])\*\*(?=[^\s/*])([^*\n]+)\*\*/g
 const LEADS_ON = /:\s*$/
 const RULING = /([-=─━_*#.~])\1{3,}/g
 
+/** Cuts every item into excerpts that can be quoted on one line. */
+export const intoExcerpts: Cutter = (item, countTokens) => {
+  const source = sourceOf(item)
+  // What a search brought back is in the index already.
+  const found = isToolCall(item) && isQuotation(item.result ?? '') ? [] : excerptsOf(item)
+  const stretches = found.length === 0 && isToolCall(item) ? [{ text: '', isCode: true }] : found
+  // With a share of the marks that stand for gaps.
+  const gap = stretches.length > 1 ? 0.5 : 0
+  return {
+    heading: { text: source, tokens: countTokens(lineStart(item, source)) + 1 },
+    isHeadingSearched: isToolCall(item),
+    parts: stretches.map(({ text, isCode }) => ({ text, isCode, tokens: countTokens(` ${text}`) + gap })),
+  }
+}
+
 /** Whose words these are, or which call they come from. */
 export function sourceOf(item: TurnMessage | TurnToolCall): string {
   if (!isToolCall(item)) return oneLine(labelOf(item))
@@ -32,7 +48,7 @@ export function sourceOf(item: TurnMessage | TurnToolCall): string {
 }
 
 /** All of the item's words that its source does not show, less white space and Markdown's emphasis. */
-export function excerptsOf(item: TurnMessage | TurnToolCall): Stretch[] {
+function excerptsOf(item: TurnMessage | TurnToolCall): Stretch[] {
   const charactersPerToken = item.text.length / item.tokens
   const most = Math.max(16, Math.round(MOST_TOKENS * charactersPerToken))
   const excerpts: Stretch[] = []

@@ -105,7 +105,7 @@ export class Planner {
     // A huge newest result is cut only in the plan, and its middle is what an agent looks for next.
     const whole = wholeItems(this.plan({ query: '', budget: this.setting.capacity, isStep: true }).kept)
     this.catchUp()
-    return this.recall(this.archive.forRequest(query), room, ({ entry }) => !whole.has(entry.item))
+    return this.recall(this.archive.forRequest(query), room, ({ parent }) => !whole.has(parent.item))
   }
 
   private shortenedEnough({ keptRoom, wholeRoom }: Period): Exchange[] | undefined {
@@ -203,7 +203,7 @@ export class Planner {
     const whole = wholeItems(kept)
     const isQuoted = quotedIn(digest)
     const scores = isStep ? this.archive.forStep(query) : this.archive.forRequest(query)
-    return { digest, kept, recalled: this.recall(scores, room, (one) => !whole.has(one.entry.item) && !isQuoted(one)) }
+    return { digest, kept, recalled: this.recall(scores, room, (one) => !whole.has(one.parent.item) && !isQuoted(one)) }
   }
 
   private recall(scores: Float64Array, room: number, isWanted: (excerpt: Quote) => boolean): Quotation {

@@ -1,21 +1,12 @@
-import { groupBy, sum } from '../../support/collections.js'
+import { groupBy, memoizeWeakly, sum } from '../../support/collections.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import type { Item } from '../../turns/turn.js'
 import { layOut } from '../fit-to-budget.js'
+import type { CutItem, Passage } from '../recall/catalogue.js'
 
-/** Words of the history that can be quoted. Those of one `entry` share a line. */
-export interface Quote {
-  readonly text: string
-  readonly tokens: number
-  /** Its place among the entry's excerpts, which run from `start` up to `end`. */
-  readonly index: number
-  readonly entry: {
-    readonly item: Item
-    readonly start: number
-    readonly end: number
-    /** Whose words they are, and what that takes at the start of a line. */
-    readonly source: { readonly text: string; readonly tokens: number }
-  }
+/** Words of the history that can be quoted: a passage of the index, or a detail. Those of one `parent` share a line. */
+export interface Quote extends Pick<Passage, 'text' | 'tokens' | 'index'> {
+  readonly parent: Pick<CutItem, 'item' | 'start' | 'end' | 'heading'>
 }
 
 /** Quotes, best first, under a heading. */
@@ -69,46 +60,58 @@ export function quote(preface: string, given: readonly Section[], room: number, 
 export class Picking {
   readonly quotes: Quote[] = []
   used = 0
-  private readonly entries = new Set<Quote['entry']>()
+  private readonly parents = new Set<Quote['parent']>()
   private readonly dates = new Set<string>()
 
   constructor(private readonly countTokens: CountTokens) {}
 
   take(one: Quote, room: number): boolean {
-    const { entry } = one
-    const { dateLine } = entry.item
+    const { parent } = one
+    const { dateLine } = parent.item
     const date = dateLine && !this.dates.has(dateLine) ? this.countTokens(dateLine) : 0
-    const used = this.used + one.tokens + date + (this.entries.has(entry) ? 0 : entry.source.tokens)
+    const used = this.used + one.tokens + date + (this.parents.has(parent) ? 0 : parent.heading.tokens)
     if (used > room) return false
     this.used = used
     this.quotes.push(one)
-    this.entries.add(entry)
+    this.parents.add(parent)
     if (dateLine) this.dates.add(dateLine)
     return true
   }
 }
 
 function withoutLast(quotes: readonly Quote[], excess: number): readonly Quote[] {
-  const firsts = new Set([...groupBy(quotes, ({ entry }) => entry).values()].map(([first]) => first))
+  const firsts = new Set([...groupBy(quotes, ({ parent }) => parent).values()].map(([first]) => first))
   let freed = 0
   const cut = quotes.findLastIndex((one) => {
-    freed += one.tokens + (firsts.has(one) ? one.entry.source.tokens : 0)
+    freed += one.tokens + (firsts.has(one) ? one.parent.heading.tokens : 0)
     return freed >= excess
   })
   return quotes.slice(0, Math.max(0, cut))
 }
 
 function blocksOf({ heading, quotes }: Section): string[] {
-  const inOrder = quotes.toSorted((a, b) => a.entry.item.position - b.entry.item.position || a.index - b.index)
-  const lines = [...groupBy(inOrder, ({ entry }) => entry)].map(([entry, own]) => ({
-    text: lineOf(entry, own),
-    dateLine: entry.item.dateLine,
+  const inOrder = quotes.toSorted((a, b) => a.parent.item.position - b.parent.item.position || a.index - b.index)
+  const lines = [...groupBy(inOrder, ({ parent }) => parent)].map(([parent, own]) => ({
+    text: lineOf(parent, own),
+    dateLine: parent.item.dateLine,
   }))
   return [...(heading ? [heading] : []), ...layOut(lines)]
 }
 
+/** Most lines are quoted again and again, and a string that has been counted before is cheap to count. */
+const lastLineOf = memoizeWeakly((_parent: Quote['parent']) => ({ quotes: [] as readonly Quote[], text: '' }))
+
+function lineOf(parent: Quote['parent'], quotes: readonly Quote[]): string {
+  const last = lastLineOf(parent)
+  if (last.quotes.length !== quotes.length || quotes.some((one, at) => one !== last.quotes[at])) {
+    last.quotes = quotes
+    last.text = writeLine(parent, quotes)
+  }
+  return last.text
+}
+
 /** Quoted words have no line break, so they cannot start a line. Nor may they look like our marks. */
-function lineOf({ item, source, start, end }: Quote['entry'], quotes: readonly Quote[]): string {
+function writeLine({ item, heading, start, end }: Quote['parent'], quotes: readonly Quote[]): string {
   let words = ''
   let next = start
   for (const { text, index } of quotes) {
@@ -116,5 +119,5 @@ function lineOf({ item, source, start, end }: Quote['entry'], quotes: readonly Q
     next = index + 1
   }
   const defused = (text: string): string => text.replace(MARKUP, '‹').replace(LINE_START, '($1)')
-  return `${lineStart(item, defused(source.text))}${defused(words).trimEnd()}${next === end ? '' : ' …'}\n`
+  return `${lineStart(item, defused(heading.text))}${defused(words).trimEnd()}${next === end ? '' : ' …'}\n`
 }

@@ -3,13 +3,14 @@ import { describe, expect, it } from 'vitest'
 import { sum } from '../../support/collections.js'
 import { loadTokenizer, rememberCounts } from '../../text/tokenizer.js'
 import { toTurns } from '../../turns/to-turns.js'
-import { RECALL_DEFAULTS, RecallIndex } from './recall-index.js'
+import { RECALL_DEFAULTS } from './parameters.js'
+import { Recall } from './recall.js'
 
 const tokenizer = await loadTokenizer()
 const count = rememberCounts(tokenizer)
 
 function indexOf(messages) {
-  const index = new RecallIndex(count, RECALL_DEFAULTS)
+  const index = new Recall(count, RECALL_DEFAULTS)
   const turns = toTurns(messages, count)
   for (const turn of turns) index.add(turn)
   return { index, items: turns.flatMap((turn) => turn.items) }
@@ -81,6 +82,37 @@ describe('for any history, query and budget', () => {
       expect([...first.omissions()]).toEqual(reasons)
       expect(again().blocks).toEqual(first.blocks)
     })
+  })
+})
+
+describe('replays of one session', () => {
+  const contextsOf = (turns, query, budget) => {
+    const recall = new Recall(count, RECALL_DEFAULTS)
+    return turns.map((turn) => {
+      recall.add(turn)
+      const { blocks, omissions } = recall.recall(query, budget)
+      return [blocks, [...omissions()].map(({ score }) => score)]
+    })
+  }
+  const history = fc.array(message, { minLength: 4, maxLength: 10 })
+
+  it('learn nothing from one that has run ahead, or that went another way', () => {
+    fc.assert(
+      fc.property(history, history, word, fc.nat(600), (messages, others, query, budget) => {
+        const turns = toTurns(messages, count)
+        const alone = contextsOf(turns, query, budget)
+        expect(contextsOf(turns, query, budget)).toEqual(alone)
+
+        const forked = (start) => [
+          ...start.slice(0, 1),
+          ...toTurns([...messages, ...others], count).slice(turns.length),
+        ]
+        expect(contextsOf(forked(turns), query, budget)).toEqual(
+          contextsOf(forked(toTurns(messages, count)), query, budget),
+        )
+      }),
+      { seed: 1, numRuns: 30 },
+    )
   })
 })
 
