@@ -3,10 +3,10 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { bench, compare, gate, updateBaseline } from '../src/index.js'
-import { mineProbes } from '../src/probes/mine/mine-probes.js'
+import { mineAt } from '../src/probes/mine/mine-at.js'
 import { readCsv, scratch } from './run-cli.js'
 
-vi.mock('../src/probes/mine/mine-probes.js', { spy: true })
+vi.mock('../src/probes/mine/mine-at.js', { spy: true })
 
 const stored = (name) => join(import.meta.dirname, 'stored', 'v1-mined', name)
 const paths = ['chat.jsonl', 'claude-code.jsonl', 'codex.jsonl'].map(stored)
@@ -61,9 +61,9 @@ describe('a new baseline', () => {
 
   it('gates on its own probes whatever the miner would find now', async () => {
     const { baseline } = await written()
-    vi.mocked(mineProbes).mockClear()
+    vi.mocked(mineAt).mockClear()
     expect((await gate({ baseline, jobs: 1, out: scratch() })).verdict).toBe('pass')
-    expect(mineProbes).not.toHaveBeenCalled()
+    expect(mineAt).not.toHaveBeenCalled()
   })
 
   it('is the same each time, and holds no words of a session', async () => {

@@ -2,9 +2,8 @@ import type { Message, Probe, Session } from '../sessions/session.js'
 import { InputError } from '../support/errors.js'
 import { type Random, seededRandom, shuffled } from '../support/random.js'
 import { words } from '../text/normalise.js'
-import { freeIds } from './free-ids.js'
 import { PLANT_TEMPLATES, type PlantTemplate, spellNumber } from './plant-templates.js'
-import { RECENT_TURNS } from './session-index.js'
+import { freeIds, RECENT_TURNS } from './session-index.js'
 
 export interface PlantOptions {
   count: number

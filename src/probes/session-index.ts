@@ -1,6 +1,6 @@
 import type { Session } from '../sessions/session.js'
 import { memoize } from '../support/collections.js'
-import { normalise } from '../text/normalise.js'
+import { words } from '../text/normalise.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import { type Timeline, toTimeline, wordsOfItem } from '../turns/timeline.js'
 import { isToolCall } from '../turns/turn.js'
@@ -28,7 +28,7 @@ export interface SessionIndex extends Timeline {
 export function indexSession(session: Session, countTokens: CountTokens): SessionIndex {
   const timeline = toTimeline(session, countTokens)
   const { items, ids, turns } = timeline
-  const texts = items.map((item) => normalise(wordsOfItem(item).join('\n')))
+  const texts: string[] = []
   const said = (item: SessionItem): string => texts[item.position] ?? ''
   const idOf = (item: SessionItem): string => ids[item.position] ?? ''
 
@@ -36,10 +36,12 @@ export function indexSession(session: Session, countTokens: CountTokens): Sessio
   const ends: number[] = []
   for (const item of items) {
     ends.push((ends.at(-1) ?? 0) + item.tokens)
-    for (const word of said(item).split(' ')) {
+    const found = words(wordsOfItem(item).join('\n'))
+    texts.push(found.length > 0 ? ` ${found.join(' ')} ` : '')
+    for (const word of found) {
       const holders = byWord.get(word)
       if (!holders) byWord.set(word, [item])
-      else if (holders.at(-1) !== item) holders.push(item)
+      else if (holders[holders.length - 1] !== item) holders.push(item)
     }
   }
 
@@ -67,5 +69,19 @@ export function indexSession(session: Session, countTokens: CountTokens): Sessio
         .join(''),
     ),
     tokensSince: (item, turn) => (ends[turns[turn]?.items.at(-1)?.position ?? 0] ?? 0) - (ends[item.position] ?? 0),
+  }
+}
+
+/** Hands out `prefix-1`, `prefix-2` and so on, passing over any id that the session has already. */
+export function freeIds({ messages, probes = [] }: Session): (prefix: string) => string {
+  const taken = new Set(
+    [...messages, ...messages.flatMap(({ toolCalls = [] }) => toolCalls), ...probes].map(({ id }) => id),
+  )
+  const counts = new Map<string, number>()
+  return (prefix) => {
+    let count = (counts.get(prefix) ?? 0) + 1
+    while (taken.has(`${prefix}-${count}`)) count++
+    counts.set(prefix, count)
+    return `${prefix}-${count}`
   }
 }

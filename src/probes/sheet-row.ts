@@ -42,7 +42,7 @@ export function toSheetRow({ place, cells }: SheetRecord): SheetRow {
   const kind = label.toLowerCase() === NEEDED ? NEEDED : label
   const question = one('question')
   const answers = list('answers')
-  // Beside a question or a needed value it is a note, as it was before statements could be probes.
+  // Beside a question or a needed value it is a note: sheets often quote there what the answer comes from.
   const statement = question || kind === NEEDED ? undefined : one('statement')
   if (!question && !statement && kind !== NEEDED)
     throw new InputError(`${place}: there is no question. Write one or a statement, or remove the row.`)

@@ -6,8 +6,7 @@ import { seededRandom } from '../support/random.js'
 import { normalise } from '../text/normalise.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import { cutToTokens } from '../text/tokenizer.js'
-import { freeIds } from './free-ids.js'
-import { indexSession, RECENT_TURNS, type SessionIndex, type SessionItem } from './session-index.js'
+import { freeIds, indexSession, RECENT_TURNS, type SessionIndex, type SessionItem } from './session-index.js'
 
 export interface WriteOptions {
   ask: Ask

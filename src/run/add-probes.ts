@@ -36,10 +36,10 @@ export async function addProbes(
   const key = sheet || given.probes?.length ? undefined : sealingKey(JSON.stringify(given))
   const kept = key && earlier?.sealedProbes ? unsealProbes(earlier.sealedProbes, key) : undefined
   const found = key && !kept ? await threads.mine({ session: given, seed, tokenizer, encoding }) : undefined
-  const inVersion1 = (): Session => finish(asVersion1(given), found?.version1)
+  const inVersion1 = (): Session => finish(asVersion1(given), found?.drawn)
 
   const followsVersion1 = earlier && isVersion1(earlier)
-  const mined = kept ?? (followsVersion1 ? found?.version1 : found?.probes)
+  const mined = kept ?? (followsVersion1 ? found?.drawn : found?.probes)
   const session = followsVersion1 ? inVersion1() : finish(given, mined)
   const json = JSON.stringify(session)
   const hash = shortHash(json)

@@ -1,10 +1,11 @@
-import pMap from 'p-map'
+import { pMapIterable } from 'p-map'
 import { SUMMARY_TOKENS } from '../core/summarise-turns.js'
-import type { Moments } from '../probes/mine/mine-moments.js'
+import type { Moments } from '../probes/mine/mine-at.js'
 import { sealProbes } from '../probes/sealed-probes.js'
-import type { Probe, Session } from '../sessions/session.js'
+import type { Session } from '../sessions/session.js'
 import { versionOf } from '../sessions/session-version.js'
 import { budgetOf } from '../store/arm.js'
+import type { ListedSession } from '../store/listed-sessions.js'
 import type { ReplayRecord } from '../store/records.js'
 import { ROLLING_DEFAULTS } from '../strategies/built-in/rolling-summary.js'
 import { groupBy } from '../support/collections.js'
@@ -36,40 +37,31 @@ export async function probeMoments(
     if (budget.kind !== 'window' || !turns?.length) return []
     return { turns, summaryTokens, keptTokens: budget.window * ROLLING_DEFAULTS.keepShare }
   }
-  const found = await pMap(
-    data.sessions.entries,
-    async ({ id, json }): Promise<Probe[]> => {
-      const moments = replaysOf.get(id)?.flatMap(momentsOf) ?? []
-      if (moments.length === 0 || !data.sealingKeys.has(id)) return []
-      return data.threads.mineMoments({ session: JSON.parse(json()), seed, tokenizer, encoding, moments })
-    },
-    { concurrency: data.threads.count },
-  )
+  const probe = async (listed: ListedSession, place: number): Promise<{ listed: ListedSession; json: string }> => {
+    const json = data.sessions.entries[place]?.json() ?? ''
+    const key = data.sealingKeys.get(listed.id)
+    const moments = replaysOf.get(listed.id)?.flatMap(momentsOf) ?? []
+    if (!key || moments.length === 0) return { listed, json }
+    const session: Session = JSON.parse(json)
+    const { probes: fresh } = await data.threads.mine({ session, moments, seed, tokenizer, encoding })
+    if (fresh.length === 0) return { listed, json }
 
-  const sessions = new SessionSpool()
-  const listed = data.listed.map((one, place) => {
-    const [given = '', key, fresh = []] = [
-      data.sessions.entries[place]?.json(),
-      data.sealingKeys.get(one.id),
-      found[place],
-    ]
-    if (!key || fresh.length === 0) {
-      sessions.add(one.id, given)
-      return one
-    }
-    const session: Session = JSON.parse(given)
     const had = groupBy(session.probes ?? [], ({ origin }) => origin === 'mined')
-    const mined = [
-      ...new Map([...((beside && had.get(true)) || []), ...fresh].map((probe) => [probe.id, probe])).values(),
-    ]
+    const mined = [...new Map([...((beside && had.get(true)) || []), ...fresh].map((one) => [one.id, one])).values()]
     const probed = { ...session, probes: [...mined, ...(had.get(false) ?? [])] }
-    const json = JSON.stringify({ ...probed, version: versionOf(probed) })
-    sessions.add(one.id, json)
-    return {
-      ...{ ...one, hash: shortHash(json), probes: probed.probes.length },
-      version1Hash: one.version1Hash ?? one.hash,
-      sealedProbes: sealProbes(mined, key),
+    const probedJson = JSON.stringify({ ...probed, version: versionOf(probed) })
+    const changes = {
+      hash: shortHash(probedJson),
+      probes: probed.probes.length,
+      version1Hash: listed.version1Hash ?? listed.hash,
     }
-  })
-  return { ...data, sessions, listed }
+    return { listed: { ...listed, ...changes, sealedProbes: sealProbes(mined, key) }, json: probedJson }
+  }
+
+  const probed: PreparedData = { ...data, sessions: new SessionSpool(), listed: [] }
+  for await (const { listed, json } of pMapIterable(data.listed, probe, { concurrency: data.threads.count })) {
+    probed.sessions.add(listed.id, json)
+    probed.listed.push(listed)
+  }
+  return probed
 }

@@ -4,10 +4,10 @@ import { normalise, words } from '../../text/normalise.js'
 import { contentWords, STOP_WORDS } from '../../text/words.js'
 import { isToolCall } from '../../turns/turn.js'
 import { RECENT_TURNS, type SessionIndex, type SessionItem } from '../session-index.js'
-import type { Fact } from './fact.js'
+import type { OwnValues } from './find-values.js'
 import { isCommonKnowledge } from './find-values.js'
-import type { OwnValues } from './own-values.js'
 import type { Candidate } from './pick-spread.js'
+import type { Fact } from './prose-facts.js'
 import { proseFacts } from './prose-facts.js'
 import { toolFacts } from './tool-facts.js'
 
@@ -19,10 +19,10 @@ const FILLER =
 const COMPOUND = /\w[/.-]\w/
 
 /**
- * Gives a statement's cues: its subject's rarest plain words that stand near the value. Any one of them will do, so
+ * Gives a fact's cues: its subject's rarest plain words that stand near the value. Any one of them will do, so
  * that a paraphrase can earn the probe.
  */
-export function cueChooser(index: SessionIndex): (statement: Fact) => string[] {
+function cueChooser(index: SessionIndex): (fact: Fact) => string[] {
   const partsOf = memoize(
     (item: SessionItem) =>
       new Set(

@@ -5,8 +5,7 @@ import { normalise, words } from '../../text/normalise.js'
 import { STOP_WORDS } from '../../text/words.js'
 import { isToolCall, type Turn } from '../../turns/turn.js'
 import { RECENT_TURNS, type SessionIndex, type SessionItem } from '../session-index.js'
-import { findValues, type Value } from './find-values.js'
-import { isTyped, type OwnValues, proseOf } from './own-values.js'
+import { findValues, isTyped, type OwnValues, proseOf, type Value } from './find-values.js'
 import type { Candidate } from './pick-spread.js'
 
 /** `payload` is the text of a file or a patch; `argument` is a command, a path or a search. */

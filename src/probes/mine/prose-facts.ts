@@ -1,10 +1,24 @@
 import { contentWords } from '../../text/words.js'
 import type { TurnMessage } from '../../turns/turn.js'
-import type { Fact } from './fact.js'
-import { findValues, type Value, type ValueKind } from './find-values.js'
-import { isTyped, type OwnValues, proseOf } from './own-values.js'
+import type { SessionItem } from '../session-index.js'
+import { findValues, isTyped, type OwnValues, proseOf, type Value, type ValueKind } from './find-values.js'
 
-export type Asked = Pick<Fact, 'subject' | 'question' | 'natural'>
+/** A place where the session ties a value to a subject. */
+export interface Fact {
+  item: SessionItem
+  value: string
+  /** The words that say what the value is, and from which the cues are taken. */
+  subject: string
+  question: string
+  /** The question reads as a person would ask it, and not as a sentence with a hole. */
+  natural?: boolean
+  /** Facts of one sort and subject compete: the newest is right, and the others are stale. */
+  sort: string
+  /** Higher is better. */
+  worth: number
+}
+
+type Wording = Pick<Fact, 'subject' | 'question' | 'natural'>
 
 /** A sentence without its value. */
 interface Around {
@@ -39,7 +53,7 @@ const POINTS_BACK = /\b(?:this|that|these|those|selected)\b/i
 const LOCATED = /^[\w' -]+ (?:is|are|lives?|defined|stored|saved|written) (?:in|at|to) $/
 
 /** Asks for a file or a name, where the sentence says what it is for. A passing mention gets no question. */
-export function askAboutCode(kind: ValueKind, { before, after }: Around, speaker: string): Asked | undefined {
+function askAboutCode(kind: ValueKind, { before, after }: Around, speaker: string): Wording | undefined {
   const subject = `${before} ${after}`
   const which = kind === 'name' ? 'which piece of code' : ASKED_AS[kind]
   if (contentWords(subject).length < FEWEST_WORDS) return undefined
@@ -61,7 +75,7 @@ export function askAboutCode(kind: ValueKind, { before, after }: Around, speaker
 }
 
 /** Asks for a figure, a date, an id or the like, in the words of its sentence. */
-export function askAboutValue(kind: ValueKind, { before, after }: Around, speaker: string): Asked | undefined {
+function askAboutValue(kind: ValueKind, { before, after }: Around, speaker: string): Wording | undefined {
   // Part of a longer token, an aside in brackets, or a quotation.
   if (/[!-~]$|\([^)]*$/.test(before) || /^(?:[!-+\--9;-~]|:\S)/.test(after) || before.split(/["“”]/).length % 2 === 0) {
     return undefined
@@ -109,7 +123,7 @@ export function proseFacts(item: TurnMessage, own: OwnValues): Fact[] {
   const typed = isTyped(item)
   const speaker = item.role === 'user' ? 'the user' : 'the assistant'
 
-  const ask = (sentence: string, value: Value, alone: boolean): Asked | undefined => {
+  const ask = (sentence: string, value: Value, alone: boolean): Wording | undefined => {
     const { kind, text, start, end } = value
     const around = { before: sentence.slice(0, start), after: sentence.slice(end).replace(/^\(\)/, '') }
     if (kind !== 'name' && kind !== 'file' && kind !== 'module') {

@@ -1,9 +1,9 @@
 import { contentWords } from '../../text/words.js'
 import type { TurnToolCall } from '../../turns/turn.js'
 import { renderArgs } from '../../turns/turn.js'
-import type { Fact } from './fact.js'
+import type { OwnValues } from './find-values.js'
 import { findValues } from './find-values.js'
-import type { OwnValues } from './own-values.js'
+import type { Fact } from './prose-facts.js'
 
 /** The usual ways to say what a function is for: Go's comment, a block comment, and Python's docstring. */
 const DOCUMENTED = [

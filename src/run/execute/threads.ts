@@ -2,13 +2,13 @@ import { availableParallelism } from 'node:os'
 import { pathToFileURL } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
-import type { Mined } from '../../probes/mine/mine-probes.js'
-import type { Probe, Session } from '../../sessions/session.js'
+import type { Mined } from '../../probes/mine/mine-at.js'
+import type { Session } from '../../sessions/session.js'
 import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
 import { packagePath } from '../../support/this-package.js'
 import type { SessionJob } from './run-session.js'
-import { type MiningJob, type MomentsJob, mine, mineMoments } from './worker.js'
+import { type MiningJob, mine } from './worker.js'
 
 /** With less text than this, the work is done before a thread has started. */
 const CHARACTERS_WORTH_THREADS = 300_000
@@ -47,10 +47,6 @@ export class Threads {
 
   mine(job: MiningJob): Promise<Mined> {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
-  }
-
-  mineMoments(job: MomentsJob): Promise<Probe[]> {
-    return this.inUse ? poolOf(this.count).run(job, { name: 'mineMoments' }) : mineMoments(job)
   }
 
   /** Hands on each record as it is made. The signal ends the work at once, and is no error. */

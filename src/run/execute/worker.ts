@@ -1,8 +1,7 @@
 // What a worker thread can be asked to do.
 import pLimit from 'p-limit'
-import { type Moments, mineMoments as mineAround } from '../../probes/mine/mine-moments.js'
-import { type Mined, mineProbes } from '../../probes/mine/mine-probes.js'
-import type { Probe, Session } from '../../sessions/session.js'
+import { type Mined, type Moments, mineAt } from '../../probes/mine/mine-at.js'
+import type { Session } from '../../sessions/session.js'
 import { asChosen } from '../../settings/strategy-settings.js'
 import type { RunRecord } from '../../store/records.js'
 import { loadTokenizer, rememberCounts, type TokenizerOptions } from '../../text/tokenizer.js'
@@ -12,22 +11,15 @@ import { runSession, type SessionJob } from './run-session.js'
 export interface MiningJob extends TokenizerOptions {
   session: Session
   seed: number
-}
-
-export interface MomentsJob extends MiningJob {
-  moments: readonly Moments[]
+  moments?: readonly Moments[]
 }
 
 export async function start(): Promise<void> {
   await loadTokenizer()
 }
 
-export async function mine({ session, seed, ...tokenizer }: MiningJob): Promise<Mined> {
-  return mineProbes(session, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
-}
-
-export async function mineMoments({ session, moments, seed, ...tokenizer }: MomentsJob): Promise<Probe[]> {
-  return mineAround(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+export async function mine({ session, moments, seed, ...tokenizer }: MiningJob): Promise<Mined> {
+  return mineAt(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
 }
 
 /** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */

@@ -6,10 +6,10 @@ import { readSessions } from '../../sessions/read/read-sessions.js'
 import type { Session } from '../../sessions/session.js'
 import { normalise } from '../../text/normalise.js'
 import { toTimeline } from '../../turns/timeline.js'
-import { mineProbes } from './mine-probes.js'
+import { mineAt } from './mine-at.js'
 
 const countTokens = (text) => Math.ceil(text.length / 4)
-const mine = (session, seed = 1) => mineProbes(session, { seed, countTokens }).version1
+const mine = (session, seed = 1) => mineAt(session, undefined, { seed, countTokens }).drawn
 const ofKind = (kind, session) => mine(session).filter((probe) => probe.kind === kind)
 
 const user = (content) => ({ role: 'user', content })
@@ -126,7 +126,7 @@ describe('fact probes', () => {
 })
 
 describe('a new run', () => {
-  const asked = (session) => mineProbes(session, { seed: 1, countTokens }).probes
+  const asked = (session) => mineAt(session, undefined, { seed: 1, countTokens }).probes
 
   it('keeps the id of a question that reads well, and leaves out a sentence with a hole', () => {
     const said = [user('Our gateway allows 35 messages a minute.'), user('The catering budget is €4,350.')]
@@ -159,7 +159,7 @@ describe('a new run', () => {
   })
 })
 
-describe('mineProbes', () => {
+describe('mineAt', () => {
   const files = Array.from({ length: 150 }, (_, number) => `report_${number}x.py`)
   const messages = [
     user('The deposit is €4,350.'),
