@@ -3,6 +3,7 @@ import { toRunSettings } from '../settings/command-settings.js'
 import { DEFINITIONS } from '../settings/settings.js'
 import { parametersSchema } from '../settings/strategy-settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
+import { upgradeSettings } from '../store/migrations/runs.js'
 
 export const BASELINE_VERSION = 2
 
@@ -17,7 +18,7 @@ const settings = z
     ),
     strategies: z.array(strategy),
   })
-  .transform(toRunSettings)
+  .transform((stored) => toRunSettings(upgradeSettings(stored)))
 
 /** What it takes to run the same again, beyond the settings. In the file, paths are relative to its folder. */
 const sources = z.object({

@@ -5,6 +5,7 @@ import { clusterFinder } from '../sessions/shared-history.js'
 import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
+import { storesFates } from '../store/migrations/runs.js'
 import { groupBy, mean } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
 import { plural } from '../text/figures.js'
@@ -113,7 +114,7 @@ function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRu
   const mayBeUnread = manifest.compactedOnly && basis === 'score' && group === 'question'
   return {
     group,
-    said: manifest.version === 1 ? undefined : repeats.map(stillSaid),
+    said: storesFates(manifest) ? repeats.map(stillSaid) : undefined,
     passage: repeats.find(({ passage }) => passage)?.passage,
     unread: mayBeUnread && repeats.some(({ status, compacted }) => status === 'ok' && !compacted),
     values: repeats.map(({ value }) => value),

@@ -1,16 +1,13 @@
-import {
-  DEFAULT_STRATEGIES,
-  isPluginPath,
-  type NamedStrategy,
-  type StrategySettings,
-} from '../settings/strategy-settings.js'
+import { isPluginPath, type NamedStrategy, type StrategySettings } from '../settings/strategy-settings.js'
 import { expandSweep } from '../settings/sweep.js'
+import { defaultStrategiesOf } from '../store/migrations/runs.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { isStrategy } from '../strategies/plugins/load-plugin.js'
 import { InputError } from '../support/errors.js'
 import { describeInThread } from './execute/plugin-threads.js'
 import { type Choice, openingOptions, openStrategy } from './open-strategies.js'
 import type { BenchOptions, StrategyChoice } from './options.js'
+import { runToResume } from './run-to-resume.js'
 
 /** A strategy of a plan. Each thread that plays it opens it from `choice`. */
 export interface ChosenStrategy {
@@ -21,9 +18,8 @@ export interface ChosenStrategy {
 }
 
 /** By default `recorded` is among them; it takes part only where a session has a readable compaction. */
-export async function chooseStrategies(options: BenchOptions, resumedVersion?: number): Promise<ChosenStrategy[]> {
-  // An unfinished run goes on with the defaults of its day.
-  const defaults = DEFAULT_STRATEGIES.filter((name) => resumedVersion !== 1 || name !== 'steady')
+export async function chooseStrategies(options: BenchOptions): Promise<ChosenStrategy[]> {
+  const defaults = defaultStrategiesOf(runToResume(options))
   // A reader would have to be paid for the whole history on every probe.
   const listed = options.strategies ?? [...defaults, ...(options.reader ? [] : ['full']), RECORDED]
   const choices = listed.flatMap(toChoices)

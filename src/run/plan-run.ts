@@ -15,7 +15,6 @@ import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
 import { modelsOf } from './named-models.js'
 import { type BenchOptions, checkOptions } from './options.js'
 import { type PreparedData, prepareData } from './prepare-data.js'
-import { runToResume } from './run-to-resume.js'
 
 /** A run whose settings and data have all been checked. Nothing has been called or written yet. */
 export interface RunPlan {
@@ -30,7 +29,7 @@ export interface RunPlan {
 /** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
 export async function planRun(options: BenchOptions, prepared?: PreparedData): Promise<RunPlan> {
   checkOptions(options)
-  let strategies = await chooseStrategies(options, runToResume(options)?.version)
+  let strategies = await chooseStrategies(options)
   const settings = settingsOf(options)
   const data = prepared ?? (await prepareData(options))
   if (!data.anyRecorded) {

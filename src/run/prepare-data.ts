@@ -4,10 +4,10 @@ import { checkSession } from '../sessions/check-session.js'
 import { type Damage, withDamage } from '../sessions/read/damage.js'
 import type { Session } from '../sessions/session.js'
 import { hasReadableCompaction } from '../sessions/session.js'
-import { hasFullerCompactions } from '../sessions/session-version.js'
 import { SharedHistory } from '../sessions/shared-history.js'
-import { isVersion1, type ListedSession, named } from '../store/listed-sessions.js'
+import type { ListedSession } from '../store/listed-sessions.js'
 import { isInShard, type Manifest } from '../store/manifest.js'
+import { hasFullerCompactions, isVersion1, measuredAsVersion1 } from '../store/migrations/version-1.js'
 import { addProbes, type ProbedSession } from './add-probes.js'
 import { Threads } from './execute/threads.js'
 import { type LoadOptions, loadSessions, redacted, SessionSpool } from './load-sessions.js'
@@ -84,14 +84,7 @@ async function* probedSessions(options: BenchOptions & LoadOptions, threads: Thr
   }
   // Redacted after the sheet, whose answers may be secrets too.
   yield* pMapIterable(redacted(withSheetProbes(options), options), probe, { concurrency: 4 * threads.count })
-  if (fuller.length === 0) return
-  options.onWarning?.(
-    `What the agent kept beside its summaries can now be read, but ${named(
-      fuller.toSorted((a, b) => a.id.localeCompare(b.id)),
-      'is',
-      'are',
-    )} measured without it, as in the stored results. For true figures on "recorded", make a new run, or renew the baseline with "gate --update-baseline".`,
-  )
+  if (fuller.length > 0) options.onWarning?.(measuredAsVersion1(fuller))
 }
 
 async function* withSheetProbes(options: LoadOptions): AsyncGenerator<Session> {

@@ -46,10 +46,9 @@ export function pickStored<T extends { [N in SettingName]?: unknown }>(
   return Object.fromEntries(picked.map(([name]) => [name, from[name]])) as Partial<T>
 }
 
-/** The stored settings alone. One that is missing, as in a run from before it existed, means what it did then. */
+/** The stored settings alone, with their defaults. */
 export function toRunSettings(given: Partial<RunSettings>): RunSettings {
-  const filled = DEFINITIONS.map(([name, { formerly }]) => [name, (given as Options)[name] ?? formerly])
-  return pickStored(withDefaults(Object.fromEntries(filled))) as RunSettings
+  return pickStored(withDefaults(given)) as RunSettings
 }
 
 /** How two sets of values differ, in words. */

@@ -10,8 +10,6 @@ export type Group = 'sessions' | 'probes' | 'replay' | 'models' | 'calls' | 'thr
 export interface SettingDefinition {
   type: type.ValueType<unknown>
   default?: unknown
-  /** What a stored run or baseline means by lacking it, where that is not the default. */
-  formerly?: unknown
   /** A command takes the flags of whole groups. */
   group: Group
   flag?: string
@@ -66,7 +64,7 @@ export const SETTINGS = {
   repeats: { type: type.whole(1), default: 1, group: 'replay', stored: MAY_DIFFER,
     flag: '--repeats <n>', help: 'replays of each session' },
   /** In seconds. */
-  promptCacheTtl: { type: type.secondsOrNever, default: 300, formerly: 'never', group: 'replay', stored: MAY_DIFFER,
+  promptCacheTtl: { type: type.secondsOrNever, default: 300, group: 'replay', stored: MAY_DIFFER,
     flag: '--prompt-cache-ttl <seconds|never>', help: "the pause in a session that empties the agent's prompt cache" },
   tokenizer: { type: type.oneOf(TOKENIZERS), default: 'gpt-tokenizer', group: 'replay', stored: MEASURES,
     flag: '--tokenizer <name>', help: TOKENIZERS.join(' or ') },

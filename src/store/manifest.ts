@@ -6,6 +6,7 @@ import { isRecording } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
+import { upgradeSettings } from './migrations/runs.js'
 
 export const RUN_VERSION = 2
 export const MANIFEST_FILE = 'run.json'
@@ -66,7 +67,7 @@ export function readManifest(dir: string): Manifest {
   if (!manifest?.version || !manifest.settings || !manifest.sessions || !manifest.arms) {
     throw new InputError(`${file} is not the manifest of a run. Name a folder that "bench" wrote.`)
   }
-  return { ...(manifest as Manifest), settings: toRunSettings(manifest.settings) }
+  return { ...(manifest as Manifest), settings: toRunSettings(upgradeSettings(manifest.settings)) }
 }
 
 export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {

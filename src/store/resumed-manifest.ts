@@ -1,16 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import { changedSettings } from '../settings/command-settings.js'
-import { SETTINGS } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 import { changesBetween, type Manifest, readManifest } from './manifest.js'
+import { resumedSettings } from './migrations/runs.js'
 
 /** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
 export function resumedManifest(dir: string, given: Manifest, warn?: (message: string) => void): Manifest {
   const stored = readManifest(dir)
-  // The command that began a version 1 run could not say that its prompt cache never expires.
-  const isOldCommand = stored.version === 1 && given.settings.promptCacheTtl === SETTINGS.promptCacheTtl.default
-  const { promptCacheTtl } = (isOldCommand ? stored : given).settings
-  const planned = { ...given, settings: { ...given.settings, promptCacheTtl } }
+  const planned = { ...given, settings: resumedSettings(stored, given.settings) }
   // A gate adds repeats for as long as its verdict is open.
   const { repeats } = (given.compactedOnly && given.settings.repeats > stored.settings.repeats ? given : stored)
     .settings

@@ -1,5 +1,5 @@
 import { budgetOf } from '../../store/arm.js'
-import { named } from '../../store/listed-sessions.js'
+import { rereadCompactions } from '../../store/migrations/version-1.js'
 import { plural } from '../../text/figures.js'
 import type { ArmScores, Scorecard } from '../scorecard.js'
 
@@ -9,7 +9,7 @@ export function onCommonGround(
   after: Scorecard,
 ): [before: Scorecard, after: Scorecard, caveats: string[]] {
   const earlier = new Map(before.sessions.map((one) => [one.id, one]))
-  const reread = after.sessions.filter((one) => one.fullerCompactions !== earlier.get(one.id)?.fullerCompactions)
+  const reread = rereadCompactions(before.sessions, after.sessions)
   const probedOtherwise = new Set(
     after.sessions.filter(({ id, hash }) => hash !== earlier.get(id)?.hash).map(({ id }) => id),
   )
@@ -19,15 +19,14 @@ export function onCommonGround(
   const trimmed = (arm: ArmScores): ArmScores => ({
     ...arm,
     sessions: arm.sessions
-      .filter(({ session }) => budgetOf(arm).kind === 'window' || !reread.some(({ id }) => id === session))
+      .filter(({ session }) => budgetOf(arm).kind === 'window' || !reread.ids.has(session))
       .map((one) => ({ ...one, probes: one.probes.filter(({ probe }) => !unshared.has(keyOf(one.session, probe))) })),
   })
   const caveats = [
-    reread.length > 0 &&
-      `At the real compactions, ${named(reread, 'is', 'are')} left out: only one side knew what the agent kept beside its summaries. Run the older side again to include them.`,
+    reread.note,
     unshared.size > 0 &&
       `The sides were asked different probes, so ${plural(unshared.size, 'probe')} that only one has cannot be compared.`,
-  ].filter((caveat) => caveat !== false)
+  ].filter((caveat) => typeof caveat === 'string')
   return [{ ...before, arms: before.arms.map(trimmed) }, { ...after, arms: after.arms.map(trimmed) }, caveats]
 }
 

@@ -1,0 +1,62 @@
+// Runs and baselines of version 1 know a session only by the hash of it with its probes, as that release read it.
+import { hasReadableCompaction, type Session } from '../../sessions/session.js'
+import { versionOf } from '../../sessions/session-version.js'
+import { namedSessions } from '../../sessions/wording.js'
+
+/** What a listed session records so that it can be set beside one of version 1. */
+export interface Version1Marks {
+  /** The `hash` that version 1 gave it, where that is another. */
+  version1Hash?: string
+  /** It says more of its compactions than version 1 could, so `recorded` has another context. */
+  fullerCompactions?: boolean
+}
+
+interface Listed extends Version1Marks {
+  id: string
+  hash: string
+  givenHash?: string
+}
+
+/** Begins the ids of the probes that the bundled dataset did not have in version 1. */
+const ADDED_TO_THE_DATASET = 'set2-'
+
+export function isVersion1({ givenHash }: Listed): boolean {
+  return givenHash === undefined
+}
+
+/** The session as version 1 had it, and so as it hashed it. */
+export function asVersion1(session: Session): Session {
+  const probes = session.probes?.filter(({ id }) => !id.startsWith(ADDED_TO_THE_DATASET))
+  if (versionOf(session) === 1 && probes?.length === session.probes?.length) return session
+  const compactions = session.compactions?.map(
+    ({ kept: _kept, putBack: _putBack, unseenTokens: _unseen, ...rest }) => rest,
+  )
+  return { ...session, version: 1, ...(compactions && { compactions }), ...(probes && { probes }) }
+}
+
+/** Whether `recorded` has more in its context than version 1 could give it. */
+export function hasFullerCompactions(session: Session): boolean {
+  return hasReadableCompaction(session) && !!session.compactions?.some(({ kept, putBack }) => kept ?? putBack)
+}
+
+/** Whether both are the same data, where either is of version 1. */
+export function isSameInVersion1(a: Listed, b: Listed): boolean {
+  return (isVersion1(a) || isVersion1(b)) && (a.version1Hash ?? a.hash) === (b.version1Hash ?? b.hash)
+}
+
+/** The sessions whose real compactions the two sides read differently, and a note that names them. */
+export function rereadCompactions(
+  before: readonly Listed[],
+  after: readonly Listed[],
+): { ids: Set<string>; note?: string } {
+  const earlier = new Map(before.map((one) => [one.id, one]))
+  const reread = after.filter((one) => one.fullerCompactions !== earlier.get(one.id)?.fullerCompactions)
+  const note = `At the real compactions, ${namedSessions(reread, 'is', 'are')} left out: only one side knew what the agent kept beside its summaries. Run the older side again to include them.`
+  return { ids: new Set(reread.map(({ id }) => id)), note: reread.length > 0 ? note : undefined }
+}
+
+/** For sessions that have fuller compactions, and are measured as version 1 read them. */
+export function measuredAsVersion1(sessions: readonly { id: string }[]): string {
+  const sorted = sessions.toSorted((a, b) => a.id.localeCompare(b.id))
+  return `What the agent kept beside its summaries can now be read, but ${namedSessions(sorted, 'is', 'are')} measured without it, as in the stored results. For true figures on "recorded", make a new run, or renew the baseline with "gate --update-baseline".`
+}
