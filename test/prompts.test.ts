@@ -44,11 +44,15 @@ describe('--summary-tokens', () => {
   const options = { sessions: [lockerSession('a', { gap: 70 })], windows: [10_000], summarizer: SCRIPTED }
 
   it.each([
-    [undefined, 1200, false],
-    [3000, 3000, true],
-  ])('at %s allows %i tokens', async (summaryTokens, allowed, isStated) => {
+    ['compact', {}, 1200, false],
+    ['compact', { summaryTokens: 3000 }, 3000, true],
+    ['compact-rolling', { outputReserve: 1000 }, 3000, false],
+    ['compact-rolling', { summaryTokens: 2000 }, 2000, true],
+    ['compact-rolling', { shortSummaries: true }, 1200, false],
+    [{ use: 'compact-rolling', parameters: { summaryTokens: 1200 } }, {}, 1200, true],
+  ])('%j with %j allows %i tokens', async (strategy, more, allowed, isStated) => {
     const server = await serveSummaries()
-    await benchIn({ ...options, strategies: ['compact-rolling', 'compact'], summaryTokens })
+    await benchIn({ ...options, strategies: [strategy], ...more })
     const sent = server.requests.map(
       ({ body, text }) =>
         `${body.max_tokens ?? body.max_completion_tokens} ${text.endsWith(`under ${allowed} tokens.)`)}`,

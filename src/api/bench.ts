@@ -1,10 +1,12 @@
 import { join } from 'node:path'
+import { RepliesAwaited } from '../models/answer-folder.js'
 import { uncollectedCost } from '../models/batched-calls.js'
 import { matrixCsv } from '../reports/run/run-csvs.js'
 import { writeReports } from '../reports/run/write-reports.js'
 import { checkForSecrets } from '../run/check-for-secrets.js'
 import { executePlan, type FinishedRun } from '../run/execute/execute-plan.js'
 import { expandMatrix, inMatrixFolders } from '../run/expand-matrix.js'
+import { inRounds } from '../run/in-rounds.js'
 import { checkModels, modelsOf } from '../run/named-models.js'
 import type { BenchOptions, MatrixOptions } from '../run/options.js'
 import { planRun, planRuns, type RunPlan } from '../run/plan-run.js'
@@ -20,19 +22,24 @@ import { writeWholeFile } from '../support/files.js'
 /**
  * Replays sessions through strategies, and writes the results and reports to a folder. Bad options or input reject
  * with an `InputError` before any model is called. A run with errors, or one that was stopped, is not `complete`.
+ * While a `files:` model has requests to answer, it rejects with a `RunStopped` whose reason is `waiting`.
  */
 export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
-  if (options.out) checkRunFolder(options.out, options.resume)
-  const plan = await planRun(options)
-  await checkPlans([plan])
-  return runPlan(plan)
+  return inRounds(options, async (round) => {
+    if (round.out) checkRunFolder(round.out, round.resume)
+    const [run] = await runPlans([await planRun(round)])
+    return run as FinishedRun
+  })
 }
 
 /** Runs every cell of a matrix of models. Where there are several, matrix.csv in `out` has all their summaries. */
 export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
   const cells = expandMatrix(options)
-  if (cells.length === 1) return [await bench(cells[0])]
-  const plans = await planRuns(cells)
+  return cells.length === 1 ? [await bench(cells[0])] : inRounds(options, runMatrix)
+}
+
+async function runMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
+  const plans = await planRuns(expandMatrix(options))
   const out = options.out ?? newRunFolder()
   const runs = await runPlans(inMatrixFolders(plans, out))
   writeWholeFile(join(out, 'matrix.csv'), matrixCsv(runs))
@@ -55,8 +62,14 @@ export async function runPlans(plans: readonly RunPlan[]): Promise<FinishedRun[]
     const run = await runPlan({ ...plan, options: { ...options, maxCost, onWarning } })
     spent[index] = await dollarsIn(options, run)
     runs.push(run)
-    if (run.stopped) break
+    if (run.stopped) return runs
   }
+  const waiting = runs.flatMap((run) => run.waiting ?? [])
+  if (waiting.length > 0)
+    throw new RepliesAwaited(
+      waiting,
+      runs.map(({ dir }) => dir),
+    )
   return runs
 }
 
@@ -80,6 +93,7 @@ async function runPlan(plan: RunPlan): Promise<FinishedRun> {
     const manifest = openRunFolder(dir, plan.manifest, plan.data.warn)
     noteSecrets(dir, plan.data.secrets)
     const run = await executePlan({ ...plan, manifest }, dir)
+    if (run.waiting?.length && !run.stopped) return run
     const { warning } = await forSharing(run)
     if (warning) plan.options.onWarning?.(warning)
     await writeReports(run)

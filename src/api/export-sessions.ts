@@ -1,5 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { RepliesAwaited } from '../models/answer-folder.js'
+import { CallDeferred } from '../models/model.js'
 import { openModels } from '../models/open-models.js'
 import { secretsOf } from '../privacy/known-secrets.js'
 import { checkForSecrets } from '../run/check-for-secrets.js'
@@ -48,13 +50,24 @@ async function* withAllProbes(options: LoadOptions & CallOptions): AsyncGenerato
   const { probeWriter, seed } = withDefaults(options)
   if (!probeWriter) return yield* prepareSessions(options)
 
-  const ask = openModels({ ...modelsOptions(options), warn: options.onWarning }).ask(probeWriter, 'probe-writer')
+  const models = openModels({ ...modelsOptions(options), warn: options.onWarning })
+  const ask = models.ask(probeWriter, 'probe-writer')
   const [data, count] = [await prepareData(options), await loadTokenizer(options)]
   await checkForSecrets(data, [probeWriter], options)
   for (const session of data.sessions) {
-    const written = await askForProbes(session, { ask, seed, countTokens: rememberCounts(count), warn: data.warn })
+    const written = await askForProbes(session, {
+      ask,
+      seed,
+      countTokens: rememberCounts(count),
+      warn: data.warn,
+    }).catch((error: unknown) => {
+      if (error instanceof CallDeferred) return []
+      throw error
+    })
     yield { ...session, probes: [...(session.probes ?? []), ...written] }
   }
+  const waiting = models.finish()
+  if (waiting.length > 0) throw new RepliesAwaited(waiting)
 }
 
 async function writeSessions(

@@ -14,6 +14,7 @@ import {
   writeComparison,
 } from '../reports/gate/write-comparison.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
+import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
 import type { BenchOptions } from '../run/options.js'
 import { inFolder, type RunPlan } from '../run/plan-run.js'
@@ -27,9 +28,11 @@ import { runPlans } from './bench.js'
  */
 export async function gate(options: GateOptions = {}): Promise<WrittenComparison> {
   removeReports(options.out)
-  const plan = await planGate(options)
-  checkModels(plan.after.plan.options)
-  return (await runGate(plan, reportFolder(options.out))).comparison
+  return inRounds(options, async (round) => {
+    const plan = await planGate(round)
+    checkModels(plan.after.plan.options)
+    return (await runGate(plan, reportFolder(round.out))).comparison
+  })
 }
 
 /** The gate's verdict on two folders, each of a full run or a baseline. It calls nothing. */
@@ -58,6 +61,10 @@ export interface BaselineUpdate {
 /** Writes a baseline from the present settings. Over a changed prompt, that takes a passing gate on a model. */
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
   removeReports(options.out)
+  return inRounds(options, update)
+}
+
+async function update(options: UpdateOptions): Promise<BaselineUpdate> {
   const plan = await planUpdate(options)
   const { file, trial, side, previous } = plan
   checkNoneLost(previous?.scores.sessions ?? [], side.plan.data)

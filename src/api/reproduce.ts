@@ -6,6 +6,7 @@ import { inCellFolders, planCells } from '../reproduce/plan-cells.js'
 import type { ReproduceOptions } from '../reproduce/reproduce-config.js'
 import { type CellSummary, summarizeCells } from '../reproduce/summarize-cells.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
+import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
 import { newRunFolder } from '../store/run-folder.js'
 import { InputError } from '../support/errors.js'
@@ -24,6 +25,10 @@ export interface Reproduction {
 
 /** Runs the published evaluation, one bench for each cell under one cost cap, and gives a verdict on each claim. */
 export async function reproduce(options: ReproduceOptions = {}): Promise<Reproduction> {
+  return inRounds(options, runCells)
+}
+
+async function runCells(options: ReproduceOptions): Promise<Reproduction> {
   const plan = await planCells(options)
   if (options.out && !options.resume) refuseToOverwrite(options.out)
   for (const one of plan.plans) checkModels(one.options)

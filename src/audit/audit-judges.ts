@@ -1,5 +1,6 @@
 import type { Fate } from '../details/fate/fate.js'
-import { CallFailed, type ModelRequest, RunStopped, type Spend } from '../models/model.js'
+import { RepliesAwaited } from '../models/answer-folder.js'
+import { askAndRead, CallDeferred, CallFailed, type ModelRequest, RunStopped, type Spend } from '../models/model.js'
 import { openModels } from '../models/open-models.js'
 import { modelsOptions } from '../run/named-models.js'
 import { fateRequest, majorityFate, readFate } from '../scoring/settle-fate.js'
@@ -11,7 +12,7 @@ import type { SettleFate } from './follow-details.js'
 
 export interface AuditJudges {
   settle: SettleFate
-  /** What they have done so far. */
+  /** What they have done. It throws `RepliesAwaited` while a `files:` judge has requests to answer. */
   tally(): Judging
 }
 
@@ -28,8 +29,9 @@ export function openJudges(options: AuditOptions, countTokens: CountTokens): Aud
     Promise.all(
       asks.map(async (ask) => {
         try {
-          return readFate((await ask(request)).text)
+          return (await askAndRead(ask, request, readFate)).value
         } catch (error) {
+          if (error instanceof CallDeferred) return undefined
           if (!(error instanceof CallFailed || error instanceof RunStopped)) throw error
           counts.failed++
           failure ??= error.message
@@ -46,11 +48,15 @@ export function openJudges(options: AuditOptions, countTokens: CountTokens): Aud
       counts.settled++
       return fate
     },
-    tally: () => ({
-      judges: [...judges],
-      ...counts,
-      failure: models.stopped()?.message ?? failure,
-      usd: spent.some(({ usd }) => usd === undefined) ? undefined : sum(spent.map(({ usd = 0 }) => usd)),
-    }),
+    tally() {
+      const waiting = models.finish()
+      if (waiting.length > 0) throw new RepliesAwaited(waiting)
+      return {
+        judges: [...judges],
+        ...counts,
+        failure: models.stopped()?.message ?? failure,
+        usd: spent.some(({ usd }) => usd === undefined) ? undefined : sum(spent.map(({ usd = 0 }) => usd)),
+      }
+    },
   }
 }

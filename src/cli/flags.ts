@@ -27,7 +27,7 @@ const TITLES: Record<Group, string> = {
   sessions: 'Sessions and probes:',
   probes: 'Sessions and probes:',
   replay: 'Replay:',
-  models: 'Models (a spec is anthropic:MODEL or openai:MODEL):',
+  models: 'Models (a spec is anthropic:MODEL, openai:MODEL or files:DIR):',
   calls: 'Calls:',
   output: 'The run:',
   threads: 'The run:',

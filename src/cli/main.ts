@@ -73,6 +73,6 @@ async function exitCodeFor(error: unknown): Promise<number> {
   // A message may quote the input, and CI keeps what is printed.
   const { maskSecrets } = await import('../privacy/scan-text.js')
   const [first, ...rest] = (expected ? lines : [String(error), ...frames]).map((line) => maskSecrets(line))
-  printError(`Error: ${first}`, ...rest)
+  printError(`${reason === 'waiting' ? '' : 'Error: '}${first}`, ...rest)
   return name === 'InputError' || reason === 'bad-setup' || badPath ? EXIT.badInput : EXIT.incomplete
 }

@@ -2,8 +2,9 @@ import { EXTRACTIVE } from '../models/extractive.js'
 import type { PreparedData } from '../run/prepare-data.js'
 import { describeSkipped } from '../sessions/read/damage.js'
 import { changedSettings, pickStored, type RunSettings } from '../settings/command-settings.js'
+import { isRecorded } from '../settings/model-settings.js'
 import { flagOf, type SettingName } from '../settings/settings.js'
-import { type Arm, armKey } from '../store/arm.js'
+import { type Arm, armKey, summarizerOf } from '../store/arm.js'
 import { changedData } from '../store/listed-sessions.js'
 import { InputError } from '../support/errors.js'
 import { armName } from '../text/figures.js'
@@ -16,12 +17,27 @@ export function checkComparable(before: Side, after: Side, cure: string): void {
   const refuse = (why: string, what = cure): never => {
     throw new InputError(`Cannot compare ${after.name} with ${before.name}: ${why}. ${what}`)
   }
+  const unrecorded = after.arms.find(
+    (arm) =>
+      before.arms.some((one) => armKey(one) === armKey(arm)) &&
+      isRecorded(summarizerOf(before.settings, arm)) &&
+      summarizerOf(after.settings, arm) === EXTRACTIVE,
+  )
+  if (unrecorded) {
+    const why = `the summaries of ${armName(unrecorded)} came from a recording, which lacks those that it now asks for`
+    refuse(why, 'Have a model write them, with --summarizer SPEC on both sides.')
+  }
   const differing = (ofModels: boolean): string =>
     changedSettings(toMatch(before.settings, ofModels), toMatch(after.settings, ofModels)).join('; ')
   const [models, measuring] = [differing(true), differing(false)]
   const nameThem = 'Name the same models on both sides: none is called unless a flag or the config names it.'
   if (models) refuse(`the models differ (${models})`, nameThem)
   if (measuring) refuse(measuring)
+  const isNowRecorded = (arm: Arm): boolean => summarizerOf(before.settings, arm) !== summarizerOf(after.settings, arm)
+  const recorded = before.arms.find(
+    (arm) => after.arms.some((one) => armKey(one) === armKey(arm)) && isNowRecorded(arm),
+  )
+  if (recorded) refuse(`the summaries of ${armName(recorded)} were the stand-in's, and now come from a recording`)
 
   const changed = changedData(before.sessions, after.sessions)
   if (changed) refuse(changed)

@@ -1,3 +1,4 @@
+import { EXTRACTIVE } from '../models/extractive.js'
 import type { StrategyChoice } from '../run/options.js'
 import { pickStored } from '../settings/command-settings.js'
 import { mergeModelSettings } from '../settings/model-settings.js'
@@ -28,6 +29,8 @@ export function inheritSettings<T extends GateOptions>(options: T, { scores, sou
   }
   const inherited: GateOptions = {
     ...pickStored(scores.settings, (rule) => rule.inherited),
+    // The stand-in is no model, and the size of its summaries says nothing of a model's.
+    ...(scores.settings.summarizer === EXTRACTIVE && { summarizer: EXTRACTIVE, shortSummaries: undefined }),
     paths: options.sessions ? undefined : sources?.paths,
     probes: sources?.probes,
     promptFile: options.prompt === undefined ? sources?.promptFile : undefined,

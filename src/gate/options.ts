@@ -42,7 +42,7 @@ export interface UpdateOptions extends GateOptions {
 
 /** Laid over options, it leaves a run that calls nothing. */
 export const NO_MODEL = {
-  summarizer: undefined,
+  summarizer: 'extractive',
   reader: undefined,
   judges: undefined,
   probeWriter: undefined,

@@ -1,9 +1,12 @@
 import { join } from 'node:path'
+import { Recording } from '../models/recording.js'
 import { modelsOf } from '../run/named-models.js'
 import { checkOptions, type NamedPrompt } from '../run/options.js'
 import { planRun, type RunPlan } from '../run/plan-run.js'
 import type { PreparedData } from '../run/prepare-data.js'
 import { runToResume } from '../run/run-to-resume.js'
+import { isRecorded } from '../settings/model-settings.js'
+import { summarizerOf } from '../store/arm.js'
 import type { Manifest } from '../store/manifest.js'
 import { InputError } from '../support/errors.js'
 import { aroundCompactions } from './around-compactions.js'
@@ -65,13 +68,15 @@ export async function planPromptGate(
   cure: string,
 ): Promise<GatePlan> {
   const limits = limitsOf(options)
-  checkPromptIsRead(was.text, is.text, options.summarizer, cure)
   if (options.probeWriter && options.cacheDir === false) {
     throw new InputError('With --no-cache, --probe-writer would write other probes for each side. Drop one of the two.')
   }
   const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy], compactedOnly: true }
-  const looks = options.repeats === undefined && isNoisy(options) ? LOOKS : [options.repeats ?? 1]
   const { plan } = await planSide('after', is, sides)
+  const recorded = await recordedLooks(plan, [was, is], sides)
+  if (recorded.length === 0) checkPromptIsRead(was.text, is.text, options.summarizer, cure)
+  const usual = options.repeats === undefined && isNoisy(options) ? LOOKS : [options.repeats ?? 1]
+  const looks = recorded.length > 0 ? recorded : usual
   checkAllRead(plan.data)
   const data = await aroundCompactions(plan)
   const first = { ...sides, repeats: firstLook(options, looks), earlierSessions: data.listed }
@@ -88,6 +93,25 @@ export async function planSide(
   const repeats = given.repeats ?? (isNoisy(given) ? GATE_DEFAULTS.repeats : 1)
   const plan = await planRun({ ...given, prompt: text, repeats, label: folder }, data)
   return { ...plan.manifest, name, folder, plan }
+}
+
+/** The looks for which a recording has all the summaries of both prompts. */
+async function recordedLooks(
+  { recordedSummaries, data }: RunPlan,
+  prompts: readonly NamedPrompt[],
+  options: GateOptions,
+): Promise<number[]> {
+  const looks: number[] = []
+  if (!recordedSummaries) return looks
+  const most = new Recording(recordedSummaries).repeats()
+  for (const repeats of options.repeats ? [options.repeats] : LOOKS.filter((look) => look <= most)) {
+    for (const prompt of prompts) {
+      const { settings, arms } = await planSide('after', prompt, { ...options, repeats }, data)
+      if (!arms.every((arm) => isRecorded(summarizerOf(settings, arm)))) return looks
+    }
+    looks.push(repeats)
+  }
+  return looks
 }
 
 function isNoisy(options: GateOptions): boolean {

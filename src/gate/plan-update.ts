@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { EXTRACTIVE } from '../models/extractive.js'
 import { modelsOf } from '../run/named-models.js'
 import type { PreparedData } from '../run/prepare-data.js'
+import { isRecorded } from '../settings/model-settings.js'
 import { asChosen } from '../settings/strategy-settings.js'
 import { holdsRun } from '../store/manifest.js'
 import { InputError } from '../support/errors.js'
@@ -76,7 +77,8 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   // A baseline that needs no key stays so: the model only judges the prompt.
   if (namesModel && !trial)
     options.onWarning?.(`No model is called: ${file} has none, and there is no prompt to judge.`)
-  const offline = { ...own, ...NO_MODEL, repeats: 1 }
+  const summarizer = isRecorded(previous.scores.settings.summarizer) ? undefined : EXTRACTIVE
+  const offline = { ...own, ...NO_MODEL, summarizer, repeats: 1 }
   return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline, data) }
 }
 

@@ -1,3 +1,4 @@
+import { sha256 } from '../support/hash.js'
 import type { PlainMessage } from '../turns/to-turns.js'
 
 export type ModelRole = 'summarizer' | 'reader' | 'judge' | 'probe-writer'
@@ -12,6 +13,13 @@ export interface ModelRequest {
   /** Our own count of `system` and `text`. */
   promptTokens: number
   repeat: number
+  /** Asked again, to tell a `files:` model that its reply could not be read. See `askAndRead`. */
+  replyWasUnreadable?: boolean
+}
+
+/** Names a request and its repeat, whoever is asked. Recordings and folders of replies hold it, so it must not change. */
+export function requestHash({ system, text, messages, maxTokens, repeat }: ModelRequest): string {
+  return sha256(JSON.stringify([system, text, messages, maxTokens, repeat])).slice(0, 16)
 }
 
 /** The service's own counts. No token is in two of them. */
@@ -22,6 +30,8 @@ export interface Usage {
   output: number
 }
 
+export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }
+
 export interface Reply {
   /** Without reasoning, trimmed, and never empty. */
   text: string
@@ -31,10 +41,24 @@ export interface Reply {
   cut?: boolean
   /** It came from a batch, at half price. */
   batched?: boolean
+  /** It was read from a `files:` folder, and can be written again. */
+  isFile?: boolean
 }
 
 /** Asks one model in one role. Rejects with a `CallFailed`, a `CallDeferred` or a `RunStopped`. */
 export type Ask = (request: ModelRequest) => Promise<Reply>
+
+/** For a reply of a set form. Where `read` makes nothing of one that can be written again, the call waits for that. */
+export async function askAndRead<R extends Reply, T>(
+  ask: (request: ModelRequest) => Promise<R>,
+  request: ModelRequest,
+  read: (text: string) => T | undefined,
+): Promise<R & { value: T | undefined }> {
+  const reply = await ask(request)
+  const value = read(reply.text)
+  if (value === undefined && reply.isFile) await ask({ ...request, replyWasUnreadable: true })
+  return { ...reply, value }
+}
 
 export type Fault = 'service' | 'empty' | 'refusal' | 'overflow' | 'truncated' | 'cache-miss'
 
@@ -50,7 +74,7 @@ export class CallFailed extends Error {
   }
 }
 
-/** The call waits for a batch. Its reply will be in the cache on the next pass. */
+/** The call waits for a batch or for a file. A later pass will find its reply. */
 export class CallDeferred extends Error {
   override readonly name = 'CallDeferred'
 }
@@ -60,7 +84,7 @@ export class RunStopped extends Error {
   override readonly name = 'RunStopped'
 
   constructor(
-    readonly reason: 'bad-setup' | 'spend-limit' | 'max-cost' | 'interrupted' | 'failed',
+    readonly reason: 'bad-setup' | 'spend-limit' | 'max-cost' | 'interrupted' | 'failed' | 'waiting',
     message: string,
     options?: ErrorOptions,
   ) {

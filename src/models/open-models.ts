@@ -1,22 +1,32 @@
 import { rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { ModelSettings } from '../settings/model-settings.js'
+import { folderOf, type ModelSettings } from '../settings/model-settings.js'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { loadTokenizer } from '../text/tokenizer.js'
+import { readAnswer, type WaitingRequest, writeRequest } from './answer-folder.js'
 import { batchedCalls } from './batched-calls.js'
 import type { CallContext } from './call.js'
 import { describeCall, spendOf } from './call.js'
 import { directCalls } from './direct-calls.js'
-import { type Ask, CallDeferred, CallFailed, type ModelRole, type RunStopped, type Spend } from './model.js'
+import {
+  type Ask,
+  CallDeferred,
+  CallFailed,
+  type ModelRole,
+  NO_USAGE,
+  type RunStopped,
+  requestHash,
+  type Spend,
+} from './model.js'
 import { Outcomes, replyOrThrow } from './outcomes.js'
 import { priceOf } from './prices.js'
 import { type Endpoint, requireKey, resolveEndpoint } from './providers/endpoint.js'
 import { PROVIDERS } from './providers/spec.js'
+import { Recording } from './recording.js'
 import { ReplyStore } from './reply-store.js'
 import { assumedReply, SpendCap } from './spend-cap.js'
 import { StopSwitch } from './stops-and-retries.js'
-
-export { ASSUMED_REPLY_TOKENS } from './spend-cap.js'
 
 // It is deleted whole, so its name must be none that a user's own folder could have.
 const PRIVATE_REPLIES = '.bothways-replies'
@@ -29,6 +39,8 @@ export interface ModelsOptions {
   cacheDir?: string
   runDir?: string
   cacheOnly?: boolean
+  /** A file of replies that is read before the cache, and added to by `finish`. */
+  recording?: string
   concurrency: number
   retries: number
   timeoutSeconds: number
@@ -60,6 +72,8 @@ export interface Models {
    * had stopped already. A stop on the way shows in `stopped()`; it does not reject.
    */
   runBatches(): Promise<boolean>
+  /** Saves the recording, and gives the requests that wait in folders. */
+  finish(): WaitingRequest[]
   /** For when the run is complete, and no resume will need them. */
   discardPrivateReplies(): void
 }
@@ -72,7 +86,57 @@ export function openModels(options: ModelsOptions): Models {
   const { send, idle } = directCalls(context, options.concurrency)
   const batches = runDir ? batchedCalls(runDir, endpointOf, context) : undefined
 
+  const recording = options.recording ? new Recording(options.recording) : undefined
+  const waiting = new Map<string, WaitingRequest>()
+
   function ask(spec: string, role: ModelRole): Ask {
+    const folder = folderOf(spec)
+    const askModel = folder ? askFolder(folder, spec, role) : askService(spec, role)
+    if (!recording) return askModel
+    const model = cacheOnly ? recording.nameFor(spec, role) : spec
+    const respondent = { model, role, settings: options.settings?.[spec] }
+    return async (request) => {
+      if (request.replyWasUnreadable) recording.withdraw(respondent, request)
+      const recorded = recording.find(respondent, request)
+      if (recorded) return recorded
+      const reply = await askModel(request)
+      if (!estimate) recording.add({ ...respondent, model: spec }, request, reply)
+      return reply
+    }
+  }
+
+  function notCached(spec: string): CallFailed {
+    const cure = 'Run once without --cache-only, with the same settings and base URL.'
+    return new CallFailed(
+      'cache-miss',
+      `The ${recording ? 'recording' : 'cache'} has no reply from ${spec} to this call. ${cure}`,
+    )
+  }
+
+  /** The folder is its own cache, so that a reply which is written again takes effect. */
+  function askFolder(folder: string, spec: string, role: ModelRole): Ask {
+    return async (request) => {
+      stops.interruption.throwIfAborted()
+      const answer = readAnswer(folder, request, await loadTokenizer())
+      if ('text' in answer) return answer
+      const entry = resolve(folder, answer.key)
+      if (cacheOnly) throw notCached(spec)
+      if (estimate) {
+        if (!estimated.has(entry)) options.onSpend?.({ role, model: spec, calls: 1, usage: NO_USAGE, usd: 0 })
+        estimated.add(entry)
+        return assumedReply(requestHash(request), role, request)
+      }
+      try {
+        if (!waiting.has(entry)) writeRequest(folder, request)
+      } catch (error) {
+        throw stops.fail(error)
+      }
+      waiting.set(entry, answer)
+      throw new CallDeferred(`The call waits for its reply in ${folder}.`)
+    }
+  }
+
+  function askService(spec: string, role: ModelRole): Ask {
     const endpoint = endpointOf(spec)
     const batched = Boolean(options.batch) && (role === 'reader' || role === 'judge')
     checkUsable(endpoint, role, batched, options)
@@ -82,12 +146,9 @@ export function openModels(options: ModelsOptions): Models {
       const call = describeCall(endpoint, role, request)
       const known = outcomes.find(call.key)
       if (known) return replyOrThrow(known)
-      if (cacheOnly) {
-        const cure = 'Run once without --cache-only, with the same settings and base URL.'
-        throw new CallFailed('cache-miss', `The cache has no reply from ${spec} to this call. ${cure}`)
-      }
+      if (cacheOnly) throw notCached(spec)
       if (estimate) {
-        const reply = assumedReply(call, request.maxTokens)
+        const reply = assumedReply(call.key, role, request)
         const entry = cacheDir && resolve(cacheDir, call.key)
         if (!entry || !estimated.has(entry)) options.onSpend?.(spendOf(endpoint, call, reply.usage, batched))
         if (entry) estimated.add(entry)
@@ -110,6 +171,10 @@ export function openModels(options: ModelsOptions): Models {
     fail: (error) => stops.fail(error),
     idle,
     runBatches: async () => (await batches?.run()) ?? false,
+    finish() {
+      recording?.save()
+      return [...waiting.values()]
+    },
     discardPrivateReplies() {
       if (runDir && !estimate) rmSync(join(runDir, PRIVATE_REPLIES), { recursive: true, force: true })
     },

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
-import { type Call, plainUsage } from './call.js'
-import { type ModelRole, type Reply, RunStopped } from './model.js'
+import { plainUsage } from './call.js'
+import { type ModelRequest, type ModelRole, type Reply, RunStopped } from './model.js'
+import { statesSize } from './summary-text.js'
 
 export interface Reservation {
   /** Raises it to this much, if there is room at once. */
@@ -64,8 +65,9 @@ export class SpendCap {
   }
 }
 
+/** Where a request states no size. Real agents' summaries take about 3,000 tokens. */
 export const ASSUMED_REPLY_TOKENS: Record<ModelRole, number> = {
-  summarizer: 800,
+  summarizer: 3000,
   reader: 20,
   judge: 40,
   'probe-writer': 300,
@@ -78,8 +80,9 @@ const WORDS = (
 ).split(' ')
 
 /** Filler for an estimate. It differs with the request, so that calls built on it are as distinct as real ones. */
-export function assumedReply({ key, role, promptTokens }: Call, allowance: number): Reply {
-  const tokens = Math.max(1, Math.min(ASSUMED_REPLY_TOKENS[role], allowance))
+export function assumedReply(key: string, role: ModelRole, request: ModelRequest): Reply {
+  const { maxTokens, promptTokens } = request
+  const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(ASSUMED_REPLY_TOKENS[role], maxTokens))
   const picks = createHash('shake256', { outputLength: tokens }).update(key).digest()
   const text = Array.from(picks, (pick) => WORDS[pick % WORDS.length]).join(' ')
   return { text, usage: plainUsage(promptTokens, tokens) }

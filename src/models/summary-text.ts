@@ -1,7 +1,12 @@
 // The text of a request for a summary: its parts, the size that it asks for, and the prompt's slots.
-import { HISTORY_HEADING, PRIOR_END, PRIOR_HEADING } from '../core/summarise-turns.js'
+import { HISTORY_HEADING, PRIOR_END, PRIOR_HEADING, SUMMARY_TOKENS } from '../core/summarise-turns.js'
+import type { CountTokens } from '../text/tokenizer.js'
+import type { SummaryRequest } from './endpoint/summary-request.js'
+import type { ModelRequest } from './model.js'
 
-const SIZE_NOTE = /\n\(Keep the summary under \d+ tokens\.\)$/
+/** Compact's own heading gives an instruction, which would be added to the prompt under test. */
+const NEUTRAL_HEADING = 'PREVIOUS SUMMARY:\n'
+const SIZE_NOTE = /(?:^|\n)\(Keep the summary under \d+ tokens\.\)$/
 
 /** `{name}`, `{{ name }}` or `${name}`, as template languages write it. */
 const slot = (names: string): RegExp => new RegExp(String.raw`\{\{\s*(?:${names})\s*\}\}|\$?\{(?:${names})\}`, 'gi')
@@ -12,11 +17,40 @@ export function sizeNote(tokens: number): string {
   return `\n(Keep the summary under ${tokens} tokens.)`
 }
 
+export function statesSize({ system, text }: SummaryRequest): boolean {
+  return SIZE_NOTE.test(system) || SIZE_NOTE.test(text)
+}
+
+export function neutralRequest(history: string, prior: string): string {
+  return `${prior && NEUTRAL_HEADING + prior + PRIOR_END}${HISTORY_HEADING}${history}`
+}
+
+/** The run's size, for a request that sets none of its own. */
+export function withSize(request: SummaryRequest, summaryTokens: number | undefined): SummaryRequest {
+  if (!summaryTokens || request.maxTokens !== undefined) return request
+  return { ...request, text: request.text + sizeNote(summaryTokens), maxTokens: summaryTokens }
+}
+
+/** What a model is sent when a strategy asks for a summary. */
+export function toModelRequest(
+  asked: SummaryRequest,
+  run: { prompt: string; summaryTokens?: number; repeat: number; countTokens: CountTokens },
+): ModelRequest {
+  const { prompt, summaryTokens, repeat, countTokens } = run
+  const request = withSize(asked, summaryTokens)
+  // A prompt with a slot for the history is the whole request. What a function of messages sends goes as it is.
+  const filled = request.system === prompt && !request.standIn ? filledPrompt(prompt, request.text) : undefined
+  const { system, text } = filled === undefined ? request : { system: '', text: filled }
+  const { messages, maxTokens = SUMMARY_TOKENS } = request
+  return { system, text, messages, maxTokens, promptTokens: countTokens(system) + countTokens(text), repeat }
+}
+
 export function partsOf(request: string): { prior: string; history: string } {
-  const end = request.startsWith(PRIOR_HEADING) ? request.indexOf(PRIOR_END + HISTORY_HEADING) : -1
+  const heading = [PRIOR_HEADING, NEUTRAL_HEADING].find((one) => request.startsWith(one)) ?? ''
+  const end = heading ? request.indexOf(PRIOR_END + HISTORY_HEADING) : -1
   const rest = end < 0 ? request : request.slice(end + PRIOR_END.length)
   return {
-    prior: end < 0 ? '' : request.slice(PRIOR_HEADING.length, end),
+    prior: end < 0 ? '' : request.slice(heading.length, end),
     history: rest.replace(HISTORY_HEADING, '').replace(SIZE_NOTE, ''),
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Ask } from '../models/model.js'
+import { type Ask, askAndRead } from '../models/model.js'
 import { holds, toLiteral } from '../scoring/retention.js'
 import type { Probe, Session } from '../sessions/session.js'
 import { seededRandom } from '../support/random.js'
@@ -46,8 +46,8 @@ export async function writeProbes(
         .map((item) => `[${item.position}] ${cutToTokens(item.text, ITEM_TOKENS, countTokens).trimEnd()}`)
         .join('\n')
       const promptTokens = countTokens(INSTRUCTIONS) + countTokens(text)
-      const reply = await ask({ system: INSTRUCTIONS, text, maxTokens: REPLY_TOKENS, promptTokens, repeat: 0 })
-      return { excerpt, entries: readEntries(reply.text) }
+      const request = { system: INSTRUCTIONS, text, maxTokens: REPLY_TOKENS, promptTokens, repeat: 0 }
+      return { excerpt, entries: (await askAndRead(ask, request, readEntries)).value }
     }),
   )
 

@@ -39,12 +39,12 @@ export class Ceiling {
 
   /** A second replay, in which summaries leave all the room to the history: in the context, and in the next request. */
   private async twinAfter(turn: number): Promise<Memory> {
-    const { strategy, timeline, capacity, countTokens, prompt, system, summaryTokens } = this.plan
+    const { strategy, timeline, capacity, countTokens, prompt, system, summaryTokens, shortSummaries } = this.plan
     const summarize = async ({ text }: { text: string }): Promise<string> => {
       this.shownToTwin.add(text)
       return SHORTEST_SUMMARY
     }
-    this.twin ??= strategy.start({ capacity, countTokens, prompt, system, summaryTokens, summarize })
+    this.twin ??= strategy.start({ capacity, countTokens, prompt, system, summaryTokens, shortSummaries, summarize })
     for (const next of timeline.turns.slice(this.observed, turn + 1)) await this.twin.observe(next)
     this.observed = turn + 1
     return this.twin

@@ -102,6 +102,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     system,
     summarizer,
     summaryTokens,
+    shortSummaries: plan.shortSummaries,
   })
   const probesAt = groupBy(plan.probes, ({ turn }) => turn)
   const tally = new ContextTally(timeline.turns.length)

@@ -1,6 +1,7 @@
 import type { BenchOptions } from '../run/options.js'
 import { checkOptions } from '../run/options.js'
 import { inFolder, planRuns, type RunPlan } from '../run/plan-run.js'
+import { shippedRecording } from '../run/recorded-summaries.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { ARMS } from './claims.js'
@@ -26,6 +27,7 @@ export async function planCells(options: ReproduceOptions): Promise<CellsPlan> {
     const bench: BenchOptions = {
       ...shared,
       ...(unread && { judges: [], batch: false }),
+      fallbackRecording: shippedRecording({ paths, sessions }),
       strategies: ARMS,
       windows: [cell.window],
       outputReserve: cell.outputReserve,

@@ -1,5 +1,5 @@
 import type { Spend } from '../models/model.js'
-import { ASSUMED_REPLY_TOKENS } from '../models/open-models.js'
+import { ASSUMED_REPLY_TOKENS } from '../models/spend-cap.js'
 import { addCharges } from '../store/costs.js'
 import { holdsRun } from '../store/manifest.js'
 import { resumedManifest } from '../store/resumed-manifest.js'
@@ -10,7 +10,7 @@ import type { BenchOptions } from './options.js'
 import { planRun, type RunPlan } from './plan-run.js'
 
 export interface RoleEstimate extends Spend {
-  /** The length that each reply is taken to have. */
+  /** The length that a reply is taken to have, on average. */
   assumedReplyTokens: number
   /** Which of several runs it is for: a side of a gate, or a prompt's file. */
   label?: string
@@ -38,7 +38,8 @@ export async function estimatePlans(plans: readonly RunPlan[]): Promise<RoleEsti
     const spend = (await rehearse(plan, { estimate: true, estimated }, resumed)).spend.slice(paidBefore)
     for (const [model, role] of named) {
       const { calls, usage, usd } = addCharges(spend.filter((one) => one.role === role && one.model === model))
-      estimates.push({ role, model, calls, usage, usd, assumedReplyTokens: ASSUMED_REPLY_TOKENS[role], label })
+      const assumedReplyTokens = Math.round(usage.output / calls) || ASSUMED_REPLY_TOKENS[role]
+      estimates.push({ role, model, calls, usage, usd, assumedReplyTokens, label })
     }
   }
   return estimates

@@ -1,6 +1,7 @@
 import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { type ModelsOptions, openModels } from '../models/open-models.js'
+import { isRecorded } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import type { BenchOptions, CallOptions } from './options.js'
 
@@ -9,7 +10,7 @@ type Roles = Pick<BenchOptions, 'summarizer' | 'reader' | 'judges' | 'probeWrite
 /** Each model that is named, with its role. No other is ever called. */
 export function modelsOf({ summarizer, reader, judges = [], probeWriter }: Roles): [string, ModelRole][] {
   const named: [string | undefined, ModelRole][] = [
-    [summarizer === EXTRACTIVE ? undefined : summarizer, 'summarizer'],
+    [summarizer === EXTRACTIVE || isRecorded(summarizer ?? '') ? undefined : summarizer, 'summarizer'],
     [reader, 'reader'],
     ...judges.map((judge): [string, ModelRole] => [judge, 'judge']),
     [probeWriter, 'probe-writer'],
@@ -23,6 +24,7 @@ export function modelsOptions(options: CallOptions): ModelsOptions {
     cacheDir,
     timeout,
     cacheOnly,
+    recording,
     maxCost,
     batch,
     signal,
@@ -30,7 +32,7 @@ export function modelsOptions(options: CallOptions): ModelsOptions {
     retries,
   } = withDefaults(options)
   return {
-    ...{ settings, cacheOnly, maxCost, batch, signal, concurrency, retries },
+    ...{ settings, cacheOnly, recording, maxCost, batch, signal, concurrency, retries },
     cacheDir: cacheDir === false ? undefined : cacheDir,
     timeoutSeconds: timeout,
   }

@@ -1,4 +1,5 @@
 import type { Session } from '../sessions/session.js'
+import { isRecorded } from '../settings/model-settings.js'
 import type { ModelMatrix } from '../settings/read-config.js'
 import { DEFINITIONS, flagOf, type NamesWith, type Options, withDefaults } from '../settings/settings.js'
 import type { ListedStrategy } from '../settings/strategy-settings.js'
@@ -36,6 +37,8 @@ export interface BenchOptions extends DataOptions, CallOptions, Omit<Options, 's
   strategies?: readonly StrategyChoice[]
   /** What tells this run from the others that are made with it: its prompt's file, or its side of a gate. */
   label?: string
+  /** Serves the arms whose summaries it has, where no summarizer is named. For the bundled dataset, the shipped one. */
+  fallbackRecording?: string
   resume?: boolean
   shard?: Shard
   /** Asks the reader and the judges only about probes whose evidence was compacted. */
@@ -73,8 +76,15 @@ export function checkOptions(options: BenchOptions): void {
       options.batch && !reader && judges.length === 0,
       '--batch sends reader and judge calls. Add --reader SPEC, or drop it.',
     ],
+    [
+      isRecorded(options.summarizer ?? ''),
+      'A recording is named by its file. Give --recording FILE, and no --summarizer.',
+    ],
     [options.resume && !options.out, '--resume needs --out with the folder of the run to go on with.'],
-    [options.cacheOnly && options.cacheDir === false, '--cache-only and --no-cache exclude each other. Drop one.'],
+    [
+      options.cacheOnly && options.cacheDir === false && !options.recording,
+      '--cache-only and --no-cache exclude each other. Drop one.',
+    ],
     [options.prompt?.trim() === '', 'The compaction prompt is empty. Write one, or leave --prompt out.'],
     [
       shard && !([shard.index, shard.count].every(Number.isInteger) && shard.index >= 1 && shard.index <= shard.count),

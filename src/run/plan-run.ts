@@ -1,9 +1,11 @@
 import { join } from 'node:path'
 import { COMPACTION_SYSTEM_PROMPT } from '../core/index.js'
+import { EXTRACTIVE } from '../models/extractive.js'
 import { priceOf } from '../models/prices.js'
 import { resolveEndpoint } from '../models/providers/endpoint.js'
 import { PROVIDERS, parseSpec } from '../models/providers/spec.js'
 import { type RunSettings, toRunSettings } from '../settings/command-settings.js'
+import { folderOf } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import { type Arm, toArm } from '../store/arm.js'
 import { type Manifest, RUN_VERSION } from '../store/manifest.js'
@@ -15,6 +17,8 @@ import { type ChosenStrategy, chooseStrategies } from './choose-strategies.js'
 import { modelsOf } from './named-models.js'
 import { type BenchOptions, checkOptions } from './options.js'
 import { type PreparedData, prepareData } from './prepare-data.js'
+import { recordedSummaries } from './recorded-summaries.js'
+import { runToResume } from './run-to-resume.js'
 
 /** A run whose settings and data have all been checked. Nothing has been called or written yet. */
 export interface RunPlan {
@@ -24,13 +28,15 @@ export interface RunPlan {
   data: PreparedData
   /** For a caller that reports no fates: the judges mark replies, and are not paid to settle unclear fates. */
   skipsFateJudges?: boolean
+  /** The file of a summarizer that is nothing but a recording. */
+  recordedSummaries?: string
 }
 
 /** Runs on the same data pass on the first plan's `data`, so that it is read, mined and hashed once. */
 export async function planRun(options: BenchOptions, prepared?: PreparedData): Promise<RunPlan> {
   checkOptions(options)
   let strategies = await chooseStrategies(options)
-  const settings = settingsOf(options)
+  const given = settingsOf(options)
   const data = prepared ?? (await prepareData(options))
   if (!data.anyRecorded) {
     const others = strategies.filter(({ settings }) => !isRecording(settings))
@@ -40,9 +46,12 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     if (options.strategies && others.length < strategies.length) data.warn(message)
     strategies = others
   }
-  settings.strategies = strategies.map((one) => one.settings)
+  given.strategies = strategies.map((one) => one.settings)
 
   const prompt = tidyPrompt(options.prompt ?? COMPACTION_SYSTEM_PROMPT)
+  const isOpen = options.summarizer === undefined && runToResume(options)?.settings.summarizer !== EXTRACTIVE
+  const recorded = isOpen ? await recordedSummaries(options, { settings: given, prompt, strategies, data }) : undefined
+  const settings = recorded?.settings ?? given
   const manifest: Manifest = {
     version: RUN_VERSION,
     createdAt: new Date().toISOString(),
@@ -61,7 +70,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     compactedOnly: options.compactedOnly,
     shard: options.shard,
   }
-  return { options, manifest, strategies, data }
+  return { options, manifest, strategies, data, recordedSummaries: recorded?.file }
 }
 
 /** Plans for runs that differ in anything but their data. */
@@ -85,7 +94,7 @@ function settingsOf(given: BenchOptions): RunSettings {
   const options = withDefaults(given)
   const specs = unique([...modelsOf(options).map(([spec]) => spec), ...(options.priceAs ? [options.priceAs] : [])])
   const models = specs.flatMap((spec) => {
-    parseSpec(spec)
+    if (!folderOf(spec)) parseSpec(spec)
     // Where a model is served, and with what key, is not stored: an address can hold credentials.
     const { baseUrl: _url, apiKeyEnv: _key, ...shaping } = options.models[spec] ?? {}
     return Object.keys(shaping).length > 0 ? [[spec, shaping] as const] : []
@@ -100,7 +109,7 @@ function settingsOf(given: BenchOptions): RunSettings {
 }
 
 function serverHash(spec: string, { models }: BenchOptions): string {
-  return sha256(resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
+  return sha256(folderOf(spec) ?? resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
 }
 
 function armsOf({ strategies, windows }: RunSettings): Arm[] {

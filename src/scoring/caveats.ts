@@ -2,13 +2,14 @@ import { EXTRACTIVE } from '../models/extractive.js'
 import type { Fault } from '../models/model.js'
 import { describeSkipped } from '../sessions/read/damage.js'
 import { clusterFinder, describeSharedHistory } from '../sessions/shared-history.js'
-import { budgetOf } from '../store/arm.js'
+import { isRecorded, modelName } from '../settings/model-settings.js'
+import { budgetOf, summarizerOf } from '../store/arm.js'
 import type { Run } from '../store/load-run.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { PRESETS } from '../strategies/presets/index.js'
 import { groupBy, sum } from '../support/collections.js'
-import { count, plural } from '../text/figures.js'
-import { judgeSummaries, modelUsage, summarizeRun } from './summarize-run.js'
+import { armName, count, plural } from '../text/figures.js'
+import { judgeSummaries, modelCalls, summarizeRun } from './summarize-run.js'
 
 export const NO_SUMMARIZER =
   'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.'
@@ -31,6 +32,7 @@ export function caveats(run: Run): string[] {
         // A function may summarise for a probe alone.
         run.rows.some((row) => budgetOf(row).kind === 'window' && row.summary !== undefined)) &&
       NO_SUMMARIZER,
+    isRecorded(summarizer) && recordedNote(run),
     !reader && NO_READER,
     !reader &&
       unevidenced > 0 &&
@@ -58,6 +60,14 @@ export function caveats(run: Run): string[] {
     ...troubles(run),
     ...notes.filter((note) => typeof note === 'string'),
   ]
+}
+
+function recordedNote(run: Run): string {
+  const { settings } = run.manifest
+  const others = summarizeRun(run).filter((arm) => arm.summarizations && summarizerOf(settings, arm) === EXTRACTIVE)
+  const note = `The summaries are recorded: ${modelName(settings.summarizer)} wrote them, and was not called now.`
+  if (others.length === 0) return note
+  return `${note} The recording lacks those of ${others.map(armName).join(', ')}, where the extractive summarizer stood in.`
 }
 
 function presetsNote({ manifest }: Run): string | undefined {
@@ -101,7 +111,7 @@ function troubles(run: Run): string[] {
       return `${strategy} overran its budget on ${plural(turns, 'turn')}. An overrun counts as refused.`
     }),
     ...invalidOutputs(run),
-    ...modelUsage(run)
+    ...modelCalls(run)
       .filter(({ used }) => used.cut > 0)
       .map(
         ({ role, used }) =>
@@ -116,7 +126,7 @@ function troubles(run: Run): string[] {
 function largerSummaries({ manifest: { settings } }: Run): string {
   return settings.summaryTokens
     ? `Raise --summary-tokens from ${settings.summaryTokens}; a summary gets at most a third of the window.`
-    : 'Give --summary-tokens N, which also tells the summarizer the size: real summaries take about 3000.'
+    : 'Give --summary-tokens N, which tells the summarizer a size. A rolling summary gets at most a third of the window.'
 }
 
 function invalidOutputs({ replays }: Run): string[] {

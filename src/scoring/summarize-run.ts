@@ -1,6 +1,7 @@
 import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { cacheShares } from '../models/prices.js'
+import { folderOf, isRecorded } from '../settings/model-settings.js'
 import { type Arm, armKey } from '../store/arm.js'
 import { addCharges } from '../store/costs.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
@@ -125,7 +126,12 @@ export interface ModelUsage {
   paid: Charge
 }
 
-export function modelUsage({ manifest, replays, rows, verdicts, spend }: Run): ModelUsage[] {
+/** Those that a service reports on. A folder or a recording has no such figures. */
+export function modelUsage(run: Run): ModelUsage[] {
+  return modelCalls(run).filter(({ model }) => !folderOf(model) && !isRecorded(model))
+}
+
+export function modelCalls({ manifest, replays, rows, verdicts, spend }: Run): ModelUsage[] {
   const { summarizer, reader, judges, probeWriter } = manifest.settings
   const usageOf = (role: ModelRole, model: string | undefined, charges?: (Charge | undefined)[]): ModelUsage[] => {
     if (!model || model === EXTRACTIVE) return []

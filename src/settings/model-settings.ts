@@ -1,6 +1,28 @@
 import { InputError } from '../support/errors.js'
 import { tokenCount } from './token-counts.js'
-import type { ValueType } from './value-types.js'
+import { oneOrMore, text, type ValueType } from './value-types.js'
+
+const FILES = /^\s*files:\s*(?=\S)/i
+const RECORDED = 'recorded:'
+
+/** The folder of a `files:DIR` model. Nothing for any other. */
+export function folderOf(spec: string): string | undefined {
+  return FILES.test(spec) ? spec.replace(FILES, '').trim() : undefined
+}
+
+/** How a run's settings name a summarizer that is only a recording of this model, and is never called. */
+export function recordedSpec(model: string): string {
+  return RECORDED + model
+}
+
+export function isRecorded(spec: string): boolean {
+  return spec.startsWith(RECORDED)
+}
+
+/** Who wrote the replies, recorded or not. */
+export function modelName(spec: string): string {
+  return isRecorded(spec) ? spec.slice(RECORDED.length) : spec
+}
 
 /** US dollars for a million tokens. */
 export interface Price {
@@ -23,6 +45,25 @@ export interface ModelSettings {
   price?: Price
 }
 
+/** In a config, the folder of `files:DIR` is found from the config's. */
+export const modelSpec: ValueType<string> = {
+  ...text,
+  fromConfig(spec, beside) {
+    const folder = folderOf(spec)
+    return folder ? `files:${beside(folder)}` : spec
+  },
+}
+
+/** In a config, a list of models makes a run for each. */
+export const modelOrList: ValueType<string> = {
+  ...text,
+  configSchema: (z) => oneOrMore(z, text.schema(z)),
+  fromConfig(given: string | string[], beside) {
+    const locate = (spec: string) => modelSpec.fromConfig?.(spec, beside)
+    return (Array.isArray(given) ? given.map(locate) : locate(given)) as string
+  },
+}
+
 /** By SPEC. Its flag sets prices alone. */
 export const modelSettings: ValueType<Record<string, ModelSettings>> = {
   schema: (z) => z.record(z.string(), z.looseObject({})),
@@ -39,8 +80,8 @@ export const modelSettings: ValueType<Record<string, ModelSettings>> = {
     })
     return z.record(z.string().min(1), settings.partial()).describe('Settings by model')
   },
-  fromFlag(text, earlier) {
-    const [, spec, input, output] = /^(.+)=\s*(\d*\.?\d+)\s*,\s*(\d*\.?\d+)$/.exec(text) ?? []
+  fromFlag(given, earlier) {
+    const [, spec, input, output] = /^(.+)=\s*(\d*\.?\d+)\s*,\s*(\d*\.?\d+)$/.exec(given) ?? []
     if (!spec) throw new InputError('Write SPEC=IN,OUT, such as openai:my-model=0.5,1.5.')
     return { ...earlier, [spec]: { price: { input: Number(input), output: Number(output) } } }
   },

@@ -1,6 +1,6 @@
 // The one list of settings. Flags, the config, the library's options, a run's manifest and the gate's checks come from it.
 import { ENCODINGS, TOKENIZERS } from '../text/tokenizer.js'
-import { modelSettings } from './model-settings.js'
+import { modelOrList, modelSettings, modelSpec } from './model-settings.js'
 import { splitStrategies, strategy } from './strategy-settings.js'
 import { tokenCount, windows } from './token-counts.js'
 import * as type from './value-types.js'
@@ -45,7 +45,7 @@ export const SETTINGS = {
     flag: '--probes <file>', help: 'your own probes, as CSV or JSON Lines' },
   plant: { type: type.whole(0), default: 0, group: 'probes', stored: MAY_DIFFER,
     flag: '--plant <n>', help: 'plant n unguessable details in each session' },
-  probeWriter: { type: type.text, group: 'probes', stored: NAMES_A_MODEL,
+  probeWriter: { type: modelSpec, group: 'probes', stored: NAMES_A_MODEL,
     flag: '--probe-writer <spec>', help: 'a model that writes more probes' },
   seed: { type: type.whole(0), default: 1, group: 'probes', stored: MEASURES,
     flag: '--seed <n>', help: "for probes and the judges' order" },
@@ -60,7 +60,9 @@ export const SETTINGS = {
   prompt: { type: type.path, group: 'replay', stored: false,
     flag: '--prompt <file>', help: 'the compaction prompt (default: the built-in one)' },
   summaryTokens: { type: tokenCount(1), group: 'replay', stored: MAY_DIFFER,
-    flag: '--summary-tokens <n>', help: "a summary's size, which the summarizer is told; real ones take about 3000 (default: cut at 1200)" },
+    flag: '--summary-tokens <n>', help: "a summary's size, which the summarizer is told (default: up to a third of the room and 16000; compact 1200)" },
+  shortSummaries: { type: type.yesOrNo, default: false, group: 'replay', stored: MAY_DIFFER,
+    help: "ask a model for rolling summaries as the published Compact does: at most 1200 tokens, and told to merge" },
   repeats: { type: type.whole(1), default: 1, group: 'replay', stored: MAY_DIFFER,
     flag: '--repeats <n>', help: 'replays of each session' },
   /** In seconds. */
@@ -71,13 +73,13 @@ export const SETTINGS = {
   encoding: { type: type.oneOf(ENCODINGS), default: 'cl100k_base', group: 'replay', stored: MEASURES,
     flag: '--encoding <name>', help: ENCODINGS.join(' or ') },
 
-  summarizer: { type: type.model, default: 'extractive', group: 'models', stored: NAMES_A_MODEL,
+  summarizer: { type: modelOrList, default: 'extractive', group: 'models', stored: NAMES_A_MODEL,
     flag: '--summarizer <spec>', help: 'writes the summaries; extractive is no model' },
-  reader: { type: type.model, group: 'models', stored: NAMES_A_MODEL,
+  reader: { type: modelOrList, group: 'models', stored: NAMES_A_MODEL,
     flag: '--reader <spec>', help: 'answers the probes (default: none)' },
-  model: { type: type.model, group: 'models', stored: false,
+  model: { type: modelOrList, group: 'models', stored: false,
     flag: '--model <spec>', help: 'both summarizer and reader' },
-  judges: { type: type.listOf(type.text, { least: 0, split: notSplit }), default: [], group: 'models', stored: NAMES_A_MODEL,
+  judges: { type: type.listOf(modelSpec, { least: 0, split: notSplit }), default: [], group: 'models', stored: NAMES_A_MODEL,
     flag: '--judge <spec>', help: "settles unclear fates, and marks the reader's replies; repeat it for a committee" },
   priceAs: { type: type.text, group: 'models', stored: MAY_DIFFER,
     flag: '--price-as <spec>', help: "price the replay as this model's input (default: the reader)" },
@@ -100,6 +102,8 @@ export const SETTINGS = {
   /** False turns the shared reply cache off. */
   cacheDir: { type: type.folderOrNone, default: '.bothways-cache', group: 'calls', stored: false,
     flag: '--cache-dir <dir>', help: 'where replies are kept' },
+  recording: { type: type.path, group: 'calls', stored: false,
+    flag: '--recording <file>', help: 'replies to commit: read before the cache, and added to' },
   cacheOnly: { type: type.yesOrNo, group: 'calls', stored: false,
     flag: '--cache-only', help: 'call nothing; a reply that is not cached is an error' },
 

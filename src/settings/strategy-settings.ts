@@ -26,6 +26,8 @@ export interface StrategySettings extends Required<Omit<NamedStrategy, 'folder'>
   overrides?: StrategyParameters
   /** It is no rival to those that are held to the window. */
   ignoresWindow?: boolean
+  /** The windows at which the stand-in wrote its summaries, where the run's recording lacks some. */
+  standInAt?: number[]
   /** Of a plugin's file, or of a command's scripts. */
   sourceHash?: string
   /** Where it is one of a sweep: the label that they share, and its own value of each parameter that was a list. */

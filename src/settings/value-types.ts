@@ -26,9 +26,6 @@ export const folderOrNone: ValueType<string | false> = {
   fromConfig: (folder, beside) => folder && beside(folder),
 }
 
-/** In a config, a list of models makes a run for each. */
-export const model: ValueType<string> = { ...text, configSchema: (z) => oneOrMore(z, text.schema(z)) }
-
 function numeric(
   wanted: string,
   accepts: (value: number) => boolean,
@@ -98,6 +95,6 @@ export function listOf<T>(
   }
 }
 
-function oneOrMore(z: Zod, item: z.ZodType, least = 1): z.ZodType {
+export function oneOrMore(z: Zod, item: z.ZodType, least = 1): z.ZodType {
   return z.union([item, z.array(item).min(least)])
 }

@@ -1,3 +1,6 @@
+import { EXTRACTIVE } from '../models/extractive.js'
+import type { RunSettings } from '../settings/command-settings.js'
+
 /** A strategy under a budget, as it is stored and as the CSVs show it. `budgetOf` and `labelOf` take it apart. */
 export interface Arm {
   strategy: string
@@ -38,4 +41,10 @@ export function windowName({ window }: Pick<Arm, 'window'>): string {
 
 export function armKey({ strategy, window }: Arm): string {
   return `${window ?? ''}\t${strategy}`
+}
+
+/** The SPEC behind an arm's summaries. Where the shipped recording lacks any of them, that is the stand-in. */
+export function summarizerOf({ summarizer, strategies }: RunSettings, arm: Arm): string {
+  const { standInAt } = strategies.find(({ label }) => label === labelOf(arm)) ?? {}
+  return standInAt?.some((window) => window === arm.window) ? EXTRACTIVE : summarizer
 }

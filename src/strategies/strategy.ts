@@ -36,6 +36,8 @@ export interface Setting {
   prompt?: string
   /** The size of a summary, where the run sets one. */
   summaryTokens?: number
+  /** Summaries are asked for as the published Compact does it. So they are for the stand-in, which fills any size. */
+  shortSummaries?: boolean
 }
 
 export interface Memory {

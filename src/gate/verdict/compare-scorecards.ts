@@ -1,6 +1,7 @@
 import { EXTRACTIVE } from '../../models/extractive.js'
 import { NO_READER } from '../../scoring/caveats.js'
 import { changedSettings } from '../../settings/command-settings.js'
+import { isRecorded } from '../../settings/model-settings.js'
 import { armKey, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
@@ -34,7 +35,10 @@ export function describeChanges(before: Conditions, after: Conditions): string[]
     ]
     return changes.length > 0 ? `The strategy ${label}: ${changes.join('; ')}.` : []
   })
-  const [was, is] = [before, after].map(({ settings }) => ({ '--summary-tokens': settings.summaryTokens }))
+  const [was, is] = [before, after].map(({ settings }) => ({
+    '--summary-tokens': settings.summaryTokens,
+    shortSummaries: settings.shortSummaries || settings.summarizer === EXTRACTIVE,
+  }))
   const size = changedSettings(was ?? {}, is ?? {}).map((change) => `${change}.`)
   return [...(before.prompt === after.prompt ? [] : ['The compaction prompt changed.']), ...size, ...strategies]
 }
@@ -122,8 +126,8 @@ export function compareScorecards(
       else withoutPrompt.push(is.strategy)
       continue
     }
-    const deterministic =
-      (!reader || judgedOn !== 'question') && judges.length === 0 && (summarizer === EXTRACTIVE || !summarizes)
+    const sameSummaries = summarizer === EXTRACTIVE || (isRecorded(summarizer) && !onTrial)
+    const deterministic = (!reader || judgedOn !== 'question') && judges.length === 0 && (sameSummaries || !summarizes)
     const arm = compareArm(was, is, { limits, basis, compactedOnly: onTrial, deterministic, looks })
     arms.push(arm)
     caveats.push(...armCaveats(arm))

@@ -1,4 +1,4 @@
-import type { ModelSettings } from '../../settings/model-settings.js'
+import { folderOf, type ModelSettings } from '../../settings/model-settings.js'
 import { InputError } from '../../support/errors.js'
 import { anthropic } from './anthropic.js'
 import type { Client } from './completion.js'
@@ -42,7 +42,7 @@ export function parseSpec(spec: string): ParsedSpec {
   if (parsed) return parsed
   const forms = Object.keys(PROVIDERS).map((name) => `${name}:MODEL`)
   throw new InputError(
-    `"${spec}" does not name a model. Write ${forms.join(', or ')} (also for Ollama, llama.cpp and vLLM, with OPENAI_BASE_URL set).`,
+    `"${spec}" does not name a model. Write ${forms.join(', or ')} (also for Ollama, llama.cpp and vLLM, with OPENAI_BASE_URL set), or files:DIR to answer through files.`,
   )
 }
 
@@ -57,5 +57,6 @@ export function baseUrlOf(spec: string, settings?: ModelSettings): URL {
 
 /** Whether what is sent to this model leaves the machine. */
 export function isRemote(spec: string, settings?: ModelSettings): boolean {
+  if (folderOf(spec)) return false
   return !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(baseUrlOf(spec, settings).hostname)
 }

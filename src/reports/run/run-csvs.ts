@@ -13,7 +13,8 @@ import {
   summarizeRun,
 } from '../../scoring/summarize-run.js'
 import { sweepsOf } from '../../scoring/sweeps.js'
-import { type Arm, armKey } from '../../store/arm.js'
+import { modelName } from '../../settings/model-settings.js'
+import { type Arm, armKey, summarizerOf } from '../../store/arm.js'
 import type { ProbeRow, Run } from '../../store/load-run.js'
 import { type Loss, replayKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
@@ -65,7 +66,7 @@ function summaryColumns({ basis, manifest }: Run): Columns<ArmSummary> {
     ...metricColumns(['fidelity', 'retained', 'evidenceKept', 'score'], ['probes']),
     ...metricColumns(['sameWords', 'reworded', 'needed', 'abstention'], WITH_COUNT),
     ...fields('refused', 'refusedTurns'),
-    summarizer: () => manifest.settings.summarizer,
+    summarizer: (arm) => modelName(summarizerOf(manifest.settings, arm)),
     reader: () => manifest.settings.reader,
   }
 }

@@ -1,5 +1,7 @@
 import { cachedTotalTokens } from '../../scoring/summarize-run.js'
 import { SWEEP_METRICS, type Sweep, type SweepPoint, sweepsOf } from '../../scoring/sweeps.js'
+import { modelName } from '../../settings/model-settings.js'
+import { summarizerOf } from '../../store/arm.js'
 import type { Run } from '../../store/load-run.js'
 import { unique } from '../../support/collections.js'
 import { type Columns, fields, toCsv } from '../document/to-csv.js'
@@ -18,7 +20,7 @@ export function sweepCsv(run: Run): string {
     ...fields('contextTokens', 'totalTokens'),
     cached_total_tokens: cachedTotalTokens,
     ...fields('summarizations', 'costUsd', 'cachedCostUsd'),
-    summarizer: () => run.manifest.settings.summarizer,
+    summarizer: (arm) => modelName(summarizerOf(run.manifest.settings, arm)),
   }
   for (const metric of SWEEP_METRICS) {
     columns[`${metric}_behind`] = (line) => {

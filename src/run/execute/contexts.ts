@@ -9,6 +9,7 @@ import {
   type Reply,
   RunStopped,
 } from '../../models/model.js'
+import type { Recording } from '../../models/recording.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
 import type { Manifest } from '../../store/manifest.js'
@@ -53,6 +54,8 @@ export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'promp
   countTokens: CountTokens
   corpus: Corpus
   extractive: Summarize
+  /** Where the summarizer is nothing but a recording. */
+  recording?: Recording
 }
 
 /** What to store of a failure. Nothing where the work is only put off, by a batch or by a stop. */

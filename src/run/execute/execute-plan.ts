@@ -4,6 +4,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pMap from 'p-map'
+import type { WaitingRequest } from '../../models/answer-folder.js'
 import type { RunStopped } from '../../models/model.js'
 import { type ModelsOptions, openModels } from '../../models/open-models.js'
 import { costOf } from '../../models/prices.js'
@@ -44,6 +45,8 @@ export class SpareRoom {
 export interface FinishedRun extends Run {
   /** Why it ended early, if it did. */
   stopped?: Pick<RunStopped, 'reason' | 'message'>
+  /** Its requests to `files:` models that have no usable reply yet. */
+  waiting?: WaitingRequest[]
 }
 
 type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
@@ -52,7 +55,15 @@ type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
 export async function executePlan(plan: RunPlan, dir: string, estimating?: Estimating): Promise<FinishedRun> {
   const { options, manifest, data } = plan
   const { settings, prompt, arms, compactedOnly } = manifest
-  const forAll = { dir, settings, prompt, arms, compactedOnly, skipsFateJudges: plan.skipsFateJudges }
+  const forAll = {
+    dir,
+    settings,
+    prompt,
+    arms,
+    compactedOnly,
+    skipsFateJudges: plan.skipsFateJudges,
+    recordedSummaries: plan.recordedSummaries,
+  }
   const log = await RunLog.open(dir)
   const { results } = log
   applyPrices(results, settings)
@@ -139,11 +150,12 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
   spare.free()
   log.close()
   failed.signal.throwIfAborted()
+  const waiting = models.finish()
 
   const run = toRun(dir, manifest, results)
   if (run.complete) models.discardPrivateReplies()
   const stop = run.complete ? undefined : models.stopped()
-  return { ...run, stopped: stop && { reason: stop.reason, message: stop.message } }
+  return { ...run, waiting, stopped: stop && { reason: stop.reason, message: stop.message } }
 }
 
 /** Plays a plan in silence, in a folder that is then deleted. It goes on from the log in `resumed`, if that is given. */

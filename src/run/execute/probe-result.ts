@@ -1,5 +1,5 @@
 import type { Claim } from '../../details/fate/fate.js'
-import { CallFailed } from '../../models/model.js'
+import { askAndRead, CallFailed } from '../../models/model.js'
 import type { ProbeOutcome } from '../../replay/replay.js'
 import { type Findings, refusedFindings, withFinalFate } from '../../scoring/inspect-context.js'
 import { scoreReply } from '../../scoring/match-reply.js'
@@ -22,8 +22,8 @@ export function askForFate(
     const request = fateRequest(claim, blocks, context.countTokens, repeat)
     const ask = async (judge: string): Promise<FateVerdict> => {
       try {
-        const { text, charge } = await context.ask(judge, 'judge')(request)
-        return { judge, fate: readFate(text), charge }
+        const { value: fate, charge } = await askAndRead(context.ask(judge, 'judge'), request, readFate)
+        return { judge, fate, charge }
       } catch (error) {
         // A cache from before judges settled fates has none of these replies, and still has to give its run again.
         if (error instanceof CallFailed && ['refusal', 'overflow', 'cache-miss'].includes(error.fault)) return { judge }

@@ -1,11 +1,12 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
-import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
-import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
 import { EXTRACTIVE } from '../../models/extractive.js'
-import { filledPrompt, sizeNote } from '../../models/summary-text.js'
+import type { ModelRequest } from '../../models/model.js'
+import { toModelRequest, withSize } from '../../models/summary-text.js'
 import { replay } from '../../replay/replay.js'
 import type { ReplayPlan } from '../../replay/replay-plan.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
+import { modelName } from '../../settings/model-settings.js'
+import { summarizerOf } from '../../store/arm.js'
 import { addCharges } from '../../store/costs.js'
 import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
 import type { ArmSetup } from './arm-setup.js'
@@ -31,14 +32,16 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   if (passes.length === 0) return emit({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
   const [charges, probeCharges]: [Charge[], Charge[]] = [[], []]
+  const summarizer = summarizerOf(context.settings, key)
   const shared = {
     ...context,
     system: context.session.system,
-    summarizer: context.settings.summarizer,
+    summarizer: modelName(summarizer),
+    shortSummaries: context.settings.shortSummaries || summarizer === EXTRACTIVE,
     summaryTokens: context.settings.summaryTokens,
     promptCacheTtl: context.settings.promptCacheTtl,
-    summarize: summarizerOf(context, key.repeat, charges),
-    summarizeForProbe: summarizerOf(context, key.repeat, probeCharges),
+    summarize: summariesFrom(summarizer, context, key.repeat, charges),
+    summarizeForProbe: summariesFrom(summarizer, context, key.repeat, probeCharges),
   }
   const answers: Promise<void>[] = []
   try {
@@ -64,25 +67,27 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   await Promise.all(answers)
 }
 
-function summarizerOf(context: SessionContext, repeat: number, charges: Charge[]): ReplayPlan['summarize'] {
-  const { summarizer, summaryTokens } = context.settings
-  const sized = (request: SummaryRequest): SummaryRequest =>
-    summaryTokens && request.maxTokens === undefined
-      ? { ...request, text: request.text + sizeNote(summaryTokens), maxTokens: summaryTokens }
-      : request
-  if (summarizer === EXTRACTIVE) return (request) => context.extractive(request.standIn ?? sized(request))
-  const ask = context.ask(summarizer, 'summarizer')
+function summariesFrom(
+  summarizer: string,
+  context: SessionContext,
+  repeat: number,
+  charges: Charge[],
+): ReplayPlan['summarize'] {
+  const { prompt, countTokens, recording, settings } = context
+  const { summaryTokens } = settings
+  if (summarizer === EXTRACTIVE)
+    return (request) => context.extractive(request.standIn ?? withSize(request, summaryTokens))
+  // A recording is read in the thread that plays, so that it needs no word with the main one.
+  const recorded = recording?.summaries(modelName(summarizer))
+  const ask = recorded
+    ? async (request: ModelRequest) => {
+        const { text, usage, cut } = recorded(request)
+        return { text, charge: { calls: 1, usage, cut: cut ? 1 : 0 } }
+      }
+    : context.ask(summarizer, 'summarizer')
   return async (request) => {
-    const { system, text, messages, maxTokens = SUMMARY_TOKENS } = inSlots(sized(request), context.prompt)
-    const promptTokens = context.countTokens(system) + context.countTokens(text)
-    const reply = await ask({ system, text, messages, maxTokens, promptTokens, repeat })
-    charges.push(reply.charge)
-    return reply.text
+    const { text, charge } = await ask(toModelRequest(request, { prompt, summaryTokens, repeat, countTokens }))
+    charges.push(charge)
+    return text
   }
-}
-
-/** A prompt with a slot for the history is the whole request. What a function of messages sends goes as it is. */
-function inSlots(request: SummaryRequest, prompt: string): SummaryRequest {
-  const text = request.system === prompt && !request.standIn ? filledPrompt(prompt, request.text) : undefined
-  return text === undefined ? request : { ...request, system: '', text }
 }

@@ -1,6 +1,8 @@
+import { askAndRead } from '../../models/model.js'
 import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/model-prompts.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import type { RunSettings } from '../../settings/command-settings.js'
+import { folderOf } from '../../settings/model-settings.js'
 import type { Arm } from '../../store/arm.js'
 import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../store/records.js'
 import { groupBy } from '../../support/collections.js'
@@ -76,12 +78,14 @@ async function askJudge(
   repeat: number,
   label: string,
 ): Promise<{ marks?: Map<string, number>; charge: Charge }> {
-  const ballot = ballotFor(judgeCase, seededRandom(settings.seed, 'ballot', label, repeat, judge))
+  // A recording must not depend on the name of the folder that it was made through.
+  const random = seededRandom(settings.seed, 'ballot', label, repeat, folderOf(judge) ? 'files' : judge)
+  const ballot = ballotFor(judgeCase, random)
   const count = await loadTokenizer(settings)
   const promptTokens = count(JUDGE_PROMPT) + count(ballot.text)
   const request = { system: JUDGE_PROMPT, text: ballot.text, maxTokens: VERDICT_TOKENS, promptTokens, repeat }
-  const { text, charge } = await ask(judge, 'judge')(request)
-  return { marks: ballot.read(text), charge }
+  const { value: marks, charge } = await askAndRead(ask(judge, 'judge'), request, (text) => ballot.read(text))
+  return { marks, charge }
 }
 
 const TRIAL: JudgeCase = {

@@ -1,4 +1,5 @@
 import { extractiveSummarizer } from '../../models/extractive.js'
+import { Recording } from '../../models/recording.js'
 import { laterUse, type ProbeFacts, probeFacts } from '../../scoring/probe-facts.js'
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction, type Probe } from '../../sessions/session.js'
@@ -26,6 +27,7 @@ export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms
   /** What the log has of the session already. */
   earlier: readonly RunRecord[]
   skipsFateJudges?: boolean
+  recordedSummaries?: string
 }
 
 /** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
@@ -57,6 +59,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   }
   const context: SessionContext = {
     ...{ ...host, emit, settings, prompt, compactedOnly, results },
+    recording: job.recordedSummaries ? new Recording(job.recordedSummaries) : undefined,
     fateJudges: job.skipsFateJudges ? [] : settings.judges,
     ...{ session, timeline, probes, texts, countTokens, corpus, extractive },
   }

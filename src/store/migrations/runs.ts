@@ -10,7 +10,18 @@ interface StoredRun {
 
 /** Settings as they were stored, with what the lack of a later one meant. */
 export function upgradeSettings(stored: Partial<RunSettings>): Partial<RunSettings> {
-  return { ...stored, promptCacheTtl: stored.promptCacheTtl ?? 'never' }
+  return { ...stored, promptCacheTtl: stored.promptCacheTtl ?? 'never', ...summarySize(stored) }
+}
+
+/** Before `shortSummaries`, every rolling summary was cut at 1,200 tokens, and a default parameter said so. */
+function summarySize({ shortSummaries, strategies }: Partial<RunSettings>): Partial<RunSettings> {
+  if (shortSummaries !== undefined) return {}
+  const upgraded = strategies?.map((strategy) => {
+    const { parameters = {}, overrides } = strategy
+    const hadDefault = 'triggerShare' in parameters && parameters.summaryTokens === 1200 && !overrides?.summaryTokens
+    return hadDefault ? { ...strategy, parameters: { ...parameters, summaryTokens: 0 } } : strategy
+  })
+  return { shortSummaries: true, strategies: upgraded }
 }
 
 export function storesFates({ version }: StoredRun): boolean {
@@ -22,8 +33,9 @@ export function defaultStrategiesOf(resumed: StoredRun | undefined): string[] {
   return DEFAULT_STRATEGIES.filter((name) => resumed?.version !== 1 || name !== 'steady')
 }
 
-/** What the command that began a run means for it today: in version 1 it could not say that the prompt cache never expires. */
+/** What the command that began a run means for it today. It could not ask for short summaries, nor in version 1 for a lasting prompt cache. */
 export function resumedSettings({ version, settings }: StoredRun, given: RunSettings): RunSettings {
   const isUnsaid = version === 1 && given.promptCacheTtl === SETTINGS.promptCacheTtl.default
-  return isUnsaid ? { ...given, promptCacheTtl: settings.promptCacheTtl } : given
+  const { promptCacheTtl } = isUnsaid ? settings : given
+  return { ...given, promptCacheTtl, shortSummaries: given.shortSummaries || settings.shortSummaries }
 }

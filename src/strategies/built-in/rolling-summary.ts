@@ -1,7 +1,7 @@
 import { SUMMARY_HEADING } from '../../core/assemble-compacted-turns.js'
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS, summaryRequest } from '../../core/summarise-turns.js'
-import { sizeNote } from '../../models/summary-text.js'
+import { neutralRequest, sizeNote } from '../../models/summary-text.js'
 import { sum } from '../../support/collections.js'
 import { splitToTokens } from '../../text/tokenizer.js'
 import { itemsOf, type Turn } from '../../turns/turn.js'
@@ -14,9 +14,11 @@ export const ROLLING_DEFAULTS = {
   triggerShare: 0.9,
   /** The share that the newest turns may keep word for word when it fires. */
   keepShare: 0.2,
-  /** A summary's allowance, and at most a third of the room. */
-  summaryTokens: SUMMARY_TOKENS,
+  /** A summary's size, which the summarizer is told; 0 leaves it to the run. It gets at most a third of the room. */
+  summaryTokens: 0,
 }
+
+const LONGEST_SUMMARY = 16_000
 
 /** In a small window, requests that fit it would be so short that the prior summary made up most of each. */
 const LEAST_HISTORY_IN_A_REQUEST = 2000
@@ -31,6 +33,7 @@ export class RollingSummary {
   private readonly covered: Omission[] = []
   private readonly prompt: string
   private readonly allowance: number
+  private readonly sizeNote: string
 
   constructor(
     private readonly setting: Setting,
@@ -38,10 +41,12 @@ export class RollingSummary {
     private readonly room: number,
   ) {
     this.prompt = setting.prompt ?? COMPACTION_SYSTEM_PROMPT
-    // A strategy's own size goes before the run's.
-    const size =
-      parameters.summaryTokens === SUMMARY_TOKENS ? (setting.summaryTokens ?? SUMMARY_TOKENS) : parameters.summaryTokens
+    const { summaryTokens, shortSummaries } = setting
+    const given = parameters.summaryTokens || summaryTokens
+    const size = given ?? (shortSummaries ? SUMMARY_TOKENS : LONGEST_SUMMARY)
     this.allowance = Math.max(1, Math.min(size, Math.floor(room / 3)))
+    const isStated = shortSummaries ? summaryTokens || this.allowance < SUMMARY_TOKENS : given
+    this.sizeNote = isStated ? sizeNote(this.allowance) : ''
   }
 
   /** If the summarizer fails, the turn stays uncovered and the next call tries again. */
@@ -67,11 +72,11 @@ export class RollingSummary {
     const turns = this.uncovered.slice(0, count)
     const firstCall = this.calls + 1
     const requests = this.inRequests(turns)
-    const limit = this.allowance < SUMMARY_TOKENS || this.setting.summaryTokens ? sizeNote(this.allowance) : ''
+    const write = this.setting.shortSummaries ? summaryRequest : neutralRequest
     let text = this.text
     for (const history of requests) {
       this.calls++
-      const request = { system: this.prompt, text: summaryRequest(history, text) + limit, maxTokens: this.allowance }
+      const request = { system: this.prompt, text: write(history, text) + this.sizeNote, maxTokens: this.allowance }
       text = (await this.setting.summarize(request)).trim()
       if (!text) throw new Error('The summarizer gave an empty summary, which would erase the history.')
     }
@@ -88,16 +93,26 @@ export class RollingSummary {
     })
   }
 
-  /** The turns' whole text, in as few parts as leave the summarizer room for its prompt and both summaries. */
+  /** The tokens of history in the first of a compaction's requests, and in any later one, which holds a new summary. */
+  private historyLimits(): [first: number, later: number] {
+    const { countTokens, capacity, shortSummaries } = this.setting
+    // A model's allowance is a ceiling that few summaries reach. Room for all of it would split every compaction in two.
+    const reply = shortSummaries ? this.allowance : Math.min(this.allowance, Math.floor(capacity / 10))
+    const beside = (prior: number): number =>
+      Math.max(LEAST_HISTORY_IN_A_REQUEST, capacity - countTokens(this.prompt) - prior - reply)
+    return [beside(shortSummaries ? this.allowance : countTokens(this.text)), beside(this.allowance)]
+  }
+
+  /** The turns' whole text, in as few parts as fit. */
   private inRequests(turns: readonly Turn[]): string[] {
-    const { countTokens, capacity } = this.setting
-    const limit = Math.max(LEAST_HISTORY_IN_A_REQUEST, capacity - countTokens(this.prompt) - 2 * this.allowance)
+    const { countTokens } = this.setting
+    const [first, later] = this.historyLimits()
     const requests: string[] = []
     let open = ''
     let used = 0
     for (const block of layOut(itemsOf(turns))) {
-      for (const piece of splitToTokens(block, limit, countTokens)) {
-        if (open && used + countTokens(piece) > limit) {
+      for (const piece of splitToTokens(block, later, countTokens)) {
+        if (open && used + countTokens(piece) > (requests.length === 0 ? first : later)) {
           requests.push(open)
           open = ''
           used = 0
