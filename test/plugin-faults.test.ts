@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { summarizeRun } from '../src/index.js'
-import { readCsv, runCli, scratch } from './run-cli.js'
+import { messageStrategy, summarizeRun } from '../src/index.js'
+import { hasEnded, hurryWatchdogs, notedPid, until } from './processes.js'
+import { runCli, scratch, startCli } from './run-cli.js'
 import { serve } from './serve.js'
-import { benchIn, lockerSession } from './sessions.js'
+import { benchIn, lockerReplies, lockerSession } from './sessions.js'
 
 const sessions = [...'abc'].map((id) => lockerSession(id))
 const plugin = (members, name = 'mine') =>
@@ -28,54 +29,127 @@ it('a timer and a child process keep nothing alive, and what a plugin prints as 
   expect([code, stdout]).toEqual([0, expect.stringContaining('closed 3 replays')])
 })
 
-it('the command names a plugin that spins, finishes the rest and writes the reports', async () => {
-  const cwd = scratch({ 's.json': sessions, 'mine.mjs': plugin('async observe() { await 0; for (;;); }') })
-  const flags = ['--strategies', 'naive,./mine.mjs,tail', '--timeout', '3', '--jobs', '2', '--out', 'run']
-  const { code, stdout } = await runCli(['bench', 's.json', ...flags], { cwd })
-  expect([code, stdout]).toEqual([3, expect.stringMatching(/mine\): The strategy ran for 3 s without a pause/)])
-  expect(readCsv(cwd, 'run', 'summary.csv').map(({ errors }) => errors)).toEqual(['0', '12', '0'])
-  expect(existsSync(join(cwd, 'run', 'report.html'))).toBe(true)
+/** Notes in the file `pid` the process that is to be gone after the run. */
+const NOTE = `import { exec, execSync, spawn } from 'node:child_process'
+  import { existsSync, writeFileSync } from 'node:fs'
+  const file = new URL('pid', import.meta.url).pathname
+  const helper = 'echo $$ > ' + file + '; exec sleep 600'
+  `
+const STUCK = {
+  spins: `${NOTE} export default () => { writeFileSync(file, String(process.pid)); for (;;); }`,
+  'is blocked in a call': `${NOTE} export default () => execSync(helper)`,
+}
+
+it.each(Object.keys(STUCK))('a plugin that %s is ended, and the others finish', async (fault) => {
+  const dir = scratch({ 'mine.mjs': STUCK[fault] })
+  const hurry = hurryWatchdogs()
+  const running = benchIn({ sessions, strategies: ['naive', join(dir, 'mine.mjs'), 'tail'], jobs: 1 })
+  const pid = await notedPid(dir)
+  hurry()
+  const run = await running
+  expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([0, 12, 0])
+  expect(run.rows.find(({ error }) => error).error).toMatch(/30 s without a pause/)
+  await hasEnded(pid)
 })
 
 it.each([
-  ['never settles beside a timer', 'observe: () => new Promise(() => setInterval(() => {}, 100))', /no answer for 3 s/],
-  ['exits', 'observe: () => process.exit(5)', /ended its thread with code 5/],
+  ['through a shell', `exec("sh -c '" + helper + "' | cat")`],
+  ['detached', `spawn('sh', ['-c', helper], { detached: true, stdio: 'ignore' })`],
+])('a helper that was started %s ends with the run', async (_how, start) => {
+  const dir = scratch({
+    'mine.mjs': `${NOTE} let child
+      export default async (messages) => {
+        child ??= ${start}
+        while (!existsSync(file)) await new Promise(setImmediate)
+        return messages
+      }`,
+  })
+  expect((await benchIn({ sessions, strategies: [join(dir, 'mine.mjs')] })).complete).toBe(true)
+  await hasEnded(await notedPid(dir))
+})
+
+it.each([
+  ['SIGHUP', 'exec:echo $$ > pid; exec sleep 600'],
+  ['SIGKILL', 'exec:echo $$ > pid; exec sleep 600'],
+  ['SIGKILL', './mine.mjs'],
+])('nothing outlives a command that gets %s while %s is stuck', async (signal, use) => {
+  const cwd = scratch({ 's.json': sessions, 'mine.mjs': STUCK['is blocked in a call'] })
+  const { child, done } = startCli(['bench', 's.json', '--strategies', use], { cwd })
+  const pid = await notedPid(cwd)
+  child.kill(signal)
+  await Promise.all([done, hasEnded(pid)])
+})
+
+it.each([
+  ['never settles', 'observe: () => new Promise(() => {})', /never settled/],
+  ['exits', 'observe: () => process.exit(5)', /code 5/],
+  ['is killed', 'observe: () => process.kill(process.pid, "SIGKILL")', /SIGKILL/],
   [
     'throws from a timer',
-    'observe: () => new Promise(() => setTimeout(() => { throw new Error("late") }))',
-    /background: late/,
+    'observe: () => new Promise(() => setTimeout(() => { throw new Error("late ".repeat(1e5)) }))',
+    /^.{0,50}background: late.{0,2000}$/,
   ],
+  ['throws a long message', 'observe() { throw new Error("request ".repeat(1e5)) }', /^.{0,2100}$/],
   [
     'gives a bad summary',
     'assemble: () => ({ blocks: [], summary: { block: 7, coveredTurns: 1 } })',
     /summary.block is not a string/,
   ],
-])('a plugin that %s is an error of its own', async (fault, members, message) => {
-  const dir = scratch({ 'mine.mjs': plugin(members), 'good.mjs': plugin('', 'good') })
+])('a plugin that %s is an error of its own', async (_fault, members, message) => {
   const run = await benchIn({
     sessions,
-    strategies: [join(dir, 'good.mjs'), join(dir, 'mine.mjs'), 'tail'],
-    timeout: fault.startsWith('never') ? 3 : undefined,
+    strategies: [join(scratch({ 'mine.mjs': plugin(members) }), 'mine.mjs'), 'tail'],
   })
-  expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([0, 12, 0])
+  expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([12, 0])
   expect(run.rows.find(({ error }) => error).error).toMatch(message)
 })
 
-it('finds which of two plugins ended the thread while both waited for a model', async () => {
-  await serve({ delayMs: 20 })
-  const asks = (then) =>
-    `async observe({ index }) { if (index < 2) { await summarize({ system: '', text: 'turn ' + index }); ${then} } }`
-  const dir = scratch({ 'good.mjs': plugin(asks(''), 'good'), 'mine.mjs': plugin(asks('process.exit()')) })
-  const run = await benchIn({
-    sessions,
-    strategies: [join(dir, 'mine.mjs'), join(dir, 'good.mjs')],
-    summarizer: 'openai:m',
+it('a crash in the background is never laid on the plugin that is at work then', async () => {
+  const dir = scratch({
+    'bad.mjs': `${NOTE} export default (messages) => {
+      setInterval(() => existsSync(file) && Promise.reject(new Error('late')), 5)
+      return messages
+    }`,
+    'good.mjs': `${NOTE} export default async (messages) => {
+      if (!existsSync(file)) await new Promise((go) => setTimeout(go, 100, writeFileSync(file, '')))
+      return messages
+    }`,
   })
-  expect(summarizeRun(run)).toMatchObject([{ errors: 12 }, { errors: 0, summarizations: 6 }])
-  expect(readFileSync(join(run.dir, 'usage.csv'), 'utf8')).toContain('openai:m')
+  const run = await benchIn({ sessions, strategies: [join(dir, 'bad.mjs'), join(dir, 'good.mjs')] })
+  const [bad, good] = summarizeRun(run)
+  expect([bad.errors > 0, good.errors]).toEqual([true, 0])
 })
 
-it('a file that ends its thread while it loads is bad input', async () => {
+it('a value of a sweep that ends the process costs no other value', async () => {
+  const dir = scratch({
+    'mine.mjs': `export const parameters = { size: 1 }
+      export default (messages, { parameters }) => (parameters.size === 2 ? process.exit() : messages)`,
+  })
+  const run = await benchIn({ sessions, strategies: [{ use: join(dir, 'mine.mjs'), parameters: { size: [1, 2, 3] } }] })
+  expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([0, 12, 0])
+})
+
+it("plugins' calls are counted, and their replies are judged together with the other strategies'", async () => {
+  await serve({ reply: lockerReplies })
+  const asks = "async observe({ index }) { if (index < 2) await summarize({ system: '', text: 'turn ' + index }) }"
+  const dir = scratch({ 'one.mjs': plugin(asks, 'one'), 'two.mjs': plugin('', 'two') })
+  const strategies = [join(dir, 'one.mjs'), 'full', join(dir, 'two.mjs')]
+  const run = await benchIn({ sessions, strategies, summarizer: 'openai:m', reader: 'openai:m', judges: ['openai:j'] })
+  expect(summarizeRun(run).map(({ summarizations, fidelity }) => [summarizations, fidelity.mean])).toEqual([
+    [6, 0],
+    [0, 1],
+    [0, 0],
+  ])
+  const log = readFileSync(join(run.dir, 'results.jsonl'), 'utf8').trim().split('\n').map(JSON.parse)
+  expect(log.filter(({ type }) => type === 'verdict').map(({ marks }) => marks.length)).toEqual(Array(12).fill(3))
+})
+
+it('a nameless default export has the same name under a test runner as under Node', async () => {
+  const { default: nameless } = await import('./nameless-function.js')
+  expect(messageStrategy(nameless).name).toBe('default')
+})
+
+it('a file that ends its process while it loads is bad input', async () => {
   const strategies = [join(scratch({ 'mine.mjs': 'await new Promise(() => {})' }), 'mine.mjs')]
   await expect(benchIn({ sessions, strategies })).rejects.toMatchObject({
     name: 'InputError',
@@ -90,16 +164,24 @@ it('a file that imports a missing package is refused in one line that names it',
 
 it('a strategy given to the library is closed, even after it has been given up', async () => {
   const closed = []
+  let isStuck = false
   const stuck = {
     name: 'stuck',
     start: () => ({
       assemble: () => ({ blocks: [] }),
-      observe: () => new Promise(() => {}),
+      observe: () =>
+        new Promise(() => {
+          isStuck = true
+        }),
       close: () => void closed.push('replay'),
     }),
     close: () => void closed.push('strategy'),
   }
-  const run = await benchIn({ sessions, strategies: [stuck, 'tail'], timeout: 3 })
+  const hurry = hurryWatchdogs()
+  const running = benchIn({ sessions, strategies: [stuck, 'tail'] })
+  await until(() => isStuck)
+  hurry()
+  const run = await running
   expect([summarizeRun(run).map(({ errors }) => errors), closed]).toEqual([
     [12, 0],
     ['replay', 'strategy'],

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { gate, readConfig, summarizeRun, updateBaseline } from '../src/index.js'
 import { splitStrategies } from '../src/settings/strategy-settings.js'
+import { hurryWatchdogs, until } from './processes.js'
 import { scratch } from './run-cli.js'
 import { benchIn, lockerSession } from './sessions.js'
 
@@ -61,15 +62,48 @@ it('gets no real key, under any name', async () => {
 
 it.each([
   ['crashes', 'throw new Error("no such index")', /ended with exit code 1.*no such index/s],
-  ['prints', 'console.error("warming up"); console.log("Hello")', /a line that is not JSON: "Hello".*warming up/s],
+  ['prints', 'console.error("warming up"); console.log("Hello")', /"Hello".*warming up/s],
   ['answers twice', 'answer([]); answer([])', /answers no request/],
-  ['answers with something else', 'console.log("[]")', /has to answer with \{ "messages"/],
-  ['hangs', 'console.error("waiting for a lock"); for (;;);', /no answer for 3 s.*waiting for a lock/s],
-])('one that %s is an error of its own', async (fault, onRequest, message) => {
-  const timeout = fault === 'hangs' ? 3 : undefined
-  const run = await benchIn({ sessions, strategies: [program(onRequest).use, 'tail'], timeout })
+  ['answers with something else', 'console.log("[]")', /is no answer/],
+  ['never ends its line', 'process.stdout.write("x".repeat(2e7))', /^.{0,100}characters.{0,2000}$/s],
+])('one that %s is an error of its own', async (_fault, onRequest, message) => {
+  const run = await benchIn({ sessions, strategies: [program(onRequest).use, 'tail'] })
   expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([12, 0])
   expect(run.rows[0].error).toMatch(message)
+})
+
+it('one that gives no answer is given up, with the end of its standard error', async () => {
+  const { use, log } = program('console.error("waiting for a lock"); setTimeout(note, 50, "asked")')
+  const hurry = hurryWatchdogs()
+  const running = benchIn({ sessions, strategies: [use, 'tail'] })
+  await until(() => log().includes('asked'))
+  hurry()
+  const run = await running
+  expect(summarizeRun(run).map(({ errors }) => errors)).toEqual([12, 0])
+  expect(run.rows[0].error).toMatch(/no answer for 30 s.*waiting for a lock/s)
+})
+
+it.each([
+  ['a log line', '{ level: "warn" }', 1],
+  ['a line like an answer', '{ messages: [] }', 1],
+  ['a line like an answer', '{ messages: [] }', 2],
+])('%s on its output, %s, leaves no wrong score (%i threads)', async (_what, stray, jobs) => {
+  // From the stray line on, each answer comes just after the next request: no line ever seems out of turn.
+  const { use } = program(`
+    const flush = () => globalThis.held && answer(globalThis.held)
+    const strays = line.includes('locker bx1') && !require('fs').existsSync(__dirname + '/once')
+    if (!strays && !globalThis.held) return answer(request.messages)
+    if (strays) {
+      require('fs').writeFileSync(__dirname + '/once', '')
+      console.log(JSON.stringify(${stray}))
+      process.stdin.on('end', flush)
+    }
+    flush()
+    globalThis.held = request.messages`)
+  const first = await benchIn({ sessions, jobs, strategies: [use] })
+  expect([first.complete, first.rows.filter(({ retained }) => retained === false)]).toEqual([false, []])
+  const resumed = await benchIn({ sessions, strategies: [use], out: first.dir, resume: true })
+  expect(summarizeRun(resumed)).toMatchObject([{ errors: 0, fidelity: { mean: 1 } }])
 })
 
 it('a crash costs the replays under way, and the next starts the program again', async () => {

@@ -2,7 +2,7 @@
 // Each command loads the library only when it runs, so that `--help` stays quick.
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
-import type { InputError } from '../support/errors.js'
+import { type InputError, messageOf } from '../support/errors.js'
 import { isBadPath } from '../support/files.js'
 import { packagePath } from '../support/this-package.js'
 import { auditCommand } from './audit.js'
@@ -45,7 +45,7 @@ outliveClosedPipes()
 // A plugin can fail outside any call that we await. Node would then exit 1, which means a regression, or 13 in silence.
 let strayed = false
 process.on('uncaughtException', (error) => {
-  if (!strayed) printError(`Error: something failed in the background, perhaps in a plugin: ${String(error)}`)
+  if (!strayed) printError(`Error: something failed in the background, perhaps in a plugin: ${messageOf(error)}`)
   strayed = true
 })
 const stalled = new Promise<never>((_, reject) => {

@@ -9,6 +9,7 @@ type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirm
 
 /** The log is whole at every moment, so work that is slow to stop can be cut off. */
 const GRACE_MS = 1500
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 
 export function warn(message: string): void {
   printError(`Warning: ${maskSecrets(message)}`)
@@ -38,7 +39,7 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
     interruption.abort()
     setTimeout(leave, GRACE_MS).unref()
   }
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
+  for (const signal of SIGNALS) process.on(signal, interrupt)
   let shown = false
   const hideBar = (): void => {
     if (shown) bar?.stop()
@@ -74,7 +75,7 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
     throw error
   } finally {
     hideBar()
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
+    for (const signal of SIGNALS) process.off(signal, interrupt)
   }
 }
 

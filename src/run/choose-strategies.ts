@@ -3,9 +3,16 @@ import { expandSweep } from '../settings/sweep.js'
 import { defaultStrategiesOf } from '../store/migrations/runs.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { isStrategy } from '../strategies/plugins/load-plugin.js'
+import { groupBy } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { describeInThread } from './execute/plugin-threads.js'
-import { type Choice, openingOptions, openStrategy } from './open-strategies.js'
+import { describePlugin } from './execute/plugin-process.js'
+import {
+  type Choice,
+  type DescribedSettings,
+  type OpeningOptions,
+  openingOptions,
+  openStrategy,
+} from './open-strategies.js'
 import type { BenchOptions, StrategyChoice } from './options.js'
 import { runToResume } from './run-to-resume.js'
 
@@ -23,10 +30,7 @@ export async function chooseStrategies(options: BenchOptions): Promise<ChosenStr
   // A reader would have to be paid for the whole history on every probe.
   const listed = options.strategies ?? [...defaults, ...(options.reader ? [] : ['full']), RECORDED]
   const choices = listed.flatMap(toChoices)
-  const described =
-    choices.every(isPortable) && choices.some(({ use }) => isPluginPath(use))
-      ? await describeInThread({ choices, ...openingOptions(options) })
-      : await Promise.all(choices.map(async (choice) => (await openStrategy(choice)).settings))
+  const described = await describe(choices, openingOptions(options))
   const labels = described.map(({ label }) => label)
   const twice = described.find(({ label }, index) => labels.indexOf(label) < index)
   if (twice) {
@@ -40,6 +44,16 @@ export async function chooseStrategies(options: BenchOptions): Promise<ChosenStr
     description,
     choice: choices[index] as Choice,
   }))
+}
+
+async function describe(choices: readonly Choice[], options: OpeningOptions): Promise<DescribedSettings[]> {
+  const plugins = choices.filter(isPortable).filter(({ use }) => isPluginPath(use))
+  const described = new Map<Choice, DescribedSettings | undefined>()
+  for (const ofOneFile of groupBy(plugins, ({ use }) => use).values()) {
+    const settings = await describePlugin(ofOneFile, options)
+    for (const [index, choice] of ofOneFile.entries()) described.set(choice, settings[index])
+  }
+  return Promise.all(choices.map(async (choice) => described.get(choice) ?? (await openStrategy(choice)).settings))
 }
 
 /** Another thread can open it. */

@@ -12,16 +12,18 @@ import { NAMED_STRATEGIES } from '../strategies/named-strategies.js'
 import { isStrategy, loadPlugin } from '../strategies/plugins/load-plugin.js'
 import type { MessageFunction } from '../strategies/plugins/message-function.js'
 import { messageStrategy } from '../strategies/plugins/message-strategy.js'
-import { programStrategy } from '../strategies/plugins/program-strategy.js'
+import { AnswersShifted, programStrategy } from '../strategies/plugins/program-strategy.js'
 import { commandHash } from '../strategies/plugins/source-hash.js'
 import type { Strategy } from '../strategies/strategy.js'
 import { InputError, messageOf } from '../support/errors.js'
+import { excerptAround } from '../text/plain-text.js'
 import type { BenchOptions, StrategySource } from './options.js'
 
 /** How long users' code may take over one step, unless `--timeout` is given. */
 export const PATIENCE_SECONDS = 30
 /** A `--timeout` that suits a model's stream may be less than a program needs to start. */
 const LEAST_PATIENCE_SECONDS = 3
+const LONGEST_DESCRIPTION = 500
 
 export interface Choice extends Omit<NamedStrategy, 'use'> {
   use: StrategySource
@@ -83,19 +85,26 @@ export async function openStrategy(choice: Choice, options: OpeningOptions = {})
 
 function ownDescription({ description }: Strategy): string {
   // A plugin in plain JavaScript can give anything.
-  return typeof description === 'string' ? description : ''
+  return typeof description === 'string' ? excerptAround(description, LONGEST_DESCRIPTION) : ''
 }
 
-/** The results stand whether or not a strategy closes well. */
-export async function closeStrategies(all: readonly OpenStrategy[], warn: (message: string) => void): Promise<void> {
-  const close = async ({ settings, strategy }: OpenStrategy): Promise<void> => {
+export interface CloseFailure {
+  label: string
+  message: string
+  /** It came to light that the strategy's answers cannot be trusted. Otherwise its results stand. */
+  voidsResults?: boolean
+}
+
+export async function closeStrategies(all: readonly OpenStrategy[]): Promise<CloseFailure[]> {
+  const close = async ({ settings: { label }, strategy }: OpenStrategy): Promise<CloseFailure[]> => {
     try {
       await strategy.close?.()
+      return []
     } catch (error) {
-      warn(`${settings.label} failed to close: ${messageOf(error)}`)
+      return [{ label, message: messageOf(error), voidsResults: error instanceof AnswersShifted }]
     }
   }
-  await Promise.all(all.map(close))
+  return (await Promise.all(all.map(close))).flat()
 }
 
 interface Found extends Pick<StrategySettings, 'use' | 'sourceHash'> {

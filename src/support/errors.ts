@@ -10,6 +10,12 @@ export class InputError extends Error {
   }
 }
 
+const LONGEST_MESSAGE = 2000
+
+/** What others' code threw. It may quote a whole request, and is printed and then stored with every probe that it cost. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  const message = String(error instanceof Error ? error.message : error)
+  if (message.length <= LONGEST_MESSAGE) return message
+  // The first half of a secret would no longer be recognized and masked.
+  return `${message.slice(0, LONGEST_MESSAGE).replace(/[^\s"']{1,200}$/, '')}…`
 }

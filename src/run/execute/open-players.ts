@@ -1,16 +1,19 @@
 import pLimit from 'p-limit'
 import { isCommand, isPluginPath } from '../../settings/strategy-settings.js'
+import { labelOf } from '../../store/arm.js'
+import type { RunRecord } from '../../store/records.js'
 import type { Results } from '../../store/run-log.js'
-import { guardStrategy } from '../../strategies/plugins/guard-strategy.js'
+import { failedStrategy, guardStrategy } from '../../strategies/plugins/guard-strategy.js'
+import { groupBy } from '../../support/collections.js'
 import { isPortable } from '../choose-strategies.js'
 import { modelsOf } from '../named-models.js'
-import { closeStrategies, openingOptions, openStrategy, patienceOf } from '../open-strategies.js'
+import { type CloseFailure, closeStrategies, openingOptions, openStrategy, patienceOf } from '../open-strategies.js'
 import type { RunPlan } from '../plan-run.js'
 import type { Caller } from './contexts.js'
-import { PluginThreads } from './plugin-threads.js'
+import { PluginPlayers } from './plugin-players.js'
 import { runSession, type SessionJob } from './run-session.js'
 
-/** Whatever plays a run's sessions: this thread, the shared workers, or threads set apart for users' code. */
+/** Whatever plays a run's sessions: a process for each plugin, and for the rest this thread or the shared workers. */
 export interface Players {
   /** How many sessions to hand out at once. */
   concurrency: number
@@ -23,41 +26,59 @@ export interface Players {
 /** `width` is the number of replays that one thread may have under way. */
 export async function openPlayers(plan: RunPlan, caller: Caller, width: number, results: Results): Promise<Players> {
   const { threads } = plan.data
-  const choices = plan.strategies.map(({ choice }) => choice)
+  const { settings } = plan.manifest
   const opening = openingOptions(plan.options)
-  if (choices.every(isPortable)) {
-    const isParallel = threads.inUse && modelsOf(plan.manifest.settings).length === 0
-    if (choices.some(({ use }) => isPluginPath(use) || (isParallel && isCommand(use)))) {
-      const count = isParallel ? threads.count : 1
-      const apart = new PluginThreads(
-        { choices, width, ...opening },
-        count,
-        caller,
-        (id) => results.bySession().get(id) ?? [],
-      )
-      return {
-        concurrency: count * width,
-        isParallel,
-        play: (id, job) => apart.play(id, job),
-        close: () => apart.close(),
-      }
-    }
-    if (isParallel) {
-      const play: Players['play'] = (_id, job) => threads.play(job, caller.emit, caller.signal)
-      return { concurrency: threads.count + 1, isParallel, play, close: async () => {} }
-    }
-  }
-
-  const watch = { seconds: patienceOf(opening) }
-  const opened = await Promise.all(choices.map((choice) => openStrategy(choice, opening)))
+  const isParallel =
+    threads.inUse && modelsOf(settings).length === 0 && plan.strategies.every(({ choice }) => isPortable(choice))
+  // A program cannot take this thread down, so it gets a process of ours only to use more cores.
+  const apart = plan.strategies.flatMap(({ choice, settings: { label } }) =>
+    isPortable(choice) && (isPluginPath(choice.use) || (isParallel && isCommand(choice.use))) ? { label, choice } : [],
+  )
+  const setup = { ...opening, width, count: isParallel ? threads.count : 1 }
+  const plugins = [...groupBy(apart, ({ choice }) => choice.use).values()].map(
+    (ofOneFile) => new PluginPlayers(ofOneFile, setup, caller),
+  )
+  const rest = plan.strategies.filter((one) => !apart.some(({ label }) => label === one.settings.label))
+  const opened = await Promise.all((isParallel ? [] : rest).map(({ choice }) => openStrategy(choice, opening)))
   const strategies = opened.map((one) =>
-    one.isForeign ? { ...one, strategy: guardStrategy(one.strategy, watch) } : one,
+    one.isForeign ? { ...one, strategy: guardStrategy(one.strategy, { seconds: patienceOf(opening) }) } : one,
   )
   const host = { ...caller, strategies, limitReplays: pLimit(width), limitPrompts: pLimit(2 * width) }
-  return {
-    concurrency: width,
-    isParallel: false,
-    play: (_id, job) => runSession(job, host),
-    close: () => closeStrategies(strategies, (message) => caller.emit({ type: 'warning', message })),
+
+  // Only one may add to a session's texts at a time, so they take turns, each going on from the log as a resume does.
+  async function play(session: string, job: SessionJob): Promise<void> {
+    const soFar = (): SessionJob =>
+      plugins.length > 0 ? { ...job, earlier: results.bySession().get(session) ?? [] } : job
+    for (const plugin of plugins) {
+      for (const [label, reason] of await plugin.play(soFar)) {
+        const failed = settings.strategies.map((one) => ({ settings: one, strategy: failedStrategy(label, reason) }))
+        await runSession({ ...soFar(), only: [label], skipsJudges: true }, { ...host, strategies: failed })
+      }
+      // Without its record, the session's probes could not be written.
+      if (caller.stopped() || !results.sessions.has(session)) return
+    }
+    if (rest.length === 0 && settings.judges.length === 0) return
+    const last = { ...soFar(), only: plugins.length > 0 ? rest.map((one) => one.settings.label) : undefined }
+    await (isParallel ? threads.play(last, caller.emit, caller.signal) : runSession(last, host))
   }
+
+  async function close(): Promise<void> {
+    const failures = await Promise.all([closeStrategies(strategies), ...plugins.map((plugin) => plugin.close())])
+    for (const record of failures.flat().flatMap((failure) => recordsOf(failure, results))) caller.emit(record)
+  }
+
+  return { concurrency: isParallel ? threads.count + 1 : width, isParallel, play, close }
+}
+
+/** Where a strategy's results are void, errors take their place, and that of the verdicts on them. A resume does them again. */
+function recordsOf({ label, message: error, voidsResults }: CloseFailure, results: Results): RunRecord[] {
+  if (!voidsResults) return [{ type: 'warning', message: `${label} failed to close: ${error}` }]
+  return [...results.bySession().values()].flat().flatMap((record): RunRecord | [] => {
+    if (record.type === 'verdict') return { ...record, marks: undefined, error }
+    if (record.type !== 'probe' && record.type !== 'replay') return []
+    const { session, strategy, window, repeat, status } = record
+    if (labelOf(record) !== label || status === 'error') return []
+    const failed = { session, strategy, window, repeat, status: 'error', error } as const
+    return record.type === 'probe' ? { type: 'probe', probe: record.probe, ...failed } : { type: 'replay', ...failed }
+  })
 }

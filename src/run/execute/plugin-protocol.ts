@@ -1,86 +1,59 @@
-// What passes between the main thread and a thread that runs users' code.
+// What passes between the main thread and a process that runs one plugin.
+import { type BirpcOptions, type BirpcReturn, createBirpc } from 'birpc'
 import { CallDeferred, CallFailed, type ModelRequest, type ModelRole, RunStopped } from '../../models/model.js'
 import type { NamedStrategy } from '../../settings/strategy-settings.js'
 import type { RunRecord } from '../../store/records.js'
 import { InputError } from '../../support/errors.js'
-import type { OpeningOptions } from '../open-strategies.js'
+import type { CloseFailure, OpeningOptions } from '../open-strategies.js'
+import type { Caller } from './contexts.js'
 import type { SessionJob } from './run-session.js'
 
-export interface ThreadSetup extends OpeningOptions {
+export interface PluginSetup extends OpeningOptions {
+  /** Strategies of one file or command, which differ in their labels and parameters. */
   choices: readonly NamedStrategy[]
   /** The replays that may be under way at once. */
   width: number
 }
 
-/** The places in the memory that both threads share, which can be read even while one of them spins. */
-export const SHARED = {
-  heartbeat: 0,
-  loading: 1,
-  stopped: 2,
-  lastEntered: 3,
-  /** From here on, for each strategy, the steps that it has yet to answer. */
-  busy: 4,
-} as const
-
-export type Task =
-  | { name: 'describe' }
-  /** `givenUp` has the reason for each strategy that is not to be loaded again, by its place in the list. */
-  | { name: 'play'; job: SessionJob; givenUp: ReadonlyMap<number, string> }
-  | { name: 'close' }
-
-export interface Question {
-  spec: string
-  role: ModelRole
-  request: ModelRequest
+export interface PluginSide {
+  /** Gives the strategies' settings, as JSON. */
+  open(setup: PluginSetup): Promise<string>
+  play(job: SessionJob): Promise<void>
+  close(): Promise<CloseFailure[]>
 }
 
-/** Either side's request to the other, or its answer to one. */
-export type Exchange<Request> = { id: number; request: Request } | { id: number; value?: unknown; error?: object }
+export interface MainSide {
+  ask(spec: string, role: ModelRole, request: ModelRequest): ReturnType<ReturnType<Caller['ask']>>
+  emit(record: RunRecord): void
+  /** The plugin has started a process, or that has ended. */
+  child(pid: number, isRunning: boolean): void
+  crashed(message: string): void
+}
 
-export type FromThread = Exchange<Question> | { record: RunRecord } | { child: number; running: boolean }
+/**
+ * The descriptor, in the plugin's process, of a file with two numbers: a count that goes up while the process is not
+ * stuck, and the seconds for which it may stand still. A message would wait in the queue of a process that is stuck.
+ */
+export const PULSE_FILE = 4
+/** With no step of the plugin under way, what holds its process is most likely our own work on a large session. */
+export const SECONDS_FOR_OUR_OWN_WORK = 300
 
-const KINDS = [CallDeferred, CallFailed, RunStopped, InputError]
+const ERROR_CLASSES = [CallDeferred, CallFailed, RunStopped, InputError]
 
-/** Requests and their answers over a port. An error keeps its class and fields, which a plain message would lose. */
-export class Channel<Sent, Received> {
-  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>()
-  private lastId = 0
-
-  constructor(
-    private readonly post: (message: Exchange<Sent>) => void,
-    private readonly serve: (request: Received) => Promise<unknown>,
-  ) {}
-
-  ask<T>(request: Sent): Promise<T> {
-    return new Promise((resolve, reject) => {
-      this.post({ id: ++this.lastId, request })
-      this.waiting.set(this.lastId, { resolve, reject })
-    })
-  }
-
-  receive(message: Exchange<Received>): void {
-    const { id } = message
-    if ('request' in message) {
-      this.serve(message.request).then(
-        (value) => this.post({ id, value }),
-        (error: Error) =>
-          this.post({ id, error: { ...error, name: error.name, message: error.message, stack: error.stack } }),
-      )
-      return
-    }
-    const asker = this.waiting.get(id)
-    this.waiting.delete(id)
-    if (message.error) asker?.reject(revived(message.error as Error))
-    else asker?.resolve(message.value)
-  }
-
-  abandon(error: Error): void {
-    for (const { reject } of this.waiting.values()) reject(error)
-    this.waiting.clear()
-  }
+/** Calls in both directions. An error keeps its class and fields, which a plain message would lose. */
+export function connect<Theirs extends object, Ours extends object>(
+  functions: Ours,
+  channel: Pick<BirpcOptions, 'post' | 'on'>,
+): BirpcReturn<Theirs, Ours> {
+  return createBirpc<Theirs, Ours>(functions, {
+    ...channel,
+    timeout: -1,
+    serialize: ({ e, ...rest }) => ({ ...rest, e: e && { ...e, name: e.name, message: e.message, stack: e.stack } }),
+    deserialize: ({ e, ...rest }) => ({ ...rest, e: e && revived(e) }),
+  })
 }
 
 function revived(fields: Error): Error {
-  const { prototype } = KINDS.find(({ name }) => name === fields.name) ?? Error
+  const { prototype } = ERROR_CLASSES.find(({ name }) => name === fields.name) ?? Error
   return Object.setPrototypeOf(Object.assign(new Error(), fields), prototype)
 }

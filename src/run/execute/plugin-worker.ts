@@ -1,37 +1,73 @@
-// A thread in which users' code runs. The main thread ends it if that code spins, and at the latest with the run.
+// The process in which one plugin runs. The main thread ends it if that code gets stuck, and at the latest with the run.
 import type { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
-import { parentPort, workerData } from 'node:worker_threads'
+import { writeSync } from 'node:fs'
 import pLimit from 'p-limit'
-import { isPluginPath } from '../../settings/strategy-settings.js'
-import { failedStrategy, guardStrategy, TICK_MS } from '../../strategies/plugins/guard-strategy.js'
-import { closeStrategies, type OpenStrategy, openStrategy, patienceOf } from '../open-strategies.js'
-import { Channel, type FromThread, type Question, SHARED, type Task, type ThreadSetup } from './plugin-protocol.js'
+import { RunStopped } from '../../models/model.js'
+import { guardStrategy, TICK_MS } from '../../strategies/plugins/guard-strategy.js'
+import { messageOf } from '../../support/errors.js'
+import {
+  type CloseFailure,
+  closeStrategies,
+  type OpenStrategy,
+  openStrategy,
+  PATIENCE_SECONDS,
+  patienceOf,
+} from '../open-strategies.js'
+import type { Host } from './contexts.js'
+import {
+  connect,
+  type MainSide,
+  type PluginSetup,
+  type PluginSide,
+  PULSE_FILE,
+  SECONDS_FOR_OUR_OWN_WORK,
+} from './plugin-protocol.js'
 import type { SessionJob } from './run-session.js'
 
-const { setup, shared } = workerData as { setup: ThreadSetup; shared: Int32Array }
-const post = (message: FromThread): void => parentPort?.postMessage(message)
-const channel = new Channel<Question, Task>(post, (task) => counted('tasks', () => perform(task)))
-const limits = { limitReplays: pLimit(setup.width), limitPrompts: pLimit(2 * setup.width) }
-const underWay = { tasks: 0, questions: 0 }
-let opened: Promise<OpenStrategy[]> | undefined
+const strategies: OpenStrategy[] = []
+const [limitReplays, limitPrompts] = [pLimit(1), pLimit(1)]
+const underWay = { tasks: 0, questions: 0, steps: 0 }
+let secondsForStep = PATIENCE_SECONDS
+let beats = 0
+let isStopped = false
 
-parentPort?.on('message', (message) => channel.receive(message))
-setInterval(() => Atomics.add(shared, SHARED.heartbeat, 1), TICK_MS).unref()
-// A process outlives the thread that started it, so the main thread has to know which to end.
+const main = connect<MainSide, PluginSide>(
+  {
+    open: (setup) => counted('tasks', () => open(setup)),
+    play: (job) => counted('tasks', () => play(job)),
+    close: () => counted('tasks', close),
+  },
+  {
+    post: (message) => process.send?.(message, () => {}),
+    on: (receive) => process.on('message', receive),
+  },
+)
+
+setInterval(beat, TICK_MS).unref()
+process.on('uncaughtException', (error) => main.crashed.asEvent(messageOf(error)))
 subscribe('child_process', (message) => {
   const child = (message as { process: ChildProcess }).process
-  const tell = (running: boolean): void => void (child.pid && post({ child: child.pid, running }))
-  queueMicrotask(() => tell(true))
-  child.once('exit', () => tell(false))
+  const tell = (isRunning: boolean): void => void (child.pid && main.child.asEvent(child.pid, isRunning))
+  child.once('spawn', () => tell(true)).once('exit', () => tell(false))
 })
 
+function beat(): void {
+  const pulse = Uint32Array.of(++beats, underWay.steps > 0 ? Math.ceil(secondsForStep) : SECONDS_FOR_OUR_OWN_WORK)
+  writeSync(PULSE_FILE, pulse, 0, pulse.byteLength, 0)
+}
+
+function onBusy(change: number): void {
+  underWay.steps += change
+  beat()
+}
+
 /** While work waits for nothing from the main thread, an empty event loop shows at once that a promise is stuck. */
-async function counted<T>(kind: keyof typeof underWay, work: () => Promise<T>): Promise<T> {
+async function counted<T>(kind: 'tasks' | 'questions', work: () => Promise<T>): Promise<T> {
   const count = (change: number): void => {
     underWay[kind] += change
-    if (underWay.tasks > 0 && underWay.questions === 0) parentPort?.unref()
-    else parentPort?.ref()
+    if (underWay.tasks > 0 && underWay.questions === 0) process.channel?.unref()
+    else process.channel?.ref()
   }
   count(1)
   try {
@@ -41,62 +77,42 @@ async function counted<T>(kind: keyof typeof underWay, work: () => Promise<T>): 
   }
 }
 
-async function perform(task: Task): Promise<unknown> {
-  if (task.name === 'close') {
-    await closeStrategies((await opened?.catch(() => [])) ?? [], (message) =>
-      post({ record: { type: 'warning', message } }),
-    )
-    // Unlike being ended from outside, this lets out what the code has printed.
-    process.exit()
+async function open(setup: PluginSetup): Promise<string> {
+  const seconds = patienceOf(setup)
+  limitReplays.concurrency = setup.width
+  limitPrompts.concurrency = 2 * setup.width
+  // A framework may take longer to load than a short --timeout allows for a step.
+  secondsForStep = Math.max(seconds, PATIENCE_SECONDS)
+  onBusy(1)
+  for (const choice of setup.choices) {
+    const { settings, strategy } = await openStrategy(choice, setup)
+    strategies.push({ settings, strategy: guardStrategy(strategy, { seconds, onBusy }) })
   }
-  opened ??= open(task.name === 'play' ? task : undefined)
-  if (task.name === 'play') return play(task.job, await opened, task.givenUp)
-  return JSON.stringify((await opened).map(({ settings }) => settings))
+  secondsForStep = seconds
+  onBusy(-1)
+  return JSON.stringify(strategies.map(({ settings }) => settings))
 }
 
-async function open(task?: Extract<Task, { name: 'play' }>): Promise<OpenStrategy[]> {
-  const all: OpenStrategy[] = []
-  Atomics.store(shared, SHARED.loading, 1)
-  for (const [index, choice] of setup.choices.entries()) {
-    const settings = task?.job.settings.strategies[index]
-    const reason = task?.givenUp.get(index)
-    if (settings && reason) {
-      all.push({ settings, strategy: failedStrategy(settings.label, reason) })
-      continue
-    }
-    const onBusy = (change: number): void => {
-      Atomics.add(shared, SHARED.busy + index, change)
-      Atomics.store(shared, SHARED.lastEntered, index)
-    }
-    // A program cannot hold this thread up, and so is never a suspect.
-    const watch = { seconds: patienceOf(setup), onBusy: isPluginPath(choice.use) ? onBusy : undefined }
-    watch.onBusy?.(1)
-    const one = await openStrategy(choice, setup).finally(() => watch.onBusy?.(-1))
-    all.push(one.isForeign ? { ...one, strategy: guardStrategy(one.strategy, watch) } : one)
-  }
-  Atomics.store(shared, SHARED.loading, 0)
-  return all
-}
-
-async function play(
-  job: SessionJob,
-  all: readonly OpenStrategy[],
-  givenUp: ReadonlyMap<number, string>,
-): Promise<void> {
+async function play(job: SessionJob): Promise<void> {
   const { runSession } = await import('./run-session.js')
-  let failure: { error: unknown } | undefined
-  await runSession(job, {
-    strategies: all.map(({ settings, strategy }, index) => {
-      const reason = givenUp.get(index)
-      return { settings, strategy: reason ? failedStrategy(settings.label, reason) : strategy }
-    }),
-    emit: (record) => post({ record }),
-    ask: (spec, role) => (request) => counted('questions', () => channel.ask({ spec, role, request })),
-    stopped: () => failure !== undefined || Atomics.load(shared, SHARED.stopped) === 1,
-    fail(error) {
-      failure ??= { error }
-    },
-    ...limits,
-  })
-  if (failure) throw failure.error
+  const failures: unknown[] = []
+  const stopped = (): boolean => isStopped || failures.length > 0
+  const fail = (error: unknown): void => void failures.push(error)
+  await runSession(job, { strategies, emit: main.emit.asEvent, ask, stopped, fail, limitReplays, limitPrompts })
+  if (failures.length > 0) throw failures[0]
+}
+
+function ask(...model: Parameters<Host['ask']>): ReturnType<Host['ask']> {
+  return (request) =>
+    counted('questions', () => main.ask(...model, request)).catch((error: unknown) => {
+      isStopped ||= error instanceof RunStopped
+      throw error
+    })
+}
+
+async function close(): Promise<CloseFailure[]> {
+  const failures = await closeStrategies(strategies)
+  // What the plugin has printed gets out before its process is killed.
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))))
+  return failures
 }

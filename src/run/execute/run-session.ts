@@ -4,7 +4,7 @@ import { laterUse, type ProbeFacts, probeFacts } from '../../scoring/probe-facts
 import type { Session } from '../../sessions/session.js'
 import { hasReadableCompaction, type Probe } from '../../sessions/session.js'
 import type { RunSettings } from '../../settings/command-settings.js'
-import { budgetOf } from '../../store/arm.js'
+import { budgetOf, labelOf } from '../../store/arm.js'
 import type { Manifest } from '../../store/manifest.js'
 import type { ProbeInfo, RunRecord, StoredItem } from '../../store/records.js'
 import { Results } from '../../store/run-log.js'
@@ -28,6 +28,10 @@ export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms
   earlier: readonly RunRecord[]
   skipsFateJudges?: boolean
   recordedSummaries?: string
+  /** The labels of the strategies to play, where others are played elsewhere. */
+  only?: readonly string[]
+  /** Judges mark all strategies' replies together, so only the last to play the session calls them. */
+  skipsJudges?: boolean
 }
 
 /** Does all that is missing for one session: every strategy, window and repeat, and then the judges. */
@@ -75,11 +79,12 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
     }
     const setupOf = armSetups(context)
     const repeats = Array.from({ length: settings.repeats }, (_, index) => index + 1)
-    const keys = arms.flatMap((arm) => repeats.map((repeat) => ({ session: session.id, ...arm, repeat })))
+    const own = arms.filter((arm) => job.only?.includes(labelOf(arm)) ?? true)
+    const keys = own.flatMap((arm) => repeats.map((repeat) => ({ session: session.id, ...arm, repeat })))
     await host.limitReplays.map(keys, async (key) => {
       if (!host.stopped()) await runArm(context, key, () => setupOf(key)).catch(host.fail)
     })
-    await judgeSession(context, arms)
+    if (!job.skipsJudges) await judgeSession(context, arms)
   } finally {
     texts.close()
   }

@@ -35,7 +35,8 @@ export async function play({
     const { name, message, stack, code, syscall } = error as NodeJS.ErrnoException
     failure ??= { name, message, stack, ...{ code, syscall } }
   }
-  const strategies = await Promise.all(job.settings.strategies.map((one) => openStrategy(asChosen(one))))
+  const own = job.settings.strategies.filter(({ label }) => job.only?.includes(label) ?? true)
+  const strategies = await Promise.all(own.map((one) => openStrategy(asChosen(one))))
   await runSession(job, {
     strategies,
     emit: (record) => port.postMessage(record),
@@ -45,6 +46,6 @@ export async function play({
     limitReplays: pLimit(1),
     limitPrompts: pLimit(1),
   }).catch(fail)
-  await closeStrategies(strategies, (message) => port.postMessage({ type: 'warning', message }))
+  await closeStrategies(strategies)
   return failure
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
-import { type Context, type Memory, type Setting, type Strategy, StrategyFailed } from '../strategy.js'
+import { excerptAround } from '../../text/plain-text.js'
+import { type Context, type Memory, type Omission, type Setting, type Strategy, StrategyFailed } from '../strategy.js'
 
 /** One listener serves all guards, since Node warns of more than ten. */
 const atLoopEnd = new Set<() => void>()
@@ -8,6 +9,7 @@ function tellAll(): void {
 }
 
 export const TICK_MS = 250
+const LONGEST_DETAIL = 2000
 
 export interface Watch {
   /** How long the strategy may take over one step, its waits for the summarizer aside. */
@@ -37,6 +39,12 @@ export function failedStrategy(name: string, reason: string): Strategy {
       throw new StrategyFailed(reason)
     },
   }
+}
+
+/** A detail is stored with every probe that it explains. */
+function shortened(omission: Omission): Omission {
+  const { detail } = omission
+  return detail?.length > LONGEST_DETAIL ? { ...omission, detail: excerptAround(detail, LONGEST_DETAIL) } : omission
 }
 
 class Guard {
@@ -85,7 +93,8 @@ class Guard {
     if (!context?.omissions) return context
     // Named one by one, since a spread leaves out the getters of a class.
     const { blocks, refused, summary } = context
-    return { ...context, blocks, refused, summary, omissions: () => this.run(() => [...(context.omissions?.() ?? [])]) }
+    const omissions = (): Omission[] => this.run(() => Array.from(context.omissions?.() ?? [], shortened))
+    return { ...context, blocks, refused, summary, omissions }
   }
 
   /** Even a strategy that has been given up gets to close, but a failure to do so is then no news. */

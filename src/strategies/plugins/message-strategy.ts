@@ -14,7 +14,7 @@ export function messageStrategy<M = AnyMessage, P extends StrategyParameters = S
   run: MessageFunction<M, P>,
   options: FunctionOptions<P> = {},
 ): ConfigurableStrategy<P> {
-  const { name = run.name || 'function', format = 'openai', history = 'carried', parameters = {} as P } = options
+  const { name = nameOf(run), format = 'openai', history = 'carried', parameters = {} as P } = options
   const refuse = (what: string, value: unknown, known: readonly string[]): never => {
     throw new InputError(`The ${what} of "${name}" is ${JSON.stringify(value)}. Use one of: ${known.join(', ')}.`)
   }
@@ -51,4 +51,9 @@ export function messageStrategy<M = AnyMessage, P extends StrategyParameters = S
     },
     { description: options.description, close },
   )
+}
+
+function nameOf({ name }: { name: string }): string {
+  // Node calls a nameless default export "default". Test runners rewrite modules, and leave a name of their own on it.
+  return /^(__vi\w*_default__|_default)$/.test(name) ? 'default' : name || 'function'
 }

@@ -1,16 +1,18 @@
 import { EXEC } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
-import { fieldsOf } from '../../support/fields.js'
 import { type Strategy, StrategyFailed } from '../strategy.js'
 import type { MessageFunction } from './message-function.js'
 import { messageStrategy } from './message-strategy.js'
-import { Program } from './program.js'
+import { ONLY_ANSWERS, Program } from './program.js'
 
 const PROVIDER_VARIABLE = /^(ANTHROPIC|OPENAI)_|API_?KEY|AUTH_TOKEN/i
 /** A shorter value, such as "1", is no key, and other variables may have it by chance. */
 const SHORTEST_KEY = 12
 
-export interface ProgramOptions {
+/** A program's answers may have gone to the wrong requests. This can be known only once its output has ended. */
+export class AnswersShifted extends StrategyFailed {}
+
+interface ProgramOptions {
   /** Where it runs; by default the working folder. */
   folder?: string
   /** The variables that the run's config names as holding keys. */
@@ -32,15 +34,15 @@ export function programStrategy(use: string, { folder, keyEnvs = [] }: ProgramOp
       program = latest
       programs.set(replay, program)
     }
-    const answer = fieldsOf(await program.ask({ replay, probe, messages, budget, prompt, model }))
-    if (Array.isArray(answer.messages)) return answer.messages
-    throw new StrategyFailed(`The program has to answer with { "messages": [...] }. ${program.lastWords()}`.trim())
+    return program.ask({ replay, probe, messages, budget, prompt, model })
   }
   const close = async (): Promise<void> => {
-    const all = new Set(programs.values())
+    const all = [...new Set(programs.values())]
     programs.clear()
     latest = undefined
-    await Promise.all([...all].map((program) => program.close()))
+    await Promise.all(all.map((program) => program.close()))
+    if (all.some(({ surplus }) => surplus > 0))
+      throw new AnswersShifted(`The program gave more answers than it got requests, so none counts. ${ONLY_ANSWERS}.`)
   }
   return { ...messageStrategy(run, { name: use, close }), with: undefined, lastWords: () => latest?.lastWords() ?? '' }
 }

@@ -1,13 +1,17 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import { killProcess } from '../../support/kill-process.js'
+import { HAS_GROUPS, tieToThisProcess } from '../../support/processes.js'
 import { excerptAround } from '../../text/plain-text.js'
 import { StrategyFailed } from '../strategy.js'
 
 const STDERR_KEPT = 1500
 /** For the last of its output once it has failed, and for it to end by itself once its input has. */
 const GRACE_MS = 1000
+/** A line may be longer than its request by this many characters, which is far more than any window holds. */
+const LONGEST_GROWTH = 2 ** 24
+
+export const ONLY_ANSWERS = 'Only answers, { "messages": [...] }, may go to its standard output, one a line'
 
 export interface Launch {
   command: string
@@ -19,21 +23,24 @@ export interface Launch {
 export class Program {
   /** Why it answers no more. */
   fault: string | undefined
+  /** Answers less requests. Above 0, some answers may have been taken for those of later requests. */
+  surplus = 0
   private failure: StrategyFailed | undefined
   private closing: Promise<void> | undefined
   private readonly child: ChildProcessWithoutNullStreams
+  private readonly kill: () => void
   private readonly closed: Promise<void>
   /** Answers bear no id, so only one request is out at a time. */
   private readonly inTurn = pLimit(1)
-  private asker: { resolve(answer: unknown): void; reject(error: Error): void } | undefined
+  private asker: { resolve(messages: unknown[]): void; reject(error: Error): void } | undefined
+  private longestLine = LONGEST_GROWTH
   private unfinishedLine = ''
   private stderr = ''
 
   constructor({ command, cwd, env }: Launch) {
-    // In a group of its own, so that what the shell starts can be ended with it.
-    this.child = spawn(command, { shell: true, cwd, env, detached: process.platform !== 'win32' })
+    this.child = spawn(command, { shell: true, cwd, env, detached: HAS_GROUPS })
+    this.kill = tieToThisProcess(this.child)
     this.closed = new Promise((resolve) => this.child.on('close', () => resolve()))
-    process.on('exit', this.kill)
     this.child.on('error', ({ message }) => this.fail(`could not be started (${message})`))
     this.child.on('exit', async (code, signal) => {
       await this.closedOrLate()
@@ -47,13 +54,12 @@ export class Program {
     })
   }
 
-  ask(request: object): Promise<unknown> {
+  /** Gives the messages of its answer. */
+  ask(request: object): Promise<unknown[]> {
     return this.inTurn(() => {
       if (this.failure) throw this.failure
-      // Plain ASCII reads the same in any locale, and has nothing that some language takes for a line break.
-      const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-      this.child.stdin.write(`${JSON.stringify(request).replace(/[\u007f-\uffff]/g, escaped)}\n`)
-      return new Promise((resolve, reject) => {
+      if (!this.fault) this.write(request)
+      return new Promise<unknown[]>((resolve, reject) => {
         this.asker = { resolve, reject }
       })
     })
@@ -65,32 +71,49 @@ export class Program {
 
   close(): Promise<void> {
     this.child.stdin.end()
-    this.closing ??= this.closedOrLate().then(() => this.kill())
+    this.closing ??= this.closedOrLate().then(() => {
+      this.kill()
+      for (const pipe of [this.child.stdout, this.child.stderr]) pipe.destroy()
+    })
     return this.closing
+  }
+
+  private write(request: object): void {
+    // Plain ASCII reads the same in any locale, and has nothing that some language takes for a line break.
+    const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+    const line = JSON.stringify(request).replace(/[\u007f-\uffff]/g, escaped)
+    // Another language's JSON may have more spaces.
+    this.longestLine = 2 * line.length + LONGEST_GROWTH
+    this.surplus--
+    this.child.stdin.write(`${line}\n`)
   }
 
   private read(text: string): void {
     const lines = text.split('\n')
     lines[0] = this.unfinishedLine + lines[0]
     this.unfinishedLine = lines.pop() ?? ''
-    for (const line of lines) {
-      const fault = line.trim() && !this.fault && this.take(line)
-      if (!fault) continue
-      const shown = JSON.stringify(excerptAround(line, 120))
-      void this.fail(`wrote a line that ${fault}: ${shown}. Only answers may go to its standard output, one a line`)
+    for (const line of lines) if (line.trim()) this.take(line)
+    if (this.unfinishedLine.length <= this.longestLine) return
+    this.refuse(this.unfinishedLine, `passed ${this.longestLine} characters`)
+    this.child.stdout.destroy()
+  }
+
+  private take(line: string): void {
+    const messages = messagesIn(line)
+    if (messages) this.surplus++
+    if (!messages) this.refuse(line, 'is no answer')
+    else if (!this.asker) this.refuse(line, 'answers no request')
+    else if (!this.fault) {
+      this.asker.resolve(messages)
+      this.asker = undefined
     }
   }
 
-  /** Gives what is wrong with the line, if anything. */
-  private take(line: string): string | undefined {
-    if (!this.asker) return 'answers no request'
-    try {
-      this.asker.resolve(JSON.parse(line))
-      this.asker = undefined
-      return undefined
-    } catch {
-      return 'is not JSON'
-    }
+  /** After a stray line, nothing tells which request a later line answers. */
+  private refuse(line: string, why: string): void {
+    void this.fail(
+      `wrote a line that ${why}: ${JSON.stringify(excerptAround(line.slice(0, 121), 120))}. ${ONLY_ANSWERS}`,
+    )
   }
 
   /** The first fault stands, and is told once the program has ended and all its standard error is in. */
@@ -105,10 +128,13 @@ export class Program {
   private closedOrLate(): Promise<void> {
     return Promise.race([this.closed, sleep(GRACE_MS, undefined, { ref: false })])
   }
+}
 
-  private readonly kill = (): void => {
-    process.off('exit', this.kill)
-    if (this.child.pid !== undefined) killProcess(this.child.pid)
-    for (const pipe of [this.child.stdout, this.child.stderr]) pipe.destroy()
+function messagesIn(line: string): unknown[] | undefined {
+  try {
+    const { messages } = JSON.parse(line)
+    return Array.isArray(messages) ? messages : undefined
+  } catch {
+    return undefined
   }
 }
