@@ -14,18 +14,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 70
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # The old prompt is read from the base commit.
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm
       - run: npm ci
 
       # A later push to the pull request then pays only for the new prompt.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .bothways-cache
           key: bothways-${{ github.run_id }}-${{ github.run_attempt }}
@@ -45,12 +45,12 @@ jobs:
           --summarizer "$MODEL" --reader "$MODEL" --max-cost 50 --out runs/gate
 
       # Also after a timeout or a cancellation: the next run then goes on from the replies that were paid for.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always()
         with:
           path: .bothways-cache
           key: bothways-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate
