@@ -69,8 +69,8 @@ it.each([
 })
 
 it.each([
-  ['SIGHUP', 'exec:echo $$ > pid; exec sleep 600'],
-  ['SIGKILL', 'exec:echo $$ > pid; exec sleep 600'],
+  ['SIGHUP', 'exec:read request; echo $$ > pid; exec sleep 600'],
+  ['SIGKILL', 'exec:read request; echo $$ > pid; exec sleep 600'],
   ['SIGKILL', './mine.mjs'],
 ])('nothing outlives a command that gets %s while %s is stuck', async (signal, use) => {
   const cwd = scratch({ 's.json': sessions, 'mine.mjs': STUCK['is blocked in a call'] })
