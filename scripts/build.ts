@@ -24,7 +24,7 @@ const [library, page] = await Promise.all([
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   }),
-  build({ ...COMMON, entryPoints: { browser: 'src/reports/html/browser/main.ts' }, minify: true }),
+  build({ ...COMMON, entryPoints: { browser: 'src/reports/browser/main.ts' }, minify: true }),
 ])
 
 const files = [...library.outputFiles, ...page.outputFiles]

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { audit, bench, gate, importSessions, readSessions, updateBaseline } from '../src/index.js'
 import { auditText } from '../src/reports/audit/audit-text.js'
-import { runText } from '../src/reports/run/run-text.js'
+import { runText } from '../src/reports/run-text.js'
 import { LIMITS } from '../src/sessions/limits.js'
 import { CASES, folderOf, jsonLines, readAll } from './read-files.js'
 

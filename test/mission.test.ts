@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { pairings, summarizeRun } from '../src/index.js'
-import { missionFindings } from '../src/reports/run/mission.js'
-import { runText } from '../src/reports/run/run-text.js'
+import { missionFindings } from '../src/reports/bench-verdict.js'
+import { runText } from '../src/reports/run-text.js'
 import { serve } from './serve.js'
 import { assistant, benchIn, calling, lockerSession, smallTalk, user } from './sessions.js'
 

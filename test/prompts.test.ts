@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { filledPrompt } from '../src/models/summary-text.js'
-import { runText } from '../src/reports/run/run-text.js'
+import { runText } from '../src/reports/run-text.js'
 import { lockerSessions, project, SCRIPTED, SMALL_FLAGS, serveSummaries } from './gate-fixture.js'
 import { readCsv, runCli } from './run-cli.js'
 import { benchIn, lockerSession } from './sessions.js'

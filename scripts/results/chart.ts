@@ -1,8 +1,8 @@
 import { h } from 'preact'
 import { renderToString } from 'preact-render-to-string'
-import { CACHED_TOKENS, CostPlot, TOTAL_TOKENS } from '../../src/reports/html/charts/cost-plot.js'
-import { looksFor } from '../../src/reports/html/looks.js'
-import { THEME } from '../../src/reports/html/theme.js'
+import { CACHED_TOKENS, CostPlot, TOTAL_TOKENS } from '../../src/reports/render/charts.js'
+import { seriesStyles } from '../../src/reports/render/series.js'
+import { THEME } from '../../src/reports/render/styles.js'
 import { summarizeRun } from '../../src/scoring/summarize-run.js'
 import type { Run } from '../../src/store/load-run.js'
 import { unique } from '../../src/support/collections.js'
@@ -18,7 +18,7 @@ export function chartOf(run: Run, strategies: readonly string[]): string {
   const arms = summarizeRun(run).filter(
     ({ strategy, window }) => strategies.includes(strategy) && (strategy !== 'full' || window === windows[0]),
   )
-  const lookOf = looksFor(arms.map(({ strategy }) => strategy))
+  const styleOf = seriesStyles(arms.map(({ strategy }) => strategy))
 
   const costs = [TOTAL_TOKENS, CACHED_TOKENS]
   const title = 'What each strategy keeps, and what it costs'
@@ -50,7 +50,7 @@ export function chartOf(run: Run, strategies: readonly string[]): string {
       h(
         'g',
         { transform: `translate(${MARGIN + panel * (PLOT.width + MARGIN)} 104)` },
-        h(CostPlot, { ...PLOT, arms, cost, costs, lookOf, basis: 'Literal retention' }),
+        h(CostPlot, { ...PLOT, arms, cost, costs, styleOf, basis: 'Literal retention' }),
       ),
     ),
   )

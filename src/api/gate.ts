@@ -7,12 +7,7 @@ import { scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
 import { isOpen } from '../gate/verdict/verdict.js'
-import {
-  removeReports,
-  reportFolder,
-  type WrittenComparison,
-  writeComparison,
-} from '../reports/gate/write-comparison.js'
+import { removeReports, reportFolder, type WrittenComparison, writeComparison } from '../reports/write-comparison.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'

@@ -1,4 +1,4 @@
-import { writeReports } from '../reports/run/write-reports.js'
+import { writeReports } from '../reports/write-reports.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { readManifest } from '../store/manifest.js'
 import { mergeShards } from '../store/merge-shards.js'

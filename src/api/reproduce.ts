@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { reproductionCsvs } from '../reports/reproduce/reproduction-csvs.js'
+import { reproductionCsvs } from '../reports/reproduction-csvs.js'
 import { type ClaimResult, decideClaims } from '../reproduce/decide-claims.js'
 import { inCellFolders, planCells } from '../reproduce/plan-cells.js'
 import type { ReproduceOptions } from '../reproduce/reproduce-config.js'

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import type { CompareOptions } from '../gate/options.js'
 import { GATE_DEFAULTS } from '../gate/options.js'
-import type { WrittenComparison } from '../reports/gate/write-comparison.js'
+import type { WrittenComparison } from '../reports/write-comparison.js'
 import { EXIT, print, printReport } from './output.js'
 
 const EXIT_BY_VERDICT = {
@@ -41,7 +41,7 @@ export function addVerdictFlags(command: Command): Command {
 
 /** Prints a comparison, adds it to the summary of a GitHub Actions job, and returns its exit code. */
 export async function printComparison(comparison: WrittenComparison): Promise<number> {
-  const { comparisonText } = await import('../reports/gate/comparison-text.js')
+  const { comparisonText } = await import('../reports/gate-summary.js')
   const { commandLine, warn } = await import('./terminal.js')
   const { dir, arms, after, verdict } = comparison
   const files = ['gate.md', 'gate.xml', 'gate.json', 'report.html'].filter((name) => existsSync(join(dir, name)))

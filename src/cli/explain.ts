@@ -21,7 +21,7 @@ export function explainCommand(): Command {
     .option('--window <tokens>', `only this window, or "${AS_RECORDED}" for the real compactions`, readWindow)
     .action(async (dir: string, session: string, probe: string, flags: Flags) => {
       const { explain } = await import('../store/explain.js')
-      const { explanationText } = await import('../reports/run/explanation-text.js')
+      const { explanationText } = await import('../reports/explanation-text.js')
       printReport(explanationText(await explain(dir, session, probe, flags), flags.context ?? false))
     })
 }

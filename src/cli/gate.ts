@@ -33,7 +33,7 @@ export function gateCommand(): Command {
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
-  const { removeReports } = await import('../reports/gate/write-comparison.js')
+  const { removeReports } = await import('../reports/write-comparison.js')
   if (!estimate) removeReports(flags.out)
   if (flags.acceptUnmeasured && !updateBaseline) {
     throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { estimateText } from '../reports/run/estimate-text.js'
-import { runText } from '../reports/run/run-text.js'
+import { estimateText } from '../reports/estimate-text.js'
+import { runText } from '../reports/run-text.js'
 import { estimatePlans } from '../run/estimate.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import type { RunPlan } from '../run/plan-run.js'
@@ -38,7 +38,7 @@ export async function printRuns(
       print('         add --window 2048,8192,32768 to see how the window matters')
   }
   if (runs.length > 1 && runs.every(({ complete, manifest }) => complete && manifest.label)) {
-    const { promptsText } = await import('../reports/gate/prompts-text.js')
+    const { promptsText } = await import('../reports/prompts-text.js')
     print('')
     printReport(promptsText(await Promise.all(runs.map(async (run) => (await forSharing(run)).run))))
   }

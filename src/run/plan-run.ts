@@ -64,6 +64,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     skipped: data.skipped,
     sharedHistory: data.sharedHistory,
     arms: armsOf(settings),
+    neverCompacted: !data.anyRecorded,
     descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),

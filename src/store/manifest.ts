@@ -33,6 +33,8 @@ export interface Manifest {
   /** The ids of each group of sessions that share history. A group counts as one session in an interval. */
   sharedHistory?: string[][]
   arms: Arm[]
+  /** No session holds a real compaction that can be read. */
+  neverCompacted?: boolean
   /** By label, what each strategy that is not ours says of itself: empty where it says nothing. */
   descriptions?: Record<string, string | undefined>
   /** US dollars for a million of the agent's input tokens, as it stood when the run began or was given a price. */

@@ -2,7 +2,7 @@ import type { Audit, AuditedCompaction, AuditedSession, Place } from '../../audi
 import { ownCompactions } from '../../audit/audit-result.js'
 import type { Fate } from '../../details/fate/fate.js'
 import { sum } from '../../support/collections.js'
-import { type Columns, fields, toCsv } from '../document/to-csv.js'
+import { type Columns, fields, toCsv } from '../render/csv.js'
 
 /** A detail at one compaction, or an event. */
 interface Finding {

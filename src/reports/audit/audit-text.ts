@@ -4,8 +4,8 @@ import { type Loss, type SessionEvent, worstEvents, worstLosses } from '../../au
 import { sum } from '../../support/collections.js'
 import { count, plural, withInterval } from '../../text/figures.js'
 import { excerptAround, oneLine } from '../../text/plain-text.js'
-import type { Block } from '../document/document.js'
-import { toText } from '../document/to-text.js'
+import type { DocumentBlock } from '../render/document.js'
+import { toText } from '../render/text.js'
 import {
   advice,
   auditNotes,
@@ -50,7 +50,7 @@ export function auditText(audit: Audit, next: readonly string[] = []): string {
   ])
 }
 
-function lossLines({ session, detail, fate }: Loss, index: number): Block {
+function lossLines({ session, detail, fate }: Loss, index: number): DocumentBlock {
   const said = `${shortLine(session.id, 60)}, compaction ${fate.compaction}; from ${placeName(detail.said)}`
   return {
     lines: [`${String(index + 1).padStart(2)}. ${KIND_NAMES[detail.kind]}: "${quoteOf(detail)}"`, `    ${said}`],
@@ -66,7 +66,7 @@ function quoteOf({ text, point }: AuditedDetail): string {
   return lead.length <= room ? shortLine(text) : shortLine(`${shortLine(lead, room - 2)} ${text.slice(start)}`)
 }
 
-function costs(audit: Audit): Block | false {
+function costs(audit: Audit): DocumentBlock | false {
   const more = sum(audit.sessions.map(({ events }) => events.length)) - EVENTS_SHOWN
   const lines = [
     ...worstEvents(audit.sessions, EVENTS_SHOWN).map(eventLines),
@@ -76,7 +76,7 @@ function costs(audit: Audit): Block | false {
   return lines.some(Boolean) && { lead: 'What it cost:', indented: lines }
 }
 
-function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): Block {
+function eventLines({ session, event: { kind, text, reason, compaction } }: SessionEvent): DocumentBlock {
   const words = kind === 'loop' ? text : `"${shortLine(text)}"`
   return {
     lines: [

@@ -5,9 +5,9 @@ import { type LossShare, type LossShares, lossShares } from '../../../audit/loss
 import { type Loss, lossesOf, worstEvents, worstLosses } from '../../../audit/worst-losses.js'
 import { sum } from '../../../support/collections.js'
 import { count, plural } from '../../../text/figures.js'
-import { FATE_LOOKS } from '../../html/fate-looks.js'
-import { MOST_BYTES, page } from '../../html/page.js'
-import { Notes, Prose, Section, Table, WithInterval } from '../../html/parts.js'
+import { estimate } from '../../render/document.js'
+import { drawDocument, MOST_BYTES, page } from '../../render/html.js'
+import { STYLES } from '../../render/styles.js'
 import {
   advice,
   auditNotes,
@@ -24,6 +24,7 @@ import { AUDIT_STYLES } from './audit-styles.js'
 import { DetailCard, EventCard } from './detail-card.js'
 import { type Extent, extents } from './extents.js'
 import { SessionSection } from './session-section.js'
+import { FATE_LOOKS } from './standing.js'
 
 export const PAGE_TITLE = 'bothways audit'
 const MOST_EVENTS = 30
@@ -37,7 +38,7 @@ export async function auditHtml(audit: Audit): Promise<string> {
     audit.sessions,
     worst.map(({ session }) => session),
   )) {
-    html = await page(PAGE_TITLE, <AuditPage {...{ audit, shares, worst, extent }} />, { styles: AUDIT_STYLES })
+    html = await page(PAGE_TITLE, <AuditPage {...{ audit, shares, worst, extent }} />, STYLES + AUDIT_STYLES)
     if (Buffer.byteLength(html) <= MOST_BYTES) break
   }
   return html
@@ -67,12 +68,16 @@ function AuditPage(props: PageProps): VNode {
             <a href={`#${anchorOf(title)}`}>{title}</a>
           ))}
         </nav>
-        <Notes title="What to know" notes={auditNotes(audit)} />
+        {drawDocument([{ title: 'What to know', notes: auditNotes(audit) }])}
       </header>
       {sections.map(({ title, caption = '', body }) => (
-        <Section id={anchorOf(title)} title={title} caption={caption}>
+        <section id={anchorOf(title)}>
+          <h2>
+            <a href={`#${anchorOf(title)}`}>{title}</a>
+          </h2>
+          <p class="caption">{caption}</p>
           {body}
-        </Section>
+        </section>
       ))}
     </>
   )
@@ -103,7 +108,7 @@ function sectionsOf({
       title: 'How much was lost',
       caption: sharesNote(shares),
       body: (
-        <div class="pair">
+        <div class="beside">
           <Shares title="Kind" rows={byKind} />
           <Shares title="Age" rows={bySince} />
         </div>
@@ -116,15 +121,7 @@ function sectionsOf({
     },
     steps.length > 0 && {
       title: 'What to do next',
-      body: (
-        <ul>
-          {steps.map((step) => (
-            <li>
-              <Prose text={step} />
-            </li>
-          ))}
-        </ul>
-      ),
+      body: drawDocument([{ list: steps }]),
     },
     sessions.length > 0 && {
       title: 'Sessions',
@@ -175,22 +172,10 @@ function method({ detailLimit }: Audit): string {
 }
 
 function Shares({ title, rows }: { title: string; rows: readonly [string, LossShare][] }): VNode {
-  return (
-    <Table
-      head={[title, 'Details', 'Unclear', 'Lost', 'Share lost']}
-      rows={rows.map(([name, { details, unclear, lost, share }]) => ({
-        head: name,
-        cells: (
-          <>
-            {[details, unclear, lost].map((value) => (
-              <td>{count(value)}</td>
-            ))}
-            <td>
-              <WithInterval measure={share} format={percent} />
-            </td>
-          </>
-        ),
-      }))}
-    />
-  )
+  const cells = rows.map(([name, { details, unclear, lost, share }]) => [
+    name,
+    ...[details, unclear, lost].map(count),
+    estimate(share, percent),
+  ])
+  return <div>{drawDocument([{ head: [title, 'Details', 'Unclear', 'Lost', 'Share lost'], rows: cells }])}</div>
 }

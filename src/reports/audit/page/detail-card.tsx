@@ -2,11 +2,10 @@
 import type { VNode } from 'preact'
 import type { AuditEvent, AuditedDetail, AuditedSession, DetailFate } from '../../../audit/audit-result.js'
 import type { Fate } from '../../../details/fate/fate.js'
-import { excerpt } from '../../html/excerpt.js'
-import { FATE_LOOKS } from '../../html/fate-looks.js'
+import { excerptAround } from '../../../text/plain-text.js'
 import { KIND_NAMES, placeName } from '../wording.js'
 import { detailAnchor, eventAnchor, sessionAnchor, summaryAnchor } from './anchors.js'
-import { standingOf } from './standing.js'
+import { FATE_LOOKS, standingOf } from './standing.js'
 
 const LONGEST_PASSAGE: Record<Fate, number> = { lost: 400, unclear: 400, kept: 160 }
 
@@ -65,14 +64,14 @@ export function EventCard({ session, event, away }: CardProps & { event: AuditEv
 
 /** By this a reader finds the place in the transcript. */
 function SourceId({ id }: { id: string }): VNode {
-  return <> · {excerpt(id, 60)}</>
+  return <> · {excerptAround(id, 60)}</>
 }
 
 function SessionLink({ session }: { session: AuditedSession }): VNode {
   return (
     <>
       {' · '}
-      <a href={`#${sessionAnchor(session)}`}>{excerpt(session.id, 60)}</a>
+      <a href={`#${sessionAnchor(session)}`}>{excerptAround(session.id, 60)}</a>
     </>
   )
 }
@@ -108,7 +107,7 @@ function Nearest({ fate: { fate, passage, compaction } }: { fate: DetailFate }):
       <dt>{fate === 'kept' ? 'Kept as' : 'Nearest passage'}</dt>
       <dd>
         {passage ? (
-          <q>{excerpt(passage, LONGEST_PASSAGE[fate])}</q>
+          <q>{excerptAround(passage, LONGEST_PASSAGE[fate])}</q>
         ) : (
           `Nothing after compaction ${compaction} comes near.`
         )}
@@ -127,7 +126,7 @@ function Afterwards({ session, detail, lostIn }: CardProps & { detail: AuditedDe
       <dd>
         {event && <a href={`#${eventAnchor(session, index)}`}>{KIND_NAMES[event.kind]}. </a>}
         {saidAgain && `It came up again, from ${placeName(saidAgain.place)}: `}
-        {saidAgain && <q>{excerpt(saidAgain.passage, LONGEST_PASSAGE.lost)}</q>}
+        {saidAgain && <q>{excerptAround(saidAgain.passage, LONGEST_PASSAGE.lost)}</q>}
         {regained && ` Summary ${regained.compaction} has it again.`}
         {!event &&
           !saidAgain &&

@@ -3,14 +3,13 @@ import type { VNode } from 'preact'
 import type { AuditedCompaction, AuditedSession } from '../../../audit/audit-result.js'
 import { sum } from '../../../support/collections.js'
 import { count, plural, tokens } from '../../../text/figures.js'
-import { excerpt } from '../../html/excerpt.js'
-import { FATE_LOOKS } from '../../html/fate-looks.js'
+import { excerptAround } from '../../../text/plain-text.js'
 import { timeName } from '../wording.js'
 import { sessionAnchor, summaryAnchor } from './anchors.js'
 import { DetailCard, EventCard } from './detail-card.js'
 import type { Extent } from './extents.js'
 import { SessionTimeline } from './session-timeline.js'
-import { standingOf } from './standing.js'
+import { FATE_LOOKS, standingOf } from './standing.js'
 
 export function SessionSection({ session, extent }: { session: AuditedSession; extent: Extent }): VNode {
   const { listed, longestSummary } = extent
@@ -18,7 +17,7 @@ export function SessionSection({ session, extent }: { session: AuditedSession; e
   return (
     <article id={sessionAnchor(session)}>
       <h3>
-        <a href={`#${sessionAnchor(session)}`}>{excerpt(id, 120)}</a>
+        <a href={`#${sessionAnchor(session)}`}>{excerptAround(id, 120)}</a>
       </h3>
       {opening && (
         <p>
@@ -74,16 +73,16 @@ function CompactionSummary({ session, compaction, longest = Number.POSITIVE_INFI
       {/* A browser opens the fold for a link to what is inside it. */}
       <div id={summaryAnchor(session, number)}>
         <p class="origin">
-          Summary {number} of {excerpt(session.id, 60)}. Files read again: {plural(rereadAfter.tokens, 'token')} in the{' '}
-          {plural(rereadAfter.turns, 'turn')} after it, and {count(rereadBefore.tokens)} in the {rereadBefore.turns}{' '}
-          before.
+          Summary {number} of {excerptAround(session.id, 60)}. Files read again: {plural(rereadAfter.tokens, 'token')}{' '}
+          in the {plural(rereadAfter.turns, 'turn')} after it, and {count(rereadBefore.tokens)} in the{' '}
+          {rereadBefore.turns} before.
           {!!unseenTokens && ` About ${tokens(unseenTokens)} tokens were put back that the transcript does not show.`}
           {compaction.historyMissing && ' The summary tells of work that the transcript does not hold.'}
         </p>
         {summary === undefined ? (
           <p>Its summary is encrypted, or was not recorded.</p>
         ) : (
-          <pre>{excerpt(summary, longest)}</pre>
+          <pre>{excerptAround(summary, longest)}</pre>
         )}
       </div>
     </details>

@@ -4,10 +4,9 @@ import type { AuditedSession } from '../../../audit/audit-result.js'
 import type { Fate } from '../../../details/fate/fate.js'
 import { groupBy } from '../../../support/collections.js'
 import { count } from '../../../text/figures.js'
-import { excerpt } from '../../html/excerpt.js'
-import { FATE_LOOKS } from '../../html/fate-looks.js'
+import { excerptAround } from '../../../text/plain-text.js'
 import { detailAnchor, eventAnchor, summaryAnchor } from './anchors.js'
-import { standingOf } from './standing.js'
+import { FATE_LOOKS, standingOf } from './standing.js'
 
 const LANE = 18
 const TOP = 20
@@ -66,7 +65,7 @@ export function SessionTimeline({ session, listed }: { session: AuditedSession; 
                 href={first && listed.includes(fate) ? `#${detailAnchor(session, first)}` : undefined}
                 tabindex={-1}
               >
-                <title>{`Turn ${first?.said.turn}: ${excerpt(first?.point ?? '', LONGEST_HINT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`}</title>
+                <title>{`Turn ${first?.said.turn}: ${excerptAround(first?.point ?? '', LONGEST_HINT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`}</title>
                 <text
                   x={x(turns > SLOTS ? (turns * (slot + 0.5)) / SLOTS : (first?.said.turn ?? 0) - 0.5)}
                   y={y(lane) + 4}

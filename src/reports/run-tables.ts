@@ -1,0 +1,223 @@
+// The tables of a run that both the terminal and the page show.
+import { type GroupFidelity, missesByCause } from '../scoring/breakdown.js'
+import { METRIC_NAMES, METRICS, type MetricName } from '../scoring/metrics.js'
+import { type ArmSummary, cachedTotalTokens, modelUsage } from '../scoring/summarize-run.js'
+import type { ProbeRow, Run } from '../store/load-run.js'
+import type { Cause } from '../store/records.js'
+import { unique } from '../support/collections.js'
+import { count, dollars, share, tokens } from '../text/figures.js'
+import { excerptAround } from '../text/plain-text.js'
+import { estimate, type Section, type Span, type Table, wordsOf } from './render/document.js'
+
+type Medium = 'terminal' | 'page'
+type NameOf = (strategy: string) => string | Span
+
+export interface FigureColumn {
+  head: string | Span
+  cell(arm: ArmSummary): string | Span
+  metric?: MetricName
+  /** A sentence on what it means, for the foot of a page's table. */
+  legend?: string
+}
+
+/** A row for each arm. */
+export function figuresTable(
+  title: string,
+  arms: readonly ArmSummary[],
+  nameOf: NameOf,
+  columns: readonly FigureColumn[],
+): Table {
+  return {
+    head: [title, ...columns.map(({ head }) => head)],
+    rows: arms.map((arm) => [nameOf(arm.strategy), ...columns.map(({ cell }) => cell(arm))]),
+    footnote: columns.flatMap(({ legend }) => legend ?? []).join(' '),
+  }
+}
+
+/** `unprompted` and `ceiling` are read against `retained`. */
+const SHOWN_ORDER = unique<MetricName>([
+  'fidelity',
+  'retained',
+  'unprompted',
+  'ceiling',
+  'besideStale',
+  ...METRIC_NAMES,
+])
+
+const MEANINGS: Partial<Record<MetricName, string>> = {
+  retained: 'the share of questions whose answer stands in the context',
+  score: 'how well the reader answered, from 0 to 1',
+  unprompted: 'retained, given the session’s own next query in place of the question',
+  ceiling: 'retained, had the summarizer been perfect',
+  besideStale: 'of the updated values that were retained, those whose earlier value is there too',
+  reworded: 'questions that share no word with their evidence',
+  evidenceKept: 'kept word for word',
+  needed: 'values that the agent went on to use',
+  unclear: 'the rule cannot tell kept from lost',
+  lost: 'the share of details that the context no longer says, in any words',
+}
+
+/** The metrics that have a heading in this medium, and a figure for some arm. `basis` is the title of fidelity. */
+export function metricColumns(arms: readonly ArmSummary[], medium: Medium, basis?: string): FigureColumn[] {
+  const wasRead = arms.some(({ score }) => score)
+  return SHOWN_ORDER.flatMap((metric) => {
+    const isFidelity = metric === 'fidelity'
+    const title = (isFidelity && basis) || METRICS[metric][medium]
+    const sizes = unique(arms.flatMap((arm) => arm[metric]?.probes ?? []))
+    // With no reworded question, or no reader, these would only repeat fidelity.
+    const redundant =
+      (metric === 'sameWords' && !arms.some(({ reworded }) => reworded)) || (metric === 'retained' && !wasRead)
+    if (!title || sizes.length === 0 || redundant) return []
+    const cell = ({ [metric]: measure }: ArmSummary): Span => {
+      const { text, small } = estimate(measure, share)
+      const size = sizes.length > 1 && measure && `(${count(measure.probes)})`
+      return { text, small: [isFidelity && small, size].filter(Boolean).join(' ') }
+    }
+    const meaning = isFidelity
+      ? `fidelity, ${MEANINGS[wasRead ? 'score' : 'retained']}, with its 95% interval`
+      : MEANINGS[metric]
+    const legend = medium === 'page' && meaning ? `${title}: ${meaning}.` : undefined
+    return { metric, head: { text: title, small: sizes.length === 1 ? `n=${count(sizes[0])}` : '(n)' }, cell, legend }
+  })
+}
+
+interface Total {
+  of(arm: ArmSummary): number | undefined
+  format: typeof count
+  terminal: string
+  page: [title: string, unit: string]
+  /** Where the page's first table has it: among the prices of a window, or beside the real compactions. */
+  brief?: 'price' | 'size'
+}
+
+const SIZES: readonly Total[] = [
+  {
+    of: (arm) => arm.contextTokens,
+    format: count,
+    terminal: 'context\ntokens',
+    page: ['Context', 'mean tokens'],
+    brief: 'size',
+  },
+  {
+    of: (arm) => arm.totalTokens,
+    format: tokens,
+    terminal: 'total\ntokens',
+    page: ['Total', 'tokens'],
+    brief: 'price',
+  },
+  { of: cachedTotalTokens, format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'], brief: 'price' },
+  {
+    of: (arm) => arm.summarizations,
+    format: count,
+    terminal: 'summari-\nzations',
+    page: ['Summaries', 'written'],
+    brief: 'price',
+  },
+]
+
+const UNLESS_ZERO: readonly Total[] = [
+  { of: (arm) => arm.costUsd, format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
+  {
+    of: (arm) => arm.cachedCostUsd,
+    format: dollars,
+    terminal: 'cost with\ncaching',
+    page: ['Cost', 'with caching'],
+    brief: 'price',
+  },
+  { of: (arm) => arm.refused, format: count, terminal: 'refused', page: ['Refused', 'probes'] },
+  {
+    of: (arm) => arm.invalidOutputs,
+    format: count,
+    terminal: 'invalid\noutputs',
+    page: ['Invalid', 'outputs'],
+    brief: 'price',
+  },
+  { of: (arm) => arm.errors, format: count, terminal: 'errors', page: ['Errors', 'unscored'] },
+]
+
+/** The counts and costs that follow the metrics. */
+export function totalColumns(arms: readonly ArmSummary[], medium: Medium, brief?: Total['brief']): FigureColumn[] {
+  return [
+    ...SIZES.filter(({ of }) => arms.some((arm) => of(arm) !== undefined)),
+    ...UNLESS_ZERO.filter(({ of }) => arms.some(of)),
+  ]
+    .filter((total) => !brief || total.brief === brief)
+    .map(({ of, format, terminal, page: [text, small] }) => ({
+      head: medium === 'page' ? { text, small } : terminal,
+      cell: (arm) => format(of(arm)),
+    }))
+}
+
+/** Fidelity in each group, or in the `most` largest. An arm with fewer probes than `n` says how many it has. */
+export function breakdownTable(
+  title: string,
+  arms: readonly { strategy: string }[],
+  groups: readonly GroupFidelity[],
+  nameOf: NameOf,
+  most = Infinity,
+): Table {
+  const largest = groups.toSorted((a, b) => b.rows - a.rows).slice(0, most)
+  const rows = groups
+    .filter((group) => largest.includes(group))
+    .map(({ group, measures }) => {
+      const size = Math.max(...measures.map((one) => one?.probes ?? 0))
+      const cells = measures.map((one) => ({
+        text: share(one?.mean),
+        small: one && one.probes < size ? `(${count(one.probes)})` : undefined,
+        shade: one?.mean,
+      }))
+      return [excerptAround(group, 40), count(size), ...cells]
+    })
+  const footnote = groups.length > most && `breakdown.csv has ${groups.length - most} more, with fewer probes.`
+  return { head: [title, 'n', ...arms.map(({ strategy }) => nameOf(strategy))], rows, footnote, layout: 'matrix' }
+}
+
+const CAUSE_MEANINGS: Record<Cause, string> = {
+  'never-summarized': 'The summarizer was never shown it',
+  'dropped-by-summarizer': 'A summary left it out',
+  'not-selected': 'It scored under the bar',
+  shed: 'It went for the budget, or was masked',
+  stale: 'Only an earlier value survived',
+  misread: 'It was there, and the reader erred',
+  refused: 'The strategy could not fit the budget',
+  unknown: 'It cannot be told',
+  paraphrased: 'It is still there, in other words',
+  unclear: 'It may be there, in other words',
+}
+
+type NamedRows = readonly { strategy: string; rows: readonly ProbeRow[] }[]
+
+export function causesTable(title: string, arms: NamedRows, nameOf: NameOf): Table {
+  const causes = missesByCause(arms)
+  const most = Math.max(...causes.flatMap(({ misses }) => misses))
+  const heads = arms.map(({ strategy, rows }): Span => {
+    const name = nameOf(strategy)
+    const scored = rows.filter(({ value }) => value !== undefined)
+    return { ...(typeof name === 'object' && name), text: wordsOf(name), gloss: `n=${count(scored.length)}` }
+  })
+  const rows = causes.map(({ cause, misses }) => [
+    { text: cause, gloss: CAUSE_MEANINGS[cause] },
+    ...misses.map((amount) => (amount > 0 ? { text: count(amount), bar: amount / most } : '·')),
+  ])
+  return { head: [title, ...heads], rows, layout: 'matrix' }
+}
+
+export function causesSection(arms: NamedRows, nameOf: NameOf): Section {
+  const hasStatements = arms.some(({ rows }) => rows.some(({ group }) => group === 'statement'))
+  const aside = hasStatements ? ' Statements have a fate and no score, and are not counted.' : ''
+  return {
+    section: 'Why probes were missed',
+    caption: `Misses by cause, out of n scored results. Fix a column’s longest bar first.${aside}`,
+    body: [causesTable('Cause', arms, nameOf)],
+  }
+}
+
+export function usageTable(run: Run): Table {
+  const rows = modelUsage(run).map(({ role, model, used, paid }) => {
+    const { input, cacheRead, cacheWrite, output } = used.usage
+    const sizes = [input + cacheRead + cacheWrite, output].map(tokens)
+    return [role, model, count(used.calls), ...sizes, dollars(used.usd), count(paid.calls), dollars(paid.usd)]
+  })
+  const head = ['Price of this run', 'model', 'calls', 'in', 'out', 'cost', 'calls sent', 'paid']
+  return { head, rows, textColumns: 2 }
+}
