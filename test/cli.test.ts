@@ -97,7 +97,7 @@ describe('bench', () => {
     expect(readCsv(cwd, 'run', 'differences.csv')[0].difference).toBe('-1')
     expect(outputs.map(({ stdout }) => stdout.includes('\u001b'))).toEqual([false, false])
     expect(outputs[0].stdout).toContain("explain run '=cmd()' p1")
-    expect(outputs[1].stdout).toMatch(/none at 8,192: missed \(shed\).*full at 8,192: kept.*user: \\u001b/s)
+    expect(outputs[1].stdout).toMatch(/none at 8,192: lost \(shed\).*full at 8,192: kept.*user: \\u001b/s)
   })
 
   it('reports a plugin that throws, and finishes the rest', async () => {

@@ -75,7 +75,7 @@ describe('fate in a run', () => {
   it('explains an answer whose words stand only in a sentence about something else', async () => {
     const explanation = await explain((await benchIn(options)).dir, 's', 'flag', { strategy: 'recorded' })
     Object.assign(explanation.results[0].row, { retained: true, fate: 'lost', miss: undefined })
-    expect(explanationText(explanation, false)).toContain('recorded: retained, but lost')
+    expect(explanationText(explanation, false)).toContain('recorded: unclear')
   })
 
   it('blames the summary that lost it, not one that reworded it', async () => {

@@ -22,6 +22,7 @@ import {
 import { readCsv } from './run-cli.js'
 import { serve } from './serve.js'
 
+const VIEW = '[data-choice=view] > [data-option]:not([hidden])'
 const shown = (page) => page.getByRole('status').textContent()
 const headline = (page) => page.locator('h1:visible').textContent()
 const choose = (page, label, value) => page.getByLabel(label, { exact: true }).selectOption({ value })
@@ -53,23 +54,28 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
   it.for([
     { name: 'the bundled dataset', made: bundled, first: 8192 },
     { name: 'a priced run', made: windowed, first: 1024 },
-  ])('has the finding, its cost and a line on each strategy on the first screen of $name', async ({ made, first }) => {
-    const { dir } = await made()
-    const page = await open(dir, 1280)
-    const finding = page.locator('.finding:visible')
-    expect(await finding.textContent()).toMatch(
-      /^At window [\d,]+, .*Compact.*Thrift takes [\d.]+[kM] tokens.*Compact takes .* summarizations.*Not clearly beaten/,
-    )
-    const rows = await page.locator('.overview tbody tr:visible').all()
-    const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === String(first))
-    expect(await page.locator('.overview thead:visible').textContent()).toMatch(/Literal retention.*Unprompted.*tokens/)
-    expect(rows).toHaveLength(strategies.length)
-    for (const [index, row] of rows.entries()) {
-      const { description } = NAMED_STRATEGIES.find(({ name }) => name === strategies[index].strategy)
-      expect(await row.textContent()).toContain(description)
-      expect(await inSight(row)).toBe(true)
-    }
-  })
+  ])(
+    'has the finding, its limits and a line on each strategy on the first screen of $name',
+    async ({ made, first }) => {
+      const { dir } = await made()
+      const page = await open(dir, 1280)
+      expect(await inSight(page.locator('.notes:visible').first())).toBe(true)
+      expect(await page.locator(VIEW).textContent()).toMatch(
+        /^At window [\d,]+, .*Compact.*Thrift takes [\d.]+[kM] tokens.*Compact takes .* summarizations.*Not clearly beaten/,
+      )
+      const rows = await page.locator('.overview tbody tr:visible').all()
+      const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === String(first))
+      expect(await page.locator('.overview thead:visible').textContent()).toMatch(
+        /Literal retention.*Unprompted.*tokens/,
+      )
+      expect(rows).toHaveLength(strategies.length)
+      for (const [index, row] of rows.entries()) {
+        const { description } = NAMED_STRATEGIES.find(({ name }) => name === strategies[index].strategy)
+        expect(await row.textContent()).toContain(description)
+        expect(await inSight(row)).toBe(true)
+      }
+    },
+  )
 
   it('has every cost in view, with no scrolling sideways', async () => {
     const page = await open((await windowed()).dir, 1920, '#section=cost')
@@ -84,8 +90,9 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
   it('has the costs of a priced comparison in view', async () => {
     const { dir } = await windowed()
     const page = await open((await compare(dir, dir, { out: folder() })).dir, 1280)
-    expect(await page.locator('.verdicts thead th').last().textContent()).toBe('Cost')
-    expect(await page.locator('.verdicts .scroll').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0)
+    const tables = page.locator('#before-and-after .scroll')
+    expect(await tables.locator('thead th').last().textContent()).toBe('dollars')
+    expect(await tables.evaluateAll((boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth))).toEqual([0, 0])
   })
 
   it('finds where two strategies differ, and the outcomes of one, as probes.csv has them', async () => {
@@ -132,7 +139,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     }
     const last = {
       window: '16,384',
-      picked: '1',
+      picked: '16384',
       kind: HOSTILE,
       search: 's10',
       rows: 1,
@@ -152,14 +159,33 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     }
   })
 
+  it.for(['results', 'probe-kinds', 'probes'])('holds %s in place when the window is switched', async (name) => {
+    const page = await open((await windowed()).dir, 1280, `#section=${name}`)
+    const top = async () => Math.round((await page.locator(`[data-section=${name}]:visible`).boundingBox()).y)
+    const before = await top()
+    const { x, y } = await page.getByLabel('16,384', { exact: true }).boundingBox()
+    await page.mouse.click(x + 4, y + 4)
+    expect(await headline(page)).toContain('16,384')
+    expect(Math.abs((await top()) - before)).toBeLessThan(2)
+  })
+
+  it('links the count of lost details to them, and names the strategy and window of an open one', async () => {
+    const page = await open((await recorded()).dir)
+    await page.getByRole('link', { name: '4 lost details' }).click()
+    expect(await ids(page)).toEqual(['branch', 'log', 'branch', 'log'])
+    expect(await inSight(page.locator('#rows th').first())).toBe(true)
+    await page.locator('#rows tr:first-child [data-column=thrift]').click()
+    expect(await page.locator('dialog .head p').textContent()).toBe('thrift · As recorded')
+  })
+
   it('links to every section, and to the sizes of a session', async () => {
     const { dir } = await windowed()
     const page = await open(dir, 1200, '#view=16384&sizes=s3')
-    expect(await page.locator('[data-sizes]:visible').getAttribute('data-sizes')).toBe('s3')
+    expect(await page.locator('[data-choice=sizes] > div:visible').getAttribute('data-option')).toBe('s3')
     const titles = await page.locator('section > h2:visible').allTextContents()
     expect(titles).toContain('Probe sources')
-    expect(await page.locator('nav a').allTextContents()).toEqual(titles)
-    await page.locator('nav').getByText('Probe sources').click()
+    expect(await page.locator('nav a:visible').allTextContents()).toEqual(titles)
+    await page.locator('nav:visible').getByText('Probe sources').click()
     const linked = await open(dir, 1200, await page.evaluate('location.hash'))
     expect(await inSight(linked.locator('h2:visible', { hasText: 'Probe sources' }))).toBe(true)
     expect(await headline(linked)).toContain('16,384')
@@ -174,7 +200,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     expect(await headline(page)).toBe(
       "As recorded, the agent's own compactions lost 4 of 10 details in 2 sessions. They kept 4, with 2 unclear.",
     )
-    const header = await page.locator('header').innerText()
+    const header = await page.locator(VIEW).innerText()
     expect(header).not.toContain('No model wrote')
     expect(header).toContain('Thrift takes')
     expect(header).toMatch(/Thrift loses [\d.]+ of the details against the real compactions' 0\.40/)
@@ -231,15 +257,13 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
         await choose(page, 'Change', change)
         expect(await ids(page)).toEqual([...probes, ...probes])
       }
-      await page.locator('a.to-probes').last().click()
+      await page.getByRole('link', { name: '2 gained' }).click()
       expect(await ids(page)).toEqual(['log', 'log'])
       expect(await inSight(page.locator('#rows th').first())).toBe(true)
       await choose(page, 'Change', 'all')
-      await choose(page, 'Outcome after', 'missed')
+      await choose(page, 'Outcome after', 'lost')
       expect(await ids(page)).toEqual(['branch', 'branch'])
-      expect(await page.locator('#rows td').first().textContent()).toMatch(
-        side === 'a run' ? /kept ✓\sretained/ : /^✓\spassed/,
-      )
+      expect(await page.locator('#rows td').first().textContent()).toMatch(side === 'a run' ? /^kept $/ : /^answered $/)
     },
   )
 
@@ -257,7 +281,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
 
     const command = await page.getByLabel('Search').inputValue()
     const { stdout } = await promisify(execFile)('sh', ['-c', command], { cwd: dir })
-    expect(stdout.match(/^\S+ at [\d,]+: .*/gm)).toEqual(['tail at 1,024: missed (shed), lost'])
+    expect(stdout.match(/^\S+ at [\d,]+: .*/gm)).toEqual(['tail at 1,024: lost (shed)'])
     expect(stdout.split('\n').length).toBeLessThan(25)
   })
 
@@ -332,7 +356,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     ]
     for (const [{ dir }, words] of runs) {
       const page = await open(dir)
-      expect(await page.locator('header').textContent()).toContain(words)
+      expect(await page.locator(VIEW).textContent()).toContain(words)
       expect(await page.locator('main').innerHTML()).not.toMatch(/NaN|Infinity|undefined/)
     }
   })
@@ -358,8 +382,8 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     expect(await page.getByRole('status').textContent()).toBe('1–8 of 8')
     await page.locator('#rows button').first().click()
     const [was, is] = await page.locator('.result').all()
-    expect(await was.textContent()).toMatch(/Before: kept ✓.*ReplyQX4417.*The vault code is QX4417/s)
-    expect(await is.textContent()).toMatch(/After: lost ✗\sdropped-by-summarizer.*No idea.*They spoke of the weather/s)
+    expect(await was.textContent()).toMatch(/Before: answered.*ReplyQX4417.*The vault code is QX4417/s)
+    expect(await is.textContent()).toMatch(/After: missed dropped-by-summarizer.*No idea.*They spoke of the weather/s)
     expect((await was.boundingBox()).y).toBe((await is.boundingBox()).y)
   })
 })

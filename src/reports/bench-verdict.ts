@@ -66,9 +66,9 @@ function neverCompacted({ manifest, sessions }: Run): string[] {
   return [
     manifest.neverCompacted &&
       areTranscripts &&
-      'The agent never compacted in these sessions, so there is no real summary to judge. Every figure is a simulation.',
+      'The agent never compacted in these sessions, or left no readable summary, so there is no real one to judge. Every figure is a simulation.',
     without > 0 &&
-      `The agent never compacted in ${count(without)} of ${plural(sessions.length, 'session')}, which only the simulated windows cover.`,
+      `In ${count(without)} of ${plural(sessions.length, 'session')} the agent never compacted, or left no readable summary. Only the simulated windows cover those.`,
     longest > 0 &&
       longest + outputReserve <= Math.min(...windows) &&
       `Every session fits in the window (the longest has ${count(longest)} tokens), so nothing had to be left out. Lower --window.`,

@@ -197,7 +197,7 @@ export function causesTable(title: string, arms: NamedRows, nameOf: NameOf): Tab
   })
   const rows = causes.map(({ cause, misses }) => [
     { text: cause, gloss: CAUSE_MEANINGS[cause] },
-    ...misses.map((amount) => (amount > 0 ? { text: count(amount), bar: amount / most } : '·')),
+    ...misses.map((amount) => ({ text: amount > 0 ? count(amount) : '·', bar: amount / most })),
   ])
   return { head: [title, ...heads], rows, layout: 'matrix' }
 }

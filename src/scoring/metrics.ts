@@ -1,9 +1,8 @@
 import type { Fate } from '../details/fate/fate.js'
 import type { Measure } from '../stats/clustered-mean.js'
 import type { ProbeRow } from '../store/load-run.js'
-import type { KeysOf } from '../support/collections.js'
 
-/** A share of probes. Each gets two columns in summary.csv and sessions.csv: its name in snake case, and its count. */
+/** A share of probes. */
 export interface Metric {
   /** The probes that it is pooled over. */
   over(row: ProbeRow): boolean
@@ -11,10 +10,6 @@ export interface Metric {
   of(row: ProbeRow): number | boolean | undefined
   /** It applies to a strategy only where some row of it is like this. */
   onlyWith?(row: ProbeRow): boolean
-  /** The field of a row that it adds to probes.csv. Several metrics may share one. */
-  field?: KeysOf<ProbeRow, string | number | boolean | undefined>
-  /** Whether breakdown.csv has it too. */
-  brokenDown?: boolean
   /** Its heading in the terminal's summary and in the page's. With none it is not shown there. */
   terminal?: string
   page?: string
@@ -33,23 +28,19 @@ function fateShare(fate: Fate): Metric {
   return {
     over: (row) => row.fate !== undefined,
     of: (row) => row.fate && row.fate === fate,
-    field: 'fate',
-    brokenDown: true,
   }
 }
 
 const TABLE = {
-  fidelity: { over: isQuestion, of: value, brokenDown: true, terminal: 'fidelity', brief: true, page: 'Fidelity' },
+  fidelity: { over: isQuestion, of: value, terminal: 'fidelity', brief: true, page: 'Fidelity' },
   retained: {
     over: isQuestion,
     of: (row) => row.retained,
-    field: 'retained',
-    brokenDown: true,
     terminal: 'retained',
     brief: true,
     page: 'Retained',
   },
-  score: { over: isQuestion, of: (row) => row.score, field: 'score' },
+  score: { over: isQuestion, of: (row) => row.score },
   /** Fidelity on questions that share a content word with their evidence. */
   sameWords: { over: (row) => isQuestion(row) && row.info.reworded === false, of: value, page: 'Same words' },
   /** Fidelity on those that share none. */
@@ -62,8 +53,6 @@ const TABLE = {
   evidenceKept: {
     over: isQuestion,
     of: (row) => row.evidenceKept,
-    field: 'evidenceKept',
-    brokenDown: true,
     terminal: 'evidence',
     page: 'Evidence',
   },
@@ -73,7 +62,6 @@ const TABLE = {
   unprompted: {
     over: isQuestion,
     of: (row) => row.unprompted,
-    field: 'unprompted',
     terminal: 'unprompted',
     brief: true,
     page: 'Unprompted',
@@ -93,7 +81,6 @@ const TABLE = {
   besideStale: {
     over: isQuestion,
     of: (row) => row.besideStale,
-    field: 'besideStale',
     terminal: 'beside\nstale',
     brief: true,
     page: 'Beside stale',
@@ -105,7 +92,7 @@ export type MetricName = keyof typeof TABLE
 /** Each metric that applies to some probe. */
 export type Shares = { [Name in keyof typeof TABLE]?: Measure }
 
-/** What the CSVs, the terminal and the page show. A new metric goes last, and so do its columns in every CSV. */
+/** The terminal and the page show a new metric at once. The CSVs' columns are listed in reports/run-csvs.ts. */
 export const METRICS: Record<MetricName, Metric> = TABLE
 
 export const METRIC_NAMES = Object.keys(METRICS) as MetricName[]

@@ -276,7 +276,7 @@ function drawSpan(
     range && <RangeMark {...range} />,
     bar !== undefined && (
       <svg class="bar" aria-hidden="true">
-        <rect width={`${Math.max(2, Math.round(100 * bar))}%`} height="100%" />
+        <rect width={`${Math.ceil(100 * bar)}%`} height="100%" />
       </svg>
     ),
   ]
