@@ -38,7 +38,7 @@ export function readOf(call: TurnToolCall): FileRead | undefined {
   const command = commandOf(call)
   if (command !== undefined) {
     const path = SHELL_READ.exec(command)?.[1]
-    const [, first = 1, last, headLines] = /(\d+),(\d+)p|head -(?:n ?)?(\d+)/.exec(command) ?? []
+    const [, first = 1, last, headLines] = /(?<!\d)(\d+),(\d+)p|head -(?:n ?)?(\d+)/.exec(command) ?? []
     return path ? { path, first: Number(first), last: Number(last ?? headLines ?? Infinity) } : undefined
   }
   const path = pathOf(call)

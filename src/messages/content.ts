@@ -12,7 +12,8 @@ const THINKING = /thinking|reasoning|thoughts|encrypted/
 const CALL = /^(\w+_)?tool_use$|^toolCall$/
 const RESULT = /^(\w+_)?tool_result$/
 const LABELS = /^(type|content_type|id|name|input|tool_use_id|is_error|cache_control|caller)$/
-const DATA_URL = /data:(\w+)\/[\w.+-]+;base64,[A-Za-z0-9+/]{200,}=*/g
+// `{200,}` would overflow the stack on a large image.
+const DATA_URL = /data:(\w+)\/[\w.+-]+;base64,[A-Za-z0-9+/]{200}[A-Za-z0-9+/]*=*/g
 
 /** Content is a string, a block or a list of either, whichever the provider. */
 export function blocksOf(content: unknown): Fields[] {
@@ -92,5 +93,8 @@ function knownTextOf(block: Fields): string | undefined {
 }
 
 function isOpaque(key: string, value: unknown): boolean {
-  return typeof value === 'string' && (/encrypted|signature/i.test(key) || /^[A-Za-z0-9+/]{200,}=*$/.test(value))
+  return (
+    typeof value === 'string' &&
+    (/encrypted|signature/i.test(key) || /^[A-Za-z0-9+/]{200}[A-Za-z0-9+/]*=*$/.test(value))
+  )
 }

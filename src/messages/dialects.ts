@@ -22,8 +22,11 @@ function fromTyped(block: Fields): Fields[] {
   const type = String(block.type)
   const { toolCallId: id, toolName: name } = block
   if (UNSENT.test(type)) return []
-  if (type === 'tool-call')
-    return 'input' in block || 'args' in block ? [call(id, name, block.input ?? block.args)] : [block]
+  if (type === 'tool-call') {
+    const made = call(id, name, block.input ?? block.args)
+    if (!('input' in block || 'args' in block)) return [block]
+    return [block.providerExecuted === true ? { ...made, type: 'server_tool_use' } : made]
+  }
   if (type === 'tool-result' || type === 'tool-error') {
     const output = [block.output, block.result, block.error].find((value) => value !== undefined)
     return output === undefined ? [block] : [result(id, name, outputText(output))]

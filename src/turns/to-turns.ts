@@ -1,7 +1,8 @@
 import { groupHistoryIntoTurns } from '../core/index.js'
-import { toConversation } from '../sessions/formats/chat-messages.js'
+import { ChatReader, withHarnessRoles } from '../sessions/formats/chat-messages.js'
 import type { Message, ToolCall } from '../sessions/session.js'
-import { memoize } from '../support/collections.js'
+import { firstFew } from '../sessions/wording.js'
+import { memoize, unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { fieldsOf, listOf } from '../support/fields.js'
 import type { CountTokens } from '../text/tokenizer.js'
@@ -27,14 +28,13 @@ const PROVIDER_FIELDS = ['tool_calls', 'function_call', 'toolInvocations', 'part
 const WANTED = 'Give { role, content, toolCalls?: [{ name, args, result }] } with text for content and result'
 
 /** Converts providers' messages, and throws where a part of one would be lost. */
-export function toPlainMessages(messages: readonly (PlainMessage | ProviderMessage)[]): readonly PlainMessage[] {
+function toPlainMessages(messages: readonly (PlainMessage | ProviderMessage)[]): readonly PlainMessage[] {
   if (messages.every(isPlain)) return messages
-  const warn = (problem: string): never => {
-    throw new InputError(
-      `toTurns cannot take these messages: it ${problem.split('. ')[0]?.replace(/\.$/, '')}. ${WANTED}.`,
-    )
-  }
-  return toConversation(messages.flatMap(withCallsAsBlocks), { file: 'toTurns', warn }).toDraft().messages
+  const reader = new ChatReader()
+  for (const message of withHarnessRoles(messages.map(fieldsOf))) reader.add(message)
+  const unknown = unique([...reader.unknownRecords.map((type) => String(type ?? 'untyped')), ...reader.unknownParts])
+  if (unknown.length === 0) return reader.conversation.toDraft().messages
+  throw new InputError(`toTurns does not understand a part of these messages (${firstFew(unknown)}). ${WANTED}.`)
 }
 
 function isPlain(message: unknown): message is PlainMessage {
@@ -44,20 +44,6 @@ function isPlain(message: unknown): message is PlainMessage {
   return listOf(fields.toolCalls).every(
     ({ name, result }) => typeof name === 'string' && typeof (result ?? '') === 'string',
   )
-}
-
-/** So that messages of ours can stand among a provider's. Calls in any other shape are left to be refused. */
-function withCallsAsBlocks(message: unknown): unknown {
-  const { toolCalls, ...fields } = fieldsOf(message)
-  const calls = listOf(toolCalls)
-  if (calls.length === 0 || !calls.every(({ name }) => typeof name === 'string')) return message
-  const toolInvocations = calls.map(({ name, args, result }, index) => ({
-    toolCallId: `${index}`,
-    toolName: name,
-    args,
-    result,
-  }))
-  return { ...fields, toolInvocations }
 }
 
 /**

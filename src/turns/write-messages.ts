@@ -45,8 +45,8 @@ export class MessageWriter {
       messages.push(format.say('user', OPENING))
     this.hasBegun = true
     if (role === 'user' || calls.length === 0) messages.push(format.say(role, text.trim() ? text : NO_TEXT))
-    if (calls.length > 0) messages.push(...format.callTools(role === 'user' ? '' : text, calls.map(answered)))
-    return { message, calls, dateLine, messages }
+    const called = calls.length > 0 ? format.callTools(role === 'user' ? '' : text, calls.map(answered)) : []
+    return { message, calls, dateLine, messages: [...messages, ...called] }
   }
 }
 

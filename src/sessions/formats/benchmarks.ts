@@ -80,7 +80,7 @@ function mend(cited: string): string[] {
   return cited
     .split(/[\s;,]+/)
     .filter(Boolean)
-    .map((id) => id.replace(/^D:?0*(\d+):0*(\d+)$/i, 'D$1:$2'))
+    .map((id) => id.replace(/^D:?0*([1-9]\d*):0*([1-9]\d*)$/i, 'D$1:$2'))
 }
 
 const turn = z.object({ role: z.enum(['user', 'assistant']), content: z.string(), has_answer: z.boolean().nullish() })

@@ -1,6 +1,7 @@
 import { textOf } from '../../messages/content.js'
+import { roleOf } from '../../messages/parts.js'
 import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
-import { readChatMessages, roleOf } from './chat-messages.js'
+import { readChatMessages } from './chat-messages.js'
 import type { Draft, Format, ImportContext } from './format.js'
 import { readOwnFormat } from './own-format.js'
 import { hasShellSteps } from './shell-steps.js'
@@ -105,7 +106,7 @@ function turnsOf(value: unknown): Fields[] {
 
 function asChatMessage(turn: Fields): Fields {
   const from = stringOf(turn.from, turn.role)
-  const content = turn.value ?? turn.content ?? turn.text
+  const content = turn.value ?? turn.content ?? turn.text ?? turn.value
   if (from === 'function_call' || from === 'tool_call') {
     const calls = listOf([argumentsOf(content)].flat())
     return calls.length > 0 ? { role: 'assistant', tool_calls: calls } : { role: 'assistant', content }

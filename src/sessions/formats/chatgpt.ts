@@ -2,7 +2,7 @@ import { textOf } from '../../messages/content.js'
 import { ancestry, argumentsOf, type Fields, fieldsOf, isFields, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
 import type { Format } from './format.js'
-import { warnOfUnknown } from './format.js'
+import { warnOfNullText, warnOfUnknown } from './format.js'
 
 const THINKING = new Set<unknown>(['thoughts', 'reasoning_recap'])
 
@@ -26,7 +26,8 @@ export const chatGpt: Format = {
       results = []
     }
 
-    for (const message of liveMessages(chat)) {
+    const messages = liveMessages(chat)
+    for (const message of messages) {
       const content = fieldsOf(message.content)
       if (THINKING.has(content.content_type)) continue
       const text = readableTextOf(content)
@@ -49,6 +50,10 @@ export const chatGpt: Format = {
     }
     deliverResults()
     warnOfUnknown(unknown, context)
+    warnOfNullText(
+      messages.map(({ content }) => fieldsOf(content).parts),
+      context,
+    )
     return conversation.toDraft({ id: stringOf(chat.conversation_id, chat.id) })
   },
 }

@@ -1,7 +1,7 @@
 import { textOf } from '../../messages/content.js'
 import { sum } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, stringOf } from '../../support/fields.js'
-import { attachedTextOf, partsOf } from './claude-code-text.js'
+import { attachedTextOf, utterancesOf } from './claude-code-text.js'
 import type { Beside } from './conversation.js'
 
 const SUMMARY_OPENING = /^\s*This session is being continued from a previous conversation/
@@ -42,7 +42,7 @@ export function findCompactions(records: readonly Fields[]): {
   return { compactionAt, summaries }
 }
 
-function isBoundary(record: Fields): boolean {
+export function isBoundary(record: Fields): boolean {
   return record.subtype === 'compact_boundary'
 }
 
@@ -66,10 +66,16 @@ function untilReply(records: readonly Fields[], start: number): { before: Fields
 function summaryAfter(records: readonly Fields[], boundary: number): Fields | undefined {
   const said = untilReply(records, boundary).before.filter(({ type }) => type === 'user')
   return (
-    said.find((record) => record.isCompactSummary) ??
+    flaggedSummaryAfter(records, boundary) ??
     said.find((record) => SUMMARY_OPENING.test(wordsOf(record))) ??
     said.find((record) => record.isSynthetic)
   )
+}
+
+/** A reply that was under way can be written between a boundary and its summary. */
+function flaggedSummaryAfter(records: readonly Fields[], boundary: number): Fields | undefined {
+  const next = records.find((record, index) => index > boundary && (record.isCompactSummary || isBoundary(record)))
+  return next?.isCompactSummary ? next : undefined
 }
 
 /** stream-json shows what a hook put back only as the hook's output, just before the boundary. */
@@ -111,5 +117,7 @@ function unshownTokens(kept: readonly Fields[], records: readonly Fields[], star
 
 function shownLengthOf(record: Fields): number {
   if (record.type === 'assistant') return JSON.stringify(fieldsOf(record.message).content ?? '').length
-  return record.type === 'user' ? sum(partsOf(record).map(({ text }) => text.length)) : attachedTextOf(record).length
+  return record.type === 'user'
+    ? sum(utterancesOf(record).map(({ text }) => text.length))
+    : attachedTextOf(record).length
 }

@@ -1,7 +1,8 @@
 import { blocksOf, textOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
 import { ancestry, type Fields, stringOf } from '../../support/fields.js'
-import { contentOf, humanTextOf, partsOf } from './claude-code-text.js'
+import { isBoundary } from './claude-code-compactions.js'
+import { contentOf, utterancesOf } from './claude-code-text.js'
 
 /**
  * Leaves out what a rewind abandoned: two prompts share a parent, and only one is live. Walking up from the last
@@ -12,8 +13,10 @@ export function withoutAbandoned(records: readonly Fields[]): Fields[] {
   const parents = new Map(linked.map((record) => [idOf(record), parentOf(record)]))
   const live = ancestry(stringOf(linked.at(-1)?.uuid), (id) => parents.get(id))
   const abandoned = new Set<string | undefined>()
-  for (const [parent, prompts] of groupBy(linked.filter(isPrompt), parentOf)) {
-    if (parent === undefined) continue
+  const openings = openingPrompts(linked)
+  const forkOf = (prompt: Fields) => (openings.has(prompt) ? `start of ${prompt.sessionId}` : parentOf(prompt))
+  for (const [fork, prompts] of groupBy(linked.filter(isPrompt), forkOf)) {
+    if (fork === undefined) continue
     const kept = prompts.findLast((prompt) => live.has(idOf(prompt) ?? '')) ?? prompts.at(-1)
     for (const prompt of prompts) if (prompt !== kept) abandoned.add(idOf(prompt))
   }
@@ -27,6 +30,21 @@ export function withoutAbandoned(records: readonly Fields[]): Fields[] {
     if (!isLive) abandoned.add(id)
     return isLive
   })
+}
+
+/** The prompts with only the harness's records above them. A rewind to the first prompt writes a second one. */
+function openingPrompts(linked: readonly Fields[]): Set<Fields> {
+  const isRoot = (record: Fields): boolean => record.parentUuid === null && parentOf(record) === undefined
+  const openings = new Set<Fields>()
+  // A reply always has a parent, unless the links were scrubbed.
+  if (linked.some((record) => record.type === 'assistant' && isRoot(record))) return openings
+  const preamble = new Set<string | undefined>()
+  for (const record of linked) {
+    if (!isRoot(record) && !preamble.has(parentOf(record))) continue
+    if (isPrompt(record)) openings.add(record)
+    else if (record.type !== 'assistant' && !isBoundary(record) && !record.isCompactSummary) preamble.add(idOf(record))
+  }
+  return openings
 }
 
 /** Resuming a session can write its records a second time. */
@@ -57,8 +75,11 @@ function parentOf(record: Fields): string | undefined {
 }
 
 function isPrompt(record: Fields): boolean {
-  if (record.type !== 'user' || record.isCompactSummary) return false
-  const sources = partsOf(record).map(({ from }) => from)
+  return record.type === 'user' && !record.isCompactSummary && isFromPerson(record)
+}
+
+function isFromPerson(record: Fields): boolean {
+  const sources = utterancesOf(record).map(({ from }) => from)
   return sources.includes('user') && !sources.includes('tool')
 }
 
@@ -66,13 +87,42 @@ interface Queued {
   record: Fields
   text: string
   state: 'waiting' | 'recalled' | 'sent' | 'answered'
+  /** The compaction that it waited through. */
+  boundary?: Fields
+  /** It may have left the queue. `state` can lag, since the harness's own notices leave with no record. */
+  mayHaveLeft?: boolean
 }
 
 /**
  * Text typed while the agent works is queued. Some versions write it again on delivery and some do not, so this
- * finds the `enqueue` records that are the only copy.
+ * leaves only the `enqueue` records that are the only copy. What waited through a compaction stands after it.
  */
-export function queuedOnly(records: readonly Fields[]): Set<Fields> {
+export function withQueuedOnce(records: readonly Fields[]): Fields[] {
+  const queued = queuedOnly(records)
+  const held = groupBy(queued, ({ boundary }) => boundary)
+  const inPlace = new Set(held.get(undefined)?.map(({ record }) => record))
+  return withoutResent(records).flatMap((record) => {
+    if (record.type === 'queue-operation') return inPlace.has(record) ? [record] : []
+    return [record, ...(held.get(record) ?? []).map((one) => one.record)]
+  })
+}
+
+/** A prompt that sets off a compaction can be written before it and again after it. The agent got the second. */
+function withoutResent(records: readonly Fields[]): Fields[] {
+  const resent = new Set<Fields | undefined>()
+  const [unanswered, compacted] = [new Map<string, Fields>(), new Map<string, Fields>()]
+  for (const record of records) {
+    if (record.type === 'assistant') for (const prompts of [unanswered, compacted]) prompts.clear()
+    else if (isBoundary(record)) for (const [text, prompt] of unanswered) compacted.set(text, prompt)
+    else if (isPrompt(record)) {
+      resent.add(compacted.get(spokenTextOf(record)))
+      unanswered.set(spokenTextOf(record), record)
+    }
+  }
+  return records.filter((record) => !resent.has(record))
+}
+
+function queuedOnly(records: readonly Fields[]): Queued[] {
   let queue: Queued[] = []
   const move = (from: Queued['state'], to: Queued['state'], count = queue.length) => {
     for (const queued of queue.filter(({ state }) => state === from).slice(0, count)) queued.state = to
@@ -88,11 +138,17 @@ export function queuedOnly(records: readonly Fields[]): Set<Fields> {
     if (record.type === 'assistant' && isInherited) continue
     if (record.operation === 'enqueue') queue.push({ record, text: spokenTextOf(record), state: 'waiting' })
     else if (record.operation === 'popAll') move('waiting', 'recalled')
-    else if (record.type === 'queue-operation') move('waiting', 'sent', 1)
-    else if (record.type === 'assistant') move('sent', 'answered')
-    else if (queue.length > 0) queue = withoutDelivered(queue, record)
+    else if (record.type === 'queue-operation') {
+      move('waiting', 'sent', 1)
+      const left = queue.find((one) => !one.mayHaveLeft && isFromPerson(one.record))
+      if (left) left.mayHaveLeft = true
+    } else if (record.type === 'assistant') move('sent', 'answered')
+    else if (isBoundary(record)) {
+      const waiting = queue.filter((one) => one.state === 'waiting' && !one.mayHaveLeft && isFromPerson(one.record))
+      for (const queued of waiting) queued.boundary = record
+    } else if (queue.length > 0) queue = withoutDelivered(queue, record)
   }
-  return new Set(queue.map(({ record }) => record))
+  return queue
 }
 
 function withoutDelivered(queue: readonly Queued[], record: Fields): Queued[] {
@@ -108,6 +164,7 @@ function withoutDelivered(queue: readonly Queued[], record: Fields): Queued[] {
 }
 
 function spokenTextOf(record: Fields): string {
-  const parts = partsOf(record).filter(({ from }) => from !== 'tool')
-  return (humanTextOf(parts) || parts.map(({ text }) => text).join('\n')).trim()
+  const said = utterancesOf(record)
+  const by = (speaker: string): string => said.flatMap(({ from, text }) => (from === speaker ? text : [])).join('\n')
+  return (by('user') || by('system')).trim()
 }

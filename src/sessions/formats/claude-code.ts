@@ -1,8 +1,8 @@
 import { callsOf, textOf } from '../../messages/content.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { findCompactions } from './claude-code-compactions.js'
-import { queuedOnly, withoutAbandoned, withoutRepeats } from './claude-code-order.js'
-import { attachedTextOf, contentOf, partsOf, systemPromptOf } from './claude-code-text.js'
+import { withoutAbandoned, withoutRepeats, withQueuedOnce } from './claude-code-order.js'
+import { attachedTextOf, contentOf, systemPromptOf, utterancesOf } from './claude-code-text.js'
 import { addAroundCompactions, addResults, Conversation } from './conversation.js'
 import type { Format } from './format.js'
 import { warnOfUnknown, warnOfUnknownParts } from './format.js'
@@ -35,7 +35,7 @@ export const claudeCode: Format = {
     const messages = spoken.map((record) => ({ role: record.type, content: contentOf(record) }))
     const empty = messages.filter(({ content }) => content === undefined).map(({ role }) => `${role} with no content`)
     warnOfUnknownParts(messages, context, empty)
-    const draft = readRecords(records).toDraft({ system: systemPromptOf(own) })
+    const draft = readRecords(withQueuedOnce(records)).toDraft({ system: systemPromptOf(own) })
     if (records.some((record) => record.compact_metadata) && !draft.messages.some(({ role }) => role === 'user')) {
       context.warn(
         "stream-json shows neither the person's messages nor what was put back after a compaction. " +
@@ -64,7 +64,6 @@ function isKnown({ type }: Fields): boolean {
 
 function readRecords(records: readonly Fields[]): Conversation {
   const conversation = new Conversation()
-  const queued = queuedOnly(records)
   const { compactionAt, summaries } = findCompactions(records)
 
   for (const record of records) {
@@ -82,8 +81,8 @@ function readRecords(records: readonly Fields[]): Conversation {
         conversation.reply({ key: replyKeyOf(record), text: textOf(content), calls: callsOf(content) }, details)
         addResults(conversation, content, details)
       })
-    } else if (isSpoken(record) || queued.has(record)) {
-      for (const part of partsOf(record)) {
+    } else if (isSpoken(record) || record.operation === 'enqueue') {
+      for (const part of utterancesOf(record)) {
         if (part.from === 'tool') conversation.answer({ id: part.id }, part.text, details)
         else conversation.say(part.from, part.text, details)
       }

@@ -1,10 +1,11 @@
 import { blocksOf, textOf } from '../../messages/content.js'
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
+import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { type Beside, Conversation } from './conversation.js'
 import type { Format } from './format.js'
 import { warnOfUnknown, warnOfUnknownParts } from './format.js'
+import { NEXT_MESSAGE } from './user-text.js'
 
 const INJECTED = [
   /^<([a-z]+(?:_[a-z]+)+|skill)(?:\s[^>]*)?>[\s\S]*<\/\1>$/,
@@ -13,7 +14,10 @@ const INJECTED = [
   /^(Another language model started to solve|You were originally given instructions from a user)/,
 ]
 const IMAGE_WRAPPER = /^<\/?image\b[^>]*>$/
-const IDE_CONTEXT = /^(# Context from my IDE setup:[\s\S]*?## My request for Codex:)\s*([\s\S]*)$/
+/** The editor extension and Codex Desktop put open files, attachments and the like before the request. */
+const APP_CONTEXT =
+  /^(# (Context from my IDE setup|Files \w+ by the user|Selected text|In app browser):|<in-app-browser-context)/m
+const REQUEST_HEADING = /^## My request( for Codex)?:/m
 
 /** Parts a `user` message into the harness's text and the person's. `typed` is all that events say a person typed. */
 function splitUserMessage(content: unknown, typed: ReadonlySet<string>): { harness: string; person: string } {
@@ -21,10 +25,11 @@ function splitUserMessage(content: unknown, typed: ReadonlySet<string>): { harne
   const person: string[] = []
   for (const text of blocksOf(content).map(textOf)) {
     const bare = text.trim()
-    const [, ideContext, request = ''] = IDE_CONTEXT.exec(bare) ?? []
-    if (ideContext) {
-      harness.push(ideContext)
-      person.push(request)
+    const heading = REQUEST_HEADING.exec(bare)
+    const context = bare.slice(0, heading ? heading.index + heading[0].length : 0)
+    if (heading?.[1] || APP_CONTEXT.test(context)) {
+      harness.push(context)
+      person.push(bare.slice(context.length).trimStart())
     } else if (!typed.has(bare) && INJECTED.some((pattern) => pattern.test(bare))) {
       harness.push(text)
     } else if (!IMAGE_WRAPPER.test(bare)) {
@@ -210,12 +215,15 @@ function readLines(lines: readonly Line[], typed: ReadonlySet<string>, system = 
   const isSystemPrompt = (text: string): boolean => text.trim() === system.trim()
   // The items of a reply share no id: anything else ends it.
   let key = 0
+  const questions = new Set<string | undefined>()
   for (const { kind, item, at } of lines) {
     if (UNREADABLE_ITEMS.has(item.type)) continue
     if (['developer', 'system'].includes(String(item.role)) && isSystemPrompt(textOf(item.content))) continue
     conversation.source = item
     earlier.push(item)
     const call = callOfItem(item)
+    if (call?.name === 'request_user_input') questions.add(call.id)
+    else if (call) questions.delete(call.id)
     if (call || item.role === 'assistant') {
       conversation.reply({ key, text: textOf(item.content), calls: call && [call] }, { at })
       continue
@@ -229,14 +237,27 @@ function readLines(lines: readonly Line[], typed: ReadonlySet<string>, system = 
         : newestPrompts(earlier.filter((other) => isPrompt(other, typed)))
       conversation.compact(summary, beside)
     } else if (result) {
-      conversation.answer({ id: result.id }, result.text, { at })
+      const { output, words } = questions.has(result.id)
+        ? splitAnswers(result.text)
+        : { output: result.text, words: '' }
+      conversation.answer({ id: result.id }, output, { at })
+      conversation.say('user', words, { at })
     } else if (item.role === 'user') {
       const { harness, person } = splitUserMessage(item.content, typed)
       conversation.say('system', harness, { at })
-      conversation.say('user', person, { at })
+      conversation.prompt(person, { at })
     } else {
       conversation.say('system', textOf(item.content), { at })
     }
   }
   return conversation
+}
+
+/** Takes the options that a person chose, and the notes that they typed, out of the result of `request_user_input`. */
+function splitAnswers(output: string): { output: string; words: string } {
+  const given = Object.entries(fieldsOf(fieldsOf(argumentsOf(output)).answers))
+  const lines = given.flatMap(([, answer]) => blocksOf(fieldsOf(answer).answers).map(textOf))
+  const words = lines.map((line) => line.replace(/^user_note: /, '')).join('\n')
+  const answers = Object.fromEntries(given.map(([question]) => [question, NEXT_MESSAGE]))
+  return { output: words ? JSON.stringify({ answers }) : output, words }
 }

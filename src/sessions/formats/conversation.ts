@@ -4,9 +4,10 @@ import { type Fields, stringOf } from '../../support/fields.js'
 import { UniqueIds } from '../check-session.js'
 import type { Role } from '../session.js'
 import type { Draft, DraftCall, DraftCompaction, DraftMessage } from './format.js'
+import { splitWrappers } from './user-text.js'
 
 /** What one record of a transcript added to a message. */
-export interface Piece {
+interface Piece {
   source: unknown
   message: DraftMessage
   text: string
@@ -23,7 +24,7 @@ interface Kept {
 }
 
 /** Agents name the records that they keep, and a reply is spread over several. */
-export function whatIsKept(
+function whatIsKept(
   messages: readonly DraftMessage[],
   pieces: readonly Piece[],
   sources: ReadonlySet<unknown>,
@@ -42,8 +43,8 @@ export function whatIsKept(
   for (const [message, own] of groupBy(ofTouched, (piece) => piece.message)) {
     const kept = own.filter(isKept)
     if (own.every((piece) => isKept(piece) || piece.text.trim() === '')) items.push(message)
-    else fragments.push(...kept.map(({ text }) => text))
-    items.push(...kept.flatMap(({ calls }) => calls))
+    else for (const { text } of kept) fragments.push(text)
+    for (const call of kept.flatMap(({ calls }) => calls)) items.push(call)
   }
   return { items, fragments }
 }
@@ -84,6 +85,11 @@ export class Conversation {
     this.pieces.push({ source: this.source, message, text: content, calls: [] })
   }
 
+  /** A person's message, less what a harness wrapped around it. */
+  prompt(text: string, details: Details = {}): void {
+    for (const said of splitWrappers(text)) this.say(said.from, said.text, details)
+  }
+
   /** Parts with the same `key` make one reply, which stands where the first of them did. */
   reply(part: { key?: unknown; text?: string; calls?: Call[] }, details: Details = {}): void {
     const { key, text = '', calls = [] } = part
@@ -99,7 +105,7 @@ export class Conversation {
     this.pieces.push({ source: this.source, message: reply, text, calls: named })
     if (calls.length === 0) return
     reply.toolCalls ??= []
-    reply.toolCalls.push(...named)
+    for (const call of named) reply.toolCalls.push(call)
     const { toolCalls } = reply
     this.unanswered = [toolCalls, ...this.unanswered.filter((other) => other !== toolCalls && other.some(isOpen))]
   }

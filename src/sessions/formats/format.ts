@@ -1,6 +1,6 @@
-import { callsOf, unknownBlocksOf } from '../../messages/content.js'
+import { callsOf, textOf, unknownBlocksOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
-import { type Fields, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, stringOf } from '../../support/fields.js'
 import type { Compaction, Message, Probe, ToolCall } from '../session.js'
 import { counted, firstFew } from '../wording.js'
 
@@ -57,14 +57,28 @@ export function warnOfUnknown(types: readonly unknown[], context: ImportContext)
   if (types.length > 0) context.warn(`skipped ${counted(types.length, 'record')} of unknown type (${tally(types)}).`)
 }
 
-/** One warning, given each message with its blocks in Anthropic's shape, and the names of other parts that were not read. */
+/** Given each message with its blocks in Anthropic's shape, and the names of other parts that were not read. */
 export function warnOfUnknownParts(messages: readonly Fields[], context: ImportContext, others: string[] = []): void {
-  const misplaced = messages.flatMap(({ role, content }) => (role === 'assistant' ? [] : callsOf(content)))
-  const names = [
-    ...messages.flatMap(({ content }) => unknownBlocksOf(content)),
-    ...misplaced.map(() => 'call outside a reply'),
-    ...others,
-  ]
+  warnOfParts([...messages.flatMap(unknownPartsOf), ...others], context)
+  warnOfNullText(
+    messages.map(({ content }) => content),
+    context,
+  )
+}
+
+export function unknownPartsOf({ role, content }: Fields): string[] {
+  const misplaced = role === 'assistant' ? [] : callsOf(content)
+  return [...unknownBlocksOf(content), ...misplaced.map(() => 'call outside a reply')]
+}
+
+/** A logger that is told to hide content writes null in its place. */
+export function warnOfNullText(contents: readonly unknown[], context: ImportContext): void {
+  const isNull = (part: unknown): boolean => part === null || (fieldsOf(part).text === null && !textOf(part))
+  const count = contents.filter((content) => callsOf(content).length === 0 && [content].flat().some(isNull)).length
+  if (count > 0) context.warn(`left out the text of ${counted(count, 'message')}, which is null in the file.`)
+}
+
+export function warnOfParts(names: readonly string[], context: ImportContext): void {
   if (names.length === 0) return
   context.warn(
     `did not understand ${counted(names.length, 'part')} of messages (${tally(names)}). ` +

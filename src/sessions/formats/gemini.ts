@@ -168,7 +168,7 @@ export const geminiCli: Format = {
     warnOfUnknown(unknown, context)
     const standard = messages.map((one) => ({
       role: one.type === 'gemini' ? 'assistant' : 'user',
-      content: blocksOfMessage(one),
+      content: one.content === null && !one.toolCalls ? null : blocksOfMessage(one),
     }))
     warnOfUnknownParts(standard, context, messages.flatMap(gapsOf))
     return readEntries(history.entries).toDraft()
@@ -209,6 +209,6 @@ function addPrompt(conversation: Conversation, blocks: readonly Fields[], detail
   const isFromTool = blocks.some(isResult)
   const isPersons = (text: string, index: number): boolean =>
     !INJECTED.test(text) && (files < 0 || index < files) && !(isFromTool && /^\[\w+\]$/.test(text))
-  conversation.say('user', texts.filter(isPersons).join('\n'), details)
+  conversation.prompt(texts.filter(isPersons).join('\n'), details)
   conversation.say('system', texts.filter((text, index) => !isPersons(text, index)).join('\n'), details)
 }

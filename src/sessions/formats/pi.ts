@@ -130,8 +130,10 @@ function addMessage(conversation: Conversation, message: Fields, at: string | un
     conversation.reply({ text: textOf(content), calls: callsOf(content) }, { at })
   } else if (role === 'toolResult') {
     conversation.answer({ id: stringOf(message.toolCallId) }, resultTextOf(content), { at })
+  } else if (role === 'user') {
+    conversation.prompt(textOf(content), { at })
   } else if (role !== 'bashExecution') {
-    conversation.say(role === 'user' ? 'user' : 'system', textOf(content ?? message.summary), { at })
+    conversation.say('system', textOf(content ?? message.summary), { at })
   } else if (!message.excludeFromContext) {
     conversation.say('system', `$ ${textOf(message.command)}\n${textOf(message.output)}`, { at })
   }

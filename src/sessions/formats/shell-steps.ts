@@ -3,8 +3,11 @@ import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 
 // Without function calling, mini-swe-agent's model writes a command in its reply, and the output comes back as `user`.
 
-const COMMAND =
-  /```(?:mswea_bash_command|bash|sh)[ \t]*\r?\n([\s\S]*?)\n```|<mswea_bash_command>([\s\S]*?)<\/mswea_bash_command>/
+/** What stands before and after a command. */
+const FENCES = [
+  [/```(?:mswea_bash_command|bash|sh)[ \t]*\r?\n/, '\n```'],
+  [/<mswea_bash_command>/, '</mswea_bash_command>'],
+] as const
 const OUTPUT = /^\s*(<returncode>-?\d|<exception>[\s\S]*<returncode>|\{\s*"returncode":|The last command <command>)/
 const FORMAT_ERROR = /^\s*(Format error:|Tool call error:|Please always provide EXACTLY ONE action)/
 
@@ -20,7 +23,7 @@ export function withShellSteps(messages: readonly Fields[]): readonly Fields[] {
   const isOutputAt = (index: number): boolean => followsReply(messages, index) && isOutput(messages[index])
   return messages.map((message, index) => {
     if (message.role === 'assistant') return isOutputAt(index + 1) ? withCommandAsCall(message) : message
-    if (isOutputAt(index)) return { role: 'tool', content: message.content, timestamp: message.timestamp }
+    if (isOutputAt(index)) return { ...message, role: 'tool', name: undefined }
     const isNotice =
       message.role === 'user' && (isFormatError(message.extra) || FORMAT_ERROR.test(textOf(message.content)))
     return isNotice ? { ...message, role: 'system' } : message
@@ -30,10 +33,15 @@ export function withShellSteps(messages: readonly Fields[]): readonly Fields[] {
 export function withCommandAsCall(reply: Fields): Fields {
   if (listOf(reply.tool_calls).length > 0) return reply
   const text = textOf(reply.content)
-  const [block, fenced, tagged] = COMMAND.exec(text) ?? []
-  if (block === undefined) return reply
-  const tool_calls = [{ name: 'shell', args: { command: (fenced ?? tagged ?? '').trim() } }]
-  return { ...reply, content: text.replace(block, '').trim(), tool_calls }
+  for (const [before, after] of FENCES) {
+    const opening = before.exec(text)
+    const end = opening ? text.indexOf(after, opening.index + opening[0].length) : -1
+    if (!opening || end < 0) continue
+    const command = text.slice(opening.index + opening[0].length, end).trim()
+    const content = (text.slice(0, opening.index) + text.slice(end + after.length)).trim()
+    return { ...reply, content, tool_calls: [{ name: 'shell', args: { command } }] }
+  }
+  return reply
 }
 
 function followsReply(messages: readonly Fields[], index: number): boolean {

@@ -3,6 +3,8 @@ import { Tokenizer, TokenParser, TokenType } from '@streamparser/json'
 import { InputError, messageOf } from '../../support/errors.js'
 import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
 
+export const TOO_DEEP = `is nested more than ${LIMITS.nesting} levels deep`
+
 /** A top-level value, or an element of a top-level array. */
 export interface JsonValue {
   value: unknown
@@ -15,7 +17,7 @@ export interface JsonValue {
 }
 
 /** Turns pieces of a file into values, and keeps none that it has handed on. */
-export class JsonSplitter {
+class JsonSplitter {
   /** The line on which the latest top-level value starts. */
   startLine = 1
   private depth = 0
@@ -41,7 +43,7 @@ export class JsonSplitter {
       if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) this.depth++
       if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) this.depth--
       if (this.depth > LIMITS.nesting) {
-        throw new InputError(`JSON is nested more than ${LIMITS.nesting} levels deep. Flatten it or make it a string.`)
+        throw new InputError(`JSON ${TOO_DEEP}. Flatten it or make it a string.`)
       }
       this.lastTokenAt = this.bytesRead
       parser.write(info)

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { InputError, messageOf } from '../../support/errors.js'
 import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
-import { BLOCK_BYTES, type FileBlock, type JsonValue, NEWLINE, readDocument } from './json-document.js'
+import { BLOCK_BYTES, type FileBlock, type JsonValue, NEWLINE, readDocument, TOO_DEEP } from './json-document.js'
 
 /** A line of JSON Lines that cannot be parsed. */
 export interface DamagedLine {
@@ -28,7 +28,7 @@ const [OPENS, CLOSES] = [/[[{]\s*$/, /\n\s*[\]}][\s\]}]*$/]
 const decoder = new TextDecoder()
 
 /** In a document, an object that fills a line is never the first line or the last, nor the neighbour of another. */
-export function isJsonLines({ bytes, isWholeFile }: FileBlock): boolean {
+function isJsonLines({ bytes, isWholeFile }: FileBlock): boolean {
   let followsObject = true
   let start = 0
   for (let seen = 0; seen < LINES_TO_TELL && start < bytes.length; seen++) {
@@ -49,10 +49,7 @@ export function isJsonLines({ bytes, isWholeFile }: FileBlock): boolean {
 }
 
 /** Reads line by line, so that damage costs only its own line. */
-export async function* readLines(
-  blocks: AsyncIterable<FileBlock>,
-  file: string,
-): AsyncGenerator<JsonValue | DamagedLine> {
+async function* readLines(blocks: AsyncIterable<FileBlock>, file: string): AsyncGenerator<JsonValue | DamagedLine> {
   let unparsed: Line[] = []
   for await (const next of linesOf(blocks, file)) {
     const value = wholeObjectOf(next.bytes)
@@ -104,7 +101,12 @@ async function readUnparsed(lines: Line[], file: string, endsFile: boolean): Pro
     const last = wholeObjectOf(lastObjectOf(next.bytes))
     const intact = [...values.map(({ value }) => value), ...(last === undefined ? [] : [last])]
     const isCut = endsFile && next === written.at(-1) && !next.bytes.includes(0) && last === undefined
-    found.push({ line: next.line, fault: faultOf(next.bytes, isCut), error, intact })
+    found.push({
+      line: next.line,
+      fault: error.message.includes(TOO_DEEP) ? TOO_DEEP : faultOf(next.bytes, isCut),
+      error,
+      intact,
+    })
   }
   return found
 }
