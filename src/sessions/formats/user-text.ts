@@ -57,6 +57,8 @@ const SLASH_COMMAND = /^\s*<command-(name|message)>/
 const HARNESS_TEXT = [
   /^\s*<(local-command-\w+|bash-\w+|task-notification|teammate-message)(?: [^>]*)?>[\s\S]*?<\/\1>/,
   /^\s*(\[Request interrupted by user|Caveat: The messages below|Stop hook feedback:)/,
+  // Some versions queue this when a background task starts.
+  /^\{"task_id":.*"task_type":"\w+"\}$/,
 ]
 
 function splitText(block: Fields): Utterance[] {
