@@ -109,12 +109,30 @@ describe('gemini-cli', () => {
   })
 
   it('masks tool output beyond the newest 50,000 tokens, once there are 30,000 of it', async () => {
-    const steps = (number) => [user('Go.'), ...Array.from({ length: number }, (_, n) => step(n, 12_000))]
+    // Results this short are never collapsed.
+    const steps = (number) => [user('Go.'), ...Array.from({ length: number }, (_, n) => step(n, 500))]
     const masked = async (number, strategy = geminiCli) =>
       (await play(strategy, steps(number), 1_000_000)).text.match(/\[Masked/g)?.length ?? 0
-    expect([await masked(7), await masked(8), await masked(8, geminiCli.with({ maskResults: false }))]).toEqual([
-      0, 3, 0,
+    expect([await masked(159), await masked(162), await masked(162, geminiCli.with({ maskResults: false }))]).toEqual([
+      0, 60, 0,
     ])
+  })
+
+  /** The kilobytes that stay of each result. */
+  const kept = async (steps) =>
+    (await play(geminiCli, [user('Go.'), ...steps], 1_000_000)).text
+      .match(/result-\w+ \.+/g)
+      .map(({ length }) => Math.round(length / 1024))
+
+  it("keeps the first 64 KB of a result, and a fifth of 40,000 characters from the start of a shell's", async () => {
+    expect(await kept([step('a', 30_000), step('b', 30_000, 'bash')])).toEqual([64, 8])
+  })
+
+  it('past 256 KB, cuts old results to 2 KB, but for three steps and 64 KB of reads', async () => {
+    const tools = ['read_file', 'fetch', 'read_file', 'fetch', 'fetch', 'fetch', 'fetch']
+    const steps = tools.map((tool, n) => step(n, 10_240, tool))
+    expect(await kept(steps.slice(0, 6))).toEqual([40, 40, 40, 40, 40, 40])
+    expect(await kept(steps)).toEqual([2, 2, 40, 2, 40, 40, 40])
   })
 })
 
