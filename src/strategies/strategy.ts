@@ -17,7 +17,7 @@ export interface Strategy {
   readonly parameters?: Readonly<StrategyParameters>
   /** The same strategy with some settings changed. */
   with?(parameters: Partial<StrategyParameters>): Strategy
-  /** Releases what its replays shared. Called at the end of a run, in each thread; a later run may start it again. */
+  /** Releases what its replays shared. Called at the end of a run, in each thread or process; a later run may start it again. */
   close?(): void | Promise<void>
   /** What it can add to the news that it did not answer, such as a program's standard error. */
   lastWords?(): string

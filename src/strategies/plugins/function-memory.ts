@@ -1,24 +1,26 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
+import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
 import { faultInOrder } from '../../messages/why-rejected.js'
-import type { LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
-import { toSummaryRequest } from '../../models/endpoint/summary-request.js'
+import type { Answerer, LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
+import { type SummaryRequest, toSummaryRequest } from '../../models/endpoint/summary-request.js'
+import { fixedPartsOf, holdsPrompt } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { sum } from '../../support/collections.js'
 import { isFields, listOf } from '../../support/fields.js'
+import type { CountTokens } from '../../text/tokenizer.js'
 import { leadIn, renderMessage, type Turn } from '../../turns/turn.js'
 import { MessageWriter, OPENING } from '../../turns/write-messages.js'
 import { type Context, type Memory, type Moment, type Setting, StrategyFailed } from '../strategy.js'
-import { ArrayText } from './array-text.js'
 import { type Change, Losses } from './losses.js'
 import type { FunctionContext, MessageFunction } from './message-function.js'
-import { MessagePool, type Slot } from './message-pool.js'
-import { ModelCalls } from './model-calls.js'
+import { ArrayText, MessagePool, type Slot } from './message-pool.js'
 
 /** Where a session has two replies in a row, the request for the second still has to end on the user's side. */
 const GO_ON = '[continue]'
 
-export interface Wiring {
+/** The function, with what `messageStrategy` has settled about it. */
+interface FunctionSetup {
   run: MessageFunction<ProviderMessage>
   format: MessageFormat
   carries: boolean
@@ -60,10 +62,10 @@ export class FunctionMemory implements Memory {
 
   constructor(
     private readonly setting: Setting,
-    private readonly wiring: Wiring,
+    private readonly setup: FunctionSetup,
   ) {
-    const { format, carries } = wiring
-    this.ignoresQuery = wiring.ignoresQuery
+    const { format, carries } = setup
+    this.ignoresQuery = setup.ignoresQuery
     this.writer = new MessageWriter(format)
     this.pool = new MessagePool(format)
     this.text = new ArrayText(format)
@@ -90,8 +92,8 @@ export class FunctionMemory implements Memory {
     const { input, output, change } =
       this.coming ?? (await this.call(this.write(pending), this.setting.capacity, false))
     this.losses.commit(change)
-    const kept = this.wiring.carries ? output : input
-    const isFiller = ({ known }: Slot): boolean => known === this.goOn.known
+    const kept = this.setup.carries ? output : input
+    const isFiller = ({ fixed }: Slot): boolean => fixed === this.goOn.fixed
     const slots = input.slots.at(-1) === this.goOn ? kept.slots.filter((slot) => !isFiller(slot)) : kept.slots
     this.held = joined({ ...kept, slots }, this.write(items.slice(pending.length)))
     this.coming = undefined
@@ -99,7 +101,7 @@ export class FunctionMemory implements Memory {
   }
 
   close(): void {
-    this.wiring.release()
+    this.setup.release()
   }
 
   private write(items: Turn['items']): Messages {
@@ -110,7 +112,7 @@ export class FunctionMemory implements Memory {
   }
 
   private said(role: 'system' | 'user', content: string): Messages {
-    const slots = [this.pool.slotOf(this.wiring.format.say(role, content))]
+    const slots = [this.pool.slotOf(this.setup.format.say(role, content))]
     return { slots, blocks: this.text.blocksOf(slots) }
   }
 
@@ -121,7 +123,7 @@ export class FunctionMemory implements Memory {
 
   private async call(added: Messages, room: number, probe: boolean): Promise<Call> {
     let input = joined(this.held, added)
-    const lastRole = input.slots.at(-1)?.known.parts.role
+    const lastRole = input.slots.at(-1)?.fixed.parts.role
     if (lastRole !== 'user' && lastRole !== 'tool') input = { ...input, slots: [...input.slots, this.goOn] }
 
     const calls = new ModelCalls(this.setting)
@@ -143,7 +145,7 @@ export class FunctionMemory implements Memory {
     calls: ModelCalls,
     moment: Pick<FunctionContext, 'budget' | 'probe'>,
   ): Promise<unknown> {
-    const { run, format, parameters, replay, endpoint } = this.wiring
+    const { run, format, parameters, replay, endpoint } = this.setup
     const { prompt = COMPACTION_SYSTEM_PROMPT, summarizer: name = 'summarizer' } = this.setting
     try {
       return await (await endpoint).lend(calls, (address) =>
@@ -169,11 +171,11 @@ export class FunctionMemory implements Memory {
     }
     const slots = this.pool.slotsOf(returned, input.slots)
     if (slots === input.slots && !input.rejected) return input
-    const stray = slots.findIndex(({ known: { message } }) => !isFields(message) || typeof message.role !== 'string')
+    const stray = slots.findIndex(({ fixed: { message } }) => !isFields(message) || typeof message.role !== 'string')
     if (stray >= 0)
       throw new StrategyFailed(`The function returned something other than a message with a role, at index ${stray}.`)
-    const known = slots.map((slot) => slot.known)
-    return { slots, blocks: this.text.blocksOf(slots), rejected: faultInOrder(this.wiring.format, known) }
+    const fixed = slots.map((slot) => slot.fixed)
+    return { slots, blocks: this.text.blocksOf(slots), rejected: faultInOrder(this.setup.format, fixed) }
   }
 
   /** No strategy's context has the system prompt or the pending message, so these are counted apart. */
@@ -214,5 +216,53 @@ function joined(first: Messages, second: Messages): Messages {
     slots: first.slots.concat(second.slots),
     blocks: first.blocks.concat(second.blocks),
     rejected: first.rejected,
+  }
+}
+
+/** For a request that sets no limit. The cap on spending needs one, and a real API would not stop at a summary's usual size. */
+const UNLIMITED_REPLY_TOKENS = 4096
+
+/** The model calls made during one call of a function. */
+class ModelCalls implements Answerer {
+  readonly replies: string[] = []
+  readonly countTokens: CountTokens
+  /** Why the endpoint refused a request, if it did. */
+  refusal: string | undefined
+  private readonly underWay: Promise<unknown>[] = []
+  private failure: { error: unknown } | undefined
+
+  constructor(private readonly setting: Setting) {
+    this.countTokens = setting.countTokens
+  }
+
+  answer({ maxTokens = UNLIMITED_REPLY_TOKENS, ...request }: SummaryRequest): Promise<string> {
+    const { summarize, capacity, prompt = '', summaryTokens = SUMMARY_TOKENS } = this.setting
+    const standIn = {
+      system: '',
+      text: holdsPrompt(request.text, prompt)
+        ? fixedPartsOf(prompt).reduce((text, part) => text.replace(part, ''), request.text)
+        : request.text,
+      maxTokens: Math.min(maxTokens, summaryTokens, Math.ceil(capacity / 4)),
+    }
+    const reply = summarize({ ...request, maxTokens, standIn, essential: true })
+    this.underWay.push(
+      reply.then(
+        (text) => this.replies.push(text),
+        (error: unknown) => {
+          this.failure ??= { error }
+        },
+      ),
+    )
+    return reply
+  }
+
+  turnedAway(reason: string): void {
+    this.refusal ??= reason
+  }
+
+  /** Waits for the calls that the function did not wait for, and throws what any failed with, swallowed or not. */
+  async settle(): Promise<void> {
+    await Promise.all(this.underWay)
+    if (this.failure) throw this.failure.error
   }
 }

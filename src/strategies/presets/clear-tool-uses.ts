@@ -1,6 +1,5 @@
 import type { FunctionContext } from '../plugins/message-function.js'
-import { type ChatMessage, toolNames } from './chat.js'
-import { type Auto, definePreset, scaled } from './define-preset.js'
+import { type Auto, type ChatMessage, definePreset, scaled, toolNames } from './define-preset.js'
 
 const PLACEHOLDER = '[cleared]'
 

@@ -1,8 +1,7 @@
 // The ways in which Gemini CLI shortens tool results, apart from summarising them.
 import { sum } from '../../support/collections.js'
 import type { FunctionContext } from '../plugins/message-function.js'
-import { type ChatMessage, toolNames, withoutMiddle } from './chat.js'
-import { scaled } from './define-preset.js'
+import { type ChatMessage, scaled, toolNames, withoutMiddle } from './define-preset.js'
 
 const PROTECTED_TOKENS = 50_000
 const LEAST_MASKED_TOKENS = 30_000

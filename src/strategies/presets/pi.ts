@@ -3,8 +3,16 @@ import { sum } from '../../support/collections.js'
 import { fieldsOf, stringOf } from '../../support/fields.js'
 import { renderMessages } from '../../turns/read-messages.js'
 import type { FunctionContext } from '../plugins/message-function.js'
-import { type ChatMessage, isDue, partChat, say, withoutMiddle } from './chat.js'
-import { type Auto, definePreset, scaled } from './define-preset.js'
+import {
+  type Auto,
+  type ChatMessage,
+  definePreset,
+  isDue,
+  partChat,
+  say,
+  scaled,
+  withoutMiddle,
+} from './define-preset.js'
 
 /** The files that these messages read and changed, added to the lists of an earlier summary. No model writes them. */
 export function fileLists(messages: readonly ChatMessage[], earlier = ''): string {
