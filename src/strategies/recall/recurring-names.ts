@@ -1,7 +1,5 @@
 import { type Item, isToolCall } from '../../turns/turn.js'
-
-const TOKEN = /\w[\w./-]{2,200}\w/g
-const NAME_LIKE = /[a-zA-Z][_./][a-zA-Z]|[a-z][A-Z]|[a-zA-Z]-?\d\d/
+import { searchTermsOf } from './search-terms.js'
 
 /** What a passage's names are worth from now on, for each of its tokens, and the turn in which one last came up. */
 export interface NameCredit {
@@ -35,9 +33,11 @@ export class RecurringNames {
   private inCall?: Set<string>
 
   /** Call it for every passage, in order. Returns the credits that have changed. */
-  add(text: string, { index, item, tokens }: { index: number; item: Item; tokens: number }): NameCredit[] {
-    if (item !== this.item) [this.item, this.inCall] = [item, isToolCall(item) ? namesIn(item.callText) : undefined]
-    const found = namesIn(text)
+  add(names: readonly string[], { index, item, tokens }: { index: number; item: Item; tokens: number }): NameCredit[] {
+    if (item !== this.item)
+      [this.item, this.inCall] = [item, isToolCall(item) ? new Set(searchTermsOf(item.callText).names) : undefined]
+    if (names.length === 0) return []
+    const found = new Set(names)
     const holder = { passage: index, worth: 0, turn: item.turn, tokens, density: (found.size + 1) / tokens }
     const changed = new Set<Holder>()
     for (const spelling of found) {
@@ -55,8 +55,4 @@ export class RecurringNames {
     }
     return Array.from(changed, ({ passage, worth, turn }) => ({ passage, worth, turn }))
   }
-}
-
-function namesIn(text: string): Set<string> {
-  return new Set(text.match(TOKEN)?.filter((token) => NAME_LIKE.test(token)))
 }

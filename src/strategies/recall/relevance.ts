@@ -61,17 +61,17 @@ export class Relevance {
     const { neighbourWeight, followUpWeight } = this.parameters
     const { episodeOf } = this
     const own = this.scratch.own.zeros(count)
-    this.scorePassages(terms, own, 0)
-    scaleTo(1, own)
+    scaleTo(1, this.scorePassages(terms, own, 0), own)
     const total = this.scratch.total.zeros(count)
+    let bestFollowUp = 0
     for (const match of bestOf(own, FOLLOWED_MATCHES))
-      this.scorePassages(this.subjectOf(match, terms), total, match + 1)
-    scaleTo(followUpWeight, total)
+      bestFollowUp = Math.max(bestFollowUp, this.scorePassages(this.subjectOf(match, terms), total, match + 1))
+    const followUp = bestFollowUp && followUpWeight / bestFollowUp
 
     const episodes = this.scoreEpisodes(terms, dates)
     for (let at = 0, before = 0; at < count; at++) {
       const match = own[at] ?? 0
-      total[at] = (total[at] ?? 0) + match + neighbourWeight * before + (episodes[episodeOf[at] ?? 0] ?? 0)
+      total[at] = (total[at] ?? 0) * followUp + match + neighbourWeight * before + (episodes[episodeOf[at] ?? 0] ?? 0)
       before = fade(before, match)
     }
     for (let at = count - 1, after = 0; at >= 0; at--) {
@@ -81,8 +81,9 @@ export class Relevance {
     return total
   }
 
-  /** Adds the BM25 score of each passage from `start` on, as far as `scores` has room. */
-  private scorePassages(terms: WeightedTerms, scores: Float64Array, start: number): void {
+  /** Adds the BM25 score of each passage from `start` on, as far as `scores` has room. Returns the highest. */
+  private scorePassages(terms: WeightedTerms, scores: Float64Array, start: number): number {
+    let best = 0
     const { lengths } = this
     const perTerm = (SATURATION * LENGTH_DISCOUNT * lengths.length) / this.totalLength
     for (const [term, weight] of terms) {
@@ -91,9 +92,12 @@ export class Relevance {
       for (let at = holdersBefore(term, start), end = holdersBefore(term, scores.length); at < end; at++) {
         const passage = holders[at] ?? 0
         const count = counts[at] ?? 0
-        scores[passage] = (scores[passage] ?? 0) + (worth * count) / (count + BASE + perTerm * (lengths[passage] ?? 0))
+        const score = (scores[passage] ?? 0) + (worth * count) / (count + BASE + perTerm * (lengths[passage] ?? 0))
+        scores[passage] = score
+        if (score > best) best = score
       }
     }
+    return best
   }
 
   /** BM25 again, with each episode as one document, and a bonus for being from a date that the query names. */
@@ -102,17 +106,21 @@ export class Relevance {
     const { episodeWeight, dateWeight } = this.parameters
     const scores = this.scratch.episodes.zeros(episodes.length)
     const perTerm = (SATURATION * LENGTH_DISCOUNT * episodes.length) / this.totalLength
+    const [holders, counts]: [number[], number[]] = [[], []]
+    let best = 0
     for (const [term, weight] of terms) {
-      const { holders, counts } = this.inEpisodes(term)
-      const worth = weight * rarity(holders.length, episodes.length)
-      for (let at = 0; at < holders.length; at++) {
+      const found = this.listEpisodes(term, holders, counts)
+      const worth = weight * rarity(found, episodes.length)
+      for (let at = 0; at < found; at++) {
         const episode = holders[at] ?? 0
         const count = counts[at] ?? 0
-        const length = episodes[episode]?.length ?? 0
-        scores[episode] = (scores[episode] ?? 0) + (worth * count) / (count + BASE + perTerm * length)
+        const score =
+          (scores[episode] ?? 0) + (worth * count) / (count + BASE + perTerm * (episodes[episode]?.length ?? 0))
+        scores[episode] = score
+        if (score > best) best = score
       }
     }
-    scaleTo(episodeWeight, scores)
+    scaleTo(episodeWeight, best, scores)
     if (dates.length === 0) return scores
     for (const [at, { date }] of episodes.entries()) {
       if (!date) continue
@@ -122,18 +130,20 @@ export class Relevance {
     return scores
   }
 
-  /** The episodes that hold the term, and how often each does. */
-  private inEpisodes(term: Term): Term {
-    const [holders, counts]: [number[], number[]] = [[], []]
-    for (let at = 0, last = -1, end = holdersBefore(term, this.lengths.length); at < end; at++) {
-      const episode = this.episodeOf[term.holders[at] ?? 0] ?? 0
-      if (last < 0 || episode !== holders[last]) {
-        last = holders.push(episode) - 1
-        counts.push(0)
+  /** Writes down the episodes that hold the term, and how often each does. Returns how many they are. */
+  private listEpisodes(term: Term, holders: number[], counts: number[]): number {
+    const { episodeOf } = this
+    let found = 0
+    for (let at = 0, last = -1, count = 0, end = holdersBefore(term, episodeOf.length); at < end; at++) {
+      const episode = episodeOf[term.holders[at] ?? 0] ?? 0
+      if (episode !== last) {
+        holders[found++] = last = episode
+        count = 0
       }
-      counts[last] = (counts[last] ?? 0) + (term.counts[at] ?? 0)
+      count += term.counts[at] ?? 0
+      counts[found - 1] = count
     }
-    return { holders, counts }
+    return found
   }
 
   /** A later passage can change a value without one word of the query, but it does share words with what it changes. */
@@ -148,7 +158,10 @@ export class Relevance {
 
 /** How many of the first `count` passages hold the term. */
 function holdersBefore({ holders }: Term, count: number): number {
-  let [low, high] = [0, holders.length]
+  if (count === 0) return 0
+  let high = holders.length
+  if ((holders[high - 1] ?? 0) < count) return high
+  let low = 0
   while (low < high) {
     const middle = (low + high) >> 1
     if ((holders[middle] ?? 0) < count) low = middle + 1
@@ -188,12 +201,11 @@ class Scratch {
 
 /** Stops at 0, since arithmetic on the tiniest numbers is many times slower. */
 function fade(carried: number, match: number): number {
-  return Math.max(match, carried > 1e-6 ? carried * FADE : 0)
+  if (carried <= 1e-6 || carried * FADE < match) return match
+  return carried * FADE
 }
 
-function scaleTo(highest: number, scores: Float64Array): void {
-  let best = 0
-  for (let at = 0; at < scores.length; at++) if ((scores[at] ?? 0) > best) best = scores[at] ?? 0
+function scaleTo(highest: number, best: number, scores: Float64Array): void {
   if (best === 0) return
   const factor = highest / best
   for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) * factor
