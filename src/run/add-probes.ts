@@ -1,10 +1,10 @@
 import { plantProbes } from '../probes/plant-probes.js'
 import { sealingKey, sealProbes, unsealProbes } from '../probes/sealed-probes.js'
-import type { Probe, Session } from '../sessions/session.js'
+import type { Session } from '../sessions/session.js'
 import { versionOf } from '../sessions/session-version.js'
 import { withDefaults } from '../settings/settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
-import { asVersion1, hasFullerCompactions, isVersion1 } from '../store/migrations/version-1.js'
+import { asEarlierRead, type Reading, version1Marks } from '../store/migrations/version-1.js'
 import { sha256 } from '../support/hash.js'
 import type { Threads } from './execute/threads.js'
 import type { DataOptions } from './options.js'
@@ -21,7 +21,7 @@ export interface ProbedSession {
 
 export const shortHash = (text: string): string => sha256(text).slice(0, 16)
 
-/** The session with its mined and planted probes. Where an earlier run listed it, they are the ones that that run had. */
+/** The session with its mined and planted probes. Where an earlier run listed it, they are that run's. */
 export async function addProbes(
   given: Session,
   earlier: ListedSession | undefined,
@@ -29,31 +29,29 @@ export async function addProbes(
   threads: Threads,
 ): Promise<ProbedSession> {
   const { seed, plant, probes: sheet, tokenizer, encoding } = withDefaults(options)
-  const finish = (session: Session, probes: Probe[] | undefined): Session => {
-    const probed = probes ? { ...session, probes } : session
+  const withProbes = ({ session, mined }: Reading): Session => {
+    const probed = mined ? { ...session, probes: mined } : session
     return plantProbes({ ...probed, version: versionOf(probed) }, { count: plant, seed })
   }
 
   const key = sheet || given.probes?.length ? undefined : sealingKey(JSON.stringify(given))
   const kept = key && earlier?.sealedProbes ? unsealProbes(earlier.sealedProbes, key) : undefined
   const found = key && !kept ? await threads.mine({ session: given, seed, tokenizer, encoding }) : undefined
-  const inVersion1 = (): Session => finish(asVersion1(given), found?.drawn)
-
-  const followsVersion1 = earlier && isVersion1(earlier)
-  const mined = kept ?? (followsVersion1 ? found?.drawn : found?.probes)
-  const session = followsVersion1 ? inVersion1() : finish(given, mined)
+  const reading = asEarlierRead({ session: given, mined: kept ?? found?.probes }, earlier, found?.drawn)
+  const session = withProbes(reading)
   const json = JSON.stringify(session)
   const hash = shortHash(json)
-  const isClean = found?.holdsSecrets === false && plant === 0 && !followsVersion1
+  const isClean = found?.holdsSecrets === false && plant === 0
   if (hash === earlier?.hash) return { session, json, listed: earlier, key, isClean }
 
-  const version1Hash = found || asVersion1(given) !== given ? shortHash(JSON.stringify(inVersion1())) : hash
+  const hashOf = (other: Reading): string => shortHash(JSON.stringify(withProbes(other)))
   const listed = {
-    ...{ id: session.id, hash, probes: session.probes?.length ?? 0 },
+    id: session.id,
+    hash,
+    probes: session.probes?.length ?? 0,
     givenHash: key ? shortHash(`${key.toString('hex')} ${plant}`) : hash,
-    version1Hash: version1Hash === hash ? undefined : version1Hash,
-    fullerCompactions: hasFullerCompactions(session) || undefined,
-    sealedProbes: key && mined && sealProbes(mined, key),
+    ...version1Marks({ session: reading.session, hash, drawn: found?.drawn }, hashOf),
+    sealedProbes: key && reading.mined && sealProbes(reading.mined, key),
   }
   return { session, json, listed, key, isClean }
 }

@@ -6,6 +6,7 @@ import type { Session } from '../sessions/session.js'
 import { versionOf } from '../sessions/session-version.js'
 import { budgetOf } from '../store/arm.js'
 import type { ListedSession } from '../store/listed-sessions.js'
+import { lastingMarks } from '../store/migrations/version-1.js'
 import type { ReplayRecord } from '../store/records.js'
 import { ROLLING_DEFAULTS } from '../strategies/built-in/rolling-summary.js'
 import { groupBy } from '../support/collections.js'
@@ -50,11 +51,7 @@ export async function probeMoments(
     const mined = [...new Map([...((beside && had.get(true)) || []), ...fresh].map((one) => [one.id, one])).values()]
     const probed = { ...session, probes: [...mined, ...(had.get(false) ?? [])] }
     const probedJson = JSON.stringify({ ...probed, version: versionOf(probed) })
-    const changes = {
-      hash: shortHash(probedJson),
-      probes: probed.probes.length,
-      version1Hash: listed.version1Hash ?? listed.hash,
-    }
+    const changes = { hash: shortHash(probedJson), probes: probed.probes.length, ...lastingMarks(listed) }
     return { listed: { ...listed, ...changes, sealedProbes: sealProbes(mined, key) }, json: probedJson }
   }
 

@@ -1,5 +1,5 @@
 // Runs and baselines of version 1 know a session only by the hash of it with its probes, as that release read it.
-import { hasReadableCompaction, type Session } from '../../sessions/session.js'
+import { hasReadableCompaction, type Probe, type Session } from '../../sessions/session.js'
 import { versionOf } from '../../sessions/session-version.js'
 import { namedSessions } from '../../sessions/wording.js'
 
@@ -32,6 +32,35 @@ export function asVersion1(session: Session): Session {
     ({ kept: _kept, putBack: _putBack, unseenTokens: _unseen, ...rest }) => rest,
   )
   return { ...session, version: 1, ...(compactions && { compactions }), ...(probes && { probes }) }
+}
+
+/** A session as it was read, and what was mined from it. */
+export interface Reading {
+  session: Session
+  mined?: Probe[]
+}
+
+/** As the earlier results had it. Version 1 asked all that the miner drew, however awkward, and no statement. */
+export function asEarlierRead(today: Reading, earlier: Listed | undefined, drawn?: Probe[]): Reading {
+  return earlier && isVersion1(earlier) ? { session: asVersion1(today.session), mined: drawn } : today
+}
+
+/** For a session whose probes give it this `hash`. `hashOf` gives that of another reading. */
+export function version1Marks(
+  { session, hash, drawn }: { session: Session; hash: string; drawn?: Probe[] },
+  hashOf: (reading: Reading) => string,
+): Version1Marks {
+  const old = asVersion1(session)
+  const version1Hash = drawn || old !== session ? hashOf({ session: old, mined: drawn }) : hash
+  return {
+    version1Hash: version1Hash === hash ? undefined : version1Hash,
+    fullerCompactions: hasFullerCompactions(session) || undefined,
+  }
+}
+
+/** For a session whose probes, and so its `hash`, are about to change. */
+export function lastingMarks({ version1Hash, hash }: Listed): Version1Marks {
+  return { version1Hash: version1Hash ?? hash }
 }
 
 /** Whether `recorded` has more in its context than version 1 could give it. */
