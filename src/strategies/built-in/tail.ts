@@ -1,11 +1,11 @@
-import type { Item, Turn } from '../../turns/turn.js'
+import { type Item, isToolCall, sourceOf, type Turn, type TurnToolCall } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
 import { layOut, newestThatFit, tooOld } from '../fit-to-budget.js'
 import type { Context, Memory, Omission, Setting } from '../strategy.js'
 
-const description = 'The newest messages and tool results that fit.'
-
-export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting), { description })
+export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting), {
+  description: 'The newest messages and tool results that fit.',
+})
 
 export class Tail implements Memory {
   readonly ignoresQuery = true
@@ -52,5 +52,64 @@ export class Tail implements Memory {
 
   private tokensAlone({ tokens, dateLine }: Item): number {
     return dateLine ? tokens + this.setting.countTokens(dateLine) : tokens
+  }
+}
+
+export const mask = defineStrategy(
+  'mask',
+  { keepResults: 3 },
+  (setting, { keepResults }) => new Mask(setting, keepResults),
+  { description: 'The newest messages that fit, with old tool results replaced by a placeholder.' },
+)
+
+class Mask extends Tail {
+  private readonly whole: { call: TurnToolCall; place: number }[] = []
+  private readonly masked: Item[] = []
+
+  constructor(
+    setting: Setting,
+    private readonly keepResults: number,
+  ) {
+    super(setting)
+  }
+
+  protected override add(item: Item): void {
+    if (!isToolCall(item) || !item.result) {
+      super.add(item)
+    } else if (item.tokens > this.setting.capacity) {
+      super.add(this.withoutResult(item))
+    } else {
+      this.whole.push({ call: item, place: this.pieces.length })
+      super.add(item)
+      const oldest = this.whole.length > this.keepResults ? this.whole.shift() : undefined
+      if (oldest) this.pieces[oldest.place] = this.withoutResult(oldest.call)
+    }
+  }
+
+  protected override leftOut(): Omission[] {
+    return [{ items: this.masked, cause: 'shed', detail: 'Its result was masked.' }]
+  }
+
+  private withoutResult(call: TurnToolCall): Item {
+    this.masked.push(call)
+    const text = `${call.callText}result: [omitted]\n`
+    return { ...call, text, tokens: this.setting.countTokens(text) }
+  }
+}
+
+export const userMessages = defineStrategy('user-messages', {}, (setting) => new UserMessages(setting), {
+  description: "Only the user's messages. A control: where it does well, the probes have a shortcut.",
+})
+
+class UserMessages extends Tail {
+  private readonly others: Item[] = []
+
+  protected override add(item: Item): void {
+    if (sourceOf(item) === 'user') super.add(item)
+    else this.others.push(item)
+  }
+
+  protected override leftOut(): Omission[] {
+    return [{ items: this.others, cause: 'shed', detail: "Only the user's messages are kept." }]
   }
 }
