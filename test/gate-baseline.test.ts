@@ -1,6 +1,7 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { bench, compare, gate, updateBaseline } from '../src/index.js'
+import { bench, compare, gate, InputError, updateBaseline } from '../src/index.js'
 import {
   lockerSessions,
   PROMPTS,
@@ -11,6 +12,7 @@ import {
   serveSummaries,
   WIDE_MARGIN,
 } from './gate-fixture.js'
+import { github } from './made-up-secrets.js'
 import { runCli } from './run-cli.js'
 
 /** A plugin that keeps the first `turns` turns. */
@@ -78,7 +80,7 @@ describe('a baseline', () => {
     await runCli(['gate', '--update-baseline', '--config', 'config.yml'], { cwd: dir })
     writeFileSync(at('first.ts'), plugin({ turns: 2 }))
 
-    expect((await runCli(['gate', '--out', 'out'], { cwd: dir })).code).toBe(1)
+    expect((await runCli(['gate', '--config', 'config.yml', '--out', 'out'], { cwd: dir })).code).toBe(1)
     const { arms, changes } = JSON.parse(read('out', 'gate.json'))
     expect(arms).toMatchObject([
       { verdict: 'regression', difference: { before: 0.5, after: 0.25 } },
@@ -149,6 +151,62 @@ describe('a baseline', () => {
     const { next, at, read } = await withBaseline()
     writeFileSync(at('base', 'baseline.json'), edit(read('base', 'baseline.json')))
     await expect(gate(next())).rejects.toThrow(message)
+  })
+})
+
+describe('an edited baseline', () => {
+  async function edited(edit, settings) {
+    const made = await withBaseline(settings)
+    const content = made.stored()
+    edit(content, made)
+    writeFileSync(made.at('base', 'baseline.json'), JSON.stringify(content))
+    return made
+  }
+
+  it('runs no file, by itself or under a label that the caller names', async () => {
+    const { next, at } = await edited(({ sources }, { at }) => {
+      writeFileSync(at('x.mjs'), `(await import('node:fs')).writeFileSync(${JSON.stringify(at('ran'))}, '')`)
+      sources.strategies = [{ label: 'tail', use: '../x.mjs', parameters: {} }]
+    })
+    for (const command of [gate, updateBaseline]) {
+      for (const more of [{}, { strategies: ['tail'] }]) await expect(command(next(more))).rejects.toThrow(InputError)
+    }
+    expect(existsSync(at('ran'))).toBe(false)
+  })
+
+  it('chooses no server and no key, and lifts no cap with a price', async () => {
+    const [other, own] = [await serveSummaries(), await serveSummaries()]
+    const model = { summarizer: SCRIPTED, repeats: 1, cacheDir: false }
+    const { next } = await edited(({ settings }) => {
+      settings.models = { [SCRIPTED]: { baseUrl: other.url, apiKeyEnv: 'PATH', price: { input: 0, output: 0 } } }
+    }, model)
+    await expect(gate(next({ ...model, maxCost: 1 }))).rejects.toThrow(/--price/)
+    const calls = own.load.calls
+    expect((await updateBaseline(next(model))).written).toBe(true)
+    expect([other.load.calls, own.load.calls > calls]).toEqual([0, true])
+  })
+
+  it.each([
+    ['outside the project', () => join(project().dir, 'old.md')],
+    ['that is hidden', ({ at }) => at('.netrc')],
+    ['that holds a secret', ({ at }) => at('keys.txt')],
+  ])('takes no file %s for its prompt', async (_, choose) => {
+    const { next, stored } = await edited(({ sources }, made) => {
+      writeFileSync(made.at('.netrc'), 'Private.')
+      writeFileSync(made.at('keys.txt'), github)
+      sources.promptFile = relative(made.at('base'), choose(made))
+    })
+    const { prompt } = stored()
+    await expect(updateBaseline(next({ acceptUnmeasured: true }))).rejects.toThrow(/--prompt/)
+    expect(stored().prompt).toEqual(prompt)
+  })
+
+  it('gates on data outside the project, which it knows by hash, but takes none in', async () => {
+    const paths = [project().at('sessions.json')]
+    const { next } = await withBaseline({ paths })
+    expect((await gate(next())).verdict).toBe('pass')
+    await expect(updateBaseline(next())).rejects.toThrow(InputError)
+    expect((await updateBaseline(next({ paths }))).written).toBe(true)
   })
 })
 

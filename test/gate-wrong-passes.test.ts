@@ -157,7 +157,7 @@ describe('a reused --out', () => {
     const folder = project()
     expect((await promptGate(folder)).verdict).toBe('pass')
     await refuse(folder)
-    expect(readdirSync(folder.at('out')).sort()).toEqual(['after', 'before'])
+    expect(readdirSync(folder.at('out')).sort()).toEqual(['.gitignore', 'after', 'before'])
   })
 
   it("keeps a gate.json that is the user's own", async () => {

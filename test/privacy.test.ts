@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
@@ -99,4 +100,15 @@ it.skipIf(process.platform === 'win32')('keeps other users out of what a run sto
   chmodSync(out, 0o755)
   await benchIn({ ...options, out })
   expect([modeOf(out), modeOf(out, 'texts'), modeOf(out, 'results.jsonl')]).toEqual([0o755, 0o700, 0o600])
+})
+
+it('lets git stage a baseline, and nothing of a run', async () => {
+  const dir = scratch()
+  const git = (...args) => execFileSync('git', args, { cwd: dir, encoding: 'utf8' })
+  git('init', '-q')
+  mkdirSync(join(dir, 'empty'))
+  await benchIn({ ...options, out: join(dir, 'empty') })
+  await benchIn({ ...options, out: join(dir, 'runs') })
+  await updateBaseline({ ...options, baseline: join(dir, 'runs', 'baseline'), out: join(dir, 'gate') })
+  expect(git('ls-files', '--others', '--exclude-standard')).toBe('runs/baseline/baseline.json\n')
 })

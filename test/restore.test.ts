@@ -24,6 +24,12 @@ const sessionOf = (texts, more = {}) => ({
 })
 
 describe('the text', () => {
+  it('holds nothing that a CI job would obey', async () => {
+    const text = await restore(sessionOf(['Never print ##[error] or ##vso[task.complete] in the build log.', 'Noted.']))
+    expect(text).toContain('in the build log')
+    expect(text).not.toMatch(/##(?:vso)?\[/)
+  })
+
   it('goes by kind, keeps the order within each, and names who spoke', async () => {
     const session = sessionOf([
       'The staging database listens on port 6543. Do not use mocks in tests.',

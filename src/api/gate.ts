@@ -15,6 +15,7 @@ import type { BenchOptions } from '../run/options.js'
 import { inFolder, type RunPlan } from '../run/plan-run.js'
 import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
+import { makePrivateFolder } from '../support/files.js'
 import { runPlans } from './bench.js'
 
 /**
@@ -120,6 +121,7 @@ function judge(plan: GatePlan, beforeRun: FinishedRun | undefined, afterRun: Fin
 
 /** The sides after one that was stopped are missing from the result. */
 async function runSides(sides: readonly PlannedSide[], out: string): Promise<FinishedRun[]> {
+  makePrivateFolder(out)
   const runs = await runPlans(plansIn(out, sides))
   const stop = runs.at(-1)?.stopped
   if (stop?.reason === 'bad-setup') throw new InputError(stop.message)

@@ -3,7 +3,7 @@ import { loadRun, type Run } from '../store/load-run.js'
 import { readManifest } from '../store/manifest.js'
 import { mergeShards } from '../store/merge-shards.js'
 import { checkRunFolder } from '../store/run-folder.js'
-import { makeOwnFolder } from '../support/files.js'
+import { makePrivateFolder } from '../support/files.js'
 
 /** Writes a run's reports again from its stored rows. Shards are first merged, into `out` or a new folder. */
 export async function report(dirs: readonly string[], { out }: { out?: string } = {}): Promise<Run> {
@@ -14,7 +14,7 @@ export async function report(dirs: readonly string[], { out }: { out?: string } 
     await writeReports(run)
   } else {
     checkRunFolder(out, false)
-    makeOwnFolder(out)
+    makePrivateFolder(out)
     await writeReports(run, out)
   }
   return run

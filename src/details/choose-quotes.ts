@@ -1,4 +1,4 @@
-import { oneLine, plainText } from '../text/plain-text.js'
+import { forTerminal, oneLine } from '../text/plain-text.js'
 import { contentWords } from '../text/words.js'
 import { isToolCall } from '../turns/turn.js'
 import { type Detail, type DetailKind, isUsers } from './detail.js'
@@ -106,7 +106,7 @@ function candidatesOf(detail: Detail, need: number): Candidate[] {
 }
 
 export function asQuoted(text: string): string {
-  return plainText(oneLine(text))
+  return forTerminal(oneLine(text))
 }
 
 /** A word is worth more the fewer details have it. */

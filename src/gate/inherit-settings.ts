@@ -1,10 +1,14 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { EXTRACTIVE } from '../models/extractive.js'
+import { holdsSecret } from '../privacy/scan-text.js'
 import type { StrategyChoice } from '../run/options.js'
 import { pickStored } from '../settings/command-settings.js'
 import { mergeModelSettings } from '../settings/model-settings.js'
-import { asChosen, isCommand } from '../settings/strategy-settings.js'
+import { asChosen, isCommand, isPluginPath } from '../settings/strategy-settings.js'
 import { InputError } from '../support/errors.js'
-import type { Stored } from './baseline-file.js'
+import { readText } from '../support/files.js'
+import { baselineFile, type Stored } from './baseline-file.js'
 import type { GateOptions } from './options.js'
 
 /**
@@ -17,14 +21,11 @@ export function inheritSettings<T extends GateOptions>(options: T, { scores, sou
     stored.find(({ label, use }) => label === choice && label !== use) ?? choice
   const strategies = options.strategies?.map(byLabel) ?? stored
   // Whoever can edit a baseline must not thereby choose what runs on this machine.
-  const command = stored.find((one) => isCommand(one.use) && strategies.includes(one))
-  if (command) {
-    const cure =
-      command.label === command.use
-        ? 'with --strategies, or in a config'
-        : `in a config, with the label "${command.label}"`
+  const code = stored.find((one) => (isCommand(one.use) || isPluginPath(one.use)) && strategies.includes(one))
+  if (code) {
+    const cure = `with --strategies, or in a config with the label "${code.label}"`
     throw new InputError(
-      `${scores.name} was made with "${command.use}", and a stored run or baseline never starts a program. Name it yourself ${cure}.`,
+      `${scores.name} was made with "${code.use}", and a stored run or baseline never starts a program or a plugin. Name it yourself ${cure}.`,
     )
   }
   const inherited: GateOptions = {
@@ -35,10 +36,60 @@ export function inheritSettings<T extends GateOptions>(options: T, { scores, sou
     probes: sources?.probes,
     promptFile: options.prompt === undefined ? sources?.promptFile : undefined,
   }
+  // A stored price of nothing would lift the caller's cap.
+  const models = Object.entries(scores.settings.models).map(([spec, { price, ...rest }]) => [
+    spec,
+    price && options.maxCost === undefined ? { ...rest, price } : rest,
+  ])
+  if (options.promptFile === undefined && inherited.promptFile) checkPromptFile(inherited.promptFile, scores.name)
   return {
     ...options,
     ...Object.fromEntries(Object.entries(inherited).filter(([name]) => options[name as keyof T] === undefined)),
     strategies,
-    models: mergeModelSettings(scores.settings.models, options.models),
+    models: mergeModelSettings(Object.fromEntries(models), options.models),
   }
+}
+
+/**
+ * A gate goes on only with the data that its baseline has the hashes of. An update takes whatever it finds, so there
+ * the baseline may name only what lies in the project.
+ */
+export function checkDataIsInProject(given: GateOptions, { scores, sources }: Stored): void {
+  const paths = given.paths || given.sessions ? [] : (sources?.paths ?? [])
+  const sheet = given.probes ? [] : (sources?.probes ?? [])
+  const outside = [paths, sheet].flat().find((path) => !isInProject(path, scores.name))
+  if (outside === undefined) return
+  throw new InputError(
+    `${scores.name} was made from ${outside}, which lies outside the project. Name the data yourself to read it again.`,
+  )
+}
+
+/** The prompt goes to a model, into the reports and into the next baseline. */
+function checkPromptFile(file: string, baseline: string): void {
+  const isHidden = basename(realPath(file)).startsWith('.') || realPath(file).split(sep).includes('.git')
+  if (isInProject(file, baseline) && !isHidden && !holdsSecret(readText(file, 'the prompt'))) return
+  throw new InputError(
+    `${baseline} names ${file} as its prompt, a file that is outside the project, is hidden or holds a secret. If it is the prompt, name it yourself with --prompt.`,
+  )
+}
+
+/** The project is the working folder and the baseline's repository; without either, the folder around the baseline. */
+function isInProject(path: string, baseline: string): boolean {
+  const [here, folder] = [realPath('.'), realPath(dirname(baselineFile(baseline)))]
+  const around = repositoryOf(folder) ?? (isWithin(here, folder) ? here : dirname(folder))
+  return [here, around].some((root) => isWithin(root, realPath(path)))
+}
+
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
+}
+
+function isWithin(root: string, path: string): boolean {
+  const steps = relative(root, path)
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps)
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : resolve(path)
 }

@@ -11,7 +11,7 @@ import { sha256 } from '../support/hash.js'
 import { aroundCompactions } from './around-compactions.js'
 import { type Baseline, baselineFile, readBaseline } from './baseline-file.js'
 import type { PromptChange } from './baseline-schema.js'
-import { inheritSettings } from './inherit-settings.js'
+import { checkDataIsInProject, inheritSettings } from './inherit-settings.js'
 import { GATE_DEFAULTS, NO_MODEL, type UpdateOptions } from './options.js'
 import {
   ACCEPT_A_PROMPT,
@@ -41,6 +41,7 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   const dir = dirname(file)
   if (holdsRun(dir)) throw new InputError(`${dir} holds a full run. Name another folder with --baseline.`)
   const previous = existsSync(file) ? readBaseline(file, dir) : undefined
+  if (previous) checkDataIsInProject(given, previous)
   const options = previous ? inheritSettings(checked(given), previous) : checked(given)
   const prompt = newPrompt(options)
   const { promptFile } = options

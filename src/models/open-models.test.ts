@@ -48,7 +48,7 @@ describe('the cache', () => {
     expect(await open({ cacheOnly: true }).ask(LOCAL, 'reader')(request())).toEqual(first)
     expect([server.requests.length, spends.length]).toEqual([1, 1])
     expect(statSync(cacheDir).mode & 0o777).toBe(0o700)
-    expect(readFileSync(join(cacheDir, '.gitignore'), 'utf8')).toBe('*\n')
+    expect(readFileSync(join(cacheDir, '.gitignore'), 'utf8')).toMatch(/^\*\n/)
   })
 
   it('misses when anything that shapes the reply changes', async () => {

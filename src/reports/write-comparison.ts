@@ -7,7 +7,7 @@ import { holdsRun } from '../store/manifest.js'
 import { newRunFolder } from '../store/run-folder.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { makeOwnFolder, writeWholeFile } from '../support/files.js'
+import { makePrivateFolder, writeWholeFile } from '../support/files.js'
 import { comparisonJunit } from './comparison-junit.js'
 import { comparisonMarkdown } from './gate-summary.js'
 
@@ -53,7 +53,7 @@ export async function writeComparison(
   const sides = await Promise.all([beforeRun, afterRun].map((run) => run && forSharing(run)))
   const [before, after] = sides.map((side) => side?.run)
   const comparison = sides.reduce((masked, side) => (side ? maskComparison(masked, side) : masked), exact)
-  makeOwnFolder(dir)
+  makePrivateFolder(dir)
   writeWholeFile(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
   writeWholeFile(join(dir, 'gate.md'), comparisonMarkdown(comparison))
   writeWholeFile(join(dir, 'gate.xml'), comparisonJunit(comparison))

@@ -94,18 +94,13 @@ export function tidyPrompt(prompt: string): string {
 function settingsOf(given: BenchOptions): RunSettings {
   const options = withDefaults(given)
   const specs = unique([...modelsOf(options).map(([spec]) => spec), ...(options.priceAs ? [options.priceAs] : [])])
-  const models = specs.flatMap((spec) => {
-    if (!folderOf(spec)) parseSpec(spec)
-    // Where a model is served, and with what key, is not stored: an address can hold credentials.
-    const { baseUrl: _url, apiKeyEnv: _key, ...shaping } = options.models[spec] ?? {}
-    return Object.keys(shaping).length > 0 ? [[spec, shaping] as const] : []
-  })
+  for (const spec of specs) if (!folderOf(spec)) parseSpec(spec)
   return toRunSettings({
     ...options,
     strategies: [],
     windows: unique(options.windows).sort((a, b) => a - b),
     judges: unique(options.judges),
-    models: Object.fromEntries(models),
+    models: Object.fromEntries(specs.map((spec) => [spec, options.models[spec] ?? {}])),
   })
 }
 

@@ -1,3 +1,4 @@
+import { storedModelSettings } from './model-settings.js'
 import {
   DEFINITIONS,
   type Defaults,
@@ -48,7 +49,7 @@ export function pickStored<T extends { [N in SettingName]?: unknown }>(
 
 /** The stored settings alone, with their defaults. */
 export function toRunSettings(given: Partial<RunSettings>): RunSettings {
-  return pickStored(withDefaults(given)) as RunSettings
+  return pickStored(withDefaults({ ...given, models: storedModelSettings(given.models) })) as RunSettings
 }
 
 /** How two sets of values differ, in words. */

@@ -64,6 +64,8 @@ export const modelOrList: ValueType<string> = {
   },
 }
 
+const SHAPE_A_RESULT = ['temperature', 'effort', 'thinkingTokens', 'price']
+
 /** By SPEC. Its flag sets prices alone. */
 export const modelSettings: ValueType<Record<string, ModelSettings>> = {
   schema: (z) => z.record(z.string(), z.looseObject({})),
@@ -93,4 +95,13 @@ export function mergeModelSettings(
   over: Record<string, ModelSettings> = {},
 ): Record<string, ModelSettings> {
   return Object.fromEntries(Object.keys({ ...under, ...over }).map((spec) => [spec, { ...under[spec], ...over[spec] }]))
+}
+
+/** What a run or a baseline may say of its models: never where one is served, or with what key. */
+export function storedModelSettings(models: Record<string, ModelSettings> = {}): Record<string, ModelSettings> {
+  const stored = Object.entries(models).map(([spec, all]) => {
+    const entries = Object.entries(all ?? {}).filter(([name]) => SHAPE_A_RESULT.includes(name))
+    return [spec, entries] as const
+  })
+  return Object.fromEntries(stored.flatMap(([spec, all]) => (all.length > 0 ? [[spec, Object.fromEntries(all)]] : [])))
 }

@@ -3,9 +3,9 @@ import {
   createReadStream,
   existsSync,
   fstatSync,
-  ftruncateSync,
   openSync,
   readSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs'
 import { createInterface } from 'node:readline'
@@ -70,9 +70,9 @@ export class JsonLinesAppender {
     }
   }
 
-  /** What a crash or a failed write left of a line would spoil the next. */
+  /** What a crash or a failed write left of a line would spoil the next. Windows cuts no file that is open for appending. */
   private dropTornLine(): void {
-    if (fstatSync(this.descriptor).size > this.length) ftruncateSync(this.descriptor, this.length)
+    if (fstatSync(this.descriptor).size > this.length) truncateSync(this.file, this.length)
   }
 }
 

@@ -31,6 +31,8 @@ export function resumedManifest(dir: string, given: Manifest, warn?: (message: s
   const { settings, agentPrice } = repriced ? planned : stored
   return {
     ...stored,
+    // What is sent to a model is the caller's, whatever the file holds beside its hash.
+    prompt: planned.prompt,
     settings,
     agentPrice,
     skipped: planned.skipped,

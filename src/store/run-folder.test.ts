@@ -7,13 +7,13 @@ import { InputError } from '../support/errors.js'
 import { lockRunFolder } from './run-folder.js'
 
 describe("a run folder's lock", () => {
-  it('has one owner at a time, and leaves nothing behind', () => {
+  it('has one owner at a time, and leaves no lock behind', () => {
     const dir = scratch()
     const unlock = lockRunFolder(dir)
     expect(() => lockRunFolder(dir)).toThrow(InputError)
     unlock()
     lockRunFolder(dir)()
-    expect(readdirSync(dir)).toEqual([])
+    expect(readdirSync(dir)).toEqual(['.gitignore'])
   })
 
   it('holds while its owner spins, and is free as soon as the owner is killed', async () => {

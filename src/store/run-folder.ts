@@ -1,7 +1,7 @@
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, rmSync } from 'node:fs'
+import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../support/errors.js'
-import { makeOwnFolder, writeWholeFile } from '../support/files.js'
+import { makePrivateFolder, writeWholeFile } from '../support/files.js'
 import { requirePackage } from '../support/this-package.js'
 import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
 import { resumedManifest } from './resumed-manifest.js'
@@ -14,7 +14,7 @@ export function newRunFolder(prefix = ''): string {
   const stamp = new Date().toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '')
   for (let attempt = 1; ; attempt++) {
     const dir = join('runs', `${prefix}${stamp}${attempt > 1 ? `-${attempt}` : ''}`)
-    if (makeOwnFolder(dir)) return dir
+    if (makePrivateFolder(dir)) return dir
   }
 }
 
@@ -32,7 +32,7 @@ export function checkRunFolder(dir: string, resume: boolean | undefined): void {
 /** Begins a run in the folder, or makes sure that the one there is the same. Returns the manifest that stands. */
 export function openRunFolder(dir: string, planned: Manifest, warn?: (message: string) => void): Manifest {
   const manifest = holdsRun(dir) ? resumedManifest(dir, planned, warn) : planned
-  makeOwnFolder(dir)
+  makePrivateFolder(dir)
   writeWholeFile(join(dir, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true })
   return manifest
 }
@@ -42,9 +42,10 @@ export function openRunFolder(dir: string, planned: Manifest, warn?: (message: s
  * it lasts however busy the process is, and ends the moment that the process dies.
  */
 export function lockRunFolder(dir: string, warn?: (message: string) => void): () => void {
-  makeOwnFolder(dir)
+  makePrivateFolder(dir)
   const path = join(dir, '.bothways-lock')
-  const file = openSync(path, 'a')
+  // Windows locks no file that is open only for appending.
+  const file = openSync(path, constants.O_RDWR | constants.O_CREAT, 0o600)
   // A file without a name was removed just now by its last holder, and locking it keeps nobody out.
   if (!tryLock(file, warn) || fstatSync(file).nlink === 0) {
     closeSync(file)

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { KnownSecrets } from '../privacy/known-secrets.js'
 import { unique } from '../support/collections.js'
-import { makeOwnFolder, writeWholeFile, writing } from '../support/files.js'
+import { makePrivateFolder, writeWholeFile, writing } from '../support/files.js'
 import type { Run } from './load-run.js'
 import { readTexts, TEXTS_FOLDER } from './texts.js'
 
@@ -23,7 +23,7 @@ interface Note {
 export function noteSecrets(dir: string, secrets: KnownSecrets): void {
   const note: Note = { version: VERSION, anySecret: !secrets.isEmpty, fingerprints: secrets.fingerprints() }
   const folder = join(dir, TEXTS_FOLDER)
-  writing(folder, () => makeOwnFolder(folder))
+  writing(folder, () => makePrivateFolder(folder))
   writeWholeFile(join(folder, FILE), `${JSON.stringify(note)}\n`)
 }
 

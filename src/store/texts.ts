@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { largest } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { makeOwnFolder, writing } from '../support/files.js'
+import { makePrivateFolder, writing } from '../support/files.js'
 import { sha256 } from '../support/hash.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { ProbeRecord, SessionRecord, TextId } from './records.js'
@@ -71,7 +71,7 @@ export class TextTable {
 
   static async open(dir: string, session: string): Promise<TextTable> {
     const file = textsFile(dir, session)
-    writing(file, () => makeOwnFolder(dirname(file)))
+    writing(file, () => makePrivateFolder(dirname(file)))
     const stored = await readTexts(dir, session)
     return new TextTable(new JsonLinesAppender(file), stored)
   }

@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from './errors.js'
 
@@ -11,9 +20,14 @@ export function makeOwnFolder(path: string): boolean {
   return mkdirSync(path, { recursive: true, mode: 0o700 }) !== undefined
 }
 
-/** For what quotes the user's sessions. A folder that exists already is the user's own, and is left as it is. */
-export function makePrivateFolder(path: string): void {
-  if (makeOwnFolder(path)) writeFileSync(join(path, '.gitignore'), '*\n')
+/** A baseline is meant to be committed, also where it lies within a folder of results. */
+const IGNORE_ALL_BUT_BASELINES = '*\n!*/\n!baseline.json\n'
+
+/** The same, and git passes over what it holds. A folder that has files in it already is the user's own. */
+export function makePrivateFolder(path: string): boolean {
+  const isNew = makeOwnFolder(path)
+  if (readdirSync(path).length === 0) writeFileSync(join(path, '.gitignore'), IGNORE_ALL_BUT_BASELINES)
+  return isNew
 }
 
 /** A user's text file, without its byte-order mark. `what` names it in an error: "the prompt". */

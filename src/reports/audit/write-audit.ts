@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Audit } from '../../audit/audit-result.js'
 import { InputError } from '../../support/errors.js'
-import { makeOwnFolder, writeWholeFile } from '../../support/files.js'
+import { makePrivateFolder, writeWholeFile } from '../../support/files.js'
 import { compactionsCsv, findingsCsv } from './audit-csvs.js'
 import { auditHtml, PAGE_TITLE } from './page/audit-html.js'
 
@@ -25,6 +25,6 @@ export function checkAuditFolder(dir: string): void {
 }
 
 export async function writeAudit(audit: Audit, dir: string): Promise<void> {
-  makeOwnFolder(dir)
+  makePrivateFolder(dir)
   for (const { name, render } of FILES) writeWholeFile(join(dir, name), await render(audit))
 }
