@@ -144,6 +144,18 @@ it("plugins' calls are counted, and their replies are judged together with the o
   expect(log.filter(({ type }) => type === 'verdict').map(({ marks }) => marks.length)).toEqual(Array(12).fill(3))
 })
 
+it('a request to the model has a limit', async () => {
+  const huge = async (_messages, { model: { baseUrl, apiKey } }) => {
+    const headers = { authorization: `Bearer ${apiKey}` }
+    await fetch(`${baseUrl}/chat/completions`, { method: 'POST', headers, body: ' '.repeat(2 ** 25 + 1) }).catch(
+      () => {},
+    )
+    return []
+  }
+  const { replays } = await benchIn({ sessions: sessions.slice(0, 1), strategies: [huge] })
+  expect(replays).toMatchObject([{ status: 'error', error: expect.stringContaining('32 MB') }])
+})
+
 it('a nameless default export has the same name under a test runner as under Node', async () => {
   const { default: nameless } = await import('./nameless-function.js')
   expect(messageStrategy(nameless).name).toBe('default')

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { json } from 'node:stream/consumers'
+import { Readable } from 'node:stream'
+import { buffer, json } from 'node:stream/consumers'
 import { messageOf } from '../../support/errors.js'
 import { fieldsOf } from '../../support/fields.js'
 import type { CountTokens } from '../../text/tokenizer.js'
@@ -11,6 +12,7 @@ import { responses } from './responses.js'
 import type { SummaryRequest } from './summary-request.js'
 
 const HOST = '127.0.0.1'
+const LONGEST_REQUEST_BYTES = 32 * 2 ** 20
 // Anthropic's clients add a /v1 of their own.
 const PATH = /^\/(\d+)(?:\/v1)*(\/[^?]*)/
 const COUNT_TOKENS = '/messages/count_tokens'
@@ -92,7 +94,10 @@ export class LoopbackEndpoint {
     if (!protocol) {
       return turnAway(404, `There is no ${method} ${path}. Use /chat/completions, /responses or /messages.`)
     }
-    const body = fieldsOf(await json(request).catch(() => undefined))
+    const bytes = await buffer(upTo(LONGEST_REQUEST_BYTES, request))
+    if (bytes.length > LONGEST_REQUEST_BYTES)
+      return turnAway(413, 'The request is larger than 32 MB. Send less of the history.')
+    const body = fieldsOf(await json(Readable.from(bytes)).catch(() => undefined))
     if (protocol.wantsStructure(body)) {
       return turnAway(
         400,
@@ -108,6 +113,16 @@ export class LoopbackEndpoint {
     const answer = { model: String(body.model), text, inputTokens, outputTokens: answerer.countTokens(text) }
     if (!body.stream) return send(response, 200, protocol.whole(answer))
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(protocol.stream(answer, body).join(''))
+  }
+}
+
+/** Ends with the chunk that passes the limit, and leaves the connection open for the refusal. */
+async function* upTo(limit: number, request: IncomingMessage): AsyncGenerator<Buffer> {
+  let length = 0
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    yield chunk
+    length += chunk.length
+    if (length > limit) return
   }
 }
 

@@ -8,6 +8,7 @@ import { fixedPartsOf, holdsPrompt } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { sum } from '../../support/collections.js'
 import { isFields, listOf } from '../../support/fields.js'
+import { excerptAround } from '../../text/plain-text.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import { leadIn, renderMessage, type Turn } from '../../turns/turn.js'
 import { MessageWriter, OPENING } from '../../turns/write-messages.js'
@@ -175,7 +176,9 @@ export class FunctionMemory implements Memory {
     if (stray >= 0)
       throw new StrategyFailed(`The function returned something other than a message with a role, at index ${stray}.`)
     const fixed = slots.map((slot) => slot.fixed)
-    return { slots, blocks: this.text.blocksOf(slots), rejected: faultInOrder(this.setup.format, fixed) }
+    const fault = faultInOrder(this.setup.format, fixed)
+    // It quotes the function's own ids and roles.
+    return { slots, blocks: this.text.blocksOf(slots), rejected: fault && excerptAround(fault, 500) }
   }
 
   /** No strategy's context has the system prompt or the pending message, so these are counted apart. */
