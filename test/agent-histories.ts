@@ -34,11 +34,6 @@ export const imageIn = (format) =>
     'ai-sdk': { type: 'image', image: PICTURE },
   })[format]
 
-export const thinkingIn = (format, text) =>
-  format === 'anthropic'
-    ? { type: 'thinking', thinking: text, signature: 'c2lnbmVk' }
-    : { type: 'reasoning', text, providerOptions: { anthropic: { signature: 'c2lnbmVk' } } }
-
 export const say = (format, role, text) => MESSAGE_FORMATS[format].say(role, text)
 
 /** One step of a tool loop, with a call for each result. */
@@ -53,38 +48,10 @@ export const lines = (count, tag) => Array.from({ length: count }, (_, at) => `$
 export const loop = (format, steps, from = 0) =>
   Array.from({ length: steps }, (_, at) => step(format, from + at, lines(15, `file${from + at}`))).flat()
 
-/** A valid history with all that makes one awkward, and the lengths at which an agent would send it. */
-export function awkwardHistory(format, seed, turns = 40) {
-  const random = seededRandom(format, seed)
-  const text = (most) => {
-    const start = Math.floor(random() * (POOL.length - most))
-    return ['Note', ...POOL.slice(start, start + random() ** 4 * most)].join(' ')
-  }
-  const messages = random() < 0.7 ? [say(format, 'system', text(40))] : []
-  const stops = []
-  const ask = () => {
-    const words = { type: 'text', text: text(250) }
-    const last = messages.at(-1)
-    const joins = format === 'anthropic' && last?.content[0]?.type === 'tool_result' && random() < 0.6
-    if (joins) last.content.push(words)
-    else messages.push({ role: 'user', content: random() < 0.2 ? [words, imageIn(format)] : words.text })
-  }
-
-  ask()
-  for (let turn = 0; turn < turns; turn++) {
-    stops.push(messages.length)
-    const callsTools = random() < 0.7
-    const results = Array.from({ length: random() < 0.25 ? 3 : 1 }, () => text(random() < 0.1 ? 3000 : 500))
-    const [reply, ...answers] = callsTools ? step(format, turn, ...results) : [say(format, 'assistant', text(400))]
-    if (callsTools && format !== 'openai' && random() < 0.3) reply.content.unshift(thinkingIn(format, text(100)))
-    if (callsTools && format === 'anthropic' && random() < 0.2)
-      answers[0].content[0].content = [{ type: 'text', text: results[0] }, imageIn(format)]
-    messages.push(reply, ...answers)
-    if (!callsTools || random() < 0.15) ask()
-    if (random() < 0.1) ask()
-    if (!callsTools && format !== 'anthropic' && random() < 0.1) messages.push(say(format, 'system', text(30)))
-  }
-  return { messages, stops: [...stops, messages.length] }
+/** Awkward words, mostly few. */
+export function textFrom(random, most) {
+  const start = Math.floor(random() * (POOL.length - most))
+  return ['Note', ...POOL.slice(start, start + random() ** 4 * most)].join(' ')
 }
 
 export function deepFreeze(value) {

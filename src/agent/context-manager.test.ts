@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { FORMATS, imageIn, lines, loop, PICTURE, say, step, thinkingIn } from '../../test/agent-histories.js'
+import { FORMATS, imageIn, lines, loop, PICTURE, say, step } from '../../test/agent-histories.js'
 import { MESSAGE_FORMATS } from '../messages/formats.js'
 import { whyRejected } from '../messages/why-rejected.js'
 import { loadTokenizer } from '../text/tokenizer.js'
@@ -173,11 +173,11 @@ describe('for Anthropic', () => {
     expect(marksOf(sent)).toEqual([0, sent.length - 3].map((at) => [at, { type: 'ephemeral' }]))
   })
 
-  it("adds no fifth breakpoint, and none that expires before the caller's later one", async () => {
+  it("leaves a breakpoint for the top level, and adds none that expires before the caller's later one", async () => {
     const hour = { type: 'ephemeral', ttl: '1h' }
     const manage = await manager({ budget: 8000 })
     const given = (count) => [...marked(count, hour), say(format, 'assistant', 'Done.'), user('Thanks.')]
-    expect([marksOf(await manage(given(3))).length, marksOf(await manage(given(4))).length]).toEqual([4, 4])
+    expect(await Promise.all([2, 3, 4].map(async (own) => marksOf(await manage(given(own))).length))).toEqual([3, 3, 4])
     expect(marksOf(await manage(given(1))).map(([, { ttl }]) => ttl)).toEqual(['1h', '1h', undefined])
     expect(marksOf(await (await manager({ cacheBreakpoints: 1 }))(history))).toHaveLength(1)
   })
@@ -185,14 +185,6 @@ describe('for Anthropic', () => {
   it('marks messages of the AI SDK on request', async () => {
     const sent = await (await managerFor('ai-sdk', { cacheBreakpoints: 2 }))([user('Hello.')])
     expect(sent[0].providerOptions).toEqual({ anthropic: { cacheControl: { type: 'ephemeral' } } })
-  })
-
-  it('keeps the thinking that opened a tool loop, and puts no words after its results', async () => {
-    const thinking = structuredClone(history)
-    thinking[1].content.unshift(thinkingIn(format, 'I should read the files.'))
-    const sent = await (await managerFor(format))(thinking)
-    expect(sent.slice(1, 3)).toEqual(thinking.slice(0, 2))
-    expect(sent.at(-1)).toBe(thinking.at(-1))
   })
 
   it("parts the user's words from the results that share their message, once the call is left out", async () => {

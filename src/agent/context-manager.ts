@@ -7,9 +7,10 @@ import { InputError } from '../support/errors.js'
 import { isFields } from '../support/fields.js'
 import { loadTokenizer } from '../text/tokenizer.js'
 import { withBreakpoints } from './cache-breakpoints.js'
+import { splitAtCompaction } from './compaction.js'
 import { type ContextManagerOptions, checkOptions } from './options.js'
-import { type History, planRequest, RESERVED_TOKENS } from './plan-request.js'
-import { type Reading, readMessage } from './reading.js'
+import { type History, planRequest, type Request } from './plan-request.js'
+import { LEFT_OUT, type Reading, readMessage } from './reading.js'
 import { RecentConversations } from './recent-conversations.js'
 import { NO_QUERY, queryOf, type SearchTools, searchToolFor } from './search-tool.js'
 
@@ -25,6 +26,8 @@ export interface ContextManager<Format extends FormatName = FormatName> {
 }
 
 const ATTACHMENT_TOKENS = 1600
+/** Two notes of a gap, and the frames of the digest and the recall. */
+const NOTES_RESERVED = 4
 const MOST_COUNTS_KEPT = 5000
 const SEARCH = { share: 0.15, mostTokens: 2000 }
 const NO_MATCH = 'Nothing that was left out matches these words.'
@@ -42,25 +45,41 @@ export async function contextManager<Format extends FormatName>(
   const read = (message: ProviderMessage): Reading => readMessage(message, { format, countTokens, attachmentTokens })
   const tokensOf = (messages: readonly ProviderMessage[]): number => sum(messages.map((one) => read(one).tokens))
   const recent = new RecentConversations(read)
+  const noteTokens = read(format.say('assistant', LEFT_OUT)).tokens
 
   function follow(all: readonly ProviderMessage[]): History {
     const start = all.findIndex(({ role }) => role !== 'system' && role !== 'developer')
     const system = start < 0 ? all : all.slice(0, start)
-    const messages = all.slice(system.length)
-    const systemTokens = tokensOf(system)
-    const capacity = Math.max(0, Math.floor(budget - systemTokens - RESERVED_TOKENS))
-    return { system, systemTokens, messages, ...recent.follow(messages, { capacity, countTokens, parameters }) }
+    const { compacted, compaction, messages } = splitAtCompaction(all.slice(system.length))
+    const head = [...system, ...compaction]
+    const headTokens = tokensOf(head)
+    const room = Math.floor(budget - headTokens - NOTES_RESERVED * noteTokens)
+    const capacity = Math.max(0, room)
+    const { conversation, readings } = recent.follow(messages, { capacity, countTokens, parameters, noteTokens })
+    const tokens = readings.reduce((total, reading) => total + reading.tokens, headTokens)
+    return { system, compacted, head, messages, readings, conversation, tokens, room }
+  }
+
+  /** What a compaction stands for is sent too, for as long as there is room. */
+  function untrimmed(all: readonly ProviderMessage[], { system, compacted, tokens }: History): Request {
+    let room = budget - tokens
+    const hasRoom = compacted.every((message) => {
+      room -= read(message).tokens
+      return room >= 0
+    })
+    const messages = hasRoom ? all.slice() : all.toSpliced(system.length, compacted.length)
+    return { messages, cacheAt: [messages.length - 1] }
   }
 
   async function manage<Message>(given: readonly Message[]): Promise<Message[]> {
     const all = asMessages(given)
     const history = follow(all)
-    const { messages, cacheAt } = planRequest(history, format, budget)
-    const fault = history.messages.length > 0 ? whyRejected(format, messages) : undefined
+    const { messages, cacheAt } =
+      history.tokens <= budget ? untrimmed(all, history) : planRequest(history, format, budget)
+    const fault = all.length > history.system.length ? whyRejected(format, messages) : undefined
     // The check of the whole history names the message by its place in the caller's array.
     if (fault) throw new InputError(`This is no valid ${format.name} request: ${whyRejected(format, all) ?? fault}.`)
-    const marked = cacheAt.filter((index) => index >= history.system.length).slice(0, cacheBreakpoints)
-    return withBreakpoints(format.name, messages, marked) as Message[]
+    return withBreakpoints(format.name, messages, cacheAt.slice(0, cacheBreakpoints)) as Message[]
   }
 
   return Object.assign(manage, {

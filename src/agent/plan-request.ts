@@ -1,80 +1,13 @@
 import type { MessageFormat, ProviderMessage } from '../messages/message-format.js'
-import type { Exchange } from '../strategies/steady/exchange.js'
-import type { Asking } from '../strategies/steady/planner.js'
+import type { Asking, Plan } from '../strategies/steady/planner.js'
 import type { Quotation } from '../strategies/steady/quotation.js'
-import { sum, unique } from '../support/collections.js'
+import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { type Fields, listOf } from '../support/fields.js'
 import { cutToTokens } from '../text/tokenizer.js'
 import { stepQuery } from '../turns/timeline.js'
-import { type Conversation, placeOf } from './conversation.js'
-import { type Reading, resultIdOf } from './reading.js'
-
-/** What of one message is sent. */
-interface Share {
-  /** Its own words, as against its results. */
-  words: boolean
-  shortened: [callId: string, text: string][]
-}
-
-const LEFT_OUT = '[left out]'
-
-/**
- * The messages of the kept exchanges and all from `pendingFrom` on, by their index. Each is the caller's own object,
- * unless a result is shortened or a part of it belongs to a turn that is left out.
- */
-export function keptMessages(
-  format: MessageFormat,
-  { messages, readings }: { messages: readonly ProviderMessage[]; readings: readonly Reading[] },
-  kept: readonly Exchange[],
-  pendingFrom: number,
-): Map<number, ProviderMessage> {
-  const shares = new Map<number, Share>()
-  const shareOf = (index: number): Share => {
-    const share = shares.get(index) ?? { words: false, shortened: [] }
-    shares.set(index, share)
-    return share
-  }
-  for (const { message, calls } of kept) {
-    const { index, until = index + 1 } = placeOf(message)
-    shareOf(index).words = true
-    for (let answer = index + 1; answer < until; answer++) shareOf(answer)
-    for (const { call, shortened } of calls) {
-      const { index: holder, callId = '' } = placeOf(call)
-      if (shortened !== undefined) shareOf(holder).shortened.push([callId, shortened])
-    }
-  }
-  for (let index = pendingFrom; index < messages.length; index++) shareOf(index).words = true
-
-  const sent = new Map<number, ProviderMessage>()
-  const called = new Set<string>()
-  for (const [index, { words, shortened }] of shares) {
-    let message = messages[index] ?? {}
-    const { said, calls = [], results = [] } = readings[index] ?? {}
-    for (const { id } of calls) called.add(id)
-    for (const [id, text] of shortened) message = format.withResult(message, id, text)
-    // A result with no call anywhere is the caller's fault, and stays for the check to name.
-    const isStranded = (id: string): boolean => !called.has(id) && wasCalled(id, readings, index)
-    if ((said && !words) || results.some(({ id }) => isStranded(id))) {
-      message = withParts(message, (part, id = resultIdOf(part)) =>
-        id === undefined ? words || !said : !isStranded(id),
-      )
-    }
-    sent.set(index, message)
-  }
-  return sent
-}
-
-function wasCalled(id: string, readings: readonly Reading[], before: number): boolean {
-  for (let index = before; index >= 0; index--) if (readings[index]?.calls.some((call) => call.id === id)) return true
-  return false
-}
-
-function withParts(message: ProviderMessage, stays: (part: Fields) => boolean): ProviderMessage {
-  if (!Array.isArray(message.content)) return message
-  const content = listOf(message.content).filter((part) => stays(part))
-  return { ...message, content: content.length > 0 ? content : [{ type: 'text', text: LEFT_OUT }] }
-}
+import type { Conversation } from './conversation.js'
+import { keptMessages, noteBetween } from './kept-messages.js'
+import type { Reading } from './reading.js'
 
 /** What is always kept passes the budget by itself. */
 export class OverBudgetError extends InputError {
@@ -90,11 +23,18 @@ export class OverBudgetError extends InputError {
 
 export interface History {
   system: readonly ProviderMessage[]
-  systemTokens: number
-  /** Those after the system prompt. */
+  /** Those that the provider has replaced with a compaction. */
+  compacted: readonly ProviderMessage[]
+  /** What opens every request: the system prompt and that compaction. */
+  head: readonly ProviderMessage[]
+  /** Those after the head. */
   messages: readonly ProviderMessage[]
   readings: readonly Reading[]
   conversation: Conversation
+  /** Of the head and all after it. */
+  tokens: number
+  /** What the budget leaves for all after the head. It may be less than nothing. */
+  room: number
 }
 
 export interface Request {
@@ -103,68 +43,105 @@ export interface Request {
   cacheAt: number[]
 }
 
-/** For the frames of the two messages that we add. */
-export const RESERVED_TOKENS = 32
 /** As in a replay. */
 const QUERY_SHARE = 0.25
 /** Messages that await a reply are all kept whole while they take no more of the room. */
 const PENDING_SHARE = 0.5
-const OPENING = '[Earlier turns were left out.]'
 
-/** The planner's context for the history, as a provider's messages. */
+/** The planner's context for a history that passes the budget, as a provider's messages. */
 export function planRequest(history: History, format: MessageFormat, budget: number): Request {
-  const { system, systemTokens, messages, readings } = history
-  const total = readings.reduce((tokens, reading) => tokens + reading.tokens, systemTokens)
-  if (total <= budget) return { messages: [...system, ...messages], cacheAt: [system.length + messages.length - 1] }
-
+  const { head, readings } = history
   const conversation = withRoomForPending(history)
   const { next, planner } = conversation
-  const pending = pendingTokens(readings, next)
-  const question = questionOf(readings, conversation, budget)
-  const room = Math.floor(budget - systemTokens - RESERVED_TOKENS - pending)
-  const { digest, kept, recalled, needs = 0 } = planner.plan({ ...question, budget: Math.max(0, room) })
-  if (needs > room) throw new OverBudgetError(Math.min(total, budget - room + needs), budget)
+  const room = history.room - pendingTokens(readings, next)
+  const asking = { ...questionOf(history, conversation, format, budget), budget: Math.max(0, room) }
+  const plan = planner.plan(asking)
+  const { digest, kept, recalled, needs = 0 } = plan
+  if (needs > room) throw new OverBudgetError(Math.min(history.tokens, budget - room + needs), budget)
 
   const say = ({ blocks }: Quotation): ProviderMessage[] =>
     blocks.length > 0 ? [format.say('user', blocks.join(''))] : []
-  const sent = keptMessages(format, history, kept, next)
-  const body = [...sent.values()]
-  const needsOpening = digest.blocks.length === 0 && body[0]?.role === 'assistant' && !format.takesAssistantFirst
-  const head = [...system, ...(needsOpening ? [format.say('user', OPENING)] : say(digest))]
-  // Words at the end would close the model's turn: one that it is to go on with, or one whose thinking it still needs.
-  const isOpen = question.isStep && (conversation.thinks || messages.at(-1)?.role === 'assistant')
-  const slot = isOpen ? [] : say(recalled)
-  // The user speaks last, unless their message starts with results, which have to follow their calls.
-  const last = slot.length === 0 || readings[next]?.results.length ? 0 : messages.length - next
-  const stable = [...head, ...body.slice(0, body.length - last)]
-  return {
-    messages: [...stable, ...slot, ...body.slice(body.length - last)],
-    cacheAt: unique([stable.length - 1, head.length - 1]),
+  const intact = conversation === history.conversation ? intactReplies(history, plan, budget) : new Set<number>()
+  const messages = [...head, ...say(digest)]
+  const digestAt = messages.length - 1
+  // Recall goes before the user's new words, unless those follow a result or share its message.
+  const asked = readings.findIndex((reading, index) => index >= next && isHuman(reading))
+  const followsResult = readings[asked]?.results.length || (asked > 0 && !readings[asked - 1]?.said)
+  const recallBefore = asked < 0 ? Infinity : asked + (followsResult ? 1 : 0)
+  let recallAt: number | undefined
+  let previous = -1
+  for (const [index, message] of keptMessages(format, { ...history, conversation }, kept, intact)) {
+    const before = messages.length > history.system.length ? messages.at(-1) : undefined
+    // A note would end the turn that the provider's own call is still part of.
+    const goesOn = (): boolean => message.role === 'assistant' && conversation.awaitsProviderAfter(previous)
+    if (index > previous + 1 && !goesOn()) messages.push(...noteBetween(format, before, message))
+    if (index >= recallBefore) recallAt ??= messages.length
+    messages.push(message)
+    previous = index
   }
+  if (recallAt === undefined || recalled.blocks.length === 0) recallAt = messages.length
+  return { messages: messages.toSpliced(recallAt, 0, ...say(recalled)), cacheAt: [recallAt - 1, digestAt] }
+}
+
+/**
+ * The replies that were written after the very start that they will have in this request. Between two rewrites a
+ * request only grows, so those are the replies since the last one, less any whose own request was made for that once.
+ */
+function intactReplies({ conversation, readings, tokens }: History, plan: Plan, budget: number): Set<number> {
+  const { steps, planner, setting } = conversation
+  const intact = new Set<number>()
+  for (const [turn, { reply }] of steps.entries()) {
+    const before = steps[turn - 1]
+    // Until the model thinks in a tool loop, a request may have had recall in it.
+    if (turn < (plan.standsSince ?? Infinity) || !before?.thinksInLoops) continue
+    const wasTrimmed = tokens - sum(readings.slice(reply).map((reading) => reading.tokens)) > budget
+    const pending = pendingTokens(readings, before.next, reply)
+    const keptSize = sum(plan.kept.map((one) => (one.message.turn < turn ? one.tokens : 0)))
+    const stood = !isCrowded(readings, before.next, reply, setting.capacity)
+    if (wasTrimmed && stood && planner.holds(keptSize, setting.capacity - pending)) intact.add(reply)
+  }
+  return intact
 }
 
 /** Where many messages await a reply, all before the last human one count as history, for this once. */
 function withRoomForPending({ conversation, readings }: History): Conversation {
-  const { next, turns, setting } = conversation
-  const lastHuman = readings.findLastIndex(({ said }) => said?.role === 'user')
-  if (lastHuman <= next || pendingTokens(readings, next) <= setting.capacity * PENDING_SHARE) return conversation
-  const fork = conversation.fork(turns.length)
-  fork.closeBefore(readings, lastHuman)
+  const { next, steps, setting } = conversation
+  if (!isCrowded(readings, next, readings.length, setting.capacity)) return conversation
+  const fork = conversation.fork(steps.length)
+  fork.closeBefore(readings, readings.findLastIndex(isHuman))
   return fork
 }
 
-/** The results in the first of them are charged to the turn before. */
-function pendingTokens(readings: readonly Reading[], next: number): number {
-  return sum(readings.slice(next).map(({ said, tokens }, at) => (at === 0 && next > 0 ? (said?.tokens ?? 0) : tokens)))
+function isCrowded(readings: readonly Reading[], start: number, end: number, capacity: number): boolean {
+  return readings.slice(start + 1, end).some(isHuman) && pendingTokens(readings, start, end) > capacity * PENDING_SHARE
 }
 
-function questionOf(readings: readonly Reading[], conversation: Conversation, budget: number): Omit<Asking, 'budget'> {
-  const { next, turns, request, setting } = conversation
+function isHuman({ said }: Reading): boolean {
+  return said?.role === 'user'
+}
+
+/** The results in the first of them are charged to the turn before. */
+function pendingTokens(readings: readonly Reading[], start: number, end = readings.length): number {
+  const pending = readings.slice(start, end)
+  return sum(pending.map(({ said, tokens }, at) => (at === 0 && start > 0 ? (said?.tokens ?? 0) : tokens)))
+}
+
+function questionOf(
+  { readings }: History,
+  { next, steps, setting }: Conversation,
+  format: MessageFormat,
+  budget: number,
+): Omit<Asking, 'budget'> {
   const said = readings.slice(next).flatMap(({ said }) => (said?.role === 'user' ? [said.content] : []))
-  const last = turns.at(-1)
-  const query = said.length > 0 || !last ? said.join('\n') : stepQuery(request, last)
+  const last = steps.at(-1)
+  const isStep = said.length === 0
+  const query = isStep && last ? stepQuery(last.request, last.turn) : said.join('\n')
+  // Words at the end would close a turn that the model, or one of the provider's own calls, is to go on with.
+  const takesWordsAtEnd = format.takesUserAfterResult && !readings.at(-1)?.said && last?.open.size === 0
   return {
     query: cutToTokens(query, Math.floor(budget * QUERY_SHARE), setting.countTokens),
-    isStep: said.length === 0,
+    isStep,
+    // Recall is gone from the next request, and the thinking that followed it would have to go too.
+    withoutRecall: last?.thinksInLoops || (isStep && !takesWordsAtEnd),
   }
 }

@@ -8,13 +8,13 @@ import type { Reading } from './reading.js'
  * All of a value's keys and leaves in a row. Unlike a hash it reads no text: a string that is still the same one is
  * compared at once, which makes it cheap to check a long history for edits at every step.
  */
-export type Fingerprint = readonly unknown[]
+type Fingerprint = readonly unknown[]
 
 const LIST = Symbol('list')
 const FIELDS = Symbol('fields')
 const END = Symbol('end')
 
-export function fingerprintOf(value: unknown, row: unknown[] = []): Fingerprint {
+function fingerprintOf(value: unknown, row: unknown[] = []): Fingerprint {
   if (Array.isArray(value)) {
     row.push(LIST)
     for (const element of value) fingerprintOf(element, row)
@@ -30,7 +30,7 @@ export function fingerprintOf(value: unknown, row: unknown[] = []): Fingerprint 
   return row
 }
 
-export function matches(value: unknown, fingerprint: Fingerprint): boolean {
+function matches(value: unknown, fingerprint: Fingerprint): boolean {
   return follow(value, fingerprint, 0) === fingerprint.length
 }
 
@@ -58,7 +58,7 @@ function hasFields(value: unknown): value is Fields {
   return isFields(value) && !('byteLength' in value) && !('toJSON' in value)
 }
 
-export interface Known {
+interface Known {
   conversation: Conversation
   /** For each message of the history that it was last given. */
   readings: Reading[]
@@ -81,7 +81,7 @@ export class RecentConversations {
     for (const one of this.known) {
       const count = this.countSame(one, messages)
       if (count > same) [best, same] = [one, count]
-      if (count > 0 && count >= one.conversation.next && one.conversation.turns.length > 0) break
+      if (count > 0 && count >= one.conversation.next && one.conversation.steps.length > 0) break
     }
 
     const readings = best?.readings.slice(0, same) ?? []
@@ -92,7 +92,7 @@ export class RecentConversations {
     }
     const earlier = best?.conversation ?? new Conversation(setting)
     const holding = earlier.turnsThatHold(readings, same)
-    const goesOn = holding === earlier.turns.length && earlier.setting.capacity === setting.capacity
+    const goesOn = earlier.setting.capacity === setting.capacity && earlier.rewindTo(holding)
     const conversation = goesOn ? earlier : earlier.fork(holding, setting)
     conversation.extend(readings)
 

@@ -40,7 +40,8 @@ export const anthropic: MessageFormat = {
     const role = given === 'assistant' || given === 'system' ? given : 'user'
     if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
     const blocks = blocksOf(content)
-    const text = textOf(blocks)
+    // A block with no plain text is read as JSON, of which a cache mark is no part.
+    const text = textOf(blocks.map(({ cache_control: _, ...block }) => block))
     const results = blocks.filter(isResult).map(({ tool_use_id, content: value, status }) => ({
       id: stringOf(tool_use_id) ?? '',
       text: typeof value === 'string' ? value : resultTextOf(value),

@@ -32,8 +32,6 @@ export interface Unseen {
   inResult: number
   /** The provider has to get this result back as it gave it. */
   isSealed?: boolean
-  /** The message has the model's thinking. */
-  thinks?: boolean
 }
 
 /** What is left of an old result: enough to see what it was, and how it ended. */
@@ -45,7 +43,7 @@ const MOST_CHARACTERS_A_TOKEN = 8
 export class Exchanges {
   constructor(
     private readonly countTokens: CountTokens,
-    readonly unseen: (item: Item) => Unseen = () => ({ always: 0, inResult: 0 }),
+    private readonly unseen: (item: Item) => Unseen = () => ({ always: 0, inResult: 0 }),
   ) {}
 
   of({ items }: Turn): Exchange[] {

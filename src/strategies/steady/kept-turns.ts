@@ -4,6 +4,9 @@ import { type Exchange, type Exchanges, STUB_TOKENS } from './exchange.js'
 /** The most of the capacity for an older call that is kept, as its arguments cannot be shortened. */
 const LONGEST_CALL_SHARE = 0.25
 
+/** Which of `all` have to be sent, however old they are, if those `beside` them are. */
+export type Pinned = (all: readonly Exchange[], beside: readonly Exchange[]) => Exchange[]
+
 /** The exchanges that are still sent as messages, and the anchors, which are sent however old they are. */
 export class KeptTurns {
   all: Exchange[] = []
@@ -11,26 +14,27 @@ export class KeptTurns {
   private newestTurn = -1
   /** The user's last words. */
   private request?: Exchange
-  /** The first reply to them. A provider wants its thinking back for as long as the tool loop lasts. */
-  private opener?: Exchange
   private newestCall?: Exchange
 
   /** An anchor is dropped like any other exchange if it takes more than `longestAnchor`. */
   constructor(
     private readonly exchanges: Exchanges,
-    private readonly limits: { capacity: number; longestAnchor: number },
+    private readonly limits: { capacity: number; longestAnchor: number; pinned?: Pinned },
   ) {}
 
   add(turn: Turn): void {
     const added = this.exchanges.of(turn)
     for (const exchange of added) {
-      if (exchange.message.role === 'user') [this.request, this.opener] = [exchange, undefined]
-      if (exchange.message.role === 'assistant') this.opener ??= exchange
+      if (exchange.message.role === 'user') this.request = exchange
       if (exchange.calls.length > 0) this.newestCall = exchange
     }
     this.newestTurn = turn.index
     this.size += this.exchanges.size(added, this.all.at(-1))
     this.all.push(...added)
+  }
+
+  copy(): KeptTurns {
+    return Object.assign(new KeptTurns(this.exchanges, this.limits), this, { all: this.all.slice() })
   }
 
   replace(exchanges: readonly Exchange[]): void {
@@ -48,22 +52,28 @@ export class KeptTurns {
   newest(wholeRoom: number): Exchange[] {
     const newest = this.all.slice(this.startOfNewest(wholeRoom))
     const first = newest[0]?.message.position ?? Infinity
-    return [...this.anchors().filter(({ message }) => message.position < first), ...newest]
+    return [...this.anchors(newest).filter(({ message }) => message.position < first), ...newest]
   }
 
   /** In order, with stubs for their results. */
-  anchors(): Exchange[] {
+  anchors(beside?: readonly Exchange[]): Exchange[] {
     const { capacity, longestAnchor } = this.limits
-    const { request, opener, newestCall } = this
-    const thinks = opener && opener.calls.length > 0 && this.exchanges.unseen(opener.message).thinks
-    return [...new Set([request, thinks ? opener : undefined, newestCall])]
+    const pinned = this.pinned(beside)
+    const others = [...new Set([this.request, this.newestCall])]
       .filter((one) => one !== undefined)
+      .filter(({ message }) => !pinned.some((one) => one.message === message))
       .flatMap((one) => {
         const limit = Math.min(longestAnchor, this.isRequest(one) ? Infinity : capacity * LONGEST_CALL_SHARE)
         const stubbed = this.exchanges.shortenToFit([this.exchanges.shorten(one, STUB_TOKENS)], limit)
         return this.exchanges.size(stubbed) <= limit ? stubbed : []
       })
-      .sort((a, b) => a.message.position - b.message.position)
+    return [...others, ...pinned.map((one) => this.exchanges.shorten(one, STUB_TOKENS))].sort(
+      (a, b) => a.message.position - b.message.position,
+    )
+  }
+
+  pinned(beside?: readonly Exchange[]): Exchange[] {
+    return this.limits.pinned?.(this.all, beside ?? this.all.filter((one) => this.isNewest(one))) ?? []
   }
 
   isNewest({ message }: Exchange): boolean {

@@ -4,7 +4,7 @@ import type { Item, Turn } from '../../turns/turn.js'
 import { Archive } from './archive.js'
 import { repeatsOf, shrinkDigest, writeDigest } from './digest.js'
 import { type Exchange, Exchanges, type Unseen } from './exchange.js'
-import { KeptTurns, wholeItems } from './kept-turns.js'
+import { KeptTurns, type Pinned, wholeItems } from './kept-turns.js'
 import type { SteadyParameters } from './parameters.js'
 import { frameTokens, NO_QUOTATION, Picking, type Quotation, type Quote, quote } from './quotation.js'
 
@@ -15,6 +15,9 @@ export interface PlannerSetting {
   unseen?(item: Item): Unseen
   /** The most that the last request, or an older call that a provider needs, may take and still be kept. */
   longestAnchor: number
+  pinned?: Pinned
+  /** The newest turn may be taken back, so it is not indexed while it is sent whole. */
+  isLive?: boolean
 }
 
 export interface Asking {
@@ -22,6 +25,8 @@ export interface Asking {
   budget: number
   /** The agent goes on alone: the user has not spoken since the last turn. */
   isStep: boolean
+  /** The context has no place for recall. */
+  withoutRecall?: boolean
 }
 
 /** A context, in the order in which it is sent. */
@@ -31,6 +36,8 @@ export interface Plan {
   recalled: Quotation
   /** Where even the last request and the newest turn pass the budget: the least that they take. Neither is then kept. */
   needs?: number
+  /** Where it has the standing digest and turns: how many turns there had been when they were last rewritten. */
+  standsSince?: number
 }
 
 /** How the room is shared out from one reset to the next. */
@@ -62,9 +69,11 @@ const LEAST_FREED_SHARE = 0.3
 export class Planner {
   private readonly turns: Turn[] = []
   private readonly exchanges: Exchanges
-  private readonly archive: Archive
-  private readonly kept: KeptTurns
+  private archive: Archive
+  private kept: KeptTurns
   private period?: Period
+  private rewrittenAt = 0
+  private beforeNewest?: { kept: KeptTurns; period?: Period; rewrittenAt: number }
 
   constructor(private readonly setting: PlannerSetting) {
     this.exchanges = new Exchanges(setting.countTokens, setting.unseen)
@@ -74,12 +83,29 @@ export class Planner {
 
   observe(turn: Turn): void {
     const { kept, period, setting } = this
+    if (setting.isLive) this.beforeNewest = { kept: kept.copy(), period, rewrittenAt: this.rewrittenAt }
     this.turns.push(turn)
     kept.add(turn)
     if (kept.size <= (period?.keptRoom ?? setting.capacity)) return
     const shortened = period && this.shortenedEnough(period)
     if (!shortened) this.period = this.periodFor(setting.capacity)
     kept.replace(shortened ?? this.period?.kept ?? [])
+    this.rewrittenAt = this.turns.length
+  }
+
+  /** Forgets the newest turn, and says whether it could: only once after each `observe`. */
+  takeBack(): boolean {
+    if (!this.beforeNewest) return false
+    Object.assign(this, this.beforeNewest, { beforeNewest: undefined })
+    this.turns.pop()
+    if (this.archive.turns > this.turns.length) this.archive = new Archive(this.setting.countTokens)
+    return true
+  }
+
+  /** Whether a budget holds the standing digest beside kept turns of this size. */
+  holds(keptSize: number, budget: number): boolean {
+    const digestSize = this.period?.digest?.tokens ?? Infinity
+    return keptSize <= budget * (1 - LEAST_DIGEST_SHARE) && digestSize + keptSize <= budget
   }
 
   plan(asking: Asking): Plan {
@@ -89,9 +115,9 @@ export class Planner {
     const [kept, keptSize] = [this.kept.all.slice(), this.kept.size]
     if (!period && keptSize <= budget) return { digest: NO_QUOTATION, kept, recalled: NO_QUOTATION }
 
-    const digest = this.catchUp()
     if (!period || keptSize > budget * (1 - LEAST_DIGEST_SHARE)) return this.planAfresh(asking)
-    if (digest.tokens + keptSize <= budget) return this.withRecall(digest, kept, asking)
+    const digest = this.catchUp(kept)
+    if (this.holds(keptSize, budget)) return { ...this.withRecall(digest, kept, asking), standsSince: this.rewrittenAt }
     const step = Math.ceil(capacity * SHRINK_STEP)
     const room = Math.max(
       budget * LEAST_DIGEST_SHARE,
@@ -104,7 +130,6 @@ export class Planner {
   search(query: string, room: number): Quotation {
     // A huge newest result is cut only in the plan, and its middle is what an agent looks for next.
     const whole = wholeItems(this.plan({ query: '', budget: this.setting.capacity, isStep: true }).kept)
-    this.catchUp()
     return this.recall(this.archive.forRequest(query), room, ({ parent }) => !whole.has(parent.item))
   }
 
@@ -132,6 +157,7 @@ export class Planner {
     const { budget } = asking
     const { digestRoom, kept: wanted } = this.periodFor(budget)
     const { kept, needs } = this.fit(wanted, asking)
+    this.catchUp(kept)
     const free = budget - this.exchanges.size(kept)
     const digest = this.digestBeside(kept, Math.min(digestRoom, free - Math.min(free / 2, this.recallRoom(asking))))
     return { ...this.withRecall(digest, kept, asking), needs }
@@ -146,9 +172,10 @@ export class Planner {
     const last = wanted.at(-1)
     const anchors = new Set(kept.anchors().map(({ message }) => message))
     const isAnchor = (one: Exchange): boolean => anchors.has(one.message)
+    const awaited = new Set(kept.pinned().flatMap(({ message, calls }) => (calls.length > 0 ? [message] : [])))
     // A new request stands in for the last one.
     const isVital = (one: Exchange): boolean =>
-      one === last ? isStep || one.calls.length > 0 : isStep && kept.isRequest(one)
+      one === last ? isStep || one.calls.length > 0 : awaited.has(one.message) || (isStep && kept.isRequest(one))
     const isNeeded = (one: Exchange): boolean => isVital(one) || (isAnchor(one) && !kept.isRequest(one))
     const choices: [stays: (one: Exchange) => boolean, limit: number][] = [
       [(one) => isAnchor(one) || kept.isNewest(one), room],
@@ -166,16 +193,18 @@ export class Planner {
   }
 
   /** Brings the archive up to date, and on the way writes the digest as it was due at the last reset. */
-  private catchUp(): Quotation {
-    const { period, archive } = this
+  private catchUp(sent: readonly Exchange[]): Quotation {
+    const { period, turns, setting } = this
     const addUpTo = (count: number): void => {
-      for (const turn of this.turns.slice(archive.turns, count)) archive.add(turn)
+      if (this.archive.turns > count) this.archive = new Archive(setting.countTokens)
+      for (const turn of turns.slice(this.archive.turns, count)) this.archive.add(turn)
     }
     if (period && !period.digest) {
-      addUpTo(period.turns)
+      addUpTo(period.turns - (setting.isLive ? 1 : 0))
       period.digest = this.digestBeside(period.kept, period.digestRoom)
     }
-    addUpTo(this.turns.length)
+    const whole = setting.isLive && wholeItems(sent)
+    addUpTo(turns.length - (whole && turns.at(-1)?.items.every((item) => whole.has(item)) ? 1 : 0))
     return period?.digest ?? NO_QUOTATION
   }
 
@@ -189,7 +218,8 @@ export class Planner {
     })
   }
 
-  private recallRoom({ isStep, budget }: Asking): number {
+  private recallRoom({ isStep, budget, withoutRecall }: Asking): number {
+    if (withoutRecall) return 0
     const { capacity, parameters } = this.setting
     const forRequest = Math.min(parameters.recallTokens, capacity * parameters.recallShare)
     // A strategy that is held to another's size can be given more than it planned for.
