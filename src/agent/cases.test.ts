@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { FORMATS, lines, loop, say, step } from '../../test/agent-histories.js'
 import { brokenRules, partsIn, signedPrefixes } from '../../test/provider-rules.js'
+import { Archive } from '../strategies/steady/archive.js'
 import { contextManager } from './index.js'
 
 const CASES = new URL('../../test/cases/', import.meta.url)
@@ -137,21 +138,15 @@ it.each([
   ['anthropic', (last) => user([...last.content, { type: 'text', text: 'Keep the list up to date.' }])],
   ['openai', (last) => ({ ...last, content: `${last.content}\nKeep the list up to date.` })],
 ])('does not index the history anew for a passing reminder in the %s format', async (format, remind) => {
-  async function textsCounted(view) {
-    let count = 0
-    const countTokens = (text) => {
-      count++
-      return text.length / 4
-    }
-    const manage = await contextManager({ format, budget: 3000, countTokens })
-    // More texts than the manager remembers the counts of, so that indexing anew would show.
-    const history = [user('Fix the tests.'), ...loop(format, 400)]
-    await manage(view(history))
-    count = 0
-    for (let at = 400; at < 410; at++)
-      await manage(view(Object.assign(history, [...history, ...loop(format, 1, at)])))
-    return count
+  const manage = await contextManager({ format, budget: 3000 })
+  const history = [user('Fix the tests.'), ...loop(format, 40)]
+  const reminded = () => history.with(-1, remind(history.at(-1)))
+  await manage(reminded())
+  const indexed = vi.spyOn(Archive.prototype, 'add')
+  onTestFinished(() => indexed.mockRestore())
+  for (let at = 40; at < 60; at++) {
+    history.push(...loop(format, 1, at))
+    await manage(reminded())
   }
-  const plain = await textsCounted((history) => history)
-  expect(await textsCounted((history) => history.with(-1, remind(history.at(-1))))).toBeLessThan(3 * plain)
+  expect(indexed.mock.calls.length).toBe(20)
 })

@@ -13,8 +13,9 @@ interface Source {
 
 /** What of one message is sent. */
 interface Share {
-  /** Its own words, as against its results. */
   words: boolean
+  /** Those in a user's message belong to the turn before its words. */
+  results: boolean
   shortened: [callId: string, text: string][]
 }
 
@@ -29,9 +30,9 @@ export function keptMessages(
   intact: ReadonlySet<number>,
 ): Map<number, ProviderMessage> {
   const shares = sharesOf(source, kept)
-  const broken = brokenCalls(source, [...shares.keys()])
+  const broken = brokenCalls(source, shares)
   const sent = new Map<number, ProviderMessage>()
-  for (const [index, { words, shortened }] of shares) {
+  for (const [index, { words, results, shortened }] of shares) {
     const given = source.messages[index] ?? {}
     const said = source.readings[index]?.said
     let message = said?.role === 'assistant' && !intact.has(index) ? forChangedPrefix(given) : given
@@ -39,7 +40,7 @@ export function keptMessages(
     const parts = listOf(message.content)
     const left = parts.filter((part) => {
       const id = callIdOf(part)
-      return id === undefined ? words || !said : !broken.has(id)
+      return id === undefined ? words || !said : results && !broken.has(id)
     })
     if (left.length < parts.length) message = { ...message, content: left }
     const isEmptied = left.length === 0 && listOf(given.content).length > 0 && Array.isArray(message.content)
@@ -52,32 +53,34 @@ export function keptMessages(
 function sharesOf({ messages, conversation }: Source, kept: readonly Exchange[]): Map<number, Share> {
   const shares = new Map<number, Share>()
   const shareOf = (index: number): Share => {
-    const share = shares.get(index) ?? { words: false, shortened: [] }
+    const share = shares.get(index) ?? { words: false, results: false, shortened: [] }
     shares.set(index, share)
     return share
   }
   for (const { message, calls } of kept) {
-    const { index, until = index + 1 } = placeOf(message)
+    const { index, until = index } = placeOf(message)
     shareOf(index).words = true
-    for (let answer = index + 1; answer < until; answer++) shareOf(answer)
+    for (let own = index; own < until; own++) shareOf(own).results = true
     for (const { call, shortened } of calls) {
       const { index: holder, callId = '' } = placeOf(call)
       if (shortened !== undefined) shareOf(holder).shortened.push([callId, shortened])
     }
   }
-  for (let index = conversation.next; index < messages.length; index++) shareOf(index).words = true
+  for (let index = conversation.next; index < messages.length; index++)
+    Object.assign(shareOf(index), { words: true, results: true })
   return shares
 }
 
 /** The ids of the calls that run over several turns, not all of which are sent, and of their approvals. They go whole. */
-function brokenCalls({ readings, conversation }: Source, sent: readonly number[]): Set<string> {
+function brokenCalls({ readings, conversation }: Source, shares: ReadonlyMap<number, Share>): Set<string> {
   const called = new Map<string, Reading['calls'][number]>()
   const unfinished = new Set<string>()
   const broken = new Set<string>()
   // A result with no call anywhere is the caller's fault, and stays for the check to name.
   const isLeftOut = (id: string): boolean =>
     !called.has(id) && readings.some(({ calls }) => calls.some((call) => call.id === id))
-  for (const index of sent) {
+  for (const [index, share] of shares) {
+    if (!share.results) continue
     const { calls = [], results = [] } = readings[index] ?? {}
     for (const call of calls) {
       called.set(call.id, call)
