@@ -122,6 +122,26 @@ describe('the hook', () => {
     })
   })
 
+  it("keeps to Codex's limit in bytes, and to Claude Code's in characters", async () => {
+    const said = (role, text) => ({
+      type: 'response_item',
+      payload: { type: 'message', role, content: [{ type: 'input_text', text }] },
+    })
+    const turns = Array.from({ length: 150 }, (_, at) => [
+      said('user', `Never change shelf${at} in the folder ${String.fromCodePoint(0x4e00 + at).repeat(40)}.`),
+      said('assistant', 'Noted.'),
+    ])
+    const records = [{ type: 'session_meta', payload: { id: 'x' } }, ...turns.flat()]
+    const transcript = records.map((record) => JSON.stringify(record)).join('\n')
+    const dir = scratch({ 'rollout-1.jsonl': transcript, 'other.jsonl': transcript })
+    const bytesFor = async (name) => {
+      const { stdout } = await hook({ ...event, transcript_path: join(dir, name) })
+      return Buffer.byteLength(JSON.parse(stdout).hookSpecificOutput.additionalContext)
+    }
+    const [codex, other] = await Promise.all(['rollout-1.jsonl', 'other.jsonl'].map(bytesFor))
+    expect([codex > 9000, codex <= 10_000, other > 10_000]).toEqual([true, true, true])
+  })
+
   it.each([
     ['input that is no JSON', '{'],
     ['a transcript that is missing', { ...event, transcript_path: 'missing.jsonl' }],

@@ -14,6 +14,8 @@ import { isToolCall } from '../turns/turn.js'
 export interface RestoreOptions {
   /** The most characters of the text: 10,000, unless given. */
   chars?: number
+  /** The most bytes of the text in UTF-8, for a reader that counts those. */
+  bytes?: number
   /** The id of the session, where the file holds several. */
   session?: string
   onWarning?: (message: string) => void
@@ -24,7 +26,7 @@ export interface RestoreOptions {
  * object. The text holds no secret, and is empty when there is nothing to tell. Bad input rejects with an `InputError`.
  */
 export async function restore(source: string | Session, options: RestoreOptions = {}): Promise<string> {
-  const { chars = CHARS.default } = options
+  const { chars = CHARS.default, bytes = Infinity } = options
   const fault = CHARS.type.fault?.(chars)
   if (fault) throw new InputError(`--chars ${fault}`)
   const given = typeof source === 'string' ? await readOne(source, options) : parseSession(source, 'the session')
@@ -33,7 +35,13 @@ export async function restore(source: string | Session, options: RestoreOptions 
   // A compaction that no reply has followed is the one that this text is for.
   const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')
   const earlier = placeCompactions(session.compactions ?? [], timeline).findLast(({ next }) => next <= lastReply)
-  return restoredText(findDetails(timeline.turns, DETAILS_OFFERED), earlier?.next ?? 0, chars)
+  const details = findDetails(timeline.turns, DETAILS_OFFERED)
+  const within = (room: number): string => {
+    const text = restoredText(details, earlier?.next ?? 0, room)
+    const size = Buffer.byteLength(text)
+    return text && size > bytes ? within(Math.floor((text.length * bytes) / size)) : text
+  }
+  return within(chars)
 }
 
 async function readOne(path: string, { session: id, onWarning: warn }: RestoreOptions): Promise<Session> {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { Command } from 'commander'
 import { CHARS } from '../settings/command-settings.js'
@@ -10,12 +11,15 @@ interface RestoreFlags {
   hook?: boolean
 }
 
-/** What Claude Code writes to a hook's standard input, as far as it matters here. */
+/** What Claude Code or Codex writes to a hook's standard input, as far as it matters here. */
 interface HookInput {
   transcript_path?: unknown
   source?: unknown
   agent_id?: unknown
 }
+
+/** Codex passes on only a preview of a text above 2,500 tokens, and counts 4 bytes as one. Claude Code counts characters. */
+const CODEX_BYTES = 10_000
 
 export function restoreCommand(): Command {
   const chars = toOption('chars', CHARS)
@@ -25,7 +29,7 @@ export function restoreCommand(): Command {
     .argument('[file]', 'a transcript in any known format')
     .addOption(chars)
     .option('--session <id>', 'the session, where the file holds several')
-    .option('--hook', "run as Claude Code's SessionStart hook; on any fault, print nothing and exit 0")
+    .option('--hook', 'run as the SessionStart hook of Claude Code or Codex; on any fault, print nothing and exit 0')
   // A mistake in the hook's own command line is a fault like any other, and must not trouble the agent.
   if (process.argv.includes('--hook')) {
     command.allowUnknownOption().allowExcessArguments()
@@ -37,7 +41,8 @@ export function restoreCommand(): Command {
 }
 
 async function run(file: string | undefined, flags: RestoreFlags): Promise<void> {
-  if (file === undefined) throw new InputError('Name a transcript, or add --hook to run as a hook of Claude Code.')
+  if (file === undefined)
+    throw new InputError('Name a transcript, or add --hook to run as a hook of Claude Code or Codex.')
   const { restore } = await import('../api/restore.js')
   const { warn } = await import('./terminal.js')
   const text = await restore(file, { ...flags, onWarning: warn })
@@ -53,7 +58,8 @@ async function runHook({ chars = CHARS.default }: RestoreFlags): Promise<void> {
   // The transcript is the main agent's, whose tasks a subagent must not take up.
   if (typeof file !== 'string' || source !== 'compact' || subagent) return
   const { restore } = await import('../api/restore.js')
-  const additionalContext = await restore(file, { chars: Math.min(chars, CHARS.default) })
+  const bytes = basename(file).startsWith('rollout-') ? CODEX_BYTES : undefined
+  const additionalContext = await restore(file, { chars: Math.min(chars, CHARS.default), bytes })
   if (additionalContext === '') return
   const output = { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }
   process.stdout.write(`${JSON.stringify(output)}\n`)
