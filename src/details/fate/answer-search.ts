@@ -3,7 +3,7 @@ import { normalise } from '../../text/normalise.js'
 import { droppedDenials, liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import { bestOf, type Match, rankSentences, type Search } from './search.js'
-import type { SearchableText, TermIndex } from './searchable-text.js'
+import type { SearchableText, ContextIndex } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
 import { isFigure, LINE_NUMBER, termsOf } from './terms.js'
 import { MOST, type Wording } from './wording.js'
@@ -64,12 +64,12 @@ export class AnswerSearch implements Search {
     this.phrase = isName && /[/\s]/.test(name) ? normalise(name) : ''
   }
 
-  ceilings(context: TermIndex): number[] {
+  ceilings(context: ContextIndex): number[] {
     const ofSubject = context.shares(this.sought.subject)
     return context.shares(this.sought.answer).map((share, place) => (share + (ofSubject[place] ?? 0)) / 2)
   }
 
-  couldSay(context: TermIndex): boolean[] {
+  couldSay(context: ContextIndex): boolean[] {
     const [figures, essential] = [context.counts(this.figures), context.counts(this.essential)]
     return context
       .shares(this.sought.answer)

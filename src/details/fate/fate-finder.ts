@@ -5,16 +5,16 @@ import { AnswerSearch } from './answer-search.js'
 import type { AnswerClaim, Claim, FateFinding } from './fate.js'
 import { denialsOf } from './negation.js'
 import { bestOf, type Match, nearestMatch, rankSentences, searchContext } from './search.js'
-import { TermIndex } from './searchable-text.js'
+import { ContextIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { StatementSearch } from './statement-search.js'
 import { MOST, type Rarity, rarityIn, Wording } from './wording.js'
 
 /** A claim, ready to be looked for in any context. */
 interface Matcher {
-  match(context: TermIndex): Match
+  match(context: ContextIndex): Match
   /** What comes closest, where `match` found no passage. */
-  nearest(context: TermIndex): Match
+  nearest(context: ContextIndex): Match
 }
 
 type ReadSentences = (text: string) => Sentence[]
@@ -123,7 +123,7 @@ export function fateFinder(history: readonly string[], corpus = new Corpus()): F
   let rarity: Rarity | undefined
   const sentences = new Map<string, Sentence>()
   const read: ReadSentences = (text) => sentencesOf(text, sentences)
-  const index = new TermIndex(corpus, read)
+  const index = new ContextIndex(corpus, read)
   const matcherOf = memoizeWeakly((claim: Claim) => {
     rarity ??= rarityIn(history)
     return toMatcher(claim, rarity, read)

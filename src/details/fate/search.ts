@@ -1,5 +1,5 @@
 import { FATES, type Fate } from './fate.js'
-import type { SearchableText, TermIndex } from './searchable-text.js'
+import type { SearchableText, ContextIndex } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
 
 /** Sentences of one block that are read together, the main one first. */
@@ -14,11 +14,11 @@ export interface Match {
 /** One way for a context to say a claim. */
 export interface Search {
   /** The most support that each text could give, told without reading its sentences. */
-  ceilings(context: TermIndex): number[]
+  ceilings(context: ContextIndex): number[]
   /** Below this ceiling, a text cannot keep the claim. */
   leastToKeep: number
   /** For each text, false where it lacks so many terms that the claim is sure to be lost in it. */
-  couldSay(context: TermIndex): boolean[]
+  couldSay(context: ContextIndex): boolean[]
   match(text: SearchableText): Match
 }
 
@@ -38,7 +38,7 @@ export function rankSentences(sentences: Iterable<Sentence>, score: (sentence: S
 }
 
 /** The best match in the texts that could say the claim. */
-export function searchContext(search: Search, context: TermIndex): Match {
+export function searchContext(search: Search, context: ContextIndex): Match {
   const couldSay = search.couldSay(context)
   if (!couldSay.includes(true)) return NO_MATCH
   const ceilings = search.ceilings(context)
@@ -56,7 +56,7 @@ export function searchContext(search: Search, context: TermIndex): Match {
 }
 
 /** For a claim that is lost: what comes closest in the text that has most of it. */
-export function nearestMatch(search: Search, context: TermIndex): Match {
+export function nearestMatch(search: Search, context: ContextIndex): Match {
   const ceilings = search.ceilings(context)
   const most = ceilings.reduce((a, b) => Math.max(a, b), 0)
   const text = context.texts[ceilings.indexOf(most)]

@@ -38,7 +38,7 @@ function indexByTerm(sentences: readonly Sentence[]): Map<string, Sentence[]> {
  * Knows which texts of a session have each term, so that a claim is weighed against a whole context by looking up its
  * own few terms. One context is open at a time, and the figures are by the place of its `texts`.
  */
-export class TermIndex {
+export class ContextIndex {
   texts: readonly SearchableText[] = []
   private readonly holders = new Map<string, SearchableText[]>()
 

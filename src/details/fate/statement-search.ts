@@ -2,7 +2,7 @@ import { largest, memoizeWeakly, sum } from '../../support/collections.js'
 import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import { bestOf, type Match, type Passage, rankSentences, type Search } from './search.js'
-import type { SearchableText, TermIndex } from './searchable-text.js'
+import type { SearchableText, ContextIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { isFigure, termsByWord } from './terms.js'
 import { anyHas, MOST, Wording } from './wording.js'
@@ -55,11 +55,11 @@ export class StatementSearch implements Search {
     return this.ownWords
   }
 
-  ceilings(context: TermIndex): number[] {
+  ceilings(context: ContextIndex): number[] {
     return context.shares(this.statement)
   }
 
-  couldSay(context: TermIndex): boolean[] {
+  couldSay(context: ContextIndex): boolean[] {
     const ceilings = this.ceilings(context)
     if (!this.options.partIsEnough) return ceilings.map((ceiling) => ceiling >= LOST_BELOW)
     const ofClauses = this.clauses.map((clause) => context.shares(clause))
