@@ -2,7 +2,7 @@
 import { contextManager } from '../../src/agent/index.js'
 import { openai } from '../../src/messages/openai.js'
 import { madeUpSession } from './made-up-sessions.js'
-import type { Cost } from './measure-process.js'
+import { type Cost, quickest } from './measure-process.js'
 
 const STEPS = 100
 const turns = process.argv.slice(2).map(Number)
@@ -33,6 +33,6 @@ async function stepAround(turn: number): Promise<Cost> {
 const costs: Cost[] = []
 for (const turn of turns) {
   const tries = [await stepAround(turn), await stepAround(turn), await stepAround(turn)]
-  costs.push(tries.reduce((best, cost) => (cost.seconds < best.seconds ? cost : best)))
+  costs.push(quickest(tries))
 }
 console.log(JSON.stringify(costs))

@@ -34,5 +34,9 @@ export async function measureProcess(
     if (code !== 0) throw new Error(`node ${args.join(' ')} exited ${code}: ${errors}`)
     costs.push({ seconds: (performance.now() - start) / 1000, megabytes: Number(peak) / 1024 })
   }
+  return quickest(costs)
+}
+
+export function quickest(costs: readonly Cost[]): Cost {
   return costs.reduce((best, cost) => (cost.seconds < best.seconds ? cost : best))
 }

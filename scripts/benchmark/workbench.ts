@@ -45,3 +45,8 @@ export function atMost(work: string, ours: Cost, other: Cost, limit: number): vo
   const ratio = ours.seconds / other.seconds
   row(work, ours, other, `${ratio.toFixed(1)} ×`, `at most ${limit} ×`, ratio <= limit)
 }
+
+export function timesFaster(work: string, ours: Cost, other: Cost, least: number): void {
+  const gain = other.seconds / ours.seconds
+  row(work, ours, other, `${gain.toFixed(1)} × faster`, `at least ${least} ×`, gain >= least)
+}
