@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { groupBy } from '../support/collections.js'
+import { addToGroup, groupBy } from '../support/collections.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import {
   type ProbeRecord,
@@ -24,6 +24,7 @@ export class Results {
   readonly spend: SpendRecord[] = []
   readonly triedJudges = new Set<string>()
   readonly warnings = new Set<string>()
+  private readonly inOrder = new Map<string, RunRecord[]>()
 
   static async read(dir: string): Promise<Results> {
     const results = new Results()
@@ -37,7 +38,13 @@ export class Results {
     return groupBy(records, ({ session }) => session)
   }
 
+  /** All that one session's work has logged, in order. Adding them to other `Results` gives the standing ones. */
+  ofSession(session: string): readonly RunRecord[] {
+    return this.inOrder.get(session) ?? []
+  }
+
   add(record: RunRecord): void {
+    if ('session' in record) addToGroup(this.inOrder, record.session, record)
     if (record.type === 'session') this.sessions.set(record.session, record)
     else if (record.type === 'replay') this.replays.set(replayKey(record), record)
     else if (record.type === 'probe') this.probes.set(probeKey(record), record)
@@ -48,8 +55,13 @@ export class Results {
   }
 }
 
+const MOST_ROWS_HELD = 100
+
 /** A run's log, open for more results. */
 export class RunLog {
+  /** Probes' rows wait for the next write. A resume makes those that a kill loses again, from the kept replies. */
+  private held: RunRecord[] = []
+
   private constructor(
     readonly results: Results,
     private readonly file: JsonLinesAppender,
@@ -60,8 +72,13 @@ export class RunLog {
   }
 
   append(record: RunRecord): void {
-    this.file.append([record])
+    this.held.push(record)
+    if (record.type !== 'probe' || this.held.length >= MOST_ROWS_HELD) this.flush()
     this.results.add(record)
+  }
+
+  flush(): void {
+    this.file.append(this.held.splice(0))
   }
 
   close(): void {

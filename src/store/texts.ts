@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path'
-import { largest } from '../support/collections.js'
+import { largest, memoizeWeakly } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { makePrivateFolder, writing } from '../support/files.js'
 import { sha256 } from '../support/hash.js'
+import type { Piece } from '../text/corpus.js'
 import { JsonLinesAppender, readJsonLines } from './json-lines.js'
 import type { ProbeRecord, SessionRecord, TextId } from './records.js'
 
@@ -86,19 +87,21 @@ export class TextTable {
     return id
   }
 
-  rangesOf(blocks: readonly string[]): string {
+  /** The probes of one moment often have the same context, and then the same list. */
+  readonly rangesOf = memoizeWeakly((context: readonly Piece[]): string => {
     const ranges: [number, number][] = []
-    for (const block of blocks) {
-      const id = this.idOf(block)
+    for (const { text } of context) {
+      const id = this.idOf(text)
       const open = ranges.at(-1)
       if (open?.[1] === id - 1) open[1] = id
       else ranges.push([id, id])
     }
     return ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(',')
-  }
+  })
 
   /** Call before logging a row that refers to new texts. */
   save(): void {
+    if (this.unsaved.length === 0) return
     this.file.append(this.unsaved)
     this.unsaved = []
   }

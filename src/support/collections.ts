@@ -26,13 +26,14 @@ export function mean(values: readonly (number | undefined)[]): number | undefine
 /** Groups keep the order in which they first appear. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    const group = groups.get(key)
-    if (group) group.push(item)
-    else groups.set(key, [item])
-  }
+  for (const item of items) addToGroup(groups, keyOf(item), item)
   return groups
+}
+
+export function addToGroup<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
+  const group = groups.get(key)
+  if (group) group.push(item)
+  else groups.set(key, [item])
 }
 
 export function unique<T>(items: Iterable<T>): T[] {
@@ -57,8 +58,12 @@ export function memoize<K, V>(compute: (key: K) => V, most = Infinity): (key: K)
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>()
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key) as V
+    let value = known.get(key)
+    if (value === undefined && !known.has(key)) {
+      value = compute(key)
+      known.set(key, value)
+    }
+    return value as V
   }
 }
 

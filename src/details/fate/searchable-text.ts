@@ -1,4 +1,4 @@
-import { memoizeWeakly, unique } from '../../support/collections.js'
+import { addToGroup, memoizeWeakly, unique } from '../../support/collections.js'
 import { type Corpus, oncePerPiece, type Piece } from '../../text/corpus.js'
 import type { Sentence } from './sentences.js'
 import { termsOf } from './terms.js'
@@ -24,13 +24,7 @@ export class SearchableText {
 
 function indexByTerm(sentences: readonly Sentence[]): Map<string, Sentence[]> {
   const byTerm = new Map<string, Sentence[]>()
-  for (const sentence of sentences) {
-    for (const term of sentence.has) {
-      const holders = byTerm.get(term)
-      if (holders) holders.push(sentence)
-      else byTerm.set(term, [sentence])
-    }
-  }
+  for (const sentence of sentences) for (const term of sentence.has) addToGroup(byTerm, term, sentence)
   return byTerm
 }
 

@@ -131,12 +131,11 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
     for (const message of data.warnings) if (!results.warnings.has(message)) log.append({ type: 'warning', message })
     do {
       await tryJudges(caller, settings, results.triedJudges)
-      const earlier = results.bySession()
       await pMap(
         isParallel ? data.sessions.largestFirst() : data.sessions.entries,
         async ({ id, json }) => {
           if (caller.stopped()) return
-          const job = { ...forAll, json: json(), earlier: earlier.get(id) ?? [] }
+          const job = { ...forAll, json: json(), earlier: results.ofSession(id) }
           await play(id, job).catch(models.fail)
         },
         { concurrency },
@@ -148,6 +147,11 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
   await players?.close()
   await models.idle()
   spare.free()
+  try {
+    log.flush()
+  } catch (error) {
+    models.fail(error)
+  }
   log.close()
   failed.signal.throwIfAborted()
   const waiting = models.finish()

@@ -47,8 +47,7 @@ export async function openPlayers(plan: RunPlan, caller: Caller, width: number, 
 
   // Only one may add to a session's texts at a time, so they take turns, each going on from the log as a resume does.
   async function play(session: string, job: SessionJob): Promise<void> {
-    const soFar = (): SessionJob =>
-      plugins.length > 0 ? { ...job, earlier: results.bySession().get(session) ?? [] } : job
+    const soFar = (): SessionJob => (plugins.length > 0 ? { ...job, earlier: results.ofSession(session) } : job)
     for (const plugin of plugins) {
       for (const [label, reason] of await plugin.play(soFar)) {
         const failed = settings.strategies.map((one) => ({ settings: one, strategy: failedStrategy(label, reason) }))

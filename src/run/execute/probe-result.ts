@@ -58,7 +58,7 @@ export async function probeResult(
 
   const assembled = {
     contextTokens: outcome.tokens,
-    context: texts.rangesOf(outcome.blocks),
+    context: texts.rangesOf(context.corpus.listOf(outcome.blocks)),
     summary: outcome.summary === undefined ? undefined : texts.idOf(outcome.summary),
     blamedSummary: outcome.blamedSummary === undefined ? undefined : texts.idOf(outcome.blamedSummary),
   }

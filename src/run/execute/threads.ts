@@ -49,17 +49,20 @@ export class Threads {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
   }
 
-  /** Hands on each record as it is made. The signal ends the work at once, and is no error. */
+  /** Hands on the records as they come. The signal ends the work at once, and is no error. */
   async play(job: SessionJob, emit: (record: RunRecord) => void, signal?: AbortSignal): Promise<void> {
     const { port1: port, port2: inbox } = new MessageChannel()
+    const receive = (json: string): void => {
+      for (const record of JSON.parse(json) as RunRecord[]) emit(record)
+    }
     try {
       const failure = await new Promise((resolve, reject) => {
-        inbox.on('message', (record: RunRecord) => Promise.resolve(record).then(emit).catch(reject))
+        inbox.on('message', (json: string) => Promise.resolve(json).then(receive).catch(reject))
         poolOf(this.count)
           .run({ job, port }, { name: 'play', transferList: [port], signal })
           .then(resolve, reject)
       })
-      for (let left = receiveMessageOnPort(inbox); left; left = receiveMessageOnPort(inbox)) emit(left.message)
+      for (let left = receiveMessageOnPort(inbox); left; left = receiveMessageOnPort(inbox)) receive(left.message)
       if (failure) throw Object.assign(new Error(), failure)
     } catch (error) {
       if (!signal?.aborted) throw error

@@ -14,6 +14,8 @@ export interface MiningJob extends TokenizerOptions {
   moments?: readonly Moments[]
 }
 
+const MOST_RECORDS_HELD = 100
+
 export async function start(): Promise<void> {
   await loadTokenizer()
 }
@@ -28,7 +30,7 @@ export async function play({
   port,
 }: {
   job: SessionJob
-  port: { postMessage(record: RunRecord): void }
+  port: { postMessage(recordsAsJson: string): void }
 }): Promise<Error | undefined> {
   let failure: Error | undefined
   const fail = (error: unknown): void => {
@@ -37,15 +39,21 @@ export async function play({
   }
   const own = job.settings.strategies.filter(({ label }) => job.only?.includes(label) ?? true)
   const strategies = await Promise.all(own.map((one) => openStrategy(asChosen(one))))
+  // One message of JSON costs a fraction of what cloning each record does.
+  const unsent: RunRecord[] = []
+  const send = (): void => port.postMessage(JSON.stringify(unsent.splice(0)))
   await runSession(job, {
     strategies,
-    emit: (record) => port.postMessage(record),
+    emit(record) {
+      if (unsent.push(record) >= MOST_RECORDS_HELD || record.type !== 'probe') send()
+    },
     ask: (spec) => () => Promise.reject(new Error(`${spec} cannot be called from a worker.`)),
     stopped: () => failure !== undefined,
     fail,
     limitReplays: pLimit(1),
     limitPrompts: pLimit(1),
   }).catch(fail)
+  send()
   await closeStrategies(strategies)
   return failure
 }
