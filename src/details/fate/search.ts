@@ -1,5 +1,5 @@
 import { FATES, type Fate } from './fate.js'
-import type { SearchableText, ContextIndex } from './searchable-text.js'
+import type { ContextIndex, SearchableText } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
 
 /** Sentences of one block that are read together, the main one first. */
