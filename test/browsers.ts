@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { chromium, firefox } from 'playwright-core'
 import { afterAll, expect, it, onTestFinished } from 'vitest'
 
+// Each browser is found on PATH, or in the variable CHROMIUM or FIREFOX.
 function onPath(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter)
   return folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync)

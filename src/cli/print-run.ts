@@ -7,6 +7,7 @@ import type { RunPlan } from '../run/plan-run.js'
 import { whyUnjudged } from '../scoring/summarize-run.js'
 import { budgetOf } from '../store/arm.js'
 import { forSharing } from '../store/for-sharing.js'
+import { shellWord } from '../text/shell-word.js'
 import { EXIT, print, printError, printReport } from './output.js'
 import { commandLine, howToResume, warn } from './terminal.js'
 
@@ -29,7 +30,7 @@ export async function printRuns(
     const miss = lost.find((row) => budgetOf(row).kind === 'recorded') ?? lost[0] ?? run.rows.find((row) => row.miss)
     printReport(runText(run, verbose))
     print('', `Results: ${run.dir} (summary.csv, sessions.csv, probes.csv)`)
-    print(`Next:    open ${join(run.dir, 'report.html')}`)
+    print(`Next:    open ${shellWord(join(run.dir, 'report.html'))}`)
     if (miss) print(`         ${commandLine('explain', run.dir, miss.session, miss.probe)}`)
     if (!verbose) print(`         ${commandLine('report', run.dir)} --verbose`)
     if (run.rows.some((row) => budgetOf(row).kind === 'recorded'))
@@ -48,10 +49,11 @@ export async function printRuns(
 /** It names the command, since `report` prints this too and has no `--resume`. */
 function howToResumeBench(runs: readonly FinishedRun[], out: string): string[] {
   const shards = runs.flatMap(({ manifest }) => manifest.incompleteShards ?? [])
-  if (shards.length === 0) return [`To go on, give the run's "bench" command again with: --resume --out ${out}`]
+  if (shards.length === 0)
+    return [`To go on, give the run's "bench" command again with: --resume --out ${shellWord(out)}`]
   return [
     'To go on, give the "bench" command of each incomplete shard again, and then merge into a new folder:',
-    ...shards.map(({ dir, index, count }) => `  --shard ${index}/${count} --resume --out ${dir}`),
+    ...shards.map(({ dir, index, count }) => `  --shard ${index}/${count} --resume --out ${shellWord(dir)}`),
   ]
 }
 

@@ -16,7 +16,7 @@ export function warn(message: string): void {
 }
 
 export function howToResume(out: string): string {
-  return `To go on, give the same command with: --resume --out ${out}`
+  return `To go on, give the same command with: --resume --out ${shellWord(out)}`
 }
 
 /** Runs long work with a progress bar on a terminal, warnings on standard error, and Ctrl-C as a resumable stop. */

@@ -70,8 +70,9 @@ function neverCompacted({ manifest, sessions }: Run): string[] {
     without > 0 &&
       `In ${count(without)} of ${plural(sessions.length, 'session')} the agent never compacted, or left no readable summary. Only the simulated windows cover those.`,
     longest > 0 &&
+      manifest.arms.some(({ window }) => window) &&
       longest + outputReserve <= Math.min(...windows) &&
-      `Every session fits in the window (the longest has ${count(longest)} tokens), so nothing had to be left out. Lower --window.`,
+      `Every session is shorter than the window (the longest has ${count(longest)} tokens), so a strategy need leave nothing out. Lower --window.`,
   ].filter((note) => typeof note === 'string')
 }
 

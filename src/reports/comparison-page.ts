@@ -48,11 +48,7 @@ export function comparisonHtml(
       caption: 'The largest fall comes first. Small kinds swing widely by chance.',
       body: [partsTable(arm, limits.margin)],
     }
-    return [
-      { lines: [whatMovedIn(arm), arm.reason] },
-      notJudged(arm),
-      { beside: [[kinds], [causesSection(sides, (text) => ({ text }))]] },
-    ]
+    return [{ lines: [whatMovedIn(arm), arm.reason] }, notJudged(arm), kinds, causesSection(sides, String)]
   }
   const views = arms.map((arm) => ({ id: viewId(arm), name: excerptAround(armName(arm), 60) }))
   const finders = arms.map(moveFinder)

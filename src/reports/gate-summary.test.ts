@@ -31,3 +31,9 @@ it('takes examples from different sessions, and counts a detail once', () => {
     '    - The port is 81.  [b p5]',
   ])
 })
+
+it('names every kind that was dropped, however many there are', () => {
+  const kinds = [...'abcdefghi']
+  const lost = kinds.map((kind) => ({ session: 's', kind, statement: `Of ${kind}.`, probe: kind }))
+  expect(toText(whatIsDropped(lost, 'What it drops')).match(/\w(?=: 1 detail)/g)).toEqual(kinds)
+})

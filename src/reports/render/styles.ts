@@ -60,7 +60,6 @@ small { font-size: .75rem; font-weight: 400 }
 .beside { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); gap: 0 2.5rem }
 .beside:has(> :nth-child(3):last-child):not(dialog *) { grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: 0 1rem }
 .beside > * { min-width: 0 }
-.beside td small { display: block } .beside .range { width: 5rem }
 td > span:has(+ svg) { display: inline-block; vertical-align: middle }
 .chart { width: 100%; max-width: 34rem; height: auto; overflow: visible }
 .narrow { display: none }
@@ -68,6 +67,7 @@ td > span:has(+ svg) { display: inline-block; vertical-align: middle }
 .name, .interval { white-space: nowrap }
 .scroll { overflow-x: auto; background: linear-gradient(var(--page) 0 0) right / 1.5rem 100% no-repeat local,
   linear-gradient(to left, #8886, transparent) right / 1rem 100% no-repeat scroll }
+.scroll + .scroll { margin-top: 1.25rem }
 table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
 th, td { padding: .42rem .6rem; text-align: right; border-bottom: 1px solid var(--rule); white-space: nowrap }
 th { font-weight: 600 }
