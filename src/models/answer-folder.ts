@@ -1,13 +1,14 @@
 // `files:DIR`, a model with no endpoint: each call is a file, and someone writes the reply beside it.
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { groupBy } from '../support/collections.js'
 import { makePrivateFolder, readText, writing } from '../support/files.js'
 import { count, plural } from '../text/figures.js'
 import { type CountTokens, cutToTokens } from '../text/tokenizer.js'
+import { answerIn } from './answer-text.js'
 import { type ModelRequest, NO_USAGE, type Reply, RunStopped, requestHash } from './model.js'
-import { withoutThoughts } from './providers/completion.js'
 
+const MOST_BYTES = 1_000_000
 const WORDS_A_TOKEN = 0.55
 const CHARACTERS_A_TOKEN = 3.3
 
@@ -25,6 +26,7 @@ export function readAnswer(folder: string, request: ModelRequest, countTokens: C
   const file = join(folder, `${key}.reply.md`)
   if (!existsSync(file)) return { folder, key }
   const unusable = (fault: string): WaitingRequest => ({ folder, key, fault })
+  if (statSync(file).size > MOST_BYTES) return unusable('it is over 1 MB long')
   let written: string
   try {
     written = readText(file, 'the reply').replaceAll('\r\n', '\n').trim()
@@ -33,7 +35,7 @@ export function readAnswer(folder: string, request: ModelRequest, countTokens: C
   }
   if (!written) return unusable('it is empty')
   if (written.includes(marker('BEGIN', 'MESSAGE', key))) return unusable('it is a copy of the request')
-  const whole = withoutThoughts(written).trim()
+  const whole = answerIn(written)
   if (!whole) return unusable('it holds reasoning or a tool call, and no answer')
   if (request.replyWasUnreadable) return unusable('it is not in the form that the request asks for')
   const text = cutToTokens(whole, request.maxTokens, countTokens).trim()

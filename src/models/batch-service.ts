@@ -1,14 +1,115 @@
+import { appendFileSync, createReadStream, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import type Anthropic from '@anthropic-ai/sdk'
-import { WriteFailed } from '../support/files.js'
+import { InputError, messageOf } from '../support/errors.js'
+import { makePrivateFolder, WriteFailed, writeWholeFile, writing } from '../support/files.js'
 import { loadTokenizer } from '../text/tokenizer.js'
-import { heldToAllowance } from './arriving-reply.js'
-import type { BatchFolder, BatchRecord } from './batch-folder.js'
-import type { CallContext, Prompt } from './call.js'
+import type { Call, Prompt } from './call.js'
+import { backOffMs, diagnose, type ServiceError, withRetries } from './faults.js'
 import { CallFailed, RunStopped } from './model.js'
+import type { CallContext } from './outcomes.js'
 import { messageParams, openAnthropicSdk, readMessage } from './providers/anthropic.js'
-import { diagnose, type ServiceError } from './providers/diagnose.js'
+import { heldToAllowance } from './providers/completion.js'
 import type { Endpoint } from './providers/endpoint.js'
-import { backOffMs, withRetries } from './stops-and-retries.js'
+
+/** Written before a batch is created, and again once its id is known. */
+export interface BatchRecord {
+  /** Ours. It begins each request's `custom_id`, which is the only way to know the batch again without its id. */
+  name: string
+  spec: string
+  intendedAt: number
+  calls: Call[]
+  id?: string
+}
+
+export interface SpooledCall {
+  spec: string
+  call: Call
+  prompt: Prompt
+}
+
+/** The files that let batches outlive the process, and deferred prompts stay out of memory. */
+export class BatchFolder {
+  readonly #folder: string
+  readonly #spool: string
+  #spooling = false
+
+  constructor(runDir: string) {
+    this.#folder = join(runDir, '.bothways-batches')
+    this.#spool = join(this.#folder, 'spool.jsonl')
+  }
+
+  spool(entry: SpooledCall): void {
+    if (!this.#spooling) {
+      writing(this.#folder, () => makePrivateFolder(this.#folder))
+      rmSync(this.#spool, { force: true })
+      this.#spooling = true
+    }
+    // Readline also ends a line at these two separators in some versions of Node.
+    const line = JSON.stringify(entry).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')
+    writing(this.#spool, () => appendFileSync(this.#spool, `${line}\n`))
+  }
+
+  async *spooled(): AsyncGenerator<SpooledCall & { bytes: number }> {
+    const input = createReadStream(this.#spool)
+    try {
+      for await (const line of createInterface({ input })) yield { ...JSON.parse(line), bytes: Buffer.byteLength(line) }
+    } finally {
+      input.destroy()
+    }
+  }
+
+  /** Drops the spool, and the folder too unless a batch is still to be collected. */
+  tidy(): void {
+    this.#spooling = false
+    rmSync(this.#recordFiles().length > 0 ? this.#spool : this.#folder, { recursive: true, force: true })
+  }
+
+  records(): BatchRecord[] {
+    return this.#recordFiles().map((path) => {
+      try {
+        return JSON.parse(readFileSync(path, 'utf8'))
+      } catch (error) {
+        throw new InputError(`${path} is damaged (${messageOf(error)}). Delete it to send that batch's calls again.`)
+      }
+    })
+  }
+
+  pathOf({ name }: BatchRecord): string {
+    return join(this.#folder, `${name}.json`)
+  }
+
+  save(record: BatchRecord): void {
+    writeWholeFile(this.pathOf(record), JSON.stringify(record), { flush: true })
+  }
+
+  remove(record: BatchRecord): void {
+    rmSync(this.pathOf(record), { force: true })
+    rmSync(this.#chargedPath(record), { force: true })
+  }
+
+  /** The keys whose cost has been reported, so that a download that begins again counts none twice. */
+  charged(record: BatchRecord): Set<string> {
+    const path = this.#chargedPath(record)
+    return new Set(existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [])
+  }
+
+  markCharged(record: BatchRecord, key: string): void {
+    const path = this.#chargedPath(record)
+    // A line that a full disk cut short must not swallow this one.
+    writing(path, () => appendFileSync(path, `\n${key}\n`))
+  }
+
+  #chargedPath({ name }: BatchRecord): string {
+    return join(this.#folder, `${name}.charged`)
+  }
+
+  #recordFiles(): string[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : []
+    return names.filter((name) => name.endsWith('.json')).map((name) => join(this.#folder, name))
+  }
+}
 
 const CLOCK_SKEW_MS = 15 * 60_000
 

@@ -2,11 +2,16 @@ import { randomUUID } from 'node:crypto'
 import type { ModelSettings } from '../settings/model-settings.js'
 import { memoize, sum } from '../support/collections.js'
 import { WriteFailed } from '../support/files.js'
-import { BatchFolder, type BatchRecord, type SpooledCall } from './batch-folder.js'
-import { type BatchService, openBatchService } from './batch-service.js'
-import type { CallContext } from './call.js'
+import {
+  BatchFolder,
+  type BatchRecord,
+  type BatchService,
+  openBatchService,
+  type SpooledCall,
+} from './batch-service.js'
 import { type Call, promptOf, worstCost } from './call.js'
 import { CallFailed, type ModelRequest, RunStopped } from './model.js'
+import type { CallContext } from './outcomes.js'
 import { type Endpoint, resolveEndpoint } from './providers/endpoint.js'
 
 // The service takes 256 MB, but a batch is held in memory several times over while it is sent.

@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto'
-import type { ModelRequest, ModelRole, Spend, Usage } from './model.js'
-import type { Outcomes } from './outcomes.js'
+import type { ModelRequest, ModelRole, Reply, Spend, Usage } from './model.js'
 import { costOf } from './prices.js'
 import type { Endpoint } from './providers/endpoint.js'
-import type { SpendCap } from './spend-cap.js'
-import type { StopSwitch } from './stops-and-retries.js'
+import { statesSize } from './summary-text.js'
 
 // Claude's tokenizer, for one, counts markedly more than ours.
 const OTHER_TOKENIZERS = 1.5
@@ -20,16 +18,6 @@ export interface Call {
   maxTokens: number
   /** That room, where it is more than the model's settings give. */
   thinkingTokens?: number
-}
-
-/** What all of a run's calls share, whether they go directly or in a batch. */
-export interface CallContext {
-  outcomes: Outcomes
-  cap: SpendCap
-  stops: StopSwitch
-  retries: number
-  timeoutMs: number
-  warn(message: string): void
 }
 
 export interface Prompt {
@@ -61,7 +49,7 @@ export function promptOf({ maxTokens }: Call, { system, text, messages }: ModelR
   return { system: mend(system), text: mend(text), maxTokens, ...conversation }
 }
 
-export function plainUsage(input: number, output: number): Usage {
+function plainUsage(input: number, output: number): Usage {
   return { input, cacheRead: 0, cacheWrite: 0, output }
 }
 
@@ -79,4 +67,27 @@ export function spendOf({ spec, settings }: Endpoint, { role }: Call, usage: Usa
 export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean, output = call.maxTokens): number {
   const usage = plainUsage(Math.ceil(call.promptTokens * OTHER_TOKENIZERS), output)
   return costOf(spec, settings, usage, batched) ?? 0
+}
+
+/** Where a request states no size. Real agents' summaries take about 3,000 tokens. */
+export const ASSUMED_REPLY_TOKENS: Record<ModelRole, number> = {
+  summarizer: 3000,
+  reader: 20,
+  judge: 40,
+  'probe-writer': 300,
+}
+
+// Each is one token, of 4.5 characters on average with its space.
+const WORDS = (
+  'the and for was but not all new old day way end set run use top ' +
+  'with from that then plan work step note time part made kept next more some case'
+).split(' ')
+
+/** Filler for an estimate. It differs with the request, so that calls built on it are as distinct as real ones. */
+export function assumedReply(key: string, role: ModelRole, request: ModelRequest): Reply {
+  const { maxTokens, promptTokens } = request
+  const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(ASSUMED_REPLY_TOKENS[role], maxTokens))
+  const picks = createHash('shake256', { outputLength: tokens }).update(key).digest()
+  const text = Array.from(picks, (pick) => WORDS[pick % WORDS.length]).join(' ')
+  return { text, usage: plainUsage(promptTokens, tokens) }
 }

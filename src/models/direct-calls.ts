@@ -1,12 +1,11 @@
 import pLimit from 'p-limit'
 import { memoize } from '../support/collections.js'
-import type { Call, CallContext } from './call.js'
+import type { Call } from './call.js'
+import { PassingFault, withRetries } from './faults.js'
 import { CallFailed, type ModelRequest, type Reply } from './model.js'
 import { ModelConnection } from './model-connection.js'
-import { replyOrThrow } from './outcomes.js'
-import { PassingFault } from './providers/diagnose.js'
+import { type CallContext, replyOrThrow } from './outcomes.js'
 import type { Endpoint } from './providers/endpoint.js'
-import { withRetries } from './stops-and-retries.js'
 
 const FEWEST_FAILURES_TO_GIVE_UP = 8
 

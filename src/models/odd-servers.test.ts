@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { event, streamParts } from '../../test/loopback-protocols.js'
+import { startServer } from '../../test/loopback-server.js'
 import { CLAUDE, inTurn, LOCAL, outcomeOf, request, setUp } from '../../test/models-fixture.js'
 import { sum } from '../support/collections.js'
 
@@ -62,6 +63,68 @@ describe.each([CLAUDE, LOCAL])('%s', (spec) => {
     expect([server.requests.length, spends.length, replies[0].cut]).toEqual([1, 1, true])
     expect(replies[0].text.length).toBeLessThan(600)
   })
+
+  it('is asked one call at a time under a cap while it answers whole', async () => {
+    const { server, open } = await setUp({ ...inTurn({ fault: 'whole' }), delayMs: 20 })
+    const models = open({ maxCost: 1, settings: { [spec]: { price: { input: 1, output: 1 } } } })
+    await Promise.all([...'abcd'].map((text) => models.ask(spec, 'reader')(request(text))))
+    expect(server.load.mostAtOnce).toBe(1)
+  })
+
+  it('is given up, and billed, when one response has no end', async () => {
+    const endless = {
+      async raw(response) {
+        response.writeHead(200, { 'content-type': 'application/json' }).write('{"text": "')
+        while (!response.destroyed) await new Promise((sent) => response.write('a'.repeat(1e6), sent))
+      },
+    }
+    const { server, open, spends } = await setUp(inTurn(endless))
+    const { fault } = await outcomeOf(open().ask(spec, 'reader')(request()))
+    expect([fault, server.requests.length, spends[0].usage.output > 2e6]).toEqual(['service', 1, true])
+  })
+
+  // Our count is 4,000, as for a log. A context of 3,072 leaves a count that another tokenizer might have given.
+  const log = (digit) => request(digit.repeat(9200), { promptTokens: 4000 })
+
+  it('is found out when it drops part of a prompt, and that reply is not kept', async () => {
+    let context = 3072
+    const { open } = await setUp({ countTokens: (text) => Math.min(context, Math.ceil(text.length / 2.3)) })
+    expect((await outcomeOf(open().ask(spec, 'summarizer')(log('1')))).fault).toBe('truncated')
+    expect((await outcomeOf(open({ cacheOnly: true }).ask(spec, 'summarizer')(log('1')))).fault).toBe('cache-miss')
+    context = 8192
+    expect((await open().ask(spec, 'summarizer')(log('1'))).usage.input).toBeGreaterThan(3990)
+  })
+
+  it('is checked once when it only counts low', async () => {
+    const { server, open, spends } = await setUp({ countTokens: (text) => Math.ceil(text.length / 3) })
+    const ask = open().ask(spec, 'summarizer')
+    for (const digit of '123') await ask(log(digit))
+    expect([server.requests.length, spends.length]).toEqual([4, 4])
+  })
+
+  it.each([undefined, 'OTHER_KEY'])(
+    "at another address gets none of the usual server's secrets (%s)",
+    async (apiKeyEnv) => {
+      const { server, open } = await setUp()
+      const other = await startServer()
+      const prefix = protocol.toUpperCase()
+      vi.stubEnv(`${prefix}_API_KEY`, 'usual-key')
+      vi.stubEnv(`${prefix}_CUSTOM_HEADERS`, 'X-Gateway: usual-header\nauthorization: Bearer usual-token')
+      vi.stubEnv('OPENAI_ORG_ID', 'usual-organization')
+      vi.stubEnv('OTHER_KEY', 'other-key')
+      const baseUrl = other.url + (spec === LOCAL ? '/v1' : '')
+      await open({ settings: { [spec]: { baseUrl, apiKeyEnv } } })
+        .ask(
+          spec,
+          'reader',
+        )(request())
+        .finally(() => other.close())
+      const sent = JSON.stringify(other.requests[0].headers)
+      expect([sent.includes('usual'), sent.includes('other-key')]).toEqual([false, Boolean(apiKeyEnv)])
+      await open().ask(spec, 'reader')(request())
+      expect(server.requests[0].headers['x-gateway']).toBe('usual-header')
+    },
+  )
 
   it('is read and billed when it answers whole', async () => {
     const { open, spends } = await setUp(inTurn({ fault: 'whole', text: '5433', reasoning: 'Hmm.' }))

@@ -150,9 +150,9 @@ describe('an estimate', () => {
     )
     expect(again.text).toBe(a.text)
     expect(b.text).not.toBe(a.text)
-    expect((await loadTokenizer())(a.text)).toBe(800)
-    expect(a.text.length / 800).toBeCloseTo(4.5, 0)
-    expect(spends.map(({ usd }) => usd)).toEqual([0.01, 0.01])
+    expect((await loadTokenizer())(a.text)).toBe(1200)
+    expect(a.text.length / 1200).toBeCloseTo(4.5, 0)
+    expect(spends.map(({ usd }) => usd)).toEqual([0.012, 0.012])
     expect([server.requests, files()]).toEqual([[], []])
   })
 

@@ -6,9 +6,9 @@ import { InputError } from '../support/errors.js'
 import { loadTokenizer } from '../text/tokenizer.js'
 import { readAnswer, type WaitingRequest, writeRequest } from './answer-folder.js'
 import { batchedCalls } from './batched-calls.js'
-import type { CallContext } from './call.js'
-import { describeCall, spendOf } from './call.js'
+import { assumedReply, describeCall, spendOf } from './call.js'
 import { directCalls } from './direct-calls.js'
+import { StopSwitch } from './faults.js'
 import {
   type Ask,
   CallDeferred,
@@ -19,18 +19,16 @@ import {
   requestHash,
   type Spend,
 } from './model.js'
-import { Outcomes, replyOrThrow } from './outcomes.js'
+import { LONGEST_TIMER_MS } from './model-connection.js'
+import { type CallContext, Outcomes, replyOrThrow } from './outcomes.js'
 import { priceOf } from './prices.js'
-import { type Endpoint, requireKey, resolveEndpoint } from './providers/endpoint.js'
-import { PROVIDERS } from './providers/spec.js'
+import { type Endpoint, PROVIDERS, requireKey, resolveEndpoint } from './providers/endpoint.js'
 import { Recording } from './recording.js'
 import { ReplyStore } from './reply-store.js'
-import { assumedReply, SpendCap } from './spend-cap.js'
-import { StopSwitch } from './stops-and-retries.js'
+import { SpendCap } from './spend-cap.js'
 
 // It is deleted whole, so its name must be none that a user's own folder could have.
 const PRIVATE_REPLIES = '.bothways-replies'
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export interface ModelsOptions {
   /** By SPEC. */

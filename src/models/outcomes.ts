@@ -1,12 +1,23 @@
 import { memoize } from '../support/collections.js'
 import { isBadPath, WriteFailed } from '../support/files.js'
 import { type Call, spendOf } from './call.js'
+import type { StopSwitch } from './faults.js'
+import { PassingFault } from './faults.js'
 import { CallFailed, type Reply, type Spend } from './model.js'
 import { answerOf, CHARACTERS_A_TOKEN, type Completion, readCompletion, usageOf } from './providers/completion.js'
-import { PassingFault } from './providers/diagnose.js'
 import type { Endpoint } from './providers/endpoint.js'
 import type { ReplyStore } from './reply-store.js'
-import type { StopSwitch } from './stops-and-retries.js'
+import type { SpendCap } from './spend-cap.js'
+
+/** What all of a run's calls share, whether they go directly or in a batch. */
+export interface CallContext {
+  outcomes: Outcomes
+  cap: SpendCap
+  stops: StopSwitch
+  retries: number
+  timeoutMs: number
+  warn(message: string): void
+}
 
 const USUAL_ROOM = 4000
 const ROOMS = [USUAL_ROOM, 16_000]

@@ -3,10 +3,10 @@ import type { ModelSettings, Price } from '../settings/model-settings.js'
 import { memoize } from '../support/collections.js'
 import { requirePackage } from '../support/this-package.js'
 import type { Usage } from './model.js'
-import { baseUrlOf, PROVIDERS, splitSpec } from './providers/spec.js'
+import { baseUrlOf, PROVIDERS, splitSpec } from './providers/endpoint.js'
 
-/** That of the pinned table. */
-export const PRICES_DATED = '2026-12'
+/** When the pinned version of the table was published. */
+export const PRICES_DATED = '2026-10'
 
 const ratesOf = memoize((vendor: string) =>
   memoize((model: string) => {

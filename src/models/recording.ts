@@ -14,7 +14,7 @@ import {
   requestHash,
   type Usage,
 } from './model.js'
-import { splitSpec } from './providers/spec.js'
+import { splitSpec } from './providers/endpoint.js'
 
 const VERSION = 1
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { makeOwnFolder, makePrivateFolder, writeWholeFile, writing } from '../support/files.js'
+import { answerIn } from './answer-text.js'
 import type { Reply } from './model.js'
 
 const VERSION = 1
@@ -37,7 +38,10 @@ export class ReplyStore {
       const entry: Entry = JSON.parse(readFileSync(path, 'utf8'))
       if (entry.version !== VERSION || entry.key !== key || !isWhole(entry.reply)) return undefined
       if (!entry.verbatim && entry.reply.text.replace(QUOTED, '').includes(GARBLED)) return undefined
-      return this.#writer && entry.writer === this.#writer ? undefined : entry.reply
+      if (this.#writer && entry.writer === this.#writer) return undefined
+      // Earlier releases stored scratch text and tool calls with the answer.
+      const text = answerIn(entry.reply.text, { reasoned: true, cut: entry.reply.cut })
+      return text ? { ...entry.reply, text } : undefined
     } catch {
       return undefined
     }

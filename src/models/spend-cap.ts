@@ -1,7 +1,4 @@
-import { createHash } from 'node:crypto'
-import { plainUsage } from './call.js'
-import { type ModelRequest, type ModelRole, type Reply, RunStopped } from './model.js'
-import { statesSize } from './summary-text.js'
+import { RunStopped } from './model.js'
 
 export interface Reservation {
   /** Raises it to this much, if there is room at once. */
@@ -63,27 +60,4 @@ export class SpendCap {
       `The next call could cost $${usd.toFixed(4)}, and $${this.spent.toFixed(4)} of --max-cost ${this.cap} is spent. Continue with --resume and a higher --max-cost.`,
     )
   }
-}
-
-/** Where a request states no size. Real agents' summaries take about 3,000 tokens. */
-export const ASSUMED_REPLY_TOKENS: Record<ModelRole, number> = {
-  summarizer: 3000,
-  reader: 20,
-  judge: 40,
-  'probe-writer': 300,
-}
-
-// Each is one token, of 4.5 characters on average with its space.
-const WORDS = (
-  'the and for was but not all new old day way end set run use top ' +
-  'with from that then plan work step note time part made kept next more some case'
-).split(' ')
-
-/** Filler for an estimate. It differs with the request, so that calls built on it are as distinct as real ones. */
-export function assumedReply(key: string, role: ModelRole, request: ModelRequest): Reply {
-  const { maxTokens, promptTokens } = request
-  const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(ASSUMED_REPLY_TOKENS[role], maxTokens))
-  const picks = createHash('shake256', { outputLength: tokens }).update(key).digest()
-  const text = Array.from(picks, (pick) => WORDS[pick % WORDS.length]).join(' ')
-  return { text, usage: plainUsage(promptTokens, tokens) }
 }

@@ -1,4 +1,4 @@
-import { isRemote } from '../models/providers/spec.js'
+import { isRemote } from '../models/providers/endpoint.js'
 import { findSecrets } from '../privacy/secrets.js'
 import { InputError } from '../support/errors.js'
 import type { CallOptions, DataOptions } from './options.js'

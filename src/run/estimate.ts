@@ -1,5 +1,5 @@
+import { ASSUMED_REPLY_TOKENS } from '../models/call.js'
 import type { Spend } from '../models/model.js'
-import { ASSUMED_REPLY_TOKENS } from '../models/spend-cap.js'
 import { addCharges } from '../store/costs.js'
 import { holdsRun } from '../store/manifest.js'
 import { resumedManifest } from '../store/resumed-manifest.js'

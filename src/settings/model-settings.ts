@@ -35,7 +35,7 @@ export interface Price {
 /** What the config can say of one model. */
 export interface ModelSettings {
   baseUrl?: string
-  /** The variable that holds its key, in place of the SDK's usual one. */
+  /** The variable that holds its key. The provider's usual one serves only the usual server. */
   apiKeyEnv?: string
   /** For `openai:` models only. */
   temperature?: number

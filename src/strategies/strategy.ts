@@ -1,4 +1,4 @@
-import type { SummaryRequest } from '../models/endpoint/summary-request.js'
+import type { SummaryRequest } from '../models/summary-text.js'
 import type { StrategyParameters } from '../settings/strategy-settings.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import type { Item, Turn } from '../turns/turn.js'

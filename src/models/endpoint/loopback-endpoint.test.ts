@@ -63,6 +63,11 @@ it("answers OpenAI's Responses API, streamed or not", async () => {
       await responses.create({ model: 'm', input: 'Hello' }),
     ]
   })
+  for (const { usage } of replies)
+    expect(usage).toMatchObject({
+      input_tokens_details: { cached_tokens: 0 },
+      output_tokens_details: { reasoning_tokens: 0 },
+    })
   for (const { output, usage } of replies)
     expect([output[0].content[0].text, usage.output_tokens]).toEqual(['Port 7412 — ü\n\nDone.', 20])
   expect(asked).toEqual([conversation, { system: '', text: 'Hello' }])

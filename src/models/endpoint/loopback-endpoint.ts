@@ -7,9 +7,8 @@ import { buffer, json } from 'node:stream/consumers'
 import { messageOf } from '../../support/errors.js'
 import { fieldsOf } from '../../support/fields.js'
 import type { CountTokens } from '../../text/tokenizer.js'
-import { anthropicMessages, chatCompletions } from './protocols.js'
-import { responses } from './responses.js'
-import type { SummaryRequest } from './summary-request.js'
+import type { SummaryRequest } from '../summary-text.js'
+import { anthropicMessages, chatCompletions, responses } from './protocols.js'
 
 const HOST = '127.0.0.1'
 const LONGEST_REQUEST_BYTES = 32 * 2 ** 20

@@ -1,27 +1,14 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Prompt } from '../call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, type Completion, type Stop, wholeReply } from './completion.js'
+import { BrokenStream, type Client, conversationOf, readContent, wholeReply } from './client.js'
+import type { Completion, Stop } from './completion.js'
 import type { Endpoint } from './endpoint.js'
-import { conversationOf, readContent } from './request-content.js'
-import type { Provider } from './spec.js'
 
 const STOPS: Partial<Record<Anthropic.StopReason, Stop>> = {
   max_tokens: 'cut',
   refusal: 'refusal',
   model_context_window_exceeded: 'overflow',
-}
-
-export const anthropic: Provider = {
-  baseUrl: 'https://api.anthropic.com',
-  baseUrlEnv: 'ANTHROPIC_BASE_URL',
-  keyEnvs: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-  selfHosted: false,
-  takesTemperature: false,
-  thinking: { models: /^claude-[a-z]+-([5-9]|\d\d)(-|$)/, effort: 'low' },
-  hasMessageBatches: true,
-  priceList: 'anthropic',
-  openClient,
 }
 
 export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Promise<Anthropic> {
@@ -39,7 +26,7 @@ export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Pro
   })
 }
 
-async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> {
+export async function openAnthropicClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const sdk = await openAnthropicSdk(endpoint, timeout)
   return async (prompt, { fetch, signal, onDelta, onUsage, onHiddenReasoning }) => {
     const { data: stream, response } = await sdk

@@ -23,8 +23,36 @@ it.each([
     'The template has:\n```\n</think>\n```\nNext: tests.',
   ].map((text) => [text, text]),
   ['It splits at `</think>`.', 'It splits at `</think>`.'],
+  ['Let me think.\n<analysis>5432?</analysis>\n5433', 'Let me think.\n\n5433'],
+  ['5433\n<ANALYSIS>\nOr 5432.\n</analysis>', '5433'],
+  ['[THINK]5432?[/THINK]5433', '5433'],
+  ['<|start|>assistant<|channel|>final<|message|>5433<|return|>', '5433'],
+  [`${'Done. '.repeat(40)}\n<tool_call>{"name": "read"}</tool_call>`, 'Done. '.repeat(40).trim()],
+  ...[
+    'analysisId',
+    'The prompt asks for <analysis> tags, then </analysis>.',
+    'Tags:\n<analysis> holds scratch text.',
+    'It sent:\n```\n<tool_call>{}</tool_call>\n```',
+    'It prints "<|channel|>final<|message|>" first.',
+  ].map((text) => [text, text]),
 ])('reads %j as %j', (text, expected) => {
   expect(read(text)).toMatchObject({ text: expected })
+})
+
+it.each([
+  '<analysis>It is 5433',
+  '<|channel|>analysis<|message|>It is 5433.<|end|>',
+  'analysisWe need the file.assistantcommentary to=functions.read json{}',
+  'Let me read the file.<tool_call>{"name": "read"}</tool_call>',
+  '<function_calls>\n<invoke name="read">',
+  '[TOOL_CALLS]read{"path": "a"}',
+])('finds no answer in %j', (text) => {
+  expect(read(text).fault).toBe('empty')
+})
+
+// Quadratic work on any of these would outlast the test's time-out.
+it.each([' ', '"x.</think>', '.<analysis>', '<think></think>', '`'])('reads a reply that is stuck on %j', (piece) => {
+  expect(read(`5433.${piece.repeat(400_000)}x`).text).toMatch(/x$/)
 })
 
 it.each([

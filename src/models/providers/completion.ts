@@ -1,26 +1,7 @@
-import type { Call, Prompt } from '../call.js'
+import type { CountTokens } from '../../text/tokenizer.js'
+import { answerIn } from '../answer-text.js'
+import type { Call } from '../call.js'
 import { CallFailed, type Reply, type Usage } from '../model.js'
-
-const LEADING_THOUGHTS = /^(\s*<(think|thinking|reasoning)>[\s\S]*?(<\/\2>|$))+/i
-/** As models write it: opening a line or hard on a sentence's end, and with no space before what follows on that line. */
-const END_OF_THOUGHTS = /(?<=^[ \t]*|[.!?。])<\/think>(?=[ \t]*$|[\p{L}\p{N}{[*#])/gmu
-
-/** The text without the reasoning that some servers leave at its start. `reasoned`: this one sent it apart. */
-export function withoutThoughts(text: string, reasoned = false): string {
-  // Some chat templates put the opening tag in the prompt.
-  for (const end of reasoned ? [] : text.matchAll(END_OF_THOUGHTS)) {
-    const before = text.slice(0, end.index)
-    if (before.includes('<think>')) break
-    if (!endsInQuotation(before)) return text.slice(end.index + end[0].length)
-  }
-  return text.replace(LEADING_THOUGHTS, '')
-}
-
-function endsInQuotation(text: string): boolean {
-  const isOpen = (within: string, mark: string): boolean => within.split(mark).length % 2 === 0
-  const line = text.slice(text.lastIndexOf('\n') + 1)
-  return isOpen(text, '```') || isOpen(line, '`') || isOpen(line, '"')
-}
 
 export const CHARACTERS_A_TOKEN = 4
 
@@ -34,6 +15,8 @@ export interface Completion {
   stop: Stop
   /** The server let it run past its allowance, and we cut it. */
   overran?: boolean
+  /** A second call showed that the server had dropped some of the prompt. */
+  truncated?: boolean
   usage: Partial<Usage>
 }
 
@@ -41,43 +24,6 @@ export interface Completion {
 export interface Delta {
   text?: string
   reasoning?: string
-}
-
-/** Where a client reports what arrives. */
-export interface Listener {
-  /** For the request, so that the bytes which the SDK swallows are seen too. */
-  fetch: typeof fetch
-  signal: AbortSignal
-  /** Throws once the stream is to be given up. */
-  onDelta(delta: Delta): void
-  onUsage(usage: Partial<Usage>): void
-  /** For reasoning that the service does not show. */
-  onHiddenReasoning(): void
-}
-
-/** Makes one attempt at one call, and says how the reply ended. */
-export type Client = (prompt: Prompt, listener: Listener) => Promise<Stop>
-
-export class BrokenStream extends Error {
-  override readonly name = 'BrokenStream'
-
-  constructor(response: Response) {
-    const type = response.headers.get('content-type') ?? 'untyped content'
-    super(
-      type.includes('event-stream')
-        ? 'the stream ended before the reply did'
-        : `the server answered with ${type}, not a stream; check the base URL`,
-    )
-  }
-}
-
-/** Some servers and proxies answer a request for a stream with the whole reply, and bill it like any other. */
-export async function wholeReply<T extends object>(response: Response, field: keyof T): Promise<T | undefined> {
-  if (!response.headers.get('content-type')?.includes('application/json')) return undefined
-  const body = (await response.json()) as T & { error?: unknown }
-  if (Array.isArray(body?.[field])) return body
-  if (!body?.error) throw new BrokenStream(response)
-  throw Object.assign(new Error(JSON.stringify(body.error)), { error: body.error })
 }
 
 export function usageOf(call: Call, { usage, text }: Pick<Completion, 'usage' | 'text'>): Usage {
@@ -89,8 +35,8 @@ export function usageOf(call: Call, { usage, text }: Pick<Completion, 'usage' | 
   }
 }
 
-export function answerOf({ text, reasoned }: Completion): string {
-  return withoutThoughts(text, reasoned).trim()
+export function answerOf({ text, reasoned, stop }: Completion): string {
+  return answerIn(text, { reasoned, cut: stop === 'cut' })
 }
 
 /** The reply, or why there is none that can be used. */
@@ -99,7 +45,7 @@ export function readCompletion(spec: string, call: Call, completion: Completion)
   if (stop === 'refusal') return new CallFailed('refusal', `${spec} refused to answer.`)
   if (stop === 'overflow') return new CallFailed('overflow', `${spec} ran out of context before it finished its reply.`)
   const read = reportedPromptTokens(completion.usage)
-  if (wasTruncated(call, read)) {
+  if (completion.truncated || isFarTooFew(call, read)) {
     return new CallFailed(
       'truncated',
       `${spec} read only ${read} tokens of a prompt of about ${call.promptTokens}. Raise the server's context length (OLLAMA_CONTEXT_LENGTH for Ollama) or use a smaller --window.`,
@@ -111,15 +57,85 @@ export function readCompletion(spec: string, call: Call, completion: Completion)
     'empty',
     stop === 'cut'
       ? `${spec} used all ${call.maxTokens} tokens before it began to answer. Raise its thinkingTokens in the config.`
-      : `${spec} gave an empty reply.`,
+      : `${spec} gave ${completion.text.trim() ? 'only reasoning or a tool call, and no answer' : 'an empty reply'}.`,
   )
 }
 
-function reportedPromptTokens({ input = 0, cacheRead = 0, cacheWrite = 0 }: Partial<Usage>): number {
+export function reportedPromptTokens({ input = 0, cacheRead = 0, cacheWrite = 0 }: Partial<Usage>): number {
   return input + cacheRead + cacheWrite
 }
 
-// The count of characters is the lower bound for scripts that the server's tokenizer packs better than ours.
-function wasTruncated({ promptTokens, characters }: Call, read: number): boolean {
+/** No tokenizer explains so low a count. The characters are the bound for scripts that another packs better than ours. */
+export function isFarTooFew({ promptTokens, characters }: Call, read: number): boolean {
   return promptTokens > 256 && read > 0 && read < 0.65 * Math.min(promptTokens, characters / 3.5)
+}
+
+/** Text is counted in pieces of this length, so that how a server divides its stream changes nothing. */
+const PIECE = 256
+
+/** The length at which we cut a reply that the server has not. */
+export function mostTokensOf(allowance: number): number {
+  return 2 * allowance + 256
+}
+
+/** For a reply that came whole, in a batch. */
+export function heldToAllowance(whole: Completion, allowance: number, countTokens: CountTokens): Completion {
+  const reply = Object.assign(new ArrivingReply(allowance, countTokens), { usage: whole.usage })
+  reply.add(whole)
+  return reply.isPastAllowance ? { ...reply.cutShort(), reasoned: whole.reasoned } : whole
+}
+
+/** A reply while it streams in. The service counts the output only at the end, so we keep a count of our own. */
+export class ArrivingReply {
+  usage: Partial<Usage> = {}
+  reasoned = false
+  /** Something has come that the service will bill. */
+  began = false
+  #text = ''
+  #uncounted = ''
+  #counted = 0
+  /** How much of the text had come when the allowance ran out. */
+  #allowedLength: number | undefined
+
+  constructor(
+    private readonly allowance: number,
+    private readonly countTokens: CountTokens,
+  ) {}
+
+  /** Reasoning included. */
+  get tokens(): number {
+    return this.#counted + Math.ceil(this.#uncounted.length / CHARACTERS_A_TOKEN)
+  }
+
+  /** Well past it, since our count is not the server's. */
+  get isPastAllowance(): boolean {
+    return this.tokens > mostTokensOf(this.allowance)
+  }
+
+  add({ text = '', reasoning = '' }: Delta): void {
+    this.began = true
+    this.reasoned ||= reasoning !== ''
+    this.#text += text
+    this.#uncounted += reasoning + text
+    while (this.#uncounted.length >= PIECE) {
+      this.#counted += Math.max(this.countTokens(this.#uncounted.slice(0, PIECE)), PIECE / CHARACTERS_A_TOKEN)
+      this.#uncounted = this.#uncounted.slice(PIECE)
+      if (this.#counted >= this.allowance)
+        this.#allowedLength ??= Math.max(0, this.#text.length - this.#uncounted.length)
+    }
+  }
+
+  ended(stop: Stop): Completion {
+    const usage = { ...this.usage, output: this.usage.output || this.tokens }
+    return { text: this.#text, reasoned: this.reasoned, stop, usage }
+  }
+
+  /** For a stream that did not reach its end: about what a server that keeps to the allowance would have sent. */
+  cutShort(): Completion {
+    const text = this.#text.slice(0, this.#allowedLength).replace(/\p{Surrogate}$/u, '')
+    // A count within the allowance is from the start of the stream.
+    const counted = this.usage.output ?? 0
+    const usage = { ...this.usage, output: counted > this.allowance ? counted : Math.max(counted, this.tokens) }
+    return { text, reasoned: this.reasoned, stop: 'cut', overran: true, usage }
+  }
 }

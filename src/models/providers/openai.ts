@@ -1,10 +1,10 @@
 import type OpenAI from 'openai'
 import type { Prompt } from '../call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, type Listener, type Stop, wholeReply } from './completion.js'
+import { BrokenStream, type Client, conversationOf, type Listener, readContent, wholeReply } from './client.js'
+import type { Stop } from './completion.js'
 import type { Endpoint } from './endpoint.js'
-import { conversationOf, readContent } from './request-content.js'
-import type { Provider } from './spec.js'
+import { PROVIDERS } from './endpoint.js'
 
 type LimitField = 'max_tokens' | 'max_completion_tokens'
 /** Servers differ on where they put reasoning, and the SDK knows neither field. */
@@ -12,31 +12,20 @@ type ChatDelta = Partial<Record<'content' | 'refusal' | 'reasoning' | 'reasoning
 /** A gateway in front of Claude may pass on Anthropic's name for what the cache wrote. */
 type ChatUsage = OpenAI.CompletionUsage & { cache_creation_input_tokens?: number }
 
-/** OpenAI, and every server that speaks its chat protocol. */
-export const openai: Provider = {
-  baseUrl: 'https://api.openai.com/v1',
-  baseUrlEnv: 'OPENAI_BASE_URL',
-  keyEnvs: ['OPENAI_API_KEY'],
-  selfHosted: true,
-  takesTemperature: true,
-  thinking: { models: /^(o\d|gpt-[5-9])/, effort: undefined },
-  hasMessageBatches: false,
-  priceList: 'openai',
-  openClient,
-}
-
-async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> {
+export async function openOpenAiClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const { default: Sdk } = await import('openai')
   const sdk = new Sdk({
     // The SDK insists on a key; local servers ignore it.
     apiKey: endpoint.key ?? 'none',
     ...endpoint.urlOptions,
+    ...(!endpoint.isUsualServer && { organization: null, project: null }),
     baseURL: endpoint.baseUrl,
     maxRetries: 0,
     timeout,
     logLevel: 'off',
   })
   // Ollama ignores the newer field without a word, so it is sent only where it is known or said to be needed.
+  const { openai } = PROVIDERS
   const isOpenAi = endpoint.baseUrl === openai.baseUrl || openai.thinking.models.test(endpoint.model)
   let limitField: LimitField = isOpenAi ? 'max_completion_tokens' : 'max_tokens'
 
@@ -46,7 +35,8 @@ async function openClient(endpoint: Endpoint, timeout: number): Promise<Client> 
       return await complete(sdk, chatParams(endpoint, prompt, tried), listener)
     } catch (error) {
       if (tried !== 'max_tokens' || !(error instanceof Sdk.BadRequestError)) throw error
-      if (!/(unsupported|not supported).*max_completion_tokens/is.test(error.message)) throw error
+      if (!/unsupported|not supported/i.test(error.message) || !error.message.includes('max_completion_tokens'))
+        throw error
       limitField = 'max_completion_tokens'
       return complete(sdk, chatParams(endpoint, prompt, limitField), listener)
     }

@@ -1,4 +1,4 @@
-import type { SummaryRequest } from '../../models/endpoint/summary-request.js'
+import type { SummaryRequest } from '../../models/summary-text.js'
 import { sizeNote } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { isRemote, parseSpec } from './spec.js'
+import { isRemote, parseSpec } from './endpoint.js'
 
 it("keeps the colons and the case of a model's name", () => {
   expect(parseSpec(' OpenAI: Qwen/qwen3:8b')).toEqual({ provider: 'openai', model: 'Qwen/qwen3:8b' })
