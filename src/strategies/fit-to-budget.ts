@@ -10,10 +10,10 @@ import { type Item, isToolCall, itemsOf, type Turn } from '../turns/turn.js'
 import type { Omission } from './strategy.js'
 
 /** An item, or a shortened form of one. */
-export type Piece = Pick<Item, 'text' | 'dateLine'>
+export type DatedText = Pick<Item, 'text' | 'dateLine'>
 
 /** The blocks for pieces that are in order, with a date line wherever the day changes. */
-export function layOut(pieces: Iterable<Piece>, dateAbove?: string): string[] {
+export function layOut(pieces: Iterable<DatedText>, dateAbove?: string): string[] {
   const blocks: string[] = []
   let shownDate = dateAbove
   for (const { text, dateLine } of pieces) {
@@ -26,7 +26,7 @@ export function layOut(pieces: Iterable<Piece>, dateAbove?: string): string[] {
   return blocks
 }
 
-export interface Fitted {
+interface Fitted {
   blocks: string[]
   refused: boolean
   shed(): Omission

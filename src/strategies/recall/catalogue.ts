@@ -1,9 +1,9 @@
 import { memoizeWeakly } from '../../support/collections.js'
 import type { CountTokens } from '../../text/tokenizer.js'
+import { searchTerms } from '../../text/words.js'
 import { type Item, isToolCall, type TurnMessage, type TurnToolCall } from '../../turns/turn.js'
 import { type CountedText, type Cutter, labelOf } from './passages.js'
 import { type NameCredit, RecurringNames } from './recurring-names.js'
-import { searchTermsOf } from './search-terms.js'
 
 /** An item, and where its passages are. */
 export interface CutItem {
@@ -87,11 +87,9 @@ export class Catalogue {
     for (const { text, tokens, isCode = false } of parts) {
       const index = this.passages.length
       const searched = cut?.isHeadingSearched && index === parent.start ? `${cut.heading.text}\n${text}` : text
-      const { terms: all, names } = searchTermsOf(searched)
-      // Who says something is no part of what is said.
-      const found = cut || isToolCall(item) ? all : searchTermsOf(text.slice(labelOf(item).length)).terms
+      const found = searchTerms(cut || isToolCall(item) ? searched : searched.slice(labelOf(item).length))
       const { terms, novelty } = this.post(found, index)
-      const credits = this.names.add(names, { index, item, tokens: tokens + parent.heading.tokens })
+      const credits = this.names.add(searched, { index, item, tokens: tokens + parent.heading.tokens })
       this.passages.push({ text, tokens, index, parent, isCode, terms, length: found.length, novelty, credits })
     }
     return parent

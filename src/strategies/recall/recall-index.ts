@@ -1,11 +1,11 @@
 import { datesIn } from '../../text/dates.js'
 import type { CountTokens } from '../../text/tokenizer.js'
+import { searchTerms } from '../../text/words.js'
 import { isToolCall, type Turn } from '../../turns/turn.js'
 import { Catalogue, type CutItem, type Passage, type Term } from './catalogue.js'
 import type { RecallParameters } from './parameters.js'
 import { type Cutter, labelOf } from './passages.js'
 import { Relevance } from './relevance.js'
-import { searchTermsOf } from './search-terms.js'
 
 /** An agent and its tools say far more than people do, and most of it can be had again. */
 const MACHINE_FACTOR = 0.5
@@ -71,8 +71,7 @@ export class RecallIndex {
   score(query: string, weights: QuerylessWeights = this.parameters, count = this.passages.length): Float64Array {
     const { turns, saliences, sourceFactors, priceFactors, nameWorths, nameTurns } = this
     const { salienceWeight, nameWeight, recencyWeight } = weights
-    const asked = new Map<string, number>()
-    for (const term of searchTermsOf(query).terms) asked.set(term, 1)
+    const asked = new Map(searchTerms(query).map((term) => [term, 1]))
     const named = [...this.speakers.values()].filter((speaker) => speaker.terms.some((term) => asked.has(term)))
     // A speaker's name mostly stands in what others say to them, and the query is seldom about that.
     for (const term of named.flatMap((speaker) => speaker.terms)) asked.set(term, 0.1)
@@ -132,7 +131,7 @@ export class RecallIndex {
   }
 
   private speaker(name: string): { terms: string[]; passages: number[] } {
-    const speaker = this.speakers.get(name) ?? { terms: searchTermsOf(name).terms, passages: [] }
+    const speaker = this.speakers.get(name) ?? { terms: searchTerms(name), passages: [] }
     this.speakers.set(name, speaker)
     return speaker
   }

@@ -1,5 +1,7 @@
 import { type Item, isToolCall } from '../../turns/turn.js'
-import { searchTermsOf } from './search-terms.js'
+
+const TOKEN = /\w[\w./-]{2,200}\w/g
+const NAME_LIKE = /[a-zA-Z][_./][a-zA-Z]|[a-z][A-Z]|[a-zA-Z]-?\d\d/
 
 /** What a passage's names are worth from now on, for each of its tokens, and the turn in which one last came up. */
 export interface NameCredit {
@@ -33,11 +35,9 @@ export class RecurringNames {
   private inCall?: Set<string>
 
   /** Call it for every passage, in order. Returns the credits that have changed. */
-  add(names: readonly string[], { index, item, tokens }: { index: number; item: Item; tokens: number }): NameCredit[] {
-    if (item !== this.item)
-      [this.item, this.inCall] = [item, isToolCall(item) ? new Set(searchTermsOf(item.callText).names) : undefined]
-    if (names.length === 0) return []
-    const found = new Set(names)
+  add(text: string, { index, item, tokens }: { index: number; item: Item; tokens: number }): NameCredit[] {
+    if (item !== this.item) [this.item, this.inCall] = [item, isToolCall(item) ? namesIn(item.callText) : undefined]
+    const found = namesIn(text)
     const holder = { passage: index, worth: 0, turn: item.turn, tokens, density: (found.size + 1) / tokens }
     const changed = new Set<Holder>()
     for (const spelling of found) {
@@ -55,4 +55,8 @@ export class RecurringNames {
     }
     return Array.from(changed, ({ passage, worth, turn }) => ({ passage, worth, turn }))
   }
+}
+
+function namesIn(text: string): Set<string> {
+  return new Set(text.match(TOKEN)?.filter((token) => NAME_LIKE.test(token)))
 }

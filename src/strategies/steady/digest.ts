@@ -16,7 +16,7 @@ const LIST_NUMBER = /^\d$/
 
 const wordsOf = memoizeWeakly(({ text }: Quote) => words(text))
 
-export interface DigestOptions {
+interface DigestOptions {
   room: number
   detailShare: number
   /** The items that the context has in full. */
@@ -73,7 +73,7 @@ export function shrinkDigest({ sections }: Quotation, room: number, countTokens:
   return quote(PREFACE, sections, room, countTokens)
 }
 
-/** Tells the excerpts that add no word to what is quoted of their item. A detail is cut and cleaned otherwise than they. */
+/** Tells whether an excerpt adds no word to what is quoted of its item. Details are cut differently, so words are compared. */
 export function repeatsOf(quotes: readonly Quote[]): (excerpt: Quote) => boolean {
   const byItem = groupBy(quotes, ({ parent }) => parent.item)
   const quoted = new Set(quotes)

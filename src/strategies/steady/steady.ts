@@ -1,6 +1,6 @@
 import { isToolCall, itemsOf, renderResult, type Turn } from '../../turns/turn.js'
 import { defineStrategy } from '../define-strategy.js'
-import { layOut, type Piece } from '../fit-to-budget.js'
+import { type DatedText, layOut } from '../fit-to-budget.js'
 import type { Moment, Omission } from '../strategy.js'
 import type { Exchange } from './exchange.js'
 import { wholeItems } from './kept-turns.js'
@@ -43,7 +43,7 @@ function isStep({ question, pending = [] }: Moment): boolean {
   return question === undefined && !pending.some((item) => !isToolCall(item) && item.role === 'user')
 }
 
-function piecesOf({ message, calls }: Exchange): Piece[] {
+function piecesOf({ message, calls }: Exchange): DatedText[] {
   return [
     message,
     ...calls.map(({ call, shortened }) =>
