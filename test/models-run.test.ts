@@ -222,14 +222,11 @@ describe('a secret in a session', () => {
   const leaky = { ...sessions[0], messages: [...sessions[0].messages, user(`Use the token ${secret}.`)] }
   const options = { sessions: [leaky], strategies: ['tail'], reader: 'openai:m' }
 
-  it('is warned of before any call, and stays home under redact', async () => {
+  it('goes to no model, unless redaction is turned off', async () => {
     const { requests } = await serve()
-    const warnings = []
-    await benchIn({ ...options, onWarning: (message) => warnings.push([message, requests.length]) })
-    expect(warnings).toEqual([[expect.stringMatching(/looks like a secret.*--redact/), 0]])
-    expect(JSON.stringify(warnings)).not.toContain(secret)
-    expect(requests.splice(0).every(({ text }) => text.includes(secret))).toBe(true)
-    await benchIn({ ...options, redact: true })
-    expect(requests.map(({ text }) => text.includes(secret))).toEqual([false, false, false, false])
+    await benchIn(options)
+    expect(requests.splice(0).map(({ text }) => text.includes(secret))).toEqual([false, false, false, false])
+    await benchIn({ ...options, redact: false })
+    expect(requests.map(({ text }) => text.includes(secret))).toEqual([true, true, true, true])
   })
 })

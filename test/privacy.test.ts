@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { audit, compare, importSessions, report, updateBaseline } from '../src/index.js'
+import { addProbes, audit, compare, importSessions, report, updateBaseline } from '../src/index.js'
+import { sharedTexts } from '../src/store/for-sharing.js'
+import { readTexts } from '../src/store/texts.js'
 import { filler, github } from './made-up-secrets.js'
 import { runCli, scratch } from './run-cli.js'
 import { assistant, benchIn, smallTalk, user } from './sessions.js'
@@ -20,6 +22,7 @@ const labelled = asking('labelled', 'We get in by door 7.', 'door 7')
 labelled.messages = [user(`DB_${'PASSWORD'}=${password}`), assistant('Set.'), ...labelled.messages]
 const sessions = [bare, token, labelled]
 const options = { sessions, strategies: ['naive'], windows: [1024], outputReserve: 256 }
+const exact = { ...options, redact: false }
 
 function reportsIn(dir) {
   const names = readdirSync(dir).filter((name) => /\.(csv|html|md|xml|json)$/.test(name))
@@ -31,21 +34,84 @@ function expectNoSecret(text) {
   expect([password, github].filter((secret) => text.includes(secret))).toEqual([])
 }
 
-it('--redact blanks a password that only a later session shows to be one', async () => {
-  const out = join(scratch(), 'out.jsonl')
-  await importSessions({ sessions, redact: true, out })
-  expectNoSecret(readFileSync(out, 'utf8'))
+function allIn(dir) {
+  const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n')
+}
+
+it.each([importSessions, addProbes])(
+  'writes a private file without what any session shows to be secret (%#)',
+  async (write) => {
+    const [out, warnings] = [join(scratch(), 'out.jsonl'), []]
+    const written = await write({ sessions, out, onWarning: (text) => warnings.push(text) })
+    expectNoSecret(readFileSync(out, 'utf8'))
+    expect([written.probes, written.redacted, warnings.length]).toEqual([1, { values: 2, probes: 2 }, 1])
+    if (process.platform !== 'win32') expect(statSync(out).mode & 0o777).toBe(0o600)
+  },
+)
+
+it('keeps the text exact under --no-redact, and a flag overrides a config either way', async () => {
+  const cwd = scratch({ 's.json': sessions, 'c.yaml': { redact: false, strategies: ['full'] } })
+  await runCli(['import', 's.json', '--out', 'out.jsonl', '--no-redact'], { cwd })
+  expect(readFileSync(join(cwd, 'out.jsonl'), 'utf8')).toContain(password)
+  await runCli(['bench', 's.json', '--config', 'c.yaml', '--out', 'exact'], { cwd })
+  expect(allIn(join(cwd, 'exact'))).toContain(password)
+  await runCli(['bench', 's.json', '--config', 'c.yaml', '--redact', '--out', 'clean'], { cwd })
+  expectNoSecret(allIn(join(cwd, 'clean')))
 })
 
-it('warns of secrets in converted sessions', async () => {
-  const warnings = []
-  await importSessions({ sessions, out: join(scratch(), 'out.jsonl'), onWarning: (text) => warnings.push(text) })
-  expect(warnings).toEqual([expect.stringContaining('Add --redact')])
+it('stores no secret in a run or a shard, counts what it touched, and resumes only as it began', async () => {
+  const run = await benchIn({ ...options, strategies: ['full'] })
+  const shard = await benchIn({ ...options, shard: { index: 1, count: 3 } })
+  expectNoSecret(allIn(run.dir) + allIn(shard.dir))
+  expect(run.rows.map(({ session }) => session)).toEqual(['labelled'])
+  expect([run.manifest.redacted, shard.manifest.redacted]).toEqual(Array(2).fill({ values: 2, probes: 2 }))
+  const again = { ...options, strategies: ['full'], out: run.dir, resume: true }
+  expect((await benchIn(again)).complete).toBe(true)
+  await expect(benchIn({ ...again, redact: false })).rejects.toThrow(/--no-redact/)
+})
+
+it.each([true, false])("mines no probe on another session's secret (redact: %s)", async (redact) => {
+  const step = (command) => assistant('', { toolCalls: [{ name: 'shell', args: { command }, result: 'done' }] })
+  const messages = [
+    user(`Get in with ${password} and build orders_v71.sql.`),
+    ...smallTalk(12),
+    step(`enter ${password} orders_v71.sql`),
+  ]
+  const minedWith = async (...others) => {
+    const given = { ...options, sessions: [{ id: 'mined', messages }, ...others], redact, plant: 2 }
+    const run = await benchIn(given)
+    expect((await benchIn({ ...given, out: run.dir, resume: true })).complete).toBe(true)
+    return JSON.stringify(run.sessions[0].probes)
+  }
+  expect(await minedWith()).toContain(password)
+  const probes = await minedWith(labelled)
+  expectNoSecret(probes)
+  expect(probes).toContain('orders_v71.sql')
+})
+
+it('takes nothing in the bundled dataset, nor a planted detail, for a secret', async () => {
+  const out = join(scratch(), 'out.jsonl')
+  await addProbes({ plant: 16, redact: false, out })
+  expect((await importSessions({ paths: [out], out: join(scratch(), 'again.jsonl') })).redacted).toBeUndefined()
+})
+
+it('masks an exact run that is compared with a redacted one', async () => {
+  const runWith = (use, redact) =>
+    benchIn({ ...options, sessions: [quiet, labelled], redact, strategies: [{ use, label: 'ours' }] })
+  const quiet = {
+    ...bare,
+    probes: [{ id: 'p', question: 'How do we get in?', answers: ['log in'], evidence: ['said'] }],
+  }
+  const [before, after] = [await runWith('full', false), await runWith('naive', true)]
+  await compare(before.dir, after.dir, { out: join(scratch(), 'out') })
+  expect((await readTexts(before.dir, 'bare')).join()).toContain(password)
+  expectNoSecret((await sharedTexts(after, 'bare', before.dir)).join())
 })
 
 it('scores a probe that asks for a secret, masks it in the reports, and warns', async () => {
   const warnings = []
-  const run = await benchIn({ ...options, strategies: ['full'], onWarning: (text) => warnings.push(text) })
+  const run = await benchIn({ ...exact, strategies: ['full'], onWarning: (text) => warnings.push(text) })
   expect(run.rows.map(({ retained }) => retained)).toEqual([true, true, true])
   expectNoSecret(reportsIn(run.dir) + warnings)
   expect(reportsIn(run.dir)).toContain('door 7')
@@ -53,7 +119,7 @@ it('scores a probe that asks for a secret, masks it in the reports, and warns', 
 })
 
 it('masks later, in a shard that has no line with the label', async () => {
-  const { dir } = await benchIn({ ...options, shard: { index: 1, count: 3 } })
+  const { dir } = await benchIn({ ...exact, shard: { index: 1, count: 3 } })
   expectNoSecret(reportsIn(dir))
   const { stdout } = await runCli(['explain', dir, 'bare', 'p', '--context'], { cwd: dir })
   expect(stdout).toContain('Always log in with [REDACTED] there.')
@@ -61,7 +127,7 @@ it('masks later, in a shard that has no line with the label', async () => {
 })
 
 it('masks the reports of an older run, which has no fingerprints', async () => {
-  const { dir } = await benchIn({ ...options, strategies: ['full', 'naive'] })
+  const { dir } = await benchIn({ ...exact, strategies: ['full', 'naive'] })
   rmSync(join(dir, 'texts', 'fingerprints.json'))
   const { stdout, stderr } = await runCli(['report', dir], { cwd: dir })
   expectNoSecret(reportsIn(dir) + stdout + stderr)
@@ -69,14 +135,14 @@ it('masks the reports of an older run, which has no fingerprints', async () => {
 })
 
 it("masks a comparison's reports, and writes no secret to a baseline", async () => {
-  const runWith = (use) => benchIn({ ...options, strategies: [{ use, label: 'ours' }] })
+  const runWith = (use) => benchIn({ ...exact, strategies: [{ use, label: 'ours' }] })
   const [before, after] = [await runWith('full'), await runWith('naive')]
   const comparison = await compare(before.dir, after.dir, { out: join(scratch(), 'out') })
   expect(comparison.arms[0].lost.map(({ expected }) => expected)).toContainEqual(['[REDACTED]'])
   expectNoSecret(reportsIn(comparison.dir))
 
   const baseline = join(scratch(), 'baseline')
-  await updateBaseline({ ...options, baseline, out: join(scratch(), 'out') })
+  await updateBaseline({ ...exact, baseline, out: join(scratch(), 'out') })
   expectNoSecret(reportsIn(baseline))
 })
 

@@ -1,5 +1,5 @@
 // What users wrote programs against and stored has to keep working. Never edit test/stored: add a folder for a new version.
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { describe, expect, it } from 'vitest'
@@ -60,6 +60,37 @@ describe('files of format version 2', () => {
   it('a baseline gates', async () => {
     const { verdict } = await bothways.gate({ baseline: stored('baseline', 'v2'), paths: [sessions], out: scratch() })
     expect(verdict).toBe('pass')
+  })
+})
+
+describe('results of format version 2 on sessions with secrets, with mined probes', () => {
+  const at = (name) => stored(name, 'v2-secrets')
+  const options = { paths: [at('sessions.jsonl')], strategies: ['full', 'tail'], windows: [400], outputReserve: 50 }
+  const copied = (name) => {
+    const out = scratch()
+    cpSync(at(name), out, { recursive: true })
+    return out
+  }
+
+  it.each(['baseline', 'redacted-baseline', 'run', 'redacted-run'])(
+    '%s gates, and does not turn redaction off',
+    async (name) => {
+      const { verdict, dir } = await bothways.gate({ ...options, baseline: at(name), out: scratch() })
+      expect(verdict).toBe('pass')
+      expect((await bothways.loadRun(join(dir, 'after'))).manifest.redacted.values).toBeGreaterThan(0)
+    },
+  )
+
+  it.each(['run', 'redacted-run'])('%s goes on with the text that it began with', async (name) => {
+    const resumed = { ...options, out: copied(name), resume: true }
+    await expect(bothways.bench(resumed)).rejects.toThrow(/add --no-redact/)
+    expect((await bothways.bench({ ...resumed, redact: false })).complete).toBe(true)
+    expect(readFileSync(join(resumed.out, 'probes.csv'), 'utf8')).not.toContain('made-Up')
+  })
+
+  it('an exact run compares with a new one, which is redacted', async () => {
+    const { dir } = await bothways.bench({ ...options, out: scratch() })
+    expect((await bothways.compare(at('run'), dir, { out: scratch() })).verdict).toBe('pass')
   })
 })
 

@@ -3,11 +3,10 @@ import { RepliesAwaited } from '../models/answer-folder.js'
 import { uncollectedCost } from '../models/batched-calls.js'
 import { matrixCsv } from '../reports/run-csvs.js'
 import { writeReports } from '../reports/write-reports.js'
-import { checkForSecrets } from '../run/check-for-secrets.js'
 import { executePlan, type FinishedRun } from '../run/execute/execute-plan.js'
 import { expandMatrix, inMatrixFolders } from '../run/expand-matrix.js'
 import { inRounds } from '../run/in-rounds.js'
-import { checkModels, modelsOf } from '../run/named-models.js'
+import { checkModels } from '../run/named-models.js'
 import type { BenchOptions, MatrixOptions } from '../run/options.js'
 import { planRun, planRuns, type RunPlan } from '../run/plan-run.js'
 import { applyPrices } from '../store/costs.js'
@@ -16,7 +15,7 @@ import { holdsRun } from '../store/manifest.js'
 import { checkRunFolder, lockRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
 import { Results } from '../store/run-log.js'
 import { noteSecrets } from '../store/run-secrets.js'
-import { memoize, sum, unique } from '../support/collections.js'
+import { memoize, sum } from '../support/collections.js'
 import { writeWholeFile } from '../support/files.js'
 
 /**
@@ -52,7 +51,7 @@ export async function matrixPlans(options: MatrixOptions): Promise<RunPlan[]> {
 
 /** Runs plans on the same data in turn, each into its own `out`, under one `maxCost`. It ends at one that is stopped. */
 export async function runPlans(plans: readonly RunPlan[]): Promise<FinishedRun[]> {
-  await checkPlans(plans)
+  checkPlans(plans)
   const onWarning = memoize((message: string) => plans[0]?.options.onWarning?.(message) ?? true)
   const spent = await Promise.all(plans.map(({ options }) => dollarsIn(options)))
   const runs: FinishedRun[] = []
@@ -74,14 +73,11 @@ export async function runPlans(plans: readonly RunPlan[]): Promise<FinishedRun[]
 }
 
 /** All that can refuse a run comes before the first call. */
-async function checkPlans(plans: readonly RunPlan[]): Promise<void> {
+function checkPlans(plans: readonly RunPlan[]): void {
   for (const { options } of plans) {
     if (options.out) checkRunFolder(options.out, options.resume)
     checkModels(options)
   }
-  const specs = unique(plans.flatMap(({ options }) => modelsOf(options).map(([spec]) => spec)))
-  const [first] = plans
-  if (first) await checkForSecrets(first.data, specs, first.options)
 }
 
 async function runPlan(plan: RunPlan): Promise<FinishedRun> {
@@ -91,7 +87,7 @@ async function runPlan(plan: RunPlan): Promise<FinishedRun> {
     // Another process may have run here while this one read its data.
     checkRunFolder(dir, plan.options.resume)
     const manifest = openRunFolder(dir, plan.manifest, plan.data.warn)
-    noteSecrets(dir, plan.data.secrets)
+    noteSecrets(dir, plan.data.redacted ? undefined : plan.data.secrets)
     const run = await executePlan({ ...plan, manifest }, dir)
     if (run.waiting?.length && !run.stopped) return run
     const { warning } = await forSharing(run)

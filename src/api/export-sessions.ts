@@ -3,24 +3,23 @@ import { dirname } from 'node:path'
 import { RepliesAwaited } from '../models/answer-folder.js'
 import { CallDeferred } from '../models/model.js'
 import { openModels } from '../models/open-models.js'
-import { secretsOf } from '../privacy/known-secrets.js'
-import { checkForSecrets } from '../run/check-for-secrets.js'
+import { KnownSecrets } from '../privacy/known-secrets.js'
+import { describeRedacted, type Redacted, redactSession, scanSession } from '../privacy/redact.js'
 import { askForProbes } from '../run/execute/ask-for-probes.js'
-import { type LoadOptions, loadSessions } from '../run/load-sessions.js'
+import { type LoadOptions, loadSources, SessionSpool } from '../run/load-sessions.js'
 import { modelsOptions } from '../run/named-models.js'
 import type { CallOptions, DataOptions } from '../run/options.js'
 import { checkOptions } from '../run/options.js'
-import { prepareData, prepareSessions } from '../run/prepare-data.js'
+import { prepareData } from '../run/prepare-data.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
-import { plural } from '../text/figures.js'
 import { loadTokenizer, rememberCounts } from '../text/tokenizer.js'
 
 export interface ExportOptions extends DataOptions {
-  /** The JSON Lines file to write. It is replaced only once all has gone well. */
+  /** The JSON Lines file to write. Only its owner can read it, and it is replaced only once all has gone well. */
   out: string
 }
 
@@ -32,12 +31,14 @@ export interface Exported {
   probes: number
   /** Input that was left out as unreadable, if any was. */
   skipped?: Skipped
+  /** What was redacted, if anything was. */
+  redacted?: Redacted
 }
 
 /** Writes sessions of any known format in ours, one a line. */
 export async function importSessions(options: ExportOptions): Promise<Exported> {
   checkOptions(options)
-  return writeSessions((onDamage) => loadSessions({ ...options, onDamage }), options)
+  return writeSessions((onDamage) => asGiven({ ...options, onDamage }), options)
 }
 
 /** The same, with the probes that `bench` would add. */
@@ -46,14 +47,37 @@ export async function addProbes(options: ExportOptions & CallOptions): Promise<E
   return writeSessions((onDamage) => withAllProbes({ ...options, onDamage }), options)
 }
 
-async function* withAllProbes(options: LoadOptions & CallOptions): AsyncGenerator<Session> {
+/** Sessions to write, and at their end what was redacted. */
+type Outgoing = AsyncGenerator<Session, Redacted | undefined>
+
+async function* asGiven(options: LoadOptions): Outgoing {
+  const [secrets, spool] = [new KnownSecrets(), new SessionSpool()]
+  for await (const { session } of loadSources(options)) {
+    if (withDefaults(options).redact) secrets.add(scanSession(session))
+    spool.add(session.id, JSON.stringify(session))
+  }
+  const redacted = { values: secrets.count, probes: 0 }
+  for (const given of spool) {
+    const { session, probesTouched } = redactSession(given, secrets)
+    redacted.probes += probesTouched
+    yield session
+  }
+  if (secrets.isEmpty) return undefined
+  options.onWarning?.(describeRedacted(redacted))
+  return redacted
+}
+
+async function* withAllProbes(options: LoadOptions & CallOptions): Outgoing {
   const { probeWriter, seed } = withDefaults(options)
-  if (!probeWriter) return yield* prepareSessions(options)
+  if (!probeWriter) {
+    const { sessions, redacted } = await prepareData(options)
+    yield* sessions
+    return redacted
+  }
 
   const models = openModels({ ...modelsOptions(options), warn: options.onWarning })
   const ask = models.ask(probeWriter, 'probe-writer')
   const [data, count] = [await prepareData(options), await loadTokenizer(options)]
-  await checkForSecrets(data, [probeWriter], options)
   for (const session of data.sessions) {
     const written = await askForProbes(session, {
       ask,
@@ -68,11 +92,12 @@ async function* withAllProbes(options: LoadOptions & CallOptions): AsyncGenerato
   }
   const waiting = models.finish()
   if (waiting.length > 0) throw new RepliesAwaited(waiting)
+  return data.redacted
 }
 
 async function writeSessions(
-  read: (onDamage: LoadOptions['onDamage']) => AsyncIterable<Session>,
-  { out, paths = [], probes, redact, onWarning }: ExportOptions,
+  read: (onDamage: LoadOptions['onDamage']) => Outgoing,
+  { out, paths = [], probes }: ExportOptions,
 ): Promise<Exported> {
   const isOut = (path: string | undefined): boolean =>
     !!path && existsSync(path) && realpathSync(path) === realpathSync(out)
@@ -81,17 +106,19 @@ async function writeSessions(
   }
   mkdirSync(dirname(out), { recursive: true })
   const unfinished = `${out}.${process.pid}.part`
-  const descriptor = openSync(unfinished, 'w')
+  const descriptor = openSync(unfinished, 'w', 0o600)
   const written: Exported = { sessions: 0, messages: 0, toolCalls: 0, compactions: 0, probes: 0 }
-  const withSecrets: string[] = []
   const onDamage = (damage: Damage): void => {
     written.skipped = withDamage(written.skipped, damage)
   }
+  async function* sessions(): AsyncGenerator<Session> {
+    const redacted = yield* read(onDamage)
+    if (redacted) written.redacted = redacted
+  }
   try {
-    for await (const session of read(onDamage)) {
+    for await (const session of sessions()) {
       // Parsed again for the one order of keys that importing this file would give.
       writeFileSync(descriptor, `${JSON.stringify(parseSession(session, session.id))}\n`)
-      if (!redact && !secretsOf(session).isEmpty) withSecrets.push(session.id)
       written.sessions++
       written.messages += session.messages.length
       written.toolCalls += session.messages.flatMap(({ toolCalls = [] }) => toolCalls).length
@@ -99,10 +126,6 @@ async function writeSessions(
       written.probes += session.probes?.length ?? 0
     }
     renameSync(unfinished, out)
-    if (withSecrets.length > 0) {
-      const where = `${plural(withSecrets.length, 'session')}, such as "${withSecrets[0]}"`
-      onWarning?.(`${out} holds what looks like a secret in ${where}. Add --redact before you share it.`)
-    }
     return written
   } finally {
     closeSync(descriptor)

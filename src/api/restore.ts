@@ -1,6 +1,6 @@
 import { findDetails } from '../details/details-at.js'
 import { DETAILS_OFFERED, restoredText } from '../details/restored-text.js'
-import { redactSecrets } from '../privacy/secrets.js'
+import { redactSession } from '../privacy/redact.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { readSessions } from '../sessions/read/read-sessions.js'
 import type { Session } from '../sessions/session.js'
@@ -30,7 +30,7 @@ export async function restore(source: string | Session, options: RestoreOptions 
   const fault = CHARS.type.fault?.(chars)
   if (fault) throw new InputError(`--chars ${fault}`)
   const given = typeof source === 'string' ? await readOne(source, options) : parseSession(source, 'the session')
-  const session = redactSecrets(given)
+  const { session } = redactSession(given)
   const timeline = toTimeline(session, () => 0)
   // A compaction that no reply has followed is the one that this text is for.
   const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')

@@ -1,5 +1,5 @@
 import { KnownSecrets } from '../privacy/known-secrets.js'
-import { redactSecrets } from '../privacy/secrets.js'
+import { redactSession, scanSession } from '../privacy/redact.js'
 import { loadSources } from '../run/load-sessions.js'
 import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
 import { DETAILS } from '../settings/command-settings.js'
@@ -25,12 +25,17 @@ export async function auditSessions(options: AuditOptions): Promise<Audit> {
     skipped = withDamage(skipped, damage)
   }
   const shared = new SharedCompactions()
-  for await (const { session, file } of loadSources({ ...options, onDamage })) {
+  const given = { ...options, sessions: options.sessions && judges ? [...options.sessions] : options.sessions }
+  // What has gone to a judge cannot be masked afterwards.
+  if (judges)
+    for await (const { session } of loadSources({ ...given, onWarning: () => {}, onDamage: () => {} }))
+      secrets.add(scanSession(session))
+  for await (const { session, file } of loadSources({ ...given, onDamage })) {
     sessionsRead++
-    secrets.learn(session)
+    secrets.add(scanSession(session))
     if (!session.compactions?.length) continue
     // Before anything is cut from it, since a secret is known by what stands around it.
-    const masked = redactSecrets(session, secrets)
+    const masked = redactSession(session, secrets).session
     const countTokens = await tokenizer(options)
     const audited = await auditSession(masked, { countTokens, details, settle: judges?.settle })
     const own = shared.ownPart(session, { ...audited, file })

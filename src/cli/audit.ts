@@ -10,7 +10,7 @@ export function auditCommand(): Command {
     .description('Finds what the real compactions in transcripts lost, and what that cost. It needs no key.')
     .argument('[paths...]', 'files or folders in any known format (with none, it names the usual folders)')
     .addOption(toOption('details', DETAILS))
-  // Secrets are always masked, so there is no --redact.
+  // Secrets are always masked, so there is no --no-redact.
   return addSettingFlags(command, {
     groups: ['sessions', 'calls', 'output'],
     also: ['judges'],

@@ -51,6 +51,7 @@ export function addSettingFlags(
     const isTaken = (groups?.includes(definition.group) ?? true) || also.includes(name)
     if (!definition.flag || !isTaken || except.includes(name)) continue
     command.optionsGroup(TITLES[definition.group]).addOption(toOption(name, definition, defaults[name]))
+    if (name === 'redact') command.option('--no-redact', 'keep the text exact, for models and in files')
     if (name === 'cacheDir') command.option('--no-cache', 'neither read nor write that cache')
   }
   return command

@@ -1,11 +1,10 @@
-import { createInterface } from 'node:readline/promises'
 import { maskSecrets } from '../privacy/scan-text.js'
 import type { BenchOptions } from '../run/options.js'
 import { isBadPath } from '../support/files.js'
 import { shellWord } from '../text/shell-word.js'
 import { EXIT, printError } from './output.js'
 
-type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'confirmSecrets' | 'out'>
+type Hooks = Pick<BenchOptions, 'signal' | 'onProgress' | 'onWarning' | 'out'>
 
 /** The log is whole at every moment, so work that is slow to stop can be cut off. */
 const GRACE_MS = 1500
@@ -58,14 +57,6 @@ export async function withTerminal<O extends Hooks, T>(work: (options: O) => Pro
       onWarning(message: string) {
         hideBar()
         warn(message)
-      },
-      async confirmSecrets() {
-        // With nobody to ask, the warning has to do.
-        if (!process.stdin.isTTY || !process.stderr.isTTY) return true
-        const lines = createInterface({ input: process.stdin, output: process.stderr })
-        const answer = await lines.question('Send it anyway? [y/N] ').catch(() => '')
-        lines.close()
-        return /^y/i.test(answer)
       },
     })
   } catch (error) {

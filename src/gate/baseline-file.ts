@@ -4,6 +4,7 @@ import { NEEDED } from '../sessions/session.js'
 import { isPluginPath } from '../settings/strategy-settings.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { holdsRun } from '../store/manifest.js'
+import { markRedactedFirst } from '../store/migrations/redacted-first.js'
 import { InputError, messageOf } from '../support/errors.js'
 import { readText, writeWholeFile } from '../support/files.js'
 import {
@@ -141,7 +142,7 @@ function parseBaseline(file: string): BaselineFile {
   if (Number(value?.version) > BASELINE_VERSION) {
     throw new InputError(`${file} has format version ${value?.version}, which is newer than this bothways. Upgrade it.`)
   }
-  const { data, error } = baselineSchema.safeParse(value)
+  const { data, error } = baselineSchema.safeParse(markRedactedFirst(value))
   if (error) throw damaged(file, `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`)
   return data
 }

@@ -46,6 +46,7 @@ const listedSession = z.object({
   givenHash: z.string().optional(),
   version1Hash: z.string().optional(),
   fullerCompactions: z.boolean().optional(),
+  redactedFirst: z.boolean().optional(),
   sealedProbes: z.string().optional(),
 }) satisfies z.ZodType<ListedSession>
 

@@ -126,10 +126,10 @@ function firstLook({ resume, out }: GateOptions, looks: readonly number[]): numb
   return looks.find((repeats) => repeats >= Math.max(...begun)) ?? looks[0]
 }
 
-/** The side as it goes on, to so many repeats in all. The user has been asked about secrets already. */
+/** The side as it goes on, to so many repeats in all. */
 export function withRepeats({ plan, ...side }: PlannedSide, repeats: number): PlannedSide {
   const settings = { ...side.settings, repeats }
-  const options = { ...plan.options, repeats, resume: true, confirmSecrets: undefined }
+  const options = { ...plan.options, repeats, resume: true }
   return { ...side, settings, plan: { ...plan, options, manifest: { ...plan.manifest, settings } } }
 }
 

@@ -1,4 +1,3 @@
-import type { Session } from '../sessions/session.js'
 import { sha256 } from '../support/hash.js'
 import { flatten, mapLeaves } from './flatten.js'
 import { maskSpans, merged, scanText } from './scan-text.js'
@@ -10,12 +9,12 @@ const BITS_A_CHARACTER = 3
 const HASHES = 2 ** (HEAD * BITS_A_CHARACTER)
 
 /** Enough to know a value again in a text: the hash of its head, its length, and a hash of all of it. */
-export function fingerprintOf(value: string): string {
+function fingerprintOf(value: string): string {
   return `${headOf(value)}:${value.length}:${sha256(value).slice(0, 12)}`
 }
 
 /** Finds, in one pass over a text, the places where any of a number of values may stand. The caller checks each. */
-export class ValueIndex {
+class ValueIndex {
   private readonly lengths = new Map<number, Set<number>>()
   /** Far quicker to ask than the map. */
   private isHead?: Uint8Array
@@ -65,9 +64,18 @@ function rolled(hash: number, character: number): number {
 /** The shortest text that counts as a piece of a secret, and not as a word that happens to be in one. */
 const SHORTEST_PIECE = 8
 
-/** The secrets of a session, so that they are also known where they stand bare. */
-export function secretsOf(session: Session): KnownSecrets {
-  return new KnownSecrets().learn(session)
+/** By text, the secrets that the rules found in it. A text with none is not listed. */
+export type Findings = Map<string, Secret[]>
+
+/** A unit is what the rules read at once: a text, or a call's arguments, in which a key may name the secret beside it. */
+export function scanUnits(units: readonly unknown[], scan = scanText): Findings {
+  const findings: Findings = new Map()
+  // Files that were read again are the same text many times over.
+  for (const text of new Set(units.map(textOf))) {
+    const secrets = scan(text)
+    if (secrets.length > 0) findings.set(text, secrets)
+  }
+  return findings
 }
 
 /** The rules, together with the secrets that they have found so far. */
@@ -78,17 +86,34 @@ export class KnownSecrets {
   /** Each secret as a whole, such as an address with its host. */
   private readonly wholes = new Set<string>()
 
+  private readonly findings: Findings = new Map()
+  private readonly found = new Set<string>()
+
+  constructor(private readonly scan = scanText) {}
+
+  /** How many distinct secrets the rules have found. */
+  get count(): number {
+    return this.found.size
+  }
+
   get isEmpty(): boolean {
     return this.wholes.size === 0
   }
 
   /** Takes note of the secrets in a text, or in all the texts of some plain data. */
   learn(data: unknown): this {
-    // Roles, times and files that were read again are the same text many times over.
-    for (const text of addUnits(data, new Set())) {
-      for (const { rule, start, end, values } of scanText(text)) {
+    const units: unknown[] = []
+    mapUnits(data, (unit) => units.push(unit))
+    return this.add(scanUnits(units, this.scan))
+  }
+
+  add(findings: Findings): this {
+    for (const [text, secrets] of findings) {
+      this.findings.set(text, secrets)
+      for (const { rule, start, end, values } of secrets) {
         this.wholes.add(text.slice(start, end))
-        for (const value of values) this.add(value, rule)
+        this.found.add(values[0] ?? text.slice(start, end))
+        for (const value of values) this.addValue(value, rule)
       }
     }
     return this
@@ -102,12 +127,12 @@ export class KnownSecrets {
       this.learn(text)
       for (const { start, end } of index.find(text)) {
         const value = text.slice(start, end)
-        if (!this.rules.has(value) && wanted.has(fingerprintOf(value))) this.add(value, 'known')
+        if (!this.rules.has(value) && wanted.has(fingerprintOf(value))) this.addValue(value, 'known')
       }
     }
   }
 
-  private add(value: string, rule: string): void {
+  private addValue(value: string, rule: string): void {
     this.wholes.add(value)
     if (!isDistinctive(value)) return
     for (const spelling of [
@@ -127,12 +152,12 @@ export class KnownSecrets {
   }
 
   /** The secrets in a text, in order: those that the rules find, and those known from elsewhere. */
-  find(text: string): Secret[] {
+  find(text: string, byRules = this.scan(text)): Secret[] {
     const bare = this.index.find(text).flatMap(({ start, end }) => {
       const rule = this.rules.get(text.slice(start, end))
       return rule ? { rule, start, end, values: [] } : []
     })
-    return merged([...scanText(text), ...bare])
+    return merged([...byRules, ...bare])
   }
 
   mask(text: string): string {
@@ -141,11 +166,12 @@ export class KnownSecrets {
 
   /** A copy of plain data with every text masked. */
   maskAll<T>(data: T): T {
-    return mapUnits(data, (unit) => {
-      if (typeof unit === 'string') return this.mask(unit)
-      const secrets = this.find(flatten(unit).text)
-      return secrets.length === 0 ? unit : maskLeaves(unit, secrets)
-    }) as T
+    return mapUnits(data, (unit) => maskUnit(unit, (text) => this.find(text))) as T
+  }
+
+  /** Masks a unit whose scan has been added, with no second one. It is the same value if it holds no secret. */
+  maskScanned<T>(unit: T): T {
+    return maskUnit(unit, (text) => this.find(text, this.findings.get(text) ?? [])) as T
   }
 
   /** Whether a short text, such as an answer, holds a secret, is one, or is a piece of one. */
@@ -157,7 +183,6 @@ export class KnownSecrets {
   }
 }
 
-/** A unit is what the rules read at once: a text, or a call's arguments, in which a key may name the secret beside it. */
 function mapUnits(data: unknown, change: (unit: unknown) => unknown): unknown {
   if (typeof data === 'string') return change(data)
   if (typeof data !== 'object' || data === null) return data
@@ -167,12 +192,14 @@ function mapUnits(data: unknown, change: (unit: unknown) => unknown): unknown {
   )
 }
 
-/** Adds the text of each unit. */
-function addUnits(data: unknown, texts: Set<string>): Set<string> {
-  if (typeof data === 'string') return texts.add(data)
-  if (typeof data !== 'object' || data === null) return texts
-  for (const [key, inner] of Object.entries(data)) addUnits(key === 'args' ? flatten(inner).text : inner, texts)
-  return texts
+function textOf(unit: unknown): string {
+  return typeof unit === 'string' ? unit : flatten(unit).text
+}
+
+function maskUnit(unit: unknown, find: (text: string) => Secret[]): unknown {
+  const secrets = find(textOf(unit))
+  if (secrets.length === 0) return unit
+  return typeof unit === 'string' ? maskSpans(unit, secrets) : maskLeaves(unit, secrets)
 }
 
 function maskLeaves(unit: unknown, secrets: readonly Secret[]): unknown {

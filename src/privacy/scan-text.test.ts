@@ -147,3 +147,47 @@ it.each([
 ])('takes %j for no secret', (text) => {
   expect(holdsSecret(text)).toBe(false)
 })
+
+describe('a secret in prose', () => {
+  const [password, key] = ['Tr0ub4dor-x91', filler(20)]
+  it.each([
+    ['Log in as admin with password #.', password],
+    ['log in as admin with the password "#" please', password],
+    ['I changed the password to #, sorry.', password],
+    ['The root password has been reset to `#`.', password],
+    ['Our password for the staging database is #', 'p@ssWord!x'],
+    ["The wifi password is '#'.", 'swordfish'],
+    ['the password is #.', '48291736'],
+    ['(pw #)', 'hunter22'],
+    ['Use # as the admin password.', password],
+    ['# is my API key.', key],
+    ['Das Passwort ist #.', password],
+    ['密码是#。', password],
+    ['Use the credentials deploy / # for the registry.', password],
+    ['creds are deploy:#', password],
+    ['You can log in with ann@shop.io / #.', password],
+    ['Use the API key # for the weather service.', 'a81f4c09be7d42e6953c1d70f8ab26e4'],
+    ['Remember that my access token is # for the tracker.', key],
+    ["Here's the token for the bot: #", key],
+    ['The client secret is **#**.', key],
+    ['Use this API key:\n#', key],
+  ])('is masked in %j', (sentence, value) => {
+    expect(maskSecrets(sentence.replace('#', value))).toBe(sentence.replace('#', MASK))
+  })
+
+  it.each([
+    'The password is wrong, and the password reset page is down.',
+    'Hash the password with argon2id, and keep the password SHA-256 encoded.',
+    'The password must be 12-character or longer.',
+    'Check the password in src/auth/login2.ts:14, then the password validatePassword2(input).',
+    'The password for ticket OPS-4471 was changed on 2026-03-14.',
+    'The error for a bad password is "Invalid".',
+    'Read the API key from OPENAI_API_KEY_2, and the token refreshToken2Handler.',
+    'The token limit is 200000, and the token count was 1234567890123.',
+    'The cache key 9fceb02d0ae598e95dc970b74767f19372d61af8 is stale.',
+    'The login page/v2beta is slow, and credentials and tokens2 are cached.',
+    'The code of locker 7 is KX7001.',
+  ])('is not found in %j', (text) => {
+    expect(holdsSecret(text)).toBe(false)
+  })
+})

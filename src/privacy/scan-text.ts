@@ -1,6 +1,7 @@
 import { assignments } from './assignments.js'
 import { privateKeys, tokens } from './keys.js'
 import { addresses, logins } from './logins.js'
+import { prose } from './prose.js'
 import type { Secret, Span } from './secret.js'
 import { secretlint } from './secretlint.js'
 
@@ -11,7 +12,7 @@ const BACKSLASHED = /\\{1,8}(?:[nrtbfv0"'/]|u00[\da-fA-F]{2}|x[\da-fA-F]{2})/
 const ESCAPE = new RegExp(`(${COLOUR.source})|${BACKSLASHED.source}|&quot;|&amp;`, 'gu')
 const MEANINGS: Record<string, string> = { n: '\n', r: '\r', '"': '"', "'": "'", '/': '/', '&quot;': '"', '&amp;': '&' }
 
-export interface Unescaped {
+interface Unescaped {
   text: string
   hasColour: boolean
   /** Where a character of `text` starts in the original. */
@@ -21,7 +22,7 @@ export interface Unescaped {
 }
 
 /** A text as it would be displayed, so that no rule has to know of escapes. `colour` takes the place of colour codes. */
-export function unescaped(original: string, colour: string): Unescaped {
+function unescaped(original: string, colour: string): Unescaped {
   /** From each of these positions on, the original is so much further ahead. */
   const positions = [0]
   const leads = [0]
@@ -79,6 +80,15 @@ export function maskSecrets(text: string): string {
 
 /** The secrets in a text, in order. Those that overlap are one. */
 export function scanText(text: string): Secret[] {
+  return scan(text, [...BY_PLACE, prose])
+}
+
+/** Stored hashes of redacted sessions rest on exactly what this finds, so a new rule belongs in `scanText` alone. */
+export function scanOutsideProse(text: string): Secret[] {
+  return scan(text, BY_PLACE)
+}
+
+function scan(text: string, rulesOfPlace: readonly Rule[]): Secret[] {
   if (text.length < SHORTEST_TEXT) return []
   const shown = unescaped(text, '')
   // A colour code may stand within a token, as grep's do, or be all that parts it from the word before.
@@ -90,7 +100,7 @@ export function scanText(text: string): Secret[] {
     ...(shown.text !== text && text.includes('://') ? secretlint(text) : []),
     ...readings.flatMap((reading) => found(BY_FORM, reading)),
   ])
-  const byPlace = merged(found(BY_PLACE, shown))
+  const byPlace = merged(found(rulesOfPlace, shown))
   return merged([...byForm, ...addingTo(byForm, byPlace, text)])
 }
 

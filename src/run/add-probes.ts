@@ -1,10 +1,12 @@
+import type { Findings } from '../privacy/known-secrets.js'
+import { scanSession } from '../privacy/redact.js'
 import { plantProbes } from '../probes/plant-probes.js'
 import { sealingKey, sealProbes, unsealProbes } from '../probes/sealed-probes.js'
 import type { Session } from '../sessions/session.js'
 import { versionOf } from '../sessions/session-version.js'
 import { withDefaults } from '../settings/settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
-import { asEarlierRead, type Reading, version1Marks } from '../store/migrations/version-1.js'
+import { asEarlierRead, lastingMarks, type Reading, version1Marks } from '../store/migrations/version-1.js'
 import { sha256 } from '../support/hash.js'
 import type { Threads } from './execute/threads.js'
 import type { DataOptions } from './options.js'
@@ -15,11 +17,12 @@ export interface ProbedSession {
   listed: ListedSession
   /** What its mined probes are sealed with. Absent where it came with its own. */
   key?: Buffer
-  /** The miner has looked for secrets in all but its probes, and found none. */
-  isClean: boolean
+  /** Its probes have just been mined, and are no earlier run's. */
+  isFresh: boolean
+  findings: Findings
 }
 
-export const shortHash = (text: string): string => sha256(text).slice(0, 16)
+const shortHash = (text: string): string => sha256(text).slice(0, 16)
 
 /** The session with its mined and planted probes. Where an earlier run listed it, they are that run's. */
 export async function addProbes(
@@ -30,8 +33,8 @@ export async function addProbes(
 ): Promise<ProbedSession> {
   const { seed, plant, probes: sheet, tokenizer, encoding } = withDefaults(options)
   const withProbes = ({ session, mined }: Reading): Session => {
-    const probed = mined ? { ...session, probes: mined } : session
-    return plantProbes({ ...probed, version: versionOf(probed) }, { count: plant, seed })
+    const whole = mined ? { ...session, probes: mined } : session
+    return plantProbes({ ...whole, version: versionOf(whole) }, { count: plant, seed })
   }
 
   const key = sheet || given.probes?.length ? undefined : sealingKey(JSON.stringify(given))
@@ -41,8 +44,14 @@ export async function addProbes(
   const session = withProbes(reading)
   const json = JSON.stringify(session)
   const hash = shortHash(json)
-  const isClean = found?.holdsSecrets === false && plant === 0
-  if (hash === earlier?.hash) return { session, json, listed: earlier, key, isClean }
+  const probed = {
+    session,
+    json,
+    key,
+    isFresh: !!found && reading.mined === found.probes,
+    findings: found?.findings ?? scanSession(given),
+  }
+  if (hash === earlier?.hash) return { ...probed, listed: earlier }
 
   const hashOf = (other: Reading): string => shortHash(JSON.stringify(withProbes(other)))
   const listed = {
@@ -53,5 +62,12 @@ export async function addProbes(
     ...version1Marks({ session: reading.session, hash, drawn: found?.drawn }, hashOf),
     sealedProbes: key && reading.mined && sealProbes(reading.mined, key),
   }
-  return { session, json, listed, key, isClean }
+  return { ...probed, listed }
+}
+
+/** Lists a session again after its probes or its secrets were changed. Its `givenHash` stays, so it is the same data. */
+export function relisted(listed: ListedSession, session: Session): Pick<ProbedSession, 'listed' | 'json'> {
+  const json = JSON.stringify({ ...session, version: versionOf(session) })
+  const probes = session.probes?.length ?? 0
+  return { json, listed: { ...listed, ...lastingMarks(listed), hash: shortHash(json), probes } }
 }

@@ -2,8 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readdirSync, readSync, unlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { KnownSecrets } from '../privacy/known-secrets.js'
-import { redactSecrets } from '../privacy/secrets.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { type ReadOptions, readSessions } from '../sessions/read/read-sessions.js'
 import type { Session } from '../sessions/session.js'
@@ -26,7 +24,7 @@ const unreachable = new FinalizationRegistry(closeSync)
  * being in memory at once, and a transcript that grows meanwhile changes nothing.
  */
 export class SessionSpool implements Iterable<Session> {
-  readonly entries: SpooledSession[] = []
+  entries: SpooledSession[] = []
   private readonly descriptor: number
   private size = 0
 
@@ -43,6 +41,10 @@ export class SessionSpool implements Iterable<Session> {
     writing(`A temporary file in ${tmpdir()}`, () => writeFileSync(this.descriptor, json))
     this.size += bytes
     this.entries.push({ id, bytes, json: () => this.read(offset, bytes) })
+  }
+
+  keep(isWanted: (place: number) => boolean): void {
+    this.entries = this.entries.filter((_, place) => isWanted(place))
   }
 
   /** So that no thread is left with a long session at the end. */
@@ -77,11 +79,6 @@ export function bundledDataset(): string[] {
     .map((name) => join(folder, name))
 }
 
-/** The sessions as they are given, checked, limited and, if asked, redacted. */
-export function loadSessions(options: LoadOptions): AsyncGenerator<Session> {
-  return redacted(sessionsOf(loadSources(options)), options)
-}
-
 /** The sessions as they are given, checked and limited. */
 export async function* loadSources(options: LoadOptions): AsyncGenerator<Source> {
   const ids = new Set<string>()
@@ -93,21 +90,6 @@ export async function* loadSources(options: LoadOptions): AsyncGenerator<Source>
     if (ids.size === options.limit) return
   }
   if (ids.size === 0) throw new InputError('There is no session to run on.')
-}
-
-/** All are read before any is redacted, since the last may show that a word in the first is a password. */
-export async function* redacted(sessions: AsyncIterable<Session>, { redact }: DataOptions): AsyncGenerator<Session> {
-  if (!redact) return yield* sessions
-  const [secrets, spool] = [new KnownSecrets(), new SessionSpool()]
-  for await (const session of sessions) {
-    secrets.learn(session)
-    spool.add(session.id, JSON.stringify(session))
-  }
-  for (const session of spool) yield redactSecrets(session, secrets)
-}
-
-async function* sessionsOf(sources: AsyncIterable<Source>): AsyncGenerator<Session> {
-  for await (const { session } of sources) yield session
 }
 
 async function* givenSources(options: LoadOptions): AsyncGenerator<Source> {

@@ -23,8 +23,6 @@ export interface DataOptions
   /** The `manifest.sessions` of a run to be compared with. The sessions then get the mined probes that it had. */
   earlierSessions?: readonly ListedSession[]
   onWarning?(message: string): void
-  /** Asked before sessions that seem to hold secrets go to a remote model. False stops with an `InputError`. */
-  confirmSecrets?(): boolean | Promise<boolean>
 }
 
 /** How models are called. None of this changes a result, but for `models`. */

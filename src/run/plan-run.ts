@@ -61,6 +61,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     dataHash: sha256(JSON.stringify(data.listed, ['id', 'hash', 'probes'])),
     sessions: data.listed,
     skipped: data.skipped,
+    redacted: data.redacted,
     sharedHistory: data.sharedHistory,
     arms: armsOf(settings),
     neverCompacted: !data.anyRecorded,

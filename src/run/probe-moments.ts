@@ -1,16 +1,15 @@
 import { pMapIterable } from 'p-map'
 import { SUMMARY_TOKENS } from '../core/summarise-turns.js'
+import { withoutSecrets } from '../privacy/redact.js'
 import type { Moments } from '../probes/mine/mine-at.js'
 import { sealProbes } from '../probes/sealed-probes.js'
 import type { Session } from '../sessions/session.js'
-import { versionOf } from '../sessions/session-version.js'
 import { budgetOf } from '../store/arm.js'
 import type { ListedSession } from '../store/listed-sessions.js'
-import { lastingMarks } from '../store/migrations/version-1.js'
 import type { ReplayRecord } from '../store/records.js'
 import { ROLLING_DEFAULTS } from '../strategies/built-in/rolling-summary.js'
 import { groupBy } from '../support/collections.js'
-import { shortHash } from './add-probes.js'
+import { relisted } from './add-probes.js'
 import { SessionSpool } from './load-sessions.js'
 import type { RunPlan } from './plan-run.js'
 import type { PreparedData } from './prepare-data.js'
@@ -44,15 +43,14 @@ export async function probeMoments(
     const moments = replaysOf.get(listed.id)?.flatMap(momentsOf) ?? []
     if (!key || moments.length === 0) return { listed, json }
     const session: Session = JSON.parse(json)
-    const { probes: fresh } = await data.threads.mine({ session, moments, seed, tokenizer, encoding })
+    const found = await data.threads.mine({ session, moments, seed, tokenizer, encoding })
+    const fresh = withoutSecrets(found.probes, data.secrets)
     if (fresh.length === 0) return { listed, json }
 
     const had = groupBy(session.probes ?? [], ({ origin }) => origin === 'mined')
     const mined = [...new Map([...((beside && had.get(true)) || []), ...fresh].map((one) => [one.id, one])).values()]
-    const probed = { ...session, probes: [...mined, ...(had.get(false) ?? [])] }
-    const probedJson = JSON.stringify({ ...probed, version: versionOf(probed) })
-    const changes = { hash: shortHash(probedJson), probes: probed.probes.length, ...lastingMarks(listed) }
-    return { listed: { ...listed, ...changes, sealedProbes: sealProbes(mined, key) }, json: probedJson }
+    const probes = [...mined, ...(had.get(false) ?? [])]
+    return relisted({ ...listed, sealedProbes: sealProbes(mined, key) }, { ...session, probes })
   }
 
   const probed: PreparedData = { ...data, sessions: new SessionSpool(), listed: [] }

@@ -38,7 +38,7 @@ export const SETTINGS = {
     flag: '--exclude <glob>', help: 'files or folders to pass over; repeatable' },
   limit: { type: type.whole(1), group: 'sessions', stored: MAY_DIFFER,
     flag: '--limit <n>', help: 'only the first n sessions' },
-  redact: { type: type.yesOrNo, default: false, group: 'sessions', stored: MAY_DIFFER,
+  redact: { type: type.yesOrNo, default: true, group: 'sessions', stored: false,
     flag: '--redact', help: 'blank out what looks like a secret' },
 
   probes: { type: type.path, group: 'probes', stored: false,

@@ -2,9 +2,9 @@ import type { KnownSecrets } from '../privacy/known-secrets.js'
 import { MASK } from '../privacy/scan-text.js'
 import { memoize } from '../support/collections.js'
 import { plural } from '../text/figures.js'
-import type { ProbeRow, Run } from './load-run.js'
+import { loadRun, type ProbeRow, type Run } from './load-run.js'
 import type { Loss, ProbeInfo } from './records.js'
-import { readSecrets } from './run-secrets.js'
+import { holdsNoSecret, readSecrets } from './run-secrets.js'
 import { readTexts } from './texts.js'
 
 const MOST_PROBES_NAMED = 3
@@ -29,9 +29,15 @@ export async function forSharing<R extends Run>(run: R): Promise<Shared<R>> {
   return result as Shared<R>
 }
 
+/** For a run, the others whose texts its reports show. One may be exact where the other was redacted. */
+const besides = new WeakMap<Run, (dir: string) => Promise<Run>>()
+
 /** A session's texts as reports may show them. `dir` may be that of another run on the same data. */
 export async function sharedTexts(run: Run, session: string, dir = run.dir): Promise<string[]> {
-  const [{ secrets }, texts] = [await forSharing(run), await readTexts(dir, session)]
+  const runIn = besides.get(run) ?? memoize(loadRun)
+  besides.set(run, runIn)
+  const owner = dir === run.dir || holdsNoSecret(dir) ? run : await runIn(dir)
+  const [{ secrets }, texts] = [await forSharing(owner), await readTexts(dir, session)]
   return secrets.isEmpty ? texts : texts.map((text) => secrets.mask(text))
 }
 
@@ -86,5 +92,5 @@ function masked(run: Run, secrets: KnownSecrets): Shared {
 
 function warningOf(probes: readonly string[]): string {
   const more = probes.length > MOST_PROBES_NAMED ? `; and ${probes.length - MOST_PROBES_NAMED} more` : ''
-  return `The answer to ${plural(probes.length, 'probe')} looks like a secret, and is masked in the reports: ${probes.slice(0, MOST_PROBES_NAMED).join('; ')}${more}. The run's results.jsonl and texts/ still hold it: share only the reports, or run again with --redact.`
+  return `The answer to ${plural(probes.length, 'probe')} looks like a secret, and is masked in the reports: ${probes.slice(0, MOST_PROBES_NAMED).join('; ')}${more}. The run's results.jsonl and texts/ still hold it: share only the reports, or run again without --no-redact.`
 }

@@ -1,13 +1,14 @@
 import { namedSessions } from '../sessions/wording.js'
+import type { RedactedFirstMark } from './migrations/redacted-first.js'
 import { isSameInVersion1, type Version1Marks } from './migrations/version-1.js'
 
 /** What a run or a baseline records of each session of its data. It holds none of the session's text. */
-export interface ListedSession extends Version1Marks {
+export interface ListedSession extends Version1Marks, RedactedFirstMark {
   id: string
-  /** Of the session with all its probes. */
+  /** Of the session as it is played: with all its probes, and redacted. */
   hash: string
   probes: number
-  /** Of the session without its mined probes. */
+  /** Of the session without its mined probes, before redaction. */
   givenHash?: string
   /** Its mined probes, which only the session itself opens. */
   sealedProbes?: string

@@ -1,11 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Redacted } from '../privacy/redact.js'
 import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/command-settings.js'
 import { isRecording } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
+import { markRedactedFirst } from './migrations/redacted-first.js'
 import { upgradeSettings } from './migrations/runs.js'
 
 export const RUN_VERSION = 2
@@ -30,6 +32,8 @@ export interface Manifest {
   sessions: ListedSession[]
   /** Input that was left out as unreadable, if any was. */
   skipped?: Skipped
+  /** What was redacted, if anything was. */
+  redacted?: Redacted
   /** The ids of each group of sessions that share history. A group counts as one session in an interval. */
   sharedHistory?: string[][]
   arms: Arm[]
@@ -57,7 +61,7 @@ export function readManifest(dir: string): Manifest {
   if (!holdsRun(dir)) throw new InputError(`${dir}: there is no ${MANIFEST_FILE}. Name a folder that "bench" wrote.`)
   let manifest: Partial<Manifest> | null
   try {
-    manifest = JSON.parse(readFileSync(file, 'utf8'))
+    manifest = markRedactedFirst(JSON.parse(readFileSync(file, 'utf8')))
   } catch (error) {
     throw new InputError(`${file} is damaged (${messageOf(error)}). Run again into a new folder.`)
   }
@@ -90,7 +94,11 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
   const changes = changedSettings({ ...before.settings, strategies }, after.settings)
   changes.push(...edited.map(({ label }) => `the source of ${label} changed`))
   if (before.promptHash !== after.promptHash) changes.push('the compaction prompt changed')
-  if (before.dataHash !== after.dataHash)
+  if (!before.redacted !== !after.redacted && !changedData(before.sessions, after.sessions))
+    changes.push(
+      before.redacted ? 'it was redacted, so leave out --no-redact' : 'its text is exact, so add --no-redact',
+    )
+  else if (before.dataHash !== after.dataHash)
     changes.push(
       changedData(before.sessions, after.sessions) ??
         'the data changed: its sessions are in another order, or have other probes',

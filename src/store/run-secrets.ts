@@ -18,9 +18,9 @@ interface Note {
 
 /**
  * A run's texts may hold a password and not the line that showed it to be one, which was never in a context or is
- * in another shard. So the run notes how to know it again.
+ * in another shard. So the run notes how to know it again. A redacted run has none to note.
  */
-export function noteSecrets(dir: string, secrets: KnownSecrets): void {
+export function noteSecrets(dir: string, secrets = new KnownSecrets()): void {
   const note: Note = { version: VERSION, anySecret: !secrets.isEmpty, fingerprints: secrets.fingerprints() }
   const folder = join(dir, TEXTS_FOLDER)
   writing(folder, () => makePrivateFolder(folder))
@@ -42,6 +42,10 @@ export async function readSecrets({ dir, manifest, sessions, rows, replays, warn
   }
   for (const reply of unique(rows.map(({ answer }) => answer ?? ''))) learn(reply)
   return secrets
+}
+
+export function holdsNoSecret(dir: string): boolean {
+  return readNote(dir)?.anySecret === false
 }
 
 function readNote(dir: string): Note | undefined {

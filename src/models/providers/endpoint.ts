@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring'
-import { folderOf, type ModelSettings } from '../../settings/model-settings.js'
+import type { ModelSettings } from '../../settings/model-settings.js'
 import { InputError } from '../../support/errors.js'
 
 /** All that differs between services. No field is optional, so that a forgotten one is a type error. */
@@ -76,12 +76,6 @@ export function baseUrlOf(spec: string, settings?: ModelSettings): URL {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text)
   const source = settings?.baseUrl ? 'its baseUrl in the config' : baseUrlEnv
   throw new InputError(`${spec}: ${source} is not a web address. Write it in full, like ${baseUrl}.`)
-}
-
-/** Whether what is sent to this model leaves the machine. */
-export function isRemote(spec: string, settings?: ModelSettings): boolean {
-  if (folderOf(spec)) return false
-  return !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(baseUrlOf(spec, settings).hostname)
 }
 
 const THINKING_TOKENS = 4000

@@ -150,13 +150,6 @@ describe('a new run', () => {
       })),
     )
   })
-
-  it('never asks for a secret', () => {
-    const token = ['ghp', 'k7Qm2Xv9Lp4Rt8Wz3Nc6Hb5Jd0Fg981YsEuA'].join('_')
-    const messages = [user(`The deploy token is ${token}.`), ...pause(4), call({ command: `deploy --token ${token}` })]
-    expect(JSON.stringify(mine(sessionOf(messages)))).toContain(token)
-    expect(JSON.stringify(asked(sessionOf(messages)))).not.toContain(token.slice(4, 20))
-  })
 })
 
 describe('mineAt', () => {

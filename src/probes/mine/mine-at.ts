@@ -1,6 +1,5 @@
 import type { Detail } from '../../details/detail.js'
 import { detailsAt } from '../../details/details-at.js'
-import { secretsOf } from '../../privacy/known-secrets.js'
 import type { Probe, Session } from '../../sessions/session.js'
 import { sum } from '../../support/collections.js'
 import { sha256 } from '../../support/hash.js'
@@ -25,9 +24,8 @@ export interface Moments {
 
 export interface Mined {
   probes: Probe[]
-  /** The `needed` and `fact` probes before any was left out, for its wording or for a secret. */
+  /** The `needed` and `fact` probes before any was left out for its wording. */
   drawn: Probe[]
-  holdsSecrets: boolean
 }
 
 /** What a session has to ask about, whenever it is asked. */
@@ -57,13 +55,9 @@ export function mineAt(
   const found = moments
     ? moments.flatMap((ofReplay) => afterReplayedCompactions(material, ofReplay))
     : [...drawn.filter(({ awkward }) => !awkward).map(({ probe }) => probe), ...drawStatements(material)]
-  const secrets = secretsOf(session)
-  const isSafe = ({ question = '', statement = '', answers, stale = [], cues = [] }: Probe): boolean =>
-    ![question, statement, answers, stale, cues].flat().some((text) => text && secrets.reveals(text))
   return {
-    probes: [...new Map(found.map((probe) => [probe.id, probe])).values()].filter(isSafe),
+    probes: [...new Map(found.map((probe) => [probe.id, probe])).values()],
     drawn: drawn.map(({ probe }) => probe),
-    holdsSecrets: !secrets.isEmpty,
   }
 }
 

@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os'
 import { pathToFileURL } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { Tinypool } from 'tinypool'
-import type { Mined } from '../../probes/mine/mine-at.js'
 import type { Session } from '../../sessions/session.js'
 import type { RunRecord } from '../../store/records.js'
 import { memoize, sum } from '../../support/collections.js'
@@ -45,7 +44,7 @@ export class Threads {
         .catch(() => {})
   }
 
-  mine(job: MiningJob): Promise<Mined> {
+  mine(job: MiningJob): ReturnType<typeof mine> {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
   }
 

@@ -1,5 +1,8 @@
 // What a worker thread can be asked to do.
+
 import pLimit from 'p-limit'
+import type { Findings } from '../../privacy/known-secrets.js'
+import { scanSession } from '../../privacy/redact.js'
 import { type Mined, type Moments, mineAt } from '../../probes/mine/mine-at.js'
 import type { Session } from '../../sessions/session.js'
 import { asChosen } from '../../settings/strategy-settings.js'
@@ -20,8 +23,15 @@ export async function start(): Promise<void> {
   await loadTokenizer()
 }
 
-export async function mine({ session, moments, seed, ...tokenizer }: MiningJob): Promise<Mined> {
-  return mineAt(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+/** The first mining of a session also scans it for secrets, which spares the main thread that. */
+export async function mine({
+  session,
+  moments,
+  seed,
+  ...tokenizer
+}: MiningJob): Promise<Mined & { findings?: Findings }> {
+  const mined = mineAt(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
+  return moments ? mined : { ...mined, findings: scanSession(session) }
 }
 
 /** Returns what failed, as plain data: a thrown error would lose its name and code on the way. */

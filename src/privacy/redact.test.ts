@@ -1,7 +1,10 @@
 import { describe, expect, it } from 'vitest'
 import { filler, github, pem } from '../../test/made-up-secrets.js'
 import type { Session } from '../sessions/session.js'
-import { findSecrets, redactSecrets } from './secrets.js'
+import { redactSession, scanSession } from './redact.js'
+
+const redactSecrets = (session) => redactSession(session).session
+const findSecrets = (session) => [...scanSession(session).values()].flat()
 
 const awsSecret = filler(40)
 
@@ -24,7 +27,7 @@ describe('secrets', () => {
     ['a private key with line numbers', pem([`MII${filler(61)}`, filler(64)]).join('\n     7→'), ''],
   ])('finds %s once and masks all of it', (_, secret, label) => {
     const session = saying(`Use ${label}${secret} today.`)
-    expect(findSecrets(session)).toEqual([{ rule: expect.any(String), place: 'message "m1"' }])
+    expect(findSecrets(session)).toHaveLength(1)
     expect(redactSecrets(session).messages[0].content).toBe(`Use ${label}[REDACTED] today.`)
   })
 
@@ -57,10 +60,9 @@ describe('secrets', () => {
         { id: 'tool', kind: 'fact', question: `Who took ${awsSecret}?`, answers: ['aws'], evidence: ['c1'] },
       ],
     }
-    const found = findSecrets(session)
-    expect(found).toHaveLength(7)
-    const redacted = redactSecrets(session)
-    expect(JSON.stringify([found, redacted])).not.toContain(awsSecret)
+    const { session: redacted, probesTouched } = redactSession(session)
+    expect(probesTouched).toBe(2)
+    expect(JSON.stringify(redacted)).not.toContain(awsSecret)
     expect(redacted.probes?.map(({ id }) => id)).toEqual(['tool'])
     expect(findSecrets(redacted)).toEqual([])
     expect(session.system).toContain(awsSecret)
@@ -83,6 +85,26 @@ describe('secrets', () => {
       key: Array(4).fill('[REDACTED]'),
     })
     expect(messages[0].content).toBe('An otter.')
+  })
+
+  it('keeps ids, and a probe whose answer is a piece of a secret but stands elsewhere', () => {
+    const id = filler(20)
+    const messages = [
+      {
+        id,
+        role: 'user',
+        content: `SESSION_TOKEN=${id}\n${'postgres'}://app:${filler(14, 'Hw3nZ8')}@db.internal/shop`,
+      },
+      { id: 'm2', role: 'user', content: 'The host is db.internal.' },
+    ]
+    const probes = [id, 'm2'].map((one, n) => ({
+      id: `p${n}`,
+      kind: 'fact',
+      answers: ['db.internal'],
+      evidence: [one],
+    }))
+    const redacted = redactSecrets({ version: 1, id, messages, probes })
+    expect([redacted.id, redacted.messages[0].id, redacted.probes]).toEqual([id, id, [probes[1]]])
   })
 
   it('masks a known password as an address or JSON spells it', () => {
