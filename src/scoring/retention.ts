@@ -20,8 +20,11 @@ export function toLiteral(spellings: readonly string[], cues: readonly string[] 
 /** Whether normalised text has one of the spellings, with a cue near it if there are any. */
 export function holds(text: string, { spellings, cues }: Literal): boolean {
   for (const spelling of spellings) {
-    for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
-      if (cues.length === 0 || cues.some((cue) => isNear(text, at, at + spelling.length, cue))) return true
+    // Without its leading space, since a search stops at every place where its first character stands.
+    const bare = spelling.slice(1)
+    for (let at = text.indexOf(bare, 1); at >= 0; at = text.indexOf(bare, at + 1)) {
+      if (text[at - 1] !== ' ') continue
+      if (cues.length === 0 || cues.some((cue) => isNear(text, at - 1, at + bare.length, cue))) return true
     }
   }
   return false

@@ -3,6 +3,8 @@ import cl100k_base from 'gpt-tokenizer/encoding/cl100k_base'
 import o200k_base from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, it, vi } from 'vitest'
 import { ContextMeter } from '../replay/context-meter.js'
+import { Corpus } from './corpus.js'
+import { normalise } from './normalise.js'
 import { cutToTokens, ENCODINGS, loadTokenizer, rememberCounts, splitToTokens } from './tokenizer.js'
 
 const PIECES = [
@@ -48,6 +50,21 @@ describe.each(ENCODINGS)('%s', async (encoding) => {
     check(fc.array(fc.oneof(text, fc.constantFrom('user: a\n', 'tool b\n'))), (blocks) => {
       return meter.measure(blocks).tokens === count(blocks.join(''))
     })
+  })
+})
+
+describe('a corpus', () => {
+  it('normalises a text line by line as it would be whole', () => {
+    const corpus = new Corpus()
+    check(text, (one) => corpus.pieceOf(one).normalised === normalise(one))
+  })
+
+  it('gives one list for equal contexts, and another once a strategy has changed its array', () => {
+    const [corpus, blocks] = [new Corpus(), ['a\n', 'b\n']]
+    const list = corpus.listOf(blocks)
+    expect(corpus.listOf(['a\n', 'b\n'])).toBe(list)
+    blocks[1] = 'c\n'
+    expect(corpus.listOf(blocks).map((piece) => piece.text)).toEqual(['a\n', 'c\n'])
   })
 })
 

@@ -13,6 +13,9 @@ import type { Caller } from './contexts.js'
 import { PluginPlayers } from './plugin-players.js'
 import { runSession, type SessionJob } from './run-session.js'
 
+/** The reports on so many rows need the workers' memory, and a next run would hardly notice starting them again. */
+const ROWS_WORTH_FREEING_THREADS = 5000
+
 /** Whatever plays a run's sessions: a process for each plugin, and for the rest this thread or the shared workers. */
 export interface Players {
   /** How many sessions to hand out at once. */
@@ -64,6 +67,7 @@ export async function openPlayers(plan: RunPlan, caller: Caller, width: number, 
   async function close(): Promise<void> {
     const failures = await Promise.all([closeStrategies(strategies), ...plugins.map((plugin) => plugin.close())])
     for (const record of failures.flat().flatMap((failure) => recordsOf(failure, results))) caller.emit(record)
+    if (isParallel && results.probes.size >= ROWS_WORTH_FREEING_THREADS) await threads.release()
   }
 
   return { concurrency: isParallel ? threads.count + 1 : width, isParallel, play, close }

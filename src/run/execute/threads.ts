@@ -48,6 +48,11 @@ export class Threads {
     return this.inUse ? poolOf(this.count).run(job, { name: 'mine' }) : mine(job)
   }
 
+  /** Ends the idle workers, and so frees their heaps. Later work starts new ones. */
+  release(): Promise<void> {
+    return poolOf(this.count).recycleWorkers()
+  }
+
   /** Hands on the records as they come. The signal ends the work at once, and is no error. */
   async play(job: SessionJob, emit: (record: RunRecord) => void, signal?: AbortSignal): Promise<void> {
     const { port1: port, port2: inbox } = new MessageChannel()

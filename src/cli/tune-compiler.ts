@@ -1,0 +1,20 @@
+/** Optimise only what stays hot, inline little, and leave a pattern's first, interpreted run as it is. */
+const FLAGS = [
+  '--ticks-before-optimization=12',
+  '--max-bytecode-size-for-early-opt=0',
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--no-regexp-peephole-optimization',
+]
+
+/**
+ * V8 optimises each thread's code apart, and counts on spare cores for it. Our workers leave none, and the compiler
+ * then takes two fifths of a run. The flags are for the whole process, so the command sets them and the library does
+ * not. They are those of Node 20's V8: later ones lack some.
+ */
+export function tuneCompilerForThreads(): void {
+  if (!process.versions.v8.startsWith('11.')) return
+  process.once('worker', () => {
+    const { setFlagsFromString } = process.getBuiltinModule('node:v8')
+    for (const flag of FLAGS) setFlagsFromString(flag)
+  })
+}
