@@ -152,8 +152,9 @@ describe('files:DIR', () => {
   it('writes nothing for an estimate, and keeps its files from git in a folder that exists', async () => {
     const { folder, spec } = setUp()
     mkdirSync(folder)
+    writeFileSync(join(folder, 'mine.md'), '')
     const [{ calls, usd }] = await estimate({ ...lockers(), strategies: ['tail'], reader: spec })
-    expect([calls, usd, readdirSync(folder)]).toEqual([8, 0, []])
+    expect([calls, usd, readdirSync(folder)]).toEqual([8, 0, ['mine.md']])
     await benchIn({ ...lockers(), summarizer: spec }).catch(() => {})
     expect(readFileSync(join(folder, '.gitignore'), 'utf8')).toContain('*.request.md')
   })

@@ -101,8 +101,11 @@ function chooseExcerpts({ items, turns }: SessionIndex, random: () => number): S
 
 /** The array in a reply, whatever fence or remark stands around it. Nothing where it is unreadable. */
 function readEntries(reply: string): unknown[] | undefined {
+  const start = /\[\s*[{\]]/.exec(reply)
+  if (start?.[0].endsWith(']')) return []
+  const end = [...reply.matchAll(/\}\s*\]/g)].at(-1)
   try {
-    return JSON.parse(/\[\s*(?:\{[\s\S]*\}\s*)?\]/.exec(reply)?.[0] ?? '')
+    return start && end ? JSON.parse(reply.slice(start.index, end.index + end[0].length)) : undefined
   } catch {
     return undefined
   }
