@@ -26,7 +26,8 @@ export function outcomeOf(row: Partial<ProbeRow>, blamedText?: string): Outcome 
   // Where nothing was scored, evidence that is not there is the miss.
   const why = value === undefined && evidenceKept === false ? loss : miss
   const isBlamed = fate !== 'kept' && fate !== 'unclear' && loss?.summary !== undefined
-  const holdsAnswer = isBlamed && blamedText !== undefined && anyOfWords(info?.answers ?? []).test(blamedText)
+  const answers = info?.answers ?? []
+  const holdsAnswer = isBlamed && blamedText && answers.length > 0 && anyOfWords(answers).test(blamedText)
   const verdicts = row.fateVerdicts?.map(({ judge, fate }) => `${judge}: ${fate ?? 'no verdict'}`)
   const sentences = [
     holdsAnswer

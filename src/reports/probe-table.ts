@@ -6,7 +6,7 @@ import { sharedTexts } from '../store/for-sharing.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import type { ProbeInfo, SessionRecord, StoredItem, TextId } from '../store/records.js'
 import { textsNeeded } from '../store/texts.js'
-import { groupBy, sum, unique } from '../support/collections.js'
+import { groupBy, unique } from '../support/collections.js'
 import { packagePath } from '../support/this-package.js'
 import { plural } from '../text/figures.js'
 import { excerptAround, plainText } from '../text/plain-text.js'
@@ -71,13 +71,18 @@ export async function probeTable(source: GridSource, bytes: number): Promise<Pro
   const sessions = run.sessions.toSorted((a, b) => a.probes.length - b.probes.length)
   const limitOf = (index: number): number => pool.bytes + (bytes - pool.bytes) / (sessions.length - index)
   const shown = new Map<ProbeInfo, ShownProbe>()
-  const wanted: WantedSummary[][] = []
+  const pending: { wanted: WantedSummary[]; readTexts: TextReader }[] = []
 
   for (const [index, record] of sessions.entries()) {
     const rows = rowsBySession.map((bySession) => bySession.get(record.session) ?? [])
-    wanted.push(await addProbes(source, record, rows, { pool, limit: limitOf(index), shown }))
+    const readTexts = textReader(source, record, rows)
+    const room = { pool, limit: limitOf(index), shown }
+    pending.push({ wanted: addProbes(source, record, rows, await readTexts(), room), readTexts })
   }
-  const summariesLeftOut = sum(wanted.map((own, index) => addSummaries(own, pool, limitOf(index))))
+  // The texts are read again, since the summaries of all sessions would take many times the page's size to hold.
+  let summariesLeftOut = 0
+  for (const [index, { wanted, readTexts }] of pending.entries())
+    if (wanted.length > 0) summariesLeftOut += addSummaries(wanted, await readTexts(), pool, limitOf(index))
 
   const all = run.sessions.flatMap((session) => session.probes)
   const probes = all.flatMap((info) => shown.get(info) ?? [])
@@ -101,27 +106,33 @@ interface Room {
 }
 
 interface WantedSummary {
-  text: string
+  dir?: string
+  id: TextId
   result: Result
 }
 
+/** One session's texts, by the folder of the run that holds them. */
+type Texts = Map<string | undefined, string[]>
+type TextReader = () => Promise<Texts>
+
 /** Those on which the columns differ come first. Returns the summaries that their results have yet to get. */
-async function addProbes(
+function addProbes(
   source: GridSource,
   record: SessionRecord,
   rowsByColumn: readonly GridRow[][],
+  texts: Texts,
   { pool, limit, shown }: Room,
-): Promise<WantedSummary[]> {
+): WantedSummary[] {
   const { run, views, columns, changesOf } = source
-  const texts = await textsByRun(source, record, rowsByColumn)
   const cellsByProbe = columns.map(({ dir }, column) => {
-    const cells = (rowsByColumn[column] ?? []).map((row) => toCell(row, texts.get(dir) ?? []))
+    const cells = (rowsByColumn[column] ?? []).map((row) => ({ row, dir, ...toResult(row, texts.get(dir) ?? []) }))
     return groupBy(cells, ({ row }) => row.probe)
   })
   const real = columns.flatMap(({ arm }, column) =>
     budgetOf(arm).kind === 'recorded' ? [...(cellsByProbe[column]?.values() ?? [])].flat() : [],
   )
-  for (const text of unique(real.flatMap(({ summary }) => summary ?? []))) pool.within(limit, () => pool.add(text))
+  for (const text of unique(real.flatMap(({ dir, summary = -1 }) => texts.get(dir)?.[summary] ?? [])))
+    pool.within(limit, () => pool.add(text))
 
   const candidates = record.probes.map((info) => {
     const cells = cellsByProbe.map((byProbe) => byProbe.get(info.id) ?? [])
@@ -145,18 +156,15 @@ async function addProbes(
       })
       if (!probe) return []
       shown.set(info, probe)
-      return cells.flatMap(({ summary: text, result }) => (text === undefined ? [] : { text, result }))
+      return cells.flatMap(({ dir, summary: id, result }) => (id === undefined ? [] : { dir, id, result }))
     })
 }
 
 /** A row's result, and beside it the texts that are not yet in the pool. */
-function toCell(
-  row: GridRow,
-  texts: readonly string[],
-): { row: GridRow; result: Result; detail?: string; summary?: string } {
+function toResult(row: GridRow, texts: readonly string[]): { result: Result; detail?: string; summary?: TextId } {
   const { loss, blamedSummary, mayBeParaphrased, retained, unprompted, score } = row
   const { name, fate, why, blamed, detail } = outcomeOf(row, texts[blamedSummary ?? -1])
-  const summary: TextId | undefined = loss?.summary === undefined ? row.summary : (blamedSummary ?? row.summary)
+  const summary = loss?.summary === undefined ? row.summary : (blamedSummary ?? row.summary)
   // A comparison counts this as lost, so it has to be told from the other unclear ones.
   const isNotInSummary = name === 'unclear' && mayBeParaphrased === false && row.summary !== undefined
   const result: Result = {
@@ -172,7 +180,7 @@ function toCell(
     retained && unprompted === false
       ? ' Unprompted, with the session’s own query in place of the question, it is not retained.'
       : ''
-  return { row, result, detail: detail && detail + aside, summary: texts[summary ?? -1] }
+  return { result, detail: detail && detail + aside, summary }
 }
 
 function describeProbe(
@@ -203,30 +211,35 @@ function describeProbe(
 }
 
 /** Those that are blamed for a loss come first. Returns how many did not fit. */
-function addSummaries(wanted: readonly WantedSummary[], pool: TextPool, limit: number): number {
+function addSummaries(wanted: readonly WantedSummary[], texts: Texts, pool: TextPool, limit: number): number {
   const blamedFirst = wanted.toSorted((a, b) => Number(!a.result.blamed) - Number(!b.result.blamed))
   let leftOut = 0
-  for (const [text, users] of groupBy(blamedFirst, (one) => one.text)) {
-    const place = pool.places.get(text) ?? pool.within(limit, () => pool.add(text))
+  for (const [text, users] of groupBy(blamedFirst, ({ dir, id }) => texts.get(dir)?.[id] ?? TEXT_LOST)) {
+    const place =
+      pool.places.get(text) ?? (pool.bytes + text.length > limit ? undefined : pool.within(limit, () => pool.add(text)))
     if (place === undefined) leftOut++
     else for (const { result } of users) result.summary = place
   }
   return leftOut
 }
 
-async function textsByRun(
+function textReader(
   { run, columns }: GridSource,
   { session, probes }: SessionRecord,
   rowsByColumn: readonly GridRow[][],
-): Promise<Map<string | undefined, string[]>> {
-  const texts = new Map<string | undefined, string[]>()
-  for (const dir of unique([run.dir, ...columns.flatMap(({ dir }) => dir ?? [])])) {
+): TextReader {
+  const folders = unique([run.dir, ...columns.flatMap(({ dir }) => dir ?? [])]).map((dir) => {
     const rows = rowsByColumn.filter((_, column) => columns[column]?.dir === dir).flat()
-    const needed = textsNeeded([{ probes: dir === run.dir ? probes : [] }, ...rows])
-    const stored = await sharedTexts(run, session, dir)
-    texts.set(dir, stored.length >= needed ? stored : Array(needed).fill(TEXT_LOST))
+    return { dir, needed: textsNeeded([{ probes: dir === run.dir ? probes : [] }, ...rows]) }
+  })
+  return async () => {
+    const texts: Texts = new Map()
+    for (const { dir, needed } of folders) {
+      const stored = await sharedTexts(run, session, dir)
+      texts.set(dir, stored.length >= needed ? stored : Array(needed).fill(TEXT_LOST))
+    }
+    return texts
   }
-  return texts
 }
 
 function whatIsLeftOut(probes: number, summaries: number): string | undefined {

@@ -20,17 +20,17 @@ import type { ProbeRow, Run } from '../store/load-run.js'
 import { replayKey } from '../store/records.js'
 import { groupBy, unique } from '../support/collections.js'
 import { outcomeOf } from './outcome.js'
-import { type Columns, fields, snakeCase, toCsv } from './render/csv.js'
+import { type Columns, csvPieces, fields, snakeCase, toCsv } from './render/csv.js'
 
 const BROKEN_DOWN = ['fidelity', 'retained', 'evidenceKept', 'kept', 'unclear', 'lost'] as const
 
 /** A run's CSV files, by name. */
-export function runCsvs(run: Run): Record<string, string> {
+export function runCsvs(run: Run): Record<string, Iterable<string>> {
   const unbeaten = (row: Arm): boolean | undefined => frontier(run).find((arm) => armKey(arm) === armKey(row))?.unbeaten
-  const files: Record<string, string> = {
+  const files: Record<string, Iterable<string>> = {
     'summary.csv': toCsv(summarizeRun(run), summaryColumns(run, { unbeaten })),
     'sessions.csv': sessionsCsv(run),
-    'probes.csv': toCsv(run.rows, PROBE),
+    'probes.csv': csvPieces(run.rows, PROBE),
     'breakdown.csv': breakdownCsv(run),
     'differences.csv': toCsv(pairings(run), PAIRING),
   }

@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import {
+  closeSync,
+  fsyncSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -72,15 +75,24 @@ export function writing<T>(path: string, write: () => T): T {
 }
 
 /** Puts the whole text in place, or throws and leaves the file as it was. `flush` also guards against a power cut. */
-export function writeWholeFile(path: string, text: string, { flush = false } = {}): void {
+export function writeWholeFile(path: string, text: string | Iterable<string>, { flush = false } = {}): void {
+  const write = (file: string, mode?: number): void => {
+    const descriptor = openSync(file, 'w', mode)
+    try {
+      for (const piece of typeof text === 'string' ? [text] : text) writeFileSync(descriptor, piece)
+      if (flush) fsyncSync(descriptor)
+    } finally {
+      closeSync(descriptor)
+    }
+  }
   writing(path, () => {
     const old = statSync(path, { throwIfNoEntry: false })
     // A pipe or a device must not be replaced.
-    if (old && !old.isFile()) return writeFileSync(path, text)
+    if (old && !old.isFile()) return write(path)
     const target = old ? realpathSync(path) : path
     const draft = `${target}.${randomUUID().slice(0, 8)}`
     try {
-      writeFileSync(draft, text, { mode: old?.mode, flush })
+      write(draft, old?.mode)
       renameSync(draft, target)
     } catch (error) {
       rmSync(draft, { force: true })

@@ -17,10 +17,21 @@ export function snakeCase(name: string): string {
 
 /** What is unknown is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function toCsv<Row>(rows: readonly Row[], columns: Columns<Row>): string {
+  return [...csvPieces(rows, columns)].join('')
+}
+
+const ROWS_AT_ONCE = 500
+// Some spreadsheets also part cells at semicolons and tabs, after which a formula could start.
+const ESCAPES = { escape_formulas: true, quoted_match: /[\r;\t]/ }
+
+/** The same in pieces, for a table that is too long to hold twice. */
+export function* csvPieces<Row>(rows: readonly Row[], columns: Columns<Row>): Generator<string> {
   const cells = Object.values(columns)
-  const records = rows.map((row) => cells.map((cell) => tidy(cell(row))))
-  // Some spreadsheets also part cells at semicolons and tabs, after which a formula could start.
-  return stringify([Object.keys(columns), ...records], { escape_formulas: true, quoted_match: /[\r;\t]/ })
+  yield stringify([Object.keys(columns)], ESCAPES)
+  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
+    const records = rows.slice(start, start + ROWS_AT_ONCE).map((row) => cells.map((cell) => tidy(cell(row))))
+    yield stringify(records, ESCAPES)
+  }
 }
 
 function tidy(cell: Cell): string | number | undefined {
