@@ -38,6 +38,7 @@ export class RecurringNames {
   add(text: string, { index, item, tokens }: { index: number; item: Item; tokens: number }): NameCredit[] {
     if (item !== this.item) [this.item, this.inCall] = [item, isToolCall(item) ? namesIn(item.callText) : undefined]
     const found = namesIn(text)
+    if (found.size === 0) return []
     const holder = { passage: index, worth: 0, turn: item.turn, tokens, density: (found.size + 1) / tokens }
     const changed = new Set<Holder>()
     for (const spelling of found) {
@@ -53,7 +54,7 @@ export class RecurringNames {
       name.holder.turn = item.turn
       changed.add(name.holder)
     }
-    return Array.from(changed, ({ passage, worth, turn }) => ({ passage, worth, turn }))
+    return [...changed].map(({ passage, worth, turn }) => ({ passage, worth, turn }))
   }
 }
 

@@ -18,8 +18,6 @@ const SUBJECT_TERMS = 8
 /** A stretch of conversation within one day. */
 interface Episode {
   tokens: number
-  /** Its number of terms. */
-  length: number
   readonly day?: CountedText
   readonly date?: PartialDate
 }
@@ -31,7 +29,9 @@ type WeightedTerms = ReadonlyMap<Term, number>
  * may list passages that another replay has reached, so every count here stops at those that were added.
  */
 export class Relevance {
+  /** In terms, for each passage and for each episode. */
   private readonly lengths: number[] = []
+  private readonly episodeLengths: number[] = []
   private totalLength = 0
   private readonly episodes: Episode[] = []
   private readonly episodeOf: number[] = []
@@ -46,12 +46,14 @@ export class Relevance {
     const { day } = passage.parent
     let episode = this.episodes.at(-1)
     if (!episode || episode.tokens > EPISODE_TOKENS || episode.day?.text !== day?.text) {
-      episode = { tokens: 0, length: 0, day, date: day && datesIn(day.text)[0] }
+      episode = { tokens: 0, day, date: day && datesIn(day.text)[0] }
       this.episodes.push(episode)
+      this.episodeLengths.push(0)
     }
     episode.tokens += passage.tokens
-    episode.length += passage.length
-    this.episodeOf.push(this.episodes.length - 1)
+    const place = this.episodes.length - 1
+    this.episodeLengths[place] = (this.episodeLengths[place] ?? 0) + passage.length
+    this.episodeOf.push(place)
     this.lengths.push(passage.length)
     this.totalLength += passage.length
   }
@@ -102,7 +104,7 @@ export class Relevance {
 
   /** BM25 again, with each episode as one document, and a bonus for being from a date that the query names. */
   private scoreEpisodes(terms: WeightedTerms, dates: readonly PartialDate[]): Float64Array {
-    const { episodes } = this
+    const { episodes, episodeLengths } = this
     const { episodeWeight, dateWeight } = this.parameters
     const scores = this.scratch.episodes.zeros(episodes.length)
     const perTerm = (SATURATION * LENGTH_DISCOUNT * episodes.length) / this.totalLength
@@ -115,7 +117,7 @@ export class Relevance {
         const episode = holders[at] ?? 0
         const count = counts[at] ?? 0
         const score =
-          (scores[episode] ?? 0) + (worth * count) / (count + BASE + perTerm * (episodes[episode]?.length ?? 0))
+          (scores[episode] ?? 0) + (worth * count) / (count + BASE + perTerm * (episodeLengths[episode] ?? 0))
         scores[episode] = score
         if (score > best) best = score
       }
