@@ -1,6 +1,6 @@
 // `bothways/agent`. It runs inside other people's agents, so it loads no SDK, command or report.
 export type { FormatName } from '../messages/message-format.js'
-export type { SteadyParameters } from '../strategies/steady/parameters.js'
+export type { SteadyParameters } from '../strategies/steady/planner.js'
 export { InputError } from '../support/errors.js'
 export { type ContextManager, contextManager } from './context-manager.js'
 export type { ContextManagerOptions } from './options.js'

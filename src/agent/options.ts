@@ -1,6 +1,6 @@
 import { isFormatName, MESSAGE_FORMATS } from '../messages/formats.js'
 import type { FormatName } from '../messages/message-format.js'
-import type { SteadyParameters } from '../strategies/steady/parameters.js'
+import type { SteadyParameters } from '../strategies/steady/planner.js'
 import { InputError } from '../support/errors.js'
 import { type CountTokens, ENCODINGS, type TokenizerOptions } from '../text/tokenizer.js'
 import { MOST_BREAKPOINTS } from './cache-breakpoints.js'

@@ -3,10 +3,27 @@ import type { CountTokens } from '../../text/tokenizer.js'
 import type { Item, Turn } from '../../turns/turn.js'
 import { Archive } from './archive.js'
 import { repeatsOf, shrinkDigest, writeDigest } from './digest.js'
-import { type Exchange, Exchanges, type Unseen } from './exchange.js'
-import { KeptTurns, type Pinned, wholeItems } from './kept-turns.js'
-import type { SteadyParameters } from './parameters.js'
+import { type Exchange, Exchanges, KeptTurns, type Pinned, type Unseen, wholeItems } from './exchange.js'
 import { frameTokens, NO_QUOTATION, Picking, type Quotation, type Quote, quote } from './quotation.js'
+
+export const STEADY_DEFAULTS = {
+  /** The share of the room that the digest gets at a reset. */
+  digestShare: 0.6,
+  /** The most that it gets, so that a large window goes to whole turns. */
+  digestTokens: 24_000,
+  /** The most of the digest that the standing details take. */
+  detailShare: 0.5,
+  /** The share of the room for what a new request recalls. */
+  recallShare: 0.12,
+  /** The most that a request recalls. It is paid in full, as no cache holds it. */
+  recallTokens: 2000,
+  /** The share of that for a step within a tool loop. */
+  stepShare: 0.3,
+  /** The share of the turns' room that stays whole when results are shortened, and at a reset. */
+  keepShare: 0.3,
+}
+
+export type SteadyParameters = typeof STEADY_DEFAULTS
 
 export interface PlannerSetting {
   capacity: number

@@ -3,9 +3,8 @@ import { defineStrategy } from '../define-strategy.js'
 import { type DatedText, layOut } from '../fit-to-budget.js'
 import type { Moment, Omission } from '../strategy.js'
 import type { Exchange } from './exchange.js'
-import { wholeItems } from './kept-turns.js'
-import { STEADY_DEFAULTS } from './parameters.js'
-import { Planner } from './planner.js'
+import { wholeItems } from './exchange.js'
+import { Planner, STEADY_DEFAULTS } from './planner.js'
 
 /** A replay sends the request as part of every query, so a long one is not kept a second time. */
 const LONGEST_REQUEST_SHARE = 0.1
