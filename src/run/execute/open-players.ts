@@ -37,10 +37,10 @@ export async function openPlayers(plan: RunPlan, caller: Caller, width: number, 
   const apart = plan.strategies.flatMap(({ choice, settings: { label } }) =>
     isPortable(choice) && (isPluginPath(choice.use) || (isParallel && isCommand(choice.use))) ? { label, choice } : [],
   )
-  const setup = { ...opening, width, count: isParallel ? threads.count : 1 }
-  const plugins = [...groupBy(apart, ({ choice }) => choice.use).values()].map(
-    (ofOneFile) => new PluginPlayers(ofOneFile, setup, caller),
-  )
+  const files = [...groupBy(apart, ({ choice }) => choice.use).values()]
+  // Each process has to load the tokenizer, so the plugins share the cores out.
+  const setup = { ...opening, width, count: isParallel ? Math.ceil(threads.count / files.length) : 1 }
+  const plugins = files.map((ofOneFile) => new PluginPlayers(ofOneFile, setup, caller))
   const rest = plan.strategies.filter((one) => !apart.some(({ label }) => label === one.settings.label))
   const opened = await Promise.all((isParallel ? [] : rest).map(({ choice }) => openStrategy(choice, opening)))
   const strategies = opened.map((one) =>
