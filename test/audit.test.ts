@@ -85,7 +85,7 @@ describe('the library', () => {
     await auditOf([sessionOf('b', told)], { out: dir })
     expect(readCsv(dir, 'findings.csv')).toEqual([])
     const out = scratch({ 'report.html': '<p>Mine</p>' })
-    await expect(auditOf([lossy], { out })).rejects.toThrow(/report\.html is not from an audit/)
+    await expect(auditOf([lossy], { out })).rejects.toThrow(/report\.html would be overwritten/)
   })
 
   it('refuses a limit of no details', async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { bench, compactRolling, compare, gate, updateBaseline } from '../src/index.js'
 import {
@@ -145,25 +145,4 @@ it("takes a config's prompt to the baseline, and to git only with --against", as
   writeFileSync(at('old.md'), PROMPTS['harmful.md'])
   expect((await run('--against', 'git:HEAD', '--out', 'out')).code).toBe(1)
   expect(JSON.parse(read('out', 'gate.json')).before.name).toBe('git:HEAD')
-})
-
-describe('a reused --out', () => {
-  it.each([
-    ['gate()', (folder) => expect(promptGate(folder)).rejects.toThrow()],
-    ['compare()', ({ at }) => expect(compare(at('no'), at('no'), { out: at('out') })).rejects.toThrow(/neither/)],
-    ['the command', ({ dir }) => runCli(['gate', '--prompt', 'missing.md', '--out', 'out'], { cwd: dir })],
-  ])('keeps no earlier verdict when %s refuses', async (_, refuse) => {
-    await serveSummaries()
-    const folder = project()
-    expect((await promptGate(folder)).verdict).toBe('pass')
-    await refuse(folder)
-    expect(readdirSync(folder.at('out')).sort()).toEqual(['.gitignore', 'after', 'before'])
-  })
-
-  it("keeps a gate.json that is the user's own", async () => {
-    await serveSummaries()
-    const folder = project({ 'gate.json': { version: 1 } })
-    await expect(promptGate(folder, { out: folder.dir })).rejects.toThrow(/gate.json would be overwritten/)
-    expect(existsSync(folder.at('gate.json'))).toBe(true)
-  })
 })

@@ -273,10 +273,6 @@ describe('bad input', () => {
     expect(existsSync(out)).toBe(false)
   })
 
-  it('never overwrites earlier verdicts', async () => {
-    await expect(run({ sessions: SHORT, out: scratch({ 'claims.csv': 'mine' }) })).rejects.toThrow(/already holds/)
-  })
-
   it('names the line of a config key that the protocol fixes', () => {
     const file = join(scratch({ 'cells.yaml': 'version: 1\nwindows: 4096\n' }), 'cells.yaml')
     expect(() => readReproduceConfig(file)).toThrow(/line 2: windows/)

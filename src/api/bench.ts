@@ -17,6 +17,9 @@ import { Results } from '../store/run-log.js'
 import { noteSecrets } from '../store/run-secrets.js'
 import { memoize, sum } from '../support/collections.js'
 import { writeWholeFile } from '../support/files.js'
+import { checkOutputs } from '../support/outputs.js'
+
+const MATRIX_FILE = 'matrix.csv'
 
 /**
  * Replays sessions through strategies, and writes the results and reports to a folder. Bad options or input reject
@@ -40,13 +43,20 @@ export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]
 async function runMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
   const plans = await planRuns(expandMatrix(options))
   const out = options.out ?? newRunFolder()
-  const runs = await runPlans(inMatrixFolders(plans, out))
-  writeWholeFile(join(out, 'matrix.csv'), matrixCsv(runs))
+  const cells = inMatrixFolders(plans, out)
+  checkFilesBeside(cells, out, [MATRIX_FILE])
+  const runs = await runPlans(cells)
+  writeWholeFile(join(out, MATRIX_FILE), matrixCsv(runs))
   return runs
 }
 
 export async function matrixPlans(options: MatrixOptions): Promise<RunPlan[]> {
   return inMatrixFolders(await planRuns(expandMatrix(options)), options.out)
+}
+
+/** For reports on several runs, which lie beside the runs' folders. Once a run has begun there, they are its own. */
+export function checkFilesBeside(plans: readonly RunPlan[], dir: string, names: readonly string[]): void {
+  if (!plans.some(({ options: { out } }) => out && holdsRun(out))) checkOutputs(dir, names)
 }
 
 /** Runs plans on the same data in turn, each into its own `out`, under one `maxCost`. It ends at one that is stopped. */

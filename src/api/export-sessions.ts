@@ -1,5 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { RepliesAwaited } from '../models/answer-folder.js'
 import { CallDeferred } from '../models/model.js'
 import { openModels } from '../models/open-models.js'
@@ -13,13 +13,15 @@ import { checkOptions } from '../run/options.js'
 import { prepareData } from '../run/prepare-data.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
+import { Exclusions, findFiles } from '../sessions/read/find-files.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
+import { checkOutputs, noteOutput } from '../support/outputs.js'
 import { loadTokenizer, rememberCounts } from '../text/tokenizer.js'
 
 export interface ExportOptions extends DataOptions {
-  /** The JSON Lines file to write. Only its owner can read it, and it is replaced only once all has gone well. */
+  /** The JSON Lines file to write. Only its owner can read it, and it replaces only an untouched earlier export. */
   out: string
 }
 
@@ -97,13 +99,12 @@ async function* withAllProbes(options: LoadOptions & CallOptions): Outgoing {
 
 async function writeSessions(
   read: (onDamage: LoadOptions['onDamage']) => Outgoing,
-  { out, paths = [], probes }: ExportOptions,
+  options: ExportOptions,
 ): Promise<Exported> {
-  const isOut = (path: string | undefined): boolean =>
-    !!path && existsSync(path) && realpathSync(path) === realpathSync(out)
-  if (existsSync(out) && [...paths, probes].some(isOut)) {
-    throw new InputError(`${out} is also the input, and would be overwritten. Choose another --out.`)
-  }
+  const { out } = options
+  await checkNotInput(options)
+  const checkOut = (): void => checkOutputs(dirname(out), [basename(out)], 'sessions')
+  checkOut()
   mkdirSync(dirname(out), { recursive: true })
   const unfinished = `${out}.${process.pid}.part`
   const descriptor = openSync(unfinished, 'w', 0o600)
@@ -125,10 +126,21 @@ async function writeSessions(
       written.compactions += session.compactions?.length ?? 0
       written.probes += session.probes?.length ?? 0
     }
+    // The work may have taken hours.
+    checkOut()
     renameSync(unfinished, out)
+    noteOutput(out, 'sessions')
     return written
   } finally {
     closeSync(descriptor)
     rmSync(unfinished, { force: true })
   }
+}
+
+async function checkNotInput({ out, paths = [], probes, exclude }: ExportOptions): Promise<void> {
+  if (!existsSync(out)) return
+  const found = await findFiles(paths, new Exclusions(exclude))
+  const inputs = [...found.map(({ file }) => file), ...(probes ? [probes] : [])]
+  if (inputs.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
+    throw new InputError(`${out} is also the input, and would be overwritten. Choose another --out.`)
 }

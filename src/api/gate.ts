@@ -7,7 +7,7 @@ import { scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
 import { isOpen } from '../gate/verdict/verdict.js'
-import { removeReports, reportFolder, type WrittenComparison, writeComparison } from '../reports/write-comparison.js'
+import { reportFolder, type WrittenComparison, writeComparison } from '../reports/write-comparison.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
@@ -23,24 +23,22 @@ import { runPlans } from './bench.js'
  * `InputError` where nothing can be judged, and does so before any call wherever that can be known.
  */
 export async function gate(options: GateOptions = {}): Promise<WrittenComparison> {
-  removeReports(options.out)
   return inRounds(options, async (round) => {
     const plan = await planGate(round)
     checkModels(plan.after.plan.options)
-    return (await runGate(plan, reportFolder(round.out))).comparison
+    return (await runGate(plan, reportFolder(round))).comparison
   })
 }
 
 /** The gate's verdict on two folders, each of a full run or a baseline. It calls nothing. */
 export async function compare(before: string, after: string, options: CompareOptions = {}): Promise<WrittenComparison> {
-  removeReports(options.out)
   const limits = limitsOf(options)
   const [was, is] = [await readStored(before), await readStored(after)]
   const { prompt, settings } = is.scores
   checkComparable(was.scores, is.scores, 'Run both with the same data and flags.')
   checkPromptIsRead(was.scores.prompt, prompt, settings.summarizer, 'Run both with --summarizer SPEC.')
   const comparison = compareScorecards(was.scores, is.scores, limits)
-  return writeComparison(comparison, reportFolder(options.out), was.run, is.run)
+  return writeComparison(comparison, reportFolder(options), was.run, is.run)
 }
 
 export interface BaselineUpdate {
@@ -56,7 +54,6 @@ export interface BaselineUpdate {
 
 /** Writes a baseline from the present settings. Over a changed prompt, that takes a passing gate on a model. */
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
-  removeReports(options.out)
   return inRounds(options, update)
 }
 
@@ -65,7 +62,7 @@ async function update(options: UpdateOptions): Promise<BaselineUpdate> {
   const { file, trial, side, previous } = plan
   checkNoneLost(previous?.scores.sessions ?? [], side.plan.data)
   checkModels((trial?.after ?? side).plan.options)
-  const dir = reportFolder(options.out)
+  const dir = reportFolder(options)
   const { comparison, runs = [] } = trial ? await runGate(trial, dir) : {}
   if (comparison && comparison.verdict !== 'pass') return { file, written: false, dir, comparison }
 

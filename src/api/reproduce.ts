@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { reproductionCsvs } from '../reports/reproduction-csvs.js'
 import { type ClaimResult, decideClaims } from '../reproduce/decide-claims.js'
@@ -9,9 +8,8 @@ import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
 import { newRunFolder } from '../store/run-folder.js'
-import { InputError } from '../support/errors.js'
 import { writeWholeFile } from '../support/files.js'
-import { runPlans } from './bench.js'
+import { checkFilesBeside, runPlans } from './bench.js'
 
 export interface Reproduction {
   dir: string
@@ -30,11 +28,12 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
 
 async function runCells(options: ReproduceOptions): Promise<Reproduction> {
   const plan = await planCells(options)
-  if (options.out && !options.resume) refuseToOverwrite(options.out)
   for (const one of plan.plans) checkModels(one.options)
 
   const dir = options.out ?? newRunFolder('reproduce-')
-  const runs = await runPlans(inCellFolders(dir, plan))
+  const plans = inCellFolders(dir, plan)
+  checkFilesBeside(plans, dir, Object.keys(reproductionCsvs([], [])))
+  const runs = await runPlans(plans)
   const cellRuns = plan.cells.flatMap((cell, index) => {
     const run = runs[index]
     return run ? { cell, run, corpusOf: plan.corpusOf } : []
@@ -43,11 +42,4 @@ async function runCells(options: ReproduceOptions): Promise<Reproduction> {
   const [claims, cells] = [decideClaims(cellRuns, complete), summarizeCells(cellRuns)]
   for (const [name, text] of Object.entries(reproductionCsvs(claims, cells))) writeWholeFile(join(dir, name), text)
   return { dir, complete, claims, cells, runs }
-}
-
-function refuseToOverwrite(dir: string): void {
-  const inTheWay = Object.keys(reproductionCsvs([], [])).find((name) => existsSync(join(dir, name)))
-  if (inTheWay) {
-    throw new InputError(`${dir} already holds ${inTheWay}. Add --resume to go on with it, or choose another --out.`)
-  }
 }

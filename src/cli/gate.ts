@@ -33,14 +33,11 @@ export function gateCommand(): Command {
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
-  const { removeReports } = await import('../reports/write-comparison.js')
-  if (!estimate) removeReports(flags.out)
   if (flags.acceptUnmeasured && !updateBaseline) {
     throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
   }
   const { singleRun } = await import('../run/expand-matrix.js')
   const config = await configOf(flags)
-  if (!estimate) removeReports(flags.out ?? config.out)
   // A config's prompt is one of the present settings: only a flag asks for two prompts to be compared.
   const comparesPrompts = (flags.prompt ?? against) !== undefined
   const options = {

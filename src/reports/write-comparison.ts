@@ -1,13 +1,15 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Comparison, ProbeChange } from '../gate/verdict/comparison.js'
+import type { BenchOptions } from '../run/options.js'
 import { forSharing, type Shared } from '../store/for-sharing.js'
 import type { Run } from '../store/load-run.js'
 import { holdsRun } from '../store/manifest.js'
 import { newRunFolder } from '../store/run-folder.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { makePrivateFolder, writeWholeFile } from '../support/files.js'
+import { makePrivateFolder } from '../support/files.js'
+import { checkOutputs, writeOutput } from '../support/outputs.js'
 import { comparisonJunit } from './comparison-junit.js'
 import { comparisonMarkdown } from './gate-summary.js'
 
@@ -20,27 +22,14 @@ export interface WrittenComparison extends Comparison {
   dir: string
 }
 
-/** Comes before all else, so that an earlier verdict is never taken for that of a command which gave none. */
-export function removeReports(out: string | undefined): void {
-  if (out === undefined || holdsRun(out) || !holdsComparison(out)) return
-  for (const name of REPORTS) rmSync(join(out, name), { force: true })
-}
-
-function holdsComparison(dir: string): boolean {
-  try {
-    return 'verdict' in JSON.parse(readFileSync(join(dir, JSON_FILE), 'utf8'))
-  } catch {
-    return false
-  }
-}
-
-/** The folder for a comparison's reports. After `removeReports`, a file that is in their way is the user's own. */
-export function reportFolder(out: string | undefined): string {
+/** The folder for a comparison's reports. Where a gate is resumed, those that are there are its own. */
+export function reportFolder(options: Pick<BenchOptions, 'out' | 'resume'>): string {
+  const { out } = options
   if (out === undefined) return newRunFolder('gate-')
   if (holdsRun(out))
     throw new InputError(`${out} holds a run, whose report would be overwritten. Choose another --out.`)
-  const inTheWay = REPORTS.find((name) => existsSync(join(out, name)))
-  if (inTheWay) throw new InputError(`${join(out, inTheWay)} would be overwritten. Choose another --out.`)
+  const isResumed = options.resume && ['before', 'after'].some((side) => holdsRun(join(out, side)))
+  if (!isResumed) checkOutputs(out, REPORTS, 'comparison')
   return out
 }
 
@@ -54,12 +43,16 @@ export async function writeComparison(
   const [before, after] = sides.map((side) => side?.run)
   const comparison = sides.reduce((masked, side) => (side ? maskComparison(masked, side) : masked), exact)
   makePrivateFolder(dir)
-  writeWholeFile(join(dir, JSON_FILE), `${JSON.stringify(comparison, null, 2)}\n`)
-  writeWholeFile(join(dir, 'gate.md'), comparisonMarkdown(comparison))
-  writeWholeFile(join(dir, 'gate.xml'), comparisonJunit(comparison))
+  const write = (name: string, text: string): void => writeOutput(join(dir, name), text, 'comparison')
+  write(JSON_FILE, `${JSON.stringify(comparison, null, 2)}\n`)
+  write('gate.md', comparisonMarkdown(comparison))
+  write('gate.xml', comparisonJunit(comparison))
   if (after) {
     const { comparisonHtml } = await import('./comparison-page.js')
-    writeWholeFile(join(dir, HTML_FILE), await comparisonHtml(comparison, before, after, dir))
+    write(HTML_FILE, await comparisonHtml(comparison, before, after, dir))
+  } else {
+    // An earlier comparison's page would contradict the new verdict.
+    rmSync(join(dir, HTML_FILE), { force: true })
   }
   return { ...comparison, dir }
 }

@@ -1,13 +1,16 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, rmSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../support/errors.js'
 import { makePrivateFolder, writeWholeFile } from '../support/files.js'
+import { checkOutputs } from '../support/outputs.js'
 import { requirePackage } from '../support/this-package.js'
 import { holdsRun, MANIFEST_FILE, type Manifest } from './manifest.js'
 import { resumedManifest } from './resumed-manifest.js'
+import { LOG_FILE } from './run-log.js'
+import { TEXTS_FOLDER } from './texts.js'
 
-const WRITTEN_BY_A_RUN =
-  /^(?:(?:summary|sessions|probes|breakdown|differences|usage|judges)\.csv|results\.jsonl|report\.html|texts)$/
+const TABLES = ['summary', 'sessions', 'probes', 'breakdown', 'differences', 'sweep', 'usage', 'judges']
+const WRITTEN_BY_A_RUN = [...TABLES.map((name) => `${name}.csv`), 'report.html', LOG_FILE, TEXTS_FOLDER]
 
 /** Makes a folder under runs/ that is named after the time. */
 export function newRunFolder(prefix = ''): string {
@@ -20,13 +23,9 @@ export function newRunFolder(prefix = ''): string {
 
 /** Throws unless a run may begin in the folder, or go on there. */
 export function checkRunFolder(dir: string, resume: boolean | undefined): void {
-  if (holdsRun(dir)) {
-    if (!resume)
-      throw new InputError(`${dir} already holds a run. Add --resume to go on with it, or choose another --out.`)
-    return
-  }
-  const inTheWay = existsSync(dir) && readdirSync(dir).find((name) => WRITTEN_BY_A_RUN.test(name))
-  if (inTheWay) throw new InputError(`${join(dir, inTheWay)} would be overwritten. Choose another --out.`)
+  if (!holdsRun(dir)) checkOutputs(dir, WRITTEN_BY_A_RUN)
+  else if (!resume)
+    throw new InputError(`${dir} already holds a run. Add --resume to go on with it, or choose another --out.`)
 }
 
 /** Begins a run in the folder, or makes sure that the one there is the same. Returns the manifest that stands. */

@@ -3,6 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises'
 import { join, resolve, sep } from 'node:path'
 import type Picomatch from 'picomatch'
 import { InputError, messageOf } from '../../support/errors.js'
+import { RECEIPTS } from '../../support/outputs.js'
 import { requirePackage } from '../../support/this-package.js'
 
 /** The patterns of `--exclude`. Each is a path, or a glob that matches the end of one. */
@@ -72,7 +73,7 @@ export async function findFiles(paths: readonly string[], excluded = new Exclusi
     folders.add(real)
     for (const name of names.sort()) {
       const inner = join(path, name)
-      if (excluded.has(inner) || name === MODEL_CALLS) continue
+      if (excluded.has(inner) || name === MODEL_CALLS || name === RECEIPTS) continue
       const innerStats = await stat(inner).catch((error) => noteUnreadable(inner, error, false))
       const isPassedOver = innerStats?.isDirectory() && (name.startsWith('.') || name === 'node_modules')
       if (innerStats && !isPassedOver) await visit(inner, innerStats, false)
