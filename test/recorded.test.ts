@@ -13,7 +13,7 @@ async function open(source) {
   const { sessions, warnings } = await readAll(file)
   const [session] = sessions
   const placed = placeCompactions(
-    session.compactions ?? [],
+    session,
     toTimeline(session, (text) => text.length),
   )
   const had = placed.map(({ after }) =>

@@ -21,7 +21,7 @@ export function restoreRecall(sessions: readonly LabelledSession[]): Rate[] {
 
 function restore({ session, labels }: LabelledSession): Restored[] {
   const timeline = toTimeline(session, () => 0)
-  const texts = restoredAt(timeline.turns, placeCompactions(session.compactions ?? [], timeline))
+  const texts = restoredAt(timeline.turns, placeCompactions(session, timeline))
   return labels.map((label) => {
     const [text = '', answer] = [texts[label.compaction - 1], label.probe.answers[0]]
     return { ...label, isBack: answer !== undefined && text.toLowerCase().includes(answer.toLowerCase()) }

@@ -4,6 +4,7 @@ import { readSessions } from '../../src/sessions/read/read-sessions.js'
 import type { Session } from '../../src/sessions/session.js'
 import { startServer } from '../../test/loopback-server.js'
 import { type Cost, measureProcess, quickest } from './measure-process.js'
+import { onTraces } from './traces.js'
 import { atMost, bench, beside, fresh, MAIN, many, row, saved, timesFaster } from './workbench.js'
 
 const LOCOMO = 'locomo/locomo-first5.json'
@@ -34,6 +35,7 @@ export const GROUPS: Record<string, Group> = {
   turns: { measure: onManyTurns },
   function: { measure: onMessageFunction },
   agent: { measure: onAgentSteps },
+  traces: { measure: onTraces },
   help: { measure: onHelp },
 }
 

@@ -34,7 +34,7 @@ export async function restore(source: string | Session, options: RestoreOptions 
   const timeline = toTimeline(session, () => 0)
   // A compaction that no reply has followed is the one that this text is for.
   const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')
-  const earlier = placeCompactions(session.compactions ?? [], timeline).findLast(({ next }) => next <= lastReply)
+  const earlier = placeCompactions(session, timeline).findLast(({ next }) => next <= lastReply)
   const details = findDetails(timeline.turns, DETAILS_OFFERED)
   const within = (room: number): string => {
     const text = restoredText(details, earlier?.next ?? 0, room)

@@ -30,7 +30,7 @@ export interface History {
 
 export function toHistory(session: Session, countTokens: CountTokens): History {
   const timeline = toTimeline(session, () => 0)
-  const placed = placeCompactions(session.compactions ?? [], timeline)
+  const placed = placeCompactions(session, timeline)
   const cuts = placed.map((compaction, index) => ({
     ...compaction,
     number: index + 1,

@@ -4,7 +4,7 @@ import { blocksOf, type Call, resultTextOf, textOf } from './content.js'
 /** Parts that only the screen or the cache sees. */
 const UNSENT = /^(source(-url|-document)?|data-.+|tool-approval-(request|response))$/
 
-/** The blocks of a message, with those of the AI SDK, Gemini, Bedrock and LangChain rewritten as Anthropic's. */
+/** The blocks of a message, with those of the AI SDK, Gemini, Bedrock, LangChain and OpenTelemetry rewritten as Anthropic's. */
 export function standardBlocks(content: unknown): Fields[] {
   return blocksOf(content).flatMap((block) => (block.type === undefined ? fromUntyped(block) : fromTyped(block)))
 }
@@ -35,7 +35,11 @@ function fromTyped(block: Fields): Fields[] {
   if (id !== undefined && (type.startsWith('tool-') || type === 'dynamic-tool')) {
     return fromInvocation({ toolName: type.slice('tool-'.length), ...block })
   }
-  return type === 'tool_call' && 'args' in block ? [call(block.id, block.name, block.args)] : [block]
+  if (type === 'tool_call_response')
+    return [result(block.id, block.name, dataText(block.response ?? block.result ?? ''))]
+  if (type === 'blob' || type === 'uri') return [{ type: stringOf(block.modality) ?? 'file' }]
+  const isCall = type === 'tool_call' && ('args' in block || 'arguments' in block)
+  return isCall ? [call(block.id, block.name, block.args ?? block.arguments)] : [block]
 }
 
 /** In the AI SDK's messages for the screen, one part holds a call and its result. */
@@ -85,7 +89,7 @@ export function callOfItem(item: Fields): Call | undefined {
   const type = stringOf(item.type)
   if (!type?.endsWith('_call')) return undefined
   return {
-    id: stringOf(item.call_id, item.id),
+    id: stringOf(item.call_id, item.callId, item.id),
     name: stringOf(item.name) ?? type.replace(/_call$/, ''),
     args: argumentsOf(item.arguments) ?? item.input ?? item.action,
     result: item.output === undefined || item.output === null ? undefined : resultTextOf(item.output),
@@ -93,7 +97,7 @@ export function callOfItem(item: Fields): Call | undefined {
 }
 
 export function resultOfItem(item: Fields): { id?: string; text: string } | undefined {
-  if (!stringOf(item.type)?.endsWith('_output')) return undefined
+  if (!/_(output|call_result)$/.test(stringOf(item.type) ?? '')) return undefined
   const output = fieldsOf(item.output).content ?? item.output ?? item.tools
-  return { id: stringOf(item.call_id, item.id), text: resultTextOf(output) }
+  return { id: stringOf(item.call_id, item.callId, item.id), text: resultTextOf(output) }
 }

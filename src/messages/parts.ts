@@ -47,6 +47,15 @@ export function partsOf(message: Fields): Parts {
   }
 }
 
+const LANGCHAIN_TYPE = /^(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?$/i
+
+/** LangChain names a message's role by its type or its class, and may keep its fields in `kwargs` or `data`. */
+export function fromLangChain(message: Fields): Fields {
+  if ('role' in message) return message
+  const [, role] = LANGCHAIN_TYPE.exec(String('lc' in message ? [message.id].flat().at(-1) : message.type)) ?? []
+  return role ? { role, ...fieldsOf(message.kwargs ?? message.data ?? message) } : message
+}
+
 const ROLES = [
   ['user', /^(user|human)$/i],
   ['assistant', /^(assistant|ai|model|bot|gpt|chatgpt|bard|bing)$/i],

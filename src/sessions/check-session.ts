@@ -16,7 +16,7 @@ export function checkSession(session: Session, source: string): void {
 }
 
 function* problemsOf(session: Session): Generator<string> {
-  const { messages, compactions = [], probes = [] } = session
+  const { messages, compactions = [], trims = [], probes = [] } = session
   if (messages.length === 0) yield 'the session has no messages. Add some, or remove the session.'
   yield* sizeProblems(session)
 
@@ -40,11 +40,15 @@ function* problemsOf(session: Session): Generator<string> {
     else if (place.isCall) yield `${citing} ${quote(id)}, a tool call. Name the message that made the call.`
   }
 
-  for (const [index, { after, keptFrom, kept = [] }] of compactions.entries()) {
-    yield* messageProblems(`compaction ${index + 1} comes after`, after)
-    yield* messageProblems(`compaction ${index + 1} keeps messages from`, keptFrom)
+  const cuts = [
+    ...compactions.map((cut, index) => ({ name: `compaction ${index + 1}`, ...cut })),
+    ...trims.map((cut, index) => ({ name: `trim ${index + 1}`, ...cut })),
+  ]
+  for (const { name, after, keptFrom, kept = [] } of cuts) {
+    yield* messageProblems(`${name} comes after`, after)
+    yield* messageProblems(`${name} keeps messages from`, keptFrom)
     for (const id of kept) {
-      const keeps = `compaction ${index + 1} keeps ${quote(id)}`
+      const keeps = `${name} keeps ${quote(id)}`
       const place = places.get(id)
       if (!place) yield `${keeps}, but ${ending}. Fix the id or remove it.`
       else if (place.index > (places.get(after)?.index ?? 0)) yield `${keeps}, which comes after it. Remove the id.`

@@ -46,7 +46,7 @@ describe('parseSession', () => {
   const deepCall = { name: 'ls', args: JSON.parse(`${'['.repeat(300)}${']'.repeat(300)}`) }
   const twice = { ...probe, id: 'a' }
   it.each([
-    ['a newer version', { version: 3, turns: [] }, /"version" is 3.*Upgrade/],
+    ['a newer version', { version: 99, turns: [] }, /"version" is 99.*Upgrade/],
     ['no messages', { messages: [] }, /no messages/],
     ['a missing field', { messages: [user, { role: 'user' }] }, /message 2, "content" is missing/],
     ['a wrong type', { messages: [{ ...user, content: {} }] }, /"content" is an object. Make it text/],

@@ -27,6 +27,7 @@ export function toSession(draft: Draft, settings: Settings): Session {
     system: draft.system || undefined,
     messages,
     compactions: unlessEmpty(draft.compactions?.map((compaction) => toCompaction(compaction, idOf))),
+    trims: unlessEmpty(draft.trims?.map((trim) => toCompaction(trim, idOf))),
     probes: unlessEmpty(draft.probes?.map(toProbe)),
   })
   const session = { version: versionOf(fields), ...fields }
@@ -75,7 +76,7 @@ function isoOf(reading: DateReading, written: string, id: string, { source, onBa
 
 /** The id that each of the draft's messages and calls was given. */
 function settledIds(draft: Draft, messages: readonly Message[]): Map<unknown, string> {
-  if (!draft.compactions?.some(({ kept }) => kept)) return new Map()
+  if (![draft.compactions, draft.trims].flat().some((cut) => cut?.kept)) return new Map()
   const drafted = draft.messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
   const settled = messages.flatMap((message) => [message, ...(message.toolCalls ?? [])])
   return new Map(settled.map(({ id }, index) => [drafted[index], id]))

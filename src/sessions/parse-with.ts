@@ -14,6 +14,7 @@ const ELEMENT_NAMES = new Map([
   ['messages', 'message'],
   ['toolCalls', 'tool call'],
   ['compactions', 'compaction'],
+  ['trims', 'trim'],
   ['probes', 'probe'],
 ])
 const TYPE_NAMES = new Map([

@@ -88,7 +88,7 @@ const version = label.superRefine((written, context) => {
   const message =
     Number(written) > SESSION_VERSION
       ? `is ${written}, newer than the format that this bothways reads (${SESSION_VERSION}). Upgrade bothways`
-      : `is ${quote(written)}. Make it 1 or ${SESSION_VERSION}`
+      : `is ${quote(written)}. Make it a number from 1 to ${SESSION_VERSION}`
   context.addIssue({ code: 'custom', message })
 })
 
@@ -150,6 +150,7 @@ export function sessionSchema(onUnknownField: OnUnknownField) {
     system: optional(text),
     messages: z.array(message),
     compactions: optional(listOf(compaction)),
+    trims: optional(listOf(object({ after: label, keptFrom: optional(label), kept: optional(listOf(label)) }))),
     probes: optional(listOf(z.preprocess(withAnswersOfStatement, probe))),
   })
 }

@@ -1,7 +1,7 @@
 import type { Role } from '../messages/message-format.js'
 
 /** The newest version of the format. A session is written in the oldest that can hold it. */
-export const SESSION_VERSION = 2
+export const SESSION_VERSION = 3
 
 export type { Role }
 
@@ -40,6 +40,9 @@ export interface Compaction {
   unseenTokens?: number
 }
 
+/** The agent dropped messages and wrote no summary, as a sliding window does. An earlier summary stays. */
+export type Trim = Pick<Compaction, 'after' | 'keptFrom' | 'kept'>
+
 export interface Probe {
   id: string
   /** A free label. `needed` probes have no question and never go to a reader. */
@@ -66,16 +69,18 @@ export interface Probe {
 }
 
 export interface Session {
-  version: 1 | typeof SESSION_VERSION
+  version: 1 | 2 | typeof SESSION_VERSION
   id: string
   system?: string
   messages: Message[]
   compactions?: Compaction[]
+  trims?: Trim[]
   probes?: Probe[]
 }
 
 export const NEEDED = 'needed'
 
-export function hasReadableCompaction({ compactions = [] }: Session): boolean {
-  return compactions.some(({ summary }) => summary?.trim())
+/** Whether the recording shows what its agent had after it let go of some history. */
+export function hasReadableCompaction({ compactions = [], trims = [] }: Session): boolean {
+  return trims.length > 0 || compactions.some(({ summary }) => summary?.trim())
 }

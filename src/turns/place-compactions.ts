@@ -1,4 +1,4 @@
-import type { Compaction } from '../sessions/session.js'
+import type { Compaction, Session } from '../sessions/session.js'
 import { unique } from '../support/collections.js'
 import type { Timeline } from './timeline.js'
 import { isToolCall } from './turn.js'
@@ -18,6 +18,8 @@ export interface Held {
 /** A compaction of the recording, placed on its timeline. */
 export interface PlacedCompaction {
   compaction: Compaction
+  /** It only dropped messages. */
+  isTrim: boolean
   /** The turn during or after which it happened. */
   turn: number
   /** The position of the first item after it. */
@@ -29,10 +31,17 @@ export interface PlacedCompaction {
   dropped: TimelineItem[]
 }
 
+type Recording = Pick<Session, 'compactions' | 'trims'>
+
 /** The compactions in the order in which they happened, each with what the agent had just before and just after it. */
-export function placeCompactions(compactions: readonly Compaction[], timeline: Timeline): PlacedCompaction[] {
+export function placeCompactions(session: Recording, timeline: Timeline): PlacedCompaction[] {
+  return placeWithTrims(session, timeline).filter(({ isTrim }) => !isTrim)
+}
+
+export function placeWithTrims({ compactions = [], trims = [] }: Recording, timeline: Timeline): PlacedCompaction[] {
   const { items, ids, byId } = timeline
-  const ordered = inOrder(compactions, timeline)
+  const ordered = inOrder([...compactions, ...trims], timeline)
+  const trimming = new Set(trims)
   let carried: Held = { items: [] }
   let seen = 0
   return ordered.map(({ compaction, turn, next }, index) => {
@@ -44,11 +53,12 @@ export function placeCompactions(compactions: readonly Compaction[], timeline: T
     // An item that is named may have come back, after an earlier compaction left it out.
     const named = (kept ?? []).flatMap((id) => byId.get(id) ?? [])
     const staying = unique([...before.items.filter(stays), ...named]).sort((a, b) => a.position - b.position)
-    carried = { summary: summary?.trim() || undefined, putBack, items: staying }
+    const isTrim = trimming.has(compaction)
+    carried = { ...(isTrim ? carried : { summary: summary?.trim() || undefined, putBack }), items: staying }
     seen = next
     const attached = attachedBeforeReply(items.slice(next, ordered[index + 1]?.next))
     const after = { ...carried, items: [...carried.items, ...attached] }
-    return { compaction, turn, next, before, after, dropped: before.items.filter((item) => !stays(item)) }
+    return { compaction, isTrim, turn, next, before, after, dropped: before.items.filter((item) => !stays(item)) }
   })
 }
 

@@ -5,7 +5,7 @@ import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
 import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { groupBy, smallest } from '../../support/collections.js'
-import { placeCompactions } from '../../turns/place-compactions.js'
+import { placeWithTrims } from '../../turns/place-compactions.js'
 import type { SessionContext } from './contexts.js'
 
 /** `summarize` stands in place of the run's summarizer. */
@@ -57,14 +57,15 @@ function recordedPass(
   ask: (query: string) => Asked,
   make: typeof restored = recorded,
 ): Required<Pass> {
-  const compactions = placeCompactions(session.compactions ?? [], timeline)
-  const summaries = compactions.map(({ after }) => after.summary ?? '')
+  const compactions = placeWithTrims(session, timeline)
+  const summaries = compactions.filter(({ isTrim }) => !isTrim).map(({ after }) => after.summary ?? '')
   return {
     strategy: make(compactions, timeline.turns),
     capacity: Infinity,
-    probes: probes.filter(
-      ({ probe, turn }) => probe.origin !== 'planted' && compactions.findLast((one) => one.turn <= turn)?.after.summary,
-    ),
+    probes: probes.filter(({ probe, turn }) => {
+      const last = compactions.findLast((one) => one.turn <= turn)
+      return probe.origin !== 'planted' && (last?.isTrim || last?.after.summary)
+    }),
     atTurn: ask,
     atProbe: (_facts, query) => ask(query),
     summarize: async () => summaries.shift() ?? '',

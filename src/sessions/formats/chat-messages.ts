@@ -48,12 +48,15 @@ export class ChatReader {
   /** The name of each part, field or role that is not understood. */
   readonly unknownParts: string[] = []
   private readonly contents: unknown[] = []
+  /** Calls that are items of their own, with nothing between them, are one reply. */
+  private replyKey = 0
 
   add(message: Fields): void {
     const { conversation } = this
     const call = callOfItem(message)
     const result = resultOfItem(message)
-    if (call) conversation.reply({ calls: [call] })
+    if (!call) this.replyKey++
+    if (call) conversation.reply({ key: this.replyKey, calls: [call] })
     else if (result) conversation.answer({ id: result.id }, result.text)
     else if (typeof message.role === 'string') this.addMessage(message)
     else if (message.type === 'compaction') conversation.compact(stringOf(message.content))

@@ -2,7 +2,7 @@ import { textOf } from '../../messages/content.js'
 import { roleOf } from '../../messages/parts.js'
 import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
 import { readChatMessages } from './chat-messages.js'
-import type { Draft, Format, ImportContext } from './format.js'
+import { type Draft, type Format, HISTORY_ON_SERVER, type ImportContext } from './format.js'
 import { readOwnFormat } from './own-format.js'
 import { hasShellSteps } from './shell-steps.js'
 
@@ -26,6 +26,28 @@ export const chatRequest: Format = {
     const reply = [listOf(fieldsOf(response).choices)[0]?.message ?? response].filter(isMessage)
     const head = { id: stringOf(id, custom_id), system: textOf(body.system) }
     return readChatMessages([body.messages, reply].flat(), context, head)
+  },
+}
+
+/** The body of a request to OpenAI's Responses API, with its response where that was logged beside it. */
+export const responsesRequest: Format = {
+  name: 'Responses request',
+  unit: 'value',
+  recognises(value) {
+    const body = bodyOf(value)
+    const isPrompt = typeof body.input === 'string' && 'model' in body && !String(body.model).includes('embed')
+    const isItem = (item: Fields): boolean => isMessage(item) || 'call_id' in item || item.type === 'item_reference'
+    return !('messages' in body) && (isPrompt || listOf(body.input).some(isItem))
+  },
+  read(value, context) {
+    const { id, custom_id, response } = fieldsOf(value)
+    const { input, instructions, previous_response_id, conversation } = bodyOf(value)
+    if (previous_response_id || conversation || listOf(input).some(({ type }) => type === 'item_reference')) {
+      context.warn(`its earlier history is on the server, so only a part is read. ${HISTORY_ON_SERVER}.`)
+    }
+    const items = Array.isArray(input) ? input : [{ role: 'user', content: input }]
+    const head = { id: stringOf(id, custom_id), system: textOf(instructions) }
+    return readChatMessages([...items, ...listOf(fieldsOf(response).output)], context, head)
   },
 }
 
@@ -67,7 +89,7 @@ function readBareMessages(records: unknown[], context: ImportContext): Draft {
 
 function bodyOf(value: unknown): Fields {
   const outer = fieldsOf(value)
-  return 'messages' in outer ? outer : fieldsOf(outer.body ?? outer.params ?? outer.request)
+  return 'messages' in outer ? outer : fieldsOf(outer.body ?? outer.params ?? outer.request ?? outer)
 }
 
 function isMessage(value: unknown): boolean {
@@ -79,7 +101,9 @@ function isMessage(value: unknown): boolean {
 function hasProviderMarks(message: Fields): boolean {
   const hasProviderRole = ['tool', 'function', 'developer'].includes(stringOf(message.role) ?? '')
   const hasBlocks = message.content === null || Array.isArray(message.content)
-  const hasField = ['tool_calls', 'function_call', 'parts', 'toolInvocations'].some((field) => field in message)
+  const hasField = ['tool_calls', 'function_call', 'parts', 'toolInvocations', 'call_id', 'callId'].some(
+    (field) => field in message,
+  )
   return hasProviderRole || hasBlocks || hasField
 }
 

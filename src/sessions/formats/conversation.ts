@@ -7,7 +7,7 @@ import type { Draft, DraftCall, DraftCompaction, DraftMessage } from './format.j
 import { splitWrappers } from './user-text.js'
 
 /** What one record of a transcript added to a message. */
-interface Piece {
+interface Contribution {
   source: unknown
   message: DraftMessage
   text: string
@@ -26,23 +26,23 @@ interface Kept {
 /** Agents name the records that they keep, and a reply is spread over several. */
 function whatIsKept(
   messages: readonly DraftMessage[],
-  pieces: readonly Piece[],
+  contributions: readonly Contribution[],
   sources: ReadonlySet<unknown>,
   asTail = false,
 ): Kept {
-  const isKept = ({ source }: Piece): boolean => sources.has(source)
-  const touched = new Set(pieces.filter(isKept).map(({ message }) => message))
+  const isKept = ({ source }: Contribution): boolean => sources.has(source)
+  const touched = new Set(contributions.filter(isKept).map(({ message }) => message))
   if (touched.size === 0) return {}
-  const ofTouched = pieces.filter(({ message }) => touched.has(message))
+  const ofTouched = contributions.filter(({ message }) => touched.has(message))
   const tailFrom = messages.length - touched.size
   const isTail = ofTouched.every(isKept) && messages.slice(tailFrom).every((message) => touched.has(message))
   if (asTail && isTail) return { tailFrom }
 
   const items: Kept['items'] = []
   const fragments: string[] = []
-  for (const [message, own] of groupBy(ofTouched, (piece) => piece.message)) {
+  for (const [message, own] of groupBy(ofTouched, (one) => one.message)) {
     const kept = own.filter(isKept)
-    if (own.every((piece) => isKept(piece) || piece.text.trim() === '')) items.push(message)
+    if (own.every((one) => isKept(one) || one.text.trim() === '')) items.push(message)
     else for (const { text } of kept) fragments.push(text)
     for (const call of kept.flatMap(({ calls }) => calls)) items.push(call)
   }
@@ -68,8 +68,9 @@ export class Conversation {
   /** The record that is being read, for formats whose compactions name the records that they keep. */
   source: unknown
   private readonly messages: DraftMessage[] = []
-  private readonly pieces: Piece[] = []
+  private readonly contributions: Contribution[] = []
   private readonly compactions: DraftCompaction[] = []
+  private readonly trims: DraftCompaction[] = []
   private readonly replies = new Map<unknown, DraftMessage>()
   /** The unanswered calls of each reply, the newest reply first. */
   private unanswered: DraftCall[][] = []
@@ -82,7 +83,7 @@ export class Conversation {
     if (content.trim() === '') return
     const message = { role, content, ...known(details) }
     this.messages.push(message)
-    this.pieces.push({ source: this.source, message, text: content, calls: [] })
+    this.contributions.push({ source: this.source, message, text: content, calls: [] })
   }
 
   /** A person's message, less what a harness wrapped around it. */
@@ -102,7 +103,7 @@ export class Conversation {
     }
     if (text.trim() !== '') reply.content += reply.content === '' ? text : `\n\n${text}`
     const named = calls.map((call) => ({ ...known(call), name: call.name ?? 'tool' }))
-    this.pieces.push({ source: this.source, message: reply, text, calls: named })
+    this.contributions.push({ source: this.source, message: reply, text, calls: named })
     if (calls.length === 0) return
     reply.toolCalls ??= []
     for (const call of named) reply.toolCalls.push(call)
@@ -136,7 +137,7 @@ export class Conversation {
       for (const text of [...(beside.putBack ?? []), summary ?? '']) this.say('system', text)
       return
     }
-    const held = beside.keptSources && whatIsKept(this.messages, this.pieces, beside.keptSources, beside.asTail)
+    const held = beside.keptSources && whatIsKept(this.messages, this.contributions, beside.keptSources, beside.asTail)
     const tail = held?.tailFrom ?? beside.keptFrom
     const putBack = [...(held?.fragments ?? []), ...(beside.putBack ?? [])].filter((text) => text.trim() !== '')
     const fields = {
@@ -149,10 +150,23 @@ export class Conversation {
     this.compactions.push({ after, ...known(fields) })
   }
 
+  /** The agent dropped all but these records, and wrote no summary. */
+  trim(keptSources: ReadonlySet<unknown>): void {
+    const after = this.cite(this.length - 1)
+    const { tailFrom, items } = whatIsKept(this.messages, this.contributions, keptSources, true)
+    const keptFrom = tailFrom === undefined ? undefined : this.cite(tailFrom)
+    if (after !== undefined) this.trims.push({ after, ...known({ keptFrom, kept: items }) })
+  }
+
   toDraft(head: Pick<Draft, 'id' | 'system'> = {}): Draft {
-    const { messages, compactions } = this
+    const { messages, compactions, trims } = this
     const system = head.system || undefined
-    return { ...known({ ...head, system }), messages, ...(compactions.length > 0 && { compactions }) }
+    return {
+      ...known({ ...head, system }),
+      messages,
+      ...(compactions.length > 0 && { compactions }),
+      ...(trims.length > 0 && { trims }),
+    }
   }
 
   private cite(index: number): string | undefined {

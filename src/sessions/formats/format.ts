@@ -21,6 +21,7 @@ export type Draft = {
   system?: string
   messages: DraftMessage[]
   compactions?: DraftCompaction[]
+  trims?: DraftCompaction[]
   probes?: Probe[]
 }
 
@@ -38,6 +39,7 @@ export type Format =
       unit: 'value'
       recognises(value: unknown): boolean
       read(value: unknown, context: ImportContext): Draft
+      isSubagentLog?(values: unknown[]): boolean
     }
   // All values together are one session: a transcript, or a bare array or JSON Lines of messages.
   | {
@@ -51,6 +53,40 @@ export type Format =
       /** No person edits it, so a date that cannot be read is damage, and costs only the date. */
       isAgentLog?: boolean
     }
+
+/** One record of a tracing tool. Records with the same ids are one span, and may each leave fields out. */
+export interface Span {
+  id?: string
+  trace?: string
+  parent?: string
+  /** The conversation, which may go on over many traces. */
+  thread?: string
+  kind?: 'model' | 'tool'
+  /** When it started, in milliseconds. */
+  at?: number
+  /** Each in the framework's own shape, and perhaps as JSON text. */
+  input?: unknown
+  output?: unknown
+  system?: unknown
+  isSummarizer?: boolean
+  followsCompaction?: boolean
+  /** The id of its response, and of the response whose history the server kept. */
+  response?: string
+  previous?: string
+}
+
+/** A tracing tool's export. Its sessions are made once all files are read. */
+export interface TraceFormat {
+  name: string
+  unit: 'trace'
+  /** How to get an export that has the text. */
+  cure: string
+  recognises(value: unknown): boolean
+  spansOf(value: unknown): Span[]
+}
+
+export const HISTORY_ON_SERVER =
+  'Export a trace with the earlier calls too, or record without previous_response_id and conversation'
 
 /** One warning, given the type of each record that was skipped. */
 export function warnOfUnknown(types: readonly unknown[], context: ImportContext): void {

@@ -13,7 +13,7 @@ const schema = sessionSchema((name) => unknownFields.add(name))
 /** No other format has these fields, so their owner is ours whatever its messages look like. */
 export function isMarkedAsOurs(value: unknown): boolean {
   const has = (name: string): boolean => fieldOf(value, name) !== undefined
-  if (has('probes') || has('compactions') || (has('version') && has('messages'))) return true
+  if (has('probes') || has('compactions') || has('trims') || (has('version') && has('messages'))) return true
   const messages = fieldOf(value, 'messages')
   if (!Array.isArray(messages)) return false
   // An importer of chat messages would pass over a misspelt `probes` in silence.
@@ -31,7 +31,7 @@ function hasFieldOfOurs(message: unknown): boolean {
 export function readOwnFormat(value: unknown, source: string, warn?: ImportContext['warn']): Draft {
   parseWith(versionSchema, { version: fieldOf(value, 'version') }, source)
   unknownFields.clear()
-  const { id, system, messages, compactions, probes = [] } = parseWith(schema, value, source)
+  const { id, system, messages, compactions, trims, probes = [] } = parseWith(schema, value, source)
   if (unknownFields.size > 0) {
     const names = firstFew([...unknownFields].map(quote))
     if (!warn) throw new InputError(`${source}: the session format has no field ${names}. Rename or remove it.`)
@@ -43,6 +43,7 @@ export function readOwnFormat(value: unknown, source: string, warn?: ImportConte
     system,
     messages,
     compactions,
+    trims,
     probes: probes.map((probe, index) => ({
       ...probe,
       id: probe.id ?? probeIds.fresh(`p${index + 1}`),

@@ -1,7 +1,8 @@
 import { InputError } from '../../support/errors.js'
-import type { Draft, Format } from '../formats/format.js'
+import type { Draft, Format, TraceFormat } from '../formats/format.js'
 import { inMegabytes, LIMITS } from '../limits.js'
 import { isObject } from '../parse-with.js'
+import type { Traces } from '../traces/traces.js'
 import { counted, firstFew, quote } from '../wording.js'
 import type { ReadContext } from './damage.js'
 import { withEarlierHistory } from './earlier-history.js'
@@ -18,7 +19,7 @@ const RECORDS_TO_RECOGNISE = 5000
 export interface Reading {
   /** Throws an `InputError` where the session is not in order. */
   draft(): Draft
-  format: Format
+  format: Format | TraceFormat
   /** How errors name it: the file, and its place there if it is one of several. */
   source: string
   /** From 1, if it is one of several in its file. */
@@ -28,20 +29,24 @@ export interface Reading {
 type NoSession = { skipped: 'subagent log' | 'other file' }
 
 /** The values that make one session. */
-interface Part {
-  format: Format
+interface Part<Kind = Format> {
+  format: Kind
   first: JsonValue
   values: unknown[]
 }
 
-/** Reads a file's sessions one by one, as their importers give them. */
-export async function* readDrafts(found: FoundFile, context: ReadContext): AsyncGenerator<Reading | NoSession> {
+/** Reads a file's sessions one by one, as their importers give them. The spans of a trace go to `traces`. */
+export async function* readDrafts(
+  found: FoundFile,
+  context: ReadContext,
+  traces: Traces,
+): AsyncGenerator<Reading | NoSession> {
   const { file, isNamed } = found
   const read = async ({ format, first, values }: Part, position?: number): Promise<Reading | NoSession> => {
     const source = position ? `${file}, ${placeOf(first)}` : file
     const place = { file: source, warn: context.warn }
-    if (format.unit === 'value') return { draft: () => format.read(first.value, place), format, source, position }
     if (!isNamed && format.isSubagentLog?.(values)) return { skipped: 'subagent log' }
+    if (format.unit === 'value') return { draft: () => format.read(first.value, place), format, source, position }
     const records = format.continues ? await withEarlierHistory(values, format.continues, file, context) : values
     return { draft: () => format.read(records, place), format, source, position }
   }
@@ -49,34 +54,44 @@ export async function* readDrafts(found: FoundFile, context: ReadContext): Async
   // One part is held back, to learn whether it is the only one.
   let held: Part | undefined
   let count = 0
+  let isTrace = false
   try {
-    for await (const part of readParts(found, context)) {
+    for await (const { format, first, values } of readParts(found, context)) {
+      isTrace ||= format.unit === 'trace'
+      if (format.unit === 'trace') {
+        traces.add(first.value, { file, format })
+        continue
+      }
       if (held) yield await read(held, count)
-      held = part
+      held = { format, first, values }
       count++
     }
   } catch (error) {
     if (held && !isNamed) yield await read(held, count)
     throw error
   }
-  yield held ? await read(held, count > 1 ? count : undefined) : { skipped: 'other file' }
+  if (held) yield await read(held, count > 1 ? count : undefined)
+  else if (!isTrace) yield { skipped: 'other file' }
 }
 
-async function* readParts({ file, isNamed }: FoundFile, { warn, lose }: ReadContext): AsyncGenerator<Part> {
+async function* readParts(
+  { file, isNamed }: FoundFile,
+  { warn, lose }: ReadContext,
+): AsyncGenerator<Part<Format | TraceFormat>> {
   /** What comes before the format is known. */
   const early: (JsonValue | DamagedLine)[] = []
   let transcript: Part | undefined
-  let known: Format | undefined
+  let known: Format | TraceFormat | undefined
 
   /** Takes what is not a session or a record of the known format. What an author wrote and named is refused for it. */
-  const passOver = (next: JsonValue | DamagedLine, format: Format): void => {
+  const passOver = (next: JsonValue | DamagedLine, format: Format | TraceFormat): void => {
     const error = 'fault' in next ? next.error : unknownFormat(file, next)
     if (isNamed && !(isRecorded(format) && 'fault' in next)) throw error
     if ('fault' in next) {
       const intact = transcript ? next.intact.filter((value) => format.recognises(value)) : []
       for (const value of intact) transcript?.values.push(value)
       const saved = intact.length > 0 ? ` (${counted(intact.length, 'whole record')} on it kept)` : ''
-      lose(transcript ? 'lines' : 'sessions', `line ${next.line} ${next.fault}${saved}`)
+      lose(transcript || format.unit === 'trace' ? 'lines' : 'sessions', `line ${next.line} ${next.fault}${saved}`)
     } else lose('sessions', `${placeOf(next)} is in an unknown format`)
   }
 

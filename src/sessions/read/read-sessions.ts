@@ -4,6 +4,7 @@ import { InputError } from '../../support/errors.js'
 import { UniqueIds } from '../check-session.js'
 import { toSession } from '../parse-session.js'
 import type { Session } from '../session.js'
+import { Traces } from '../traces/traces.js'
 import { counted, firstFew, quote } from '../wording.js'
 import type { Damage, ReadContext } from './damage.js'
 import { Exclusions, type FoundFile, findFiles } from './find-files.js'
@@ -44,13 +45,14 @@ export async function* readSessions(
   for (const pattern of excluded.unused) warn(`--exclude ${quote(pattern)} matches no file or folder.`)
   const files = found.map(({ file }) => file)
   const check = sessionChecker()
+  const traces = new Traces()
   const others: { file: string; as: string }[] = []
   let firstBad: InputError | undefined
   let sessions = 0
 
   async function* sessionsOf(one: FoundFile, context: ReadContext): AsyncGenerator<Session> {
     if (one.error) throw one.error
-    for await (const reading of readDrafts(one, context)) {
+    for await (const reading of readDrafts(one, context, traces)) {
       if ('skipped' in reading) {
         others.push({ file: one.file, as: reading.skipped })
         continue
@@ -62,6 +64,28 @@ export async function* readSessions(
         if (!reading.position || !costsOnlyItself(error, one)) throw error
         firstBad ??= error
         context.lose('sessions', error.message.replace(`${one.file}, `, '').replace(/\.$/, ''))
+      }
+    }
+  }
+
+  /** A thread may go on in any file, so these come last. One that cannot be read costs only itself. */
+  function* tracedSessions(): Generator<{ session: Session; file: string }> {
+    const report = (file: string, message: string, isLost?: boolean): void => {
+      warn(`${file}: ${message}`)
+      if (!isLost) return
+      firstBad ??= new InputError(`${file}: ${message}`)
+      onDamage({ file, cost: 'sessions' })
+    }
+    for (const { file, format, draft } of traces.sessions(report)) {
+      const context = { file, warn: (message: string) => report(file, message) }
+      try {
+        const session = check({ draft: () => draft(context), format, source: file }, file, context.warn)
+        if (!session) continue
+        sessions++
+        yield { session, file }
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error
+        report(file, error.message.replace(`${file}: `, ''), true)
       }
     }
   }
@@ -90,6 +114,7 @@ export async function* readSessions(
         for (const warning of groupWarnings(warnings)) warn(`${file}: ${warning}`)
       }
     }
+    yield* tracedSessions()
   } finally {
     if (others.length > 0) warn(describeOthers(others))
   }

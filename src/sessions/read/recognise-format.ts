@@ -1,16 +1,19 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { locomo, longMemEval } from '../formats/benchmarks.js'
-import { chatRequest, messageArray, messageLines, shareGpt, tauBench } from '../formats/chat.js'
+import { chatRequest, messageArray, messageLines, responsesRequest, shareGpt, tauBench } from '../formats/chat.js'
 import { chatGpt } from '../formats/chatgpt.js'
 import { claudeCode } from '../formats/claude-code.js'
 import { codex } from '../formats/codex.js'
-import type { Format } from '../formats/format.js'
+import type { Format, TraceFormat } from '../formats/format.js'
 import { geminiCli } from '../formats/gemini.js'
+import { opencode } from '../formats/opencode.js'
 import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
 import { pi } from '../formats/pi.js'
 import { sweAgent } from '../formats/swe-agent.js'
 import { fieldOf } from '../session-schema.js'
+import { agentsSdk, langfuse, langSmith } from '../traces/envelopes.js'
+import { otlp } from '../traces/otlp.js'
 
 /** In the order in which they are tried: those with the most particular marks first. */
 export const TRANSCRIPT_FORMATS: readonly Format[] = [
@@ -18,11 +21,13 @@ export const TRANSCRIPT_FORMATS: readonly Format[] = [
   codex,
   pi,
   geminiCli,
+  opencode,
   chatGpt,
   sweAgent,
   tauBench,
   shareGpt,
   chatRequest,
+  responsesRequest,
   messageArray,
   messageLines,
 ]
@@ -34,23 +39,23 @@ const ours: Format = {
   read: (value, { file, warn }) => readOwnFormat(value, file, warn),
 }
 
-const FORMATS = [locomo, longMemEval, ...TRANSCRIPT_FORMATS, ours]
+const FORMATS = [locomo, longMemEval, otlp, langSmith, langfuse, agentsSdk, ...TRANSCRIPT_FORMATS, ours]
 
 export const FORMAT_NAMES = [...new Set(FORMATS.map(({ name }) => name))].join(', ')
 
-export function recogniseFormat(value: unknown): Format | undefined {
+export function recogniseFormat(value: unknown): Format | TraceFormat | undefined {
   // Its calls have the very fields that mark a session as ours.
   if (geminiCli.recognises(value)) return geminiCli
   return isMarkedAsOurs(value) ? ours : FORMATS.find((format) => format.recognises(value))
 }
 
 /** An agent recorded it, so its ids are nobody's choice and may repeat. */
-export function isRecorded(format: Format): boolean {
-  return TRANSCRIPT_FORMATS.includes(format)
+export function isRecorded(format: Format | TraceFormat): boolean {
+  return format.unit === 'trace' || TRANSCRIPT_FORMATS.includes(format)
 }
 
 /** Translations, lint reports and manifests have `messages` or `probes` too, but none with a role or content. */
-export function onlyResemblesOurs(format: Format, value: unknown): boolean {
+export function onlyResemblesOurs(format: Format | TraceFormat, value: unknown): boolean {
   if (format !== ours) return false
   const isTalk = (item: unknown): boolean => ['role', 'content', 'question'].some((name) => fieldOf(item, name))
   return !Object.values(Object(value)).some((field) => Array.isArray(field) && field.some(isTalk))
@@ -59,7 +64,7 @@ export function onlyResemblesOurs(format: Format, value: unknown): boolean {
 const SNIFFED_BYTES = 2 ** 16
 const STARTS_AS_JSON = /^(?:\s|\uFFFD|\/\/.*\n)*[[{]/
 const SESSION_FIELD =
-  /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|projectHash|current_node|conversations)"\s*:|session_meta")/i
+  /["'“](?:role["'”]\s*:\s*["'“](?:user|assistant|system)|(?:dia_id|haystack_dates|parentUuid|projectHash|current_node|conversations|resourceSpans|run_type|parentObservationId|span_data)"\s*:|session_meta")/i
 
 /** For a file that cannot be parsed: whether it is JSON Lines by name, or starts as a session does in any encoding. */
 export async function looksLikeSession(file: string): Promise<boolean> {

@@ -16,9 +16,12 @@ export function isRecording({ use, ignoresWindow }: Pick<StrategySettings, 'use'
 
 /** `recorded`, had the `restore` hook run at each compaction. Each text comes from the turns before it alone. */
 export function restored(compactions: readonly PlacedCompaction[], turns: readonly Turn[]): Strategy {
-  const texts = restoredAt(turns, compactions)
-  const withTexts = compactions.map((one, index) => {
-    const putBack = [one.after.putBack, texts[index]].filter(Boolean).join('\n\n')
+  const summarized = compactions.filter(({ isTrim }) => !isTrim)
+  const texts = restoredAt(turns, summarized)
+  let latest = -1
+  const withTexts = compactions.map((one) => {
+    if (!one.isTrim) latest++
+    const putBack = [one.after.putBack, texts[latest]].filter(Boolean).join('\n\n')
     return { ...one, after: { ...one.after, putBack } }
   })
   const description = 'What the agent had, and what the restore hook would have put back after each compaction.'
@@ -37,6 +40,7 @@ export function recorded(compactions: readonly PlacedCompaction[]): Strategy {
     start({ summarize }) {
       let held: Held = { items: [] }
       let summary: Context['summary']
+      let count = 0
       const omissions: Omission[] = []
       const blocksOf = ({ putBack, items }: Held): string[] => [
         ...(summary ? [summary.block] : []),
@@ -46,14 +50,18 @@ export function recorded(compactions: readonly PlacedCompaction[]): Strategy {
       return {
         async observe(turn) {
           held = withItems(held, turn.items)
-          for (const [index, { turn: at, next, before, after, dropped }] of compactions.entries()) {
+          for (const { turn: at, isTrim, next, before, after, dropped } of compactions) {
             if (at !== turn.index) continue
-            const block = `${await summarize({ system: '', text: blocksOf(before).join('') })}\n`
-            summary = { block, coveredTurns: (dropped.at(-1)?.turn ?? turn.index) + 1 }
             const rest = turn.items.filter(({ position }) => position >= next)
             held = withItems(after, rest)
-            const detail = `Compaction ${index + 1} left it out.`
-            omissions.push({ items: dropped, cause: 'dropped-by-summarizer', detail, shownIn: [index + 1] })
+            if (isTrim) {
+              omissions.push({ items: dropped, cause: 'not-selected', detail: 'The agent trimmed it.' })
+              continue
+            }
+            const block = `${await summarize({ system: '', text: blocksOf(before).join('') })}\n`
+            summary = { block, coveredTurns: (dropped.at(-1)?.turn ?? turn.index) + 1 }
+            const detail = `Compaction ${++count} left it out.`
+            omissions.push({ items: dropped, cause: 'dropped-by-summarizer', detail, shownIn: [count] })
           }
         },
         ignoresQuery: true,

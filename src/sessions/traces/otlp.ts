@@ -1,0 +1,131 @@
+import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
+import type { Span, TraceFormat } from '../formats/format.js'
+
+const GROUPS = ['resourceSpans', 'resource_spans', 'batches', 'resourceLogs', 'resourceMetrics']
+
+/** OpenTelemetry's JSON. A log record with a span's id adds to that span. */
+export const otlp: TraceFormat = {
+  name: 'OTLP JSON',
+  unit: 'trace',
+  cure:
+    'Record with OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental and ' +
+    'OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only, or without OPENINFERENCE_HIDE_INPUTS. ' +
+    'Where messages are cut, raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT',
+  recognises: (value) => within([fieldsOf(value)], ...GROUPS).some((group) => scopesOf([group]).length > 0),
+  spansOf: (value) => within(scopesOf(within([fieldsOf(value)], ...GROUPS)), 'spans', 'logRecords').map(spanOf),
+}
+
+function scopesOf(groups: readonly Fields[]): Fields[] {
+  return within(groups, 'scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'scopeLogs', 'scopeMetrics')
+}
+
+function within(owners: readonly Fields[], ...names: string[]): Fields[] {
+  return owners.flatMap((owner) => names.flatMap((name) => listOf(owner[name])))
+}
+
+function spanOf(span: Fields): Span {
+  const attributes = fieldsIn(within([...listOf(span.events), span], 'attributes'))
+  const isCut = Number(span.droppedAttributesCount ?? span.dropped_attributes_count) > 0
+  return {
+    id: stringOf(span.spanId, span.span_id),
+    trace: stringOf(span.traceId, span.trace_id),
+    parent: stringOf(span.parentSpanId, span.parent_span_id),
+    at: Number(span.startTimeUnixNano ?? span.start_time_unix_nano) / 1e6 || undefined,
+    ...fromAttributes(attributes, isCut),
+  }
+}
+
+function fieldsIn(pairs: readonly Fields[]): Fields {
+  const fields: Record<string, unknown> = Object.create(null)
+  for (const { key, value } of pairs) fields[String(key)] = plainValue(value)
+  return fields
+}
+
+function plainValue(typed: unknown): unknown {
+  const { stringValue, arrayValue, kvlistValue, intValue, ...others } = fieldsOf(typed)
+  if (stringValue !== undefined) return stringValue
+  if (arrayValue) return listOf(fieldsOf(arrayValue).values).map(plainValue)
+  if (kvlistValue) return fieldsIn(listOf(fieldsOf(kvlistValue).values))
+  return intValue === undefined ? Object.values(others)[0] : Number(intValue)
+}
+
+/** What the attributes of GenAI, OpenInference and the AI SDK say of a span. `isCut`: some were dropped. */
+export function fromAttributes(attributes: Fields, isCut = false): Span {
+  const first = (...names: string[]): unknown => names.map((name) => attributes[name]).find(Boolean)
+  const listed = (...prefixes: string[]): Fields[] | undefined =>
+    isCut ? undefined : prefixes.map((prefix) => flattenedMessages(attributes, prefix)).find(({ length }) => length > 0)
+  const kind = kindOf(attributes)
+  const metadata = fromMetadata(attributes.metadata)
+  const thread = stringOf(first('session.id', 'gen_ai.conversation.id', 'langfuse.session.id'), metadata.thread)
+  if (kind !== 'model') return { kind, thread }
+  const [text, toolCalls] = [attributes['ai.response.text'], argumentsOf(attributes['ai.response.toolCalls'])]
+  return {
+    kind,
+    thread,
+    isSummarizer: metadata.isSummarizer,
+    followsCompaction: attributes['gen_ai.conversation.compacted'] === true || undefined,
+    system: attributes['gen_ai.system_instructions'],
+    input:
+      first('gen_ai.input.messages', 'ai.prompt.messages', 'langfuse.observation.input') ??
+      listed('llm.input_messages.', 'gen_ai.prompt.') ??
+      first('input.value', 'gen_ai.prompt'),
+    output:
+      first('gen_ai.output.messages', 'langfuse.observation.output') ??
+      listed('llm.output_messages.', 'gen_ai.completion.') ??
+      (text || toolCalls ? { text, toolCalls } : first('output.value', 'gen_ai.completion')),
+    previous: stringOf(attributes['gen_ai.request.previous_response.id']),
+    response: stringOf(attributes['gen_ai.response.id']),
+  }
+}
+
+/** Spans that are no calls can carry messages too, so a span's own word comes first. */
+function kindOf(attributes: Fields): Span['kind'] {
+  const names = ['ai.operationId', 'openinference.span.kind', 'gen_ai.operation.name', 'langfuse.observation.type']
+  const named = stringOf(...names.map((name) => attributes[name]))
+  if (named === undefined) {
+    const hasMessages = (name: string): boolean => /^(gen_ai\.(prompt|input\.)|llm\.(input|output)_messages)/.test(name)
+    return Object.keys(attributes).some(hasMessages) || 'gen_ai.request.model' in attributes ? 'model' : undefined
+  }
+  if (/^(llm|chat|generate_content|text_completion|generation)$|\.do(Generate|Stream)$/i.test(named)) return 'model'
+  return /tool/i.test(named) ? 'tool' : undefined
+}
+
+/** What LangChain notes of a run, whichever tool records it. */
+export function fromMetadata(metadata: unknown): Pick<Span, 'thread' | 'isSummarizer'> {
+  const { thread_id, session_id, conversation_id, lc_source } = fieldsOf(argumentsOf(metadata))
+  return {
+    thread: stringOf(thread_id, session_id, conversation_id),
+    isSummarizer: lc_source === 'summarization' || undefined,
+  }
+}
+
+/** OpenInference's names for the elements of a list, which say nothing more. */
+const ELEMENT = /^(message|message_content|tool_call)$/
+
+/** Rebuilds chat messages from attributes such as `PREFIX3.message.tool_calls.0.tool_call.id`. */
+function flattenedMessages(attributes: Fields, prefix: string): Fields[] {
+  const root: Record<string, unknown> = Object.create(null)
+  for (const name in attributes) {
+    if (!name.startsWith(prefix)) continue
+    const path = name
+      .slice(prefix.length)
+      .split('.')
+      .filter((step) => !ELEMENT.test(step))
+    const field = path.pop() ?? ''
+    let owner = root
+    for (const step of path) {
+      if (!isFields(owner[step])) owner[step] = Object.create(null)
+      owner = owner[step] as typeof root
+    }
+    owner[field] = attributes[name]
+  }
+  // Keys that are numbers come in the order of numbers.
+  const inOrder = (list: unknown): Fields[] => listOf(Object.values(fieldsOf(list)))
+  return inOrder(root).map(({ role, content, contents, tool_calls, tool_call_id, name }) => ({
+    role: role ?? (tool_call_id ? 'tool' : /output|completion/.test(prefix) ? 'assistant' : 'user'),
+    content: contents ? inOrder(contents).map((part) => ({ type: 'text', ...part })) : (content ?? ''),
+    tool_calls: tool_calls && inOrder(tool_calls),
+    tool_call_id,
+    name,
+  }))
+}
