@@ -120,7 +120,7 @@ function isSameChain(link: Link, call: ModelCall): boolean {
   const { parent, dropped, hasReply } = link
   const kept = countKept(link)
   const isSameAgent = isAlike(parent.system, call.system)
-  if (dropped === 0) return hasReply || isSameAgent || kept === link.places.length
+  if (dropped === 0) return hasReply || isSameAgent
   if (!hasReply) return isSameAgent && kept > 2
   return kept > 1 || (isSameAgent && !asksForSummary(parent))
 }
