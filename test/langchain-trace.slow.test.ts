@@ -26,14 +26,23 @@ class FileTracer extends BaseTracer {
 
 async function recordTrace() {
   let summaries = 0
+  const messageFor = ({ text, body: { messages } }) => {
+    if (messages[0].role !== 'system') return { content: `Summary ${++summaries}: some shipments were looked up.` }
+    const [ref] = /SHP-\d+/.exec(text) ?? []
+    if (!ref || messages.at(-1).role === 'tool') return { content: ref ? `I found ${ref}.` : 'Understood.' }
+    const call = { id: `call_${ref}`, type: 'function', function: { name: 'find', arguments: JSON.stringify({ ref }) } }
+    return { content: '', tool_calls: [call] }
+  }
   const server = await serve({
-    reply({ system, text, body }) {
-      if (system !== SYSTEM && !JSON.stringify(system).includes(SYSTEM))
-        return `Summary ${++summaries}: some shipments were looked up.`
-      const [ref] = /SHP-\d+/.exec(text) ?? []
-      if (body.messages.at(-1).role === 'tool') return `I found ${ref}.`
-      return ref ? { text: '', calls: [{ id: `call_${ref}`, name: 'find', args: { ref } }] } : 'Understood.'
-    },
+    reply: (request) => ({
+      // LangChain replaces a message by a later one with the same id, so each reply needs its own.
+      raw(response) {
+        const choices = [{ message: { role: 'assistant', ...messageFor(request) } }]
+        response
+          .setHeader('content-type', 'application/json')
+          .end(JSON.stringify({ id: `r${server.requests.length}`, choices }))
+      },
+    }),
   })
   const model = new ChatOpenAI({
     model: 'scripted',
@@ -82,7 +91,6 @@ it('audit, bench and gate work on its trace, and recorded is what the model was 
   expect(await runCli([...gate, '--update-baseline'], { cwd })).toMatchObject({ code: 0 })
   expect(await runCli(gate, { cwd })).toMatchObject({ code: 0 })
 
-  // After each reply, the context is that call's request and then the reply.
   const { session } = (await bothways.readSessions([join(cwd, 'trace.jsonl')]).next()).value
   const replies = session.messages.filter(({ role }) => role === 'assistant')
   expect(replies).toHaveLength(sent.length)
@@ -98,9 +106,14 @@ it('audit, bench and gate work on its trace, and recorded is what the model was 
   await bothways.bench({ paths: [join(cwd, 'probed.json')], strategies: ['recorded'], out })
   const compacted = [...sent.entries()].filter(([, request]) => textOf(request[1].content).includes('Summary'))
   expect(compacted.length).toBeGreaterThan(4)
-  for (const [index, request] of compacted) {
+  const contextAfter = async (index) => {
     const { results } = await bothways.explain(out, 'yard', probes[index].id, { strategy: 'recorded' })
-    const context = results[0].context.replace(/^\[\w{3} \d+ \w{3} \d{4}\]\n/gm, '')
-    expect(context.slice(0, context.lastIndexOf('\nassistant: '))).toBe(rendered(request))
+    return results[0].context.replace(/^\[\w{3} \d+ \w{3} \d{4}\]\n/gm, '')
+  }
+  for (const [index, request] of compacted) {
+    // A request that follows a result is the context after the turn before. Any other starts its own turn's.
+    if (request.at(-1).role === 'tool') expect(await contextAfter(index - 1)).toBe(`${rendered(request)}\n`)
+    else if (sent[index + 1][1].content === request[1].content)
+      expect((await contextAfter(index)).split(/\nassistant: \n[^\n]*\nresult: .*\n$/)[0]).toBe(rendered(request))
   }
 })

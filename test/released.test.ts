@@ -94,6 +94,14 @@ describe('results of format version 2 on sessions with secrets, with mined probe
   })
 })
 
+it('a session of format version 3 opens with its trim, which recorded follows and audit passes over', async () => {
+  const [paths, out] = [[stored('sessions.jsonl', 'v3')], scratch()]
+  await bothways.bench({ paths, strategies: ['recorded'], out })
+  const { results } = await bothways.explain(out, 'a', 'p1', { strategy: 'recorded' })
+  expect(results[0].context).toBe('user: The gate code is GT4410.\nassistant: Noted too.\n')
+  expect((await bothways.audit({ paths, out: scratch() })).sessions).toEqual([])
+})
+
 it('the package exports what it did, and nothing by accident', async () => {
   await expect(`${Object.keys(bothways).sort().join('\n')}\n`).toMatchFileSnapshot('exports.txt')
 })

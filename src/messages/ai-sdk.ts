@@ -1,8 +1,7 @@
-import { type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
-import { textOf } from './content.js'
-import { outputText } from './dialects.js'
-import type { MessageFormat, Parts } from './message-format.js'
+import { type Fields, fieldsOf, listOf } from '../support/fields.js'
+import type { MessageFormat } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
+import { partsOf } from './parts.js'
 
 const PART_TYPES = new Map<unknown, RegExp>([
   ['system', /^$/],
@@ -41,29 +40,7 @@ export const aiSdk: MessageFormat = {
     },
   ],
 
-  partsOf({ role: given, content }): Parts {
-    const role = given === 'assistant' || given === 'system' || given === 'tool' ? given : 'user'
-    if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
-    const parts = listOf(content)
-    const ofType = (wanted: string): Fields[] => parts.filter(({ type }) => type === wanted)
-    const requests = ofType('tool-approval-request')
-    return {
-      role,
-      text: textOf(parts.filter(({ type }) => !String(type).startsWith('tool-'))),
-      calls: ofType('tool-call').map(({ toolCallId, toolName, input, providerExecuted }) => ({
-        id: stringOf(toolCallId) ?? '',
-        name: stringOf(toolName) ?? '',
-        args: input,
-        byProvider: providerExecuted === true,
-        approvalId: stringOf(requests.find((request) => request.toolCallId === toolCallId)?.approvalId),
-      })),
-      results: ofType('tool-result').map(({ toolCallId, output }) => ({
-        id: stringOf(toolCallId) ?? '',
-        text: outputText(output),
-      })),
-      approvals: ofType('tool-approval-response').map(({ approvalId }) => String(approvalId)),
-    }
-  },
+  partsOf,
 
   withResult(message, id, value) {
     const replace = (part: Fields): Fields => {

@@ -1,7 +1,7 @@
-import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
-import { blocksOf, isResult, resultTextOf, textOf } from './content.js'
-import type { MessageFormat, Parts } from './message-format.js'
+import { type Fields, isFields, listOf } from '../support/fields.js'
+import type { MessageFormat } from './message-format.js'
 import { contentFault, roleFault } from './message-format.js'
+import { partsOf } from './parts.js'
 
 // New block types come with most releases of the API, so only those of another role or format are ruled out.
 const BLOCK_TYPES = new Map<unknown, RegExp>([
@@ -9,8 +9,6 @@ const BLOCK_TYPES = new Map<unknown, RegExp>([
   ['user', /^(?!tool_use$|(redacted_)?thinking$|image_url$|tool-)/],
   ['assistant', /^(?!tool_result$|image|tool-)/],
 ])
-
-const isCall = ({ type }: Fields): boolean => typeof type === 'string' && type.endsWith('tool_use')
 
 /** The messages of Anthropic's API. Its `system` parameter stands first in the array, with the role `system`. */
 export const anthropic: MessageFormat = {
@@ -36,26 +34,7 @@ export const anthropic: MessageFormat = {
     },
   ],
 
-  partsOf({ role: given, content }): Parts {
-    const role = given === 'assistant' || given === 'system' ? given : 'user'
-    if (typeof content === 'string') return { role, text: content, calls: [], results: [] }
-    const blocks = blocksOf(content)
-    // A block with no plain text is read as JSON, of which a cache mark is no part.
-    const text = textOf(blocks.map(({ cache_control: _, ...block }) => block))
-    const results = blocks.filter(isResult).map(({ tool_use_id, content: value, status }) => ({
-      id: stringOf(tool_use_id) ?? '',
-      text: typeof value === 'string' ? value : resultTextOf(value),
-      isInterim: status === 'running',
-    }))
-    const calls = blocks.filter(isCall).map(({ id, name, input, type, caller }) => ({
-      id: stringOf(id) ?? '',
-      name: stringOf(name) ?? '',
-      args: input,
-      byProvider: type !== 'tool_use',
-      parentId: stringOf(fieldsOf(caller).tool_id),
-    }))
-    return { role: role === 'user' && results.length > 0 && !text ? 'tool' : role, text, calls, results }
-  },
+  partsOf,
 
   withResult(message, id, content) {
     const replace = (block: Fields): Fields =>

@@ -10,7 +10,7 @@ export function standardBlocks(content: unknown): Fields[] {
 }
 
 /** The text of an AI SDK tool result's `output`. */
-export function outputText(output: unknown): string {
+function outputText(output: unknown): string {
   const { type, value, reason } = fieldsOf(output)
   if (type === 'execution-denied') return stringOf(reason) ?? 'Execution denied.'
   if (type === 'content') return textOf(value)

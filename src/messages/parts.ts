@@ -1,9 +1,11 @@
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
-import { blocksOf, type Call, callsOf, isResult, resultTextOf, textOf } from './content.js'
+import { type Call, callsOf, isResult, resultTextOf, textOf } from './content.js'
 import { standardBlocks } from './dialects.js'
 import type { Parts, Role } from './message-format.js'
 
 // One parser serves all providers, since no field means one thing to one of them and another thing to another.
+
+const APPROVAL = 'tool-approval-response'
 
 export interface ParsedMessage {
   /** Absent where the role is none that we know. */
@@ -19,8 +21,9 @@ export function parseMessage(message: Fields): ParsedMessage {
   const content = contentOf(message)
   const blocks = standardBlocks(content)
   // What a tool says is data in any shape, unless its parts name the calls that they are about.
-  if (role === 'tool' && !blocks.some(isResult) && !blocksOf(content).some(isApproval)) {
-    const id = stringOf(message.tool_call_id, message.toolCallId, [message.tool_call_ids].flat()[0])
+  const id = stringOf(message.tool_call_id, message.toolCallId, [message.tool_call_ids].flat()[0])
+  const hasNoOutput = !id && Array.isArray(content) && content.every((part) => fieldsOf(part).type === APPROVAL)
+  if (role === 'tool' && !blocks.some(isResult) && !hasNoOutput) {
     return { role, blocks: [{ type: 'tool_result', tool_use_id: id, name: message.name, content }], calls: [] }
   }
   // LangChain repeats beside the content the calls that are in it.
@@ -31,19 +34,34 @@ export function parseMessage(message: Fields): ParsedMessage {
 /** What a message holds, with no regard to order. Plain text stays exactly as it is. */
 export function partsOf(message: Fields): Parts {
   const { role = 'user', blocks, calls } = parseMessage(message)
-  const text = role !== 'tool' && typeof message.content === 'string' ? message.content : textOf(blocks)
-  const results = blocks.filter(isResult).map(({ tool_use_id, content }) => ({
-    id: stringOf(tool_use_id) ?? '',
-    text: typeof content === 'string' ? content : resultTextOf(content),
-  }))
+  const isPlain = role !== 'tool' && typeof message.content === 'string'
+  // A block with no plain text is read as JSON, of which a cache mark is no part.
+  const text = isPlain ? String(message.content) : textOf(blocks.map(({ cache_control: _, ...block }) => block))
+  const ofType = (wanted: string): Fields[] => listOf(message.content).filter(({ type }) => type === wanted)
+  const requests = new Map(ofType('tool-approval-request').map((request) => [request.toolCallId, request.approvalId]))
   const inContent = blocks.flatMap((block) =>
-    callsOf(block).map((call) => ({ ...call, byProvider: block.type !== 'tool_use' })),
+    callsOf(block).map((call) => ({
+      ...call,
+      args: block.input,
+      byProvider: block.type !== 'tool_use',
+      parentId: stringOf(fieldsOf(block.caller).tool_id),
+      approvalId: stringOf(requests.get(call.id)),
+    })),
   )
+  // The older `function_call` has no id, and is answered by its name.
+  const idOf = (id: unknown, name: unknown): string =>
+    stringOf(id, (message.function_call || message.role === 'function') && name) ?? ''
+  const results = blocks.filter(isResult).map(({ tool_use_id, name, content, status }) => ({
+    id: idOf(tool_use_id, name),
+    text: typeof content === 'string' ? content : resultTextOf(content),
+    isInterim: status === 'running',
+  }))
   return {
     role: role === 'user' && results.length > 0 && !text ? 'tool' : role,
-    text,
-    calls: [...inContent, ...calls].map((call) => ({ ...call, id: call.id ?? '', name: call.name ?? '' })),
+    text: text || (message.audio ? '[audio]' : ''),
+    calls: [...inContent, ...calls].map((call) => ({ ...call, id: idOf(call.id, call.name), name: call.name ?? '' })),
     results,
+    approvals: ofType(APPROVAL).map(({ approvalId }) => String(approvalId)),
   }
 }
 
@@ -85,10 +103,6 @@ function ourCallsOf({ toolCalls }: Fields): Fields[] {
     ('args' in call || Object.keys(call).every((key) => /^(id|name|result)$/.test(key)))
   if (!calls.every(isOurs)) return []
   return calls.map(({ id, name, args, result }, index) => ({ toolCallId: id ?? index, toolName: name, args, result }))
-}
-
-function isApproval({ type }: Fields): boolean {
-  return type === 'tool-approval-response'
 }
 
 function callsBeside(message: Fields): Call[] {
