@@ -1,3 +1,5 @@
+import type { Fields } from '../support/fields.js'
+
 const MB = 2 ** 20
 
 /** Each is well above real use, and low enough that passing it is found before memory runs out. */
@@ -17,5 +19,9 @@ export function inMegabytes(bytes: number): string {
 
 export function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner))
+  if (levels === 0) return true
+  // Every value of every file comes through here, so it makes no lists.
+  if (Array.isArray(value)) return value.some((inner) => nestsDeeperThan(levels - 1, inner))
+  for (const name in value) if (nestsDeeperThan(levels - 1, (value as Fields)[name])) return true
+  return false
 }

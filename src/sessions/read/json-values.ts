@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer'
+import { isAscii, isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { InputError, messageOf } from '../../support/errors.js'
 import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
@@ -153,7 +153,7 @@ function isEscaped(bytes: Buffer, at: number): boolean {
 
 function wholeObjectOf(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) return undefined
-  const text = decoder.decode(bytes)
+  const text = isAscii(bytes) ? bytes.toString('latin1') : decoder.decode(bytes)
   if (!text.startsWith('{')) return undefined
   try {
     const value: unknown = JSON.parse(text)

@@ -100,7 +100,8 @@ class History {
     const keptPlaces = new Set(places)
     const gone = parent.input.flatMap((_, place) => (keptPlaces.has(place) ? [] : place))
     const isSameKind = (index: number, order: number): boolean =>
-      call.input[index]?.kind === pieceAt(parent, gone[order] as number)?.kind && !TRIM_NOTICE.test(call.input[index]?.text ?? '')
+      call.input[index]?.kind === pieceAt(parent, gone[order] as number)?.kind &&
+      !TRIM_NOTICE.test(call.input[index]?.text ?? '')
     if (!link.summary && added.length === dropped && added.every(isSameKind)) {
       for (const [order, index] of added.entries()) held[index] = this.held[gone[order] as number]
       return undefined

@@ -1,3 +1,4 @@
+import { memoize } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
 import type { Span, TraceFormat } from '../formats/format.js'
 
@@ -42,18 +43,21 @@ function fieldsIn(pairs: readonly Fields[]): Fields {
 }
 
 function plainValue(typed: unknown): unknown {
-  const { stringValue, arrayValue, kvlistValue, intValue, ...others } = fieldsOf(typed)
+  const { stringValue, arrayValue, kvlistValue, intValue, boolValue, doubleValue } = fieldsOf(typed)
   if (stringValue !== undefined) return stringValue
   if (arrayValue) return listOf(fieldsOf(arrayValue).values).map(plainValue)
   if (kvlistValue) return fieldsIn(listOf(fieldsOf(kvlistValue).values))
-  return intValue === undefined ? Object.values(others)[0] : Number(intValue)
+  return intValue ?? boolValue ?? doubleValue
 }
 
 /** What the attributes of GenAI, OpenInference and the AI SDK say of a span. `isCut`: some were dropped. */
 export function fromAttributes(attributes: Fields, isCut = false): Span {
-  const first = (...names: string[]): unknown => names.map((name) => attributes[name]).find(Boolean)
+  const names = Object.keys(attributes)
+  const first = (...wanted: string[]): unknown => wanted.map((name) => attributes[name]).find(Boolean)
   const listed = (...prefixes: string[]): Fields[] | undefined =>
-    isCut ? undefined : prefixes.map((prefix) => flattenedMessages(attributes, prefix)).find(({ length }) => length > 0)
+    isCut
+      ? undefined
+      : prefixes.map((prefix) => flattenedMessages(attributes, names, prefix)).find(({ length }) => length > 0)
   const kind = kindOf(attributes)
   const metadata = fromMetadata(attributes.metadata)
   const thread = stringOf(first('session.id', 'gen_ai.conversation.id', 'langfuse.session.id'), metadata.thread)
@@ -102,22 +106,23 @@ export function fromMetadata(metadata: unknown): Pick<Span, 'thread' | 'isSummar
 /** OpenInference's names for the elements of a list, which say nothing more. */
 const ELEMENT = /^(message|message_content|tool_call)$/
 
-/** Rebuilds chat messages from attributes such as `PREFIX3.message.tool_calls.0.tool_call.id`. */
-function flattenedMessages(attributes: Fields, prefix: string): Fields[] {
-  const root: Record<string, unknown> = Object.create(null)
-  for (const name in attributes) {
-    if (!name.startsWith(prefix)) continue
-    const path = name
-      .slice(prefix.length)
-      .split('.')
-      .filter((step) => !ELEMENT.test(step))
-    const field = path.pop() ?? ''
+/** Every call has the same names again. */
+const pathOf = memoize((name: string) => name.split('.').filter((step) => !ELEMENT.test(step)), 50_000)
+
+/** Rebuilds chat messages from attributes such as `llm.input_messages.3.message.tool_calls.0.tool_call.id`. */
+function flattenedMessages(attributes: Fields, names: readonly string[], prefix: string): Fields[] {
+  const root: Record<string, unknown> = {}
+  for (const name of names) {
+    if (!name.startsWith(prefix) || name.includes('__proto__')) continue
+    const path = pathOf(name)
     let owner = root
-    for (const step of path) {
-      if (!isFields(owner[step])) owner[step] = Object.create(null)
+    // The prefix is two steps.
+    for (let depth = 2; depth < path.length - 1; depth++) {
+      const step = path[depth] as string
+      if (!isFields(owner[step])) owner[step] = {}
       owner = owner[step] as typeof root
     }
-    owner[field] = attributes[name]
+    owner[path.at(-1) as string] = attributes[name]
   }
   // Keys that are numbers come in the order of numbers.
   const inOrder = (list: unknown): Fields[] => listOf(Object.values(fieldsOf(list)))
