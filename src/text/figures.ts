@@ -1,7 +1,16 @@
 export const UNKNOWN = '–'
 
-const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 })
-const short = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 })
+/** Made on first use: the first one loads the locale's data, and a worker thread seldom needs any. */
+function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let made: Intl.NumberFormat | undefined
+  return (value) => {
+    made ??= new Intl.NumberFormat('en-US', options)
+    return made.format(value)
+  }
+}
+
+const whole = numberFormat({ maximumFractionDigits: 0 })
+const short = numberFormat({ notation: 'compact', maximumSignificantDigits: 3 })
 
 export function share(value: number | undefined): string {
   return value === undefined ? UNKNOWN : value.toFixed(2)
@@ -12,11 +21,11 @@ export function signed(value: number | undefined): string {
 }
 
 export function count(value: number | undefined): string {
-  return value === undefined ? UNKNOWN : whole.format(value)
+  return value === undefined ? UNKNOWN : whole(value)
 }
 
 export function tokens(value: number | undefined): string {
-  return value === undefined ? UNKNOWN : short.format(value).replace('K', 'k')
+  return value === undefined ? UNKNOWN : short(value).replace('K', 'k')
 }
 
 export function dollars(value: number | undefined): string {
@@ -49,8 +58,8 @@ export function armName({ strategy, window }: { strategy: string; window?: numbe
   return window === undefined ? strategy : `${strategy} at ${count(window)}`
 }
 
-const oneDecimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 })
-const signedDecimal = new Intl.NumberFormat('en-US', {
+const oneDecimal = numberFormat({ maximumFractionDigits: 1 })
+const signedDecimal = numberFormat({
   minimumFractionDigits: 1,
   maximumFractionDigits: 1,
   signDisplay: 'exceptZero',
@@ -58,10 +67,10 @@ const signedDecimal = new Intl.NumberFormat('en-US', {
 
 /** A difference of shares in points: "-5.2". Two decimals of a share could not show which side of a limit it is on. */
 export function points(difference: number | undefined): string {
-  return difference === undefined ? UNKNOWN : signedDecimal.format(difference * 100)
+  return difference === undefined ? UNKNOWN : signedDecimal(difference * 100)
 }
 
 /** A share in hundredths, with no sign: "5". */
 export function hundredths(share: number): string {
-  return oneDecimal.format(share * 100)
+  return oneDecimal(share * 100)
 }

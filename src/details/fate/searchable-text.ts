@@ -1,7 +1,7 @@
-import { addToGroup, memoizeWeakly, unique } from '../../support/collections.js'
+import { addToGroup, memoize, memoizeWeakly, unique } from '../../support/collections.js'
 import { type Corpus, oncePerPiece, type Piece } from '../../text/corpus.js'
 import type { Sentence } from './sentences.js'
-import { termsOf } from './terms.js'
+import { spacedWords, termsOfWord } from './terms.js'
 import type { Wording } from './wording.js'
 
 /** A block of a context. Most have nothing to do with a claim, so they are parted into sentences only on demand. */
@@ -34,7 +34,7 @@ function indexByTerm(sentences: readonly Sentence[]): Map<string, Sentence[]> {
  */
 export class ContextIndex {
   texts: readonly SearchableText[] = []
-  private readonly holders = new Map<string, SearchableText[]>()
+  private readonly holdersOf = memoize((_term: string): SearchableText[] => [])
 
   constructor(
     private readonly corpus: Corpus,
@@ -66,7 +66,7 @@ export class ContextIndex {
     const found = new Array<number>(this.texts.length).fill(0)
     for (const term of terms) {
       const weight = weightOf(term)
-      for (const { place } of this.holders.get(term) ?? []) if (place >= 0) found[place] = (found[place] ?? 0) + weight
+      for (const { place } of this.holdersOf(term)) if (place >= 0) found[place] = (found[place] ?? 0) + weight
     }
     return found
   }
@@ -80,14 +80,11 @@ export class ContextIndex {
     return text
   })
 
-  private readonly holdersOfLine = oncePerPiece(({ text }) => termsOf(text).map((term) => this.holdersOf(term)))
+  private readonly holdersOfLine = oncePerPiece(({ text }) => {
+    const all: SearchableText[][] = []
+    for (const word of spacedWords(text)) for (const holders of this.holdersOfWord(word)) all.push(holders)
+    return all
+  })
 
-  private holdersOf(term: string): SearchableText[] {
-    let holders = this.holders.get(term)
-    if (!holders) {
-      holders = []
-      this.holders.set(term, holders)
-    }
-    return holders
-  }
+  private readonly holdersOfWord = memoize((word: string) => termsOfWord(word).map(this.holdersOf))
 }

@@ -112,17 +112,23 @@ export class StatementSearch implements Search {
     )
     const ranked = rankSentences(related, (sentence) => statement.shareIn([sentence]))
     const joiners = ranked.filter((sentence) => this.wordsIn(sentence).length >= SEVERAL_WORDS)
-    return ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => this.extend([main], joiners))
+    return ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => this.extend(main, joiners))
   }
 
-  private extend(passage: Passage, joiners: readonly Sentence[]): Passage {
+  /** Adds the joiner with most of what is still missing, again and again. */
+  private extend(main: Sentence, joiners: readonly Sentence[]): Passage {
     const { statement } = this
-    if (passage.length === statement.sentences.length + 2) return passage
-    const missing = statement.terms.filter((term) => !anyHas(passage, term))
-    const gains = joiners.map(({ has }) => statement.weigh(missing.filter((term) => has.has(term))))
-    const most = gains.reduce((a, b) => Math.max(a, b), 0)
-    const joiner = joiners[gains.indexOf(most)]
-    return joiner && most > 0 ? this.extend([...passage, joiner], joiners) : passage
+    const passage: [Sentence, ...Sentence[]] = [main]
+    let offers = joiners.map(({ has }) => statement.terms.filter((term) => has.has(term)))
+    for (let last: Sentence | undefined = main; last && passage.length < statement.sentences.length + 2; ) {
+      const { has }: Sentence = last
+      offers = offers.map((terms) => terms.filter((term) => !has.has(term)))
+      const gains = offers.map((terms) => statement.weigh(terms))
+      const most = largest(gains)
+      last = most > 0 ? joiners[gains.indexOf(most)] : undefined
+      if (last) passage.push(last)
+    }
+    return passage
   }
 
   private fateIn(passage: Passage, support: number): Fate {

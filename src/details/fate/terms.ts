@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer'
+import { memoize } from '../../support/collections.js'
 import { UNSPACED } from '../../text/normalise.js'
 import { contentWords, searchTerms } from '../../text/words.js'
 
@@ -48,36 +49,31 @@ const WHOLE_NAME = /(?<![\w-])(?:--[a-z][a-z-]+|[a-z][a-z_-]+\.[a-z]{2,4}(?![\w(
 /** Git shortens a hash to as few as this many characters. */
 const SHORT_HASH = 7
 
-const MOST_WORDS_KEPT = 200_000
-const known = new Map<string, readonly string[]>()
+const MOST_WORDS_KEPT = 100_000
+
+export function spacedWords(text: string): string[] {
+  return text.match(/\S+/g) ?? []
+}
 
 /** What is compared: stems, in order, with the parts of identifiers after them, and without words that say nothing. */
 export function termsOf(text: string): string[] {
   const terms: string[] = []
-  for (const word of text.split(/\s+/)) for (const term of termsOfWord(word)) terms.push(term)
+  for (const word of spacedWords(text)) for (const term of termsOfWord(word)) terms.push(term)
   return terms
 }
 
 /** The terms of each word. An identifier is one word of several terms; in a script without spaces, a term is a word. */
 export function termsByWord(text: string): (readonly string[])[] {
-  return text.split(/\s+/).flatMap((word) => {
+  return spacedWords(text).flatMap((word) => {
     const terms = termsOfWord(word)
     return terms.length > 0 && !HAS_UNSPACED.test(word) ? [terms] : terms.map((term) => [term])
   })
 }
 
-function termsOfWord(word: string): readonly string[] {
-  let terms = known.get(word)
-  if (!terms) {
-    terms = [
-      ...searchTerms(word.replace(LINE_NUMBER, '').replace(DATE, '$1$2$3 ')).flatMap(toTerms),
-      ...(word.toLowerCase().match(WHOLE_NAME) ?? []),
-    ]
-    if (known.size >= MOST_WORDS_KEPT) known.clear()
-    known.set(word, terms)
-  }
-  return terms
-}
+export const termsOfWord = memoize((word: string): readonly string[] => {
+  const terms = searchTerms(word.replace(LINE_NUMBER, '').replace(DATE, '$1$2$3 ')).flatMap(toTerms)
+  return terms.concat(word.toLowerCase().match(WHOLE_NAME) ?? [])
+}, MOST_WORDS_KEPT)
 
 function toTerms(stem: string): string[] {
   if (FILLER_STEMS.has(stem)) return []
