@@ -1,6 +1,6 @@
+import { type SummaryCall, wasSent } from '../scoring/find-loss.js'
 import type { ProbeFacts } from '../scoring/probe-facts.js'
 import { contextHolds, holds } from '../scoring/retention.js'
-import { type SummaryCall, wasSent } from '../scoring/shown-in.js'
 import type { Memory } from '../strategies/strategy.js'
 import type { Asked, ReplayPlan } from './replay-plan.js'
 

@@ -6,10 +6,10 @@ import { memoize, smallest } from '../support/collections.js'
 import type { Corpus } from '../text/corpus.js'
 import { wordsOfItem } from '../turns/timeline.js'
 import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
+import type { SummaryCall } from './find-loss.js'
 import { findLoss } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
 import { contextHolds, holds, toLiteral } from './retention.js'
-import type { SummaryCall } from './shown-in.js'
 
 /** A shorter text could turn up by chance inside another. */
 const DISTINCTIVE_LENGTH = 24

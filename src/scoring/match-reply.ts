@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer'
 import type { Probe } from '../sessions/session.js'
-import { mean, unique } from '../support/collections.js'
+import { largest, mean, unique } from '../support/collections.js'
 import { normalise, words } from '../text/normalise.js'
 import { contentWords } from '../text/words.js'
 
@@ -87,7 +87,7 @@ export function locomoScore(reply: string, { kind, answers: [gold] }: Probe): nu
   if (kind === OPEN_DOMAIN) return tokenF1(reply, gold.split(';')[0] ?? '')
   if (kind !== MULTI_HOP) return tokenF1(reply, gold)
   const parts = reply.split(',')
-  return mean(gold.split(',').map((wanted) => Math.max(...parts.map((part) => tokenF1(part, wanted))))) ?? 0
+  return mean(gold.split(',').map((wanted) => largest(parts.map((part) => tokenF1(part, wanted))))) ?? 0
 }
 
 function tokenF1(reply: string, gold: string): number {
@@ -220,7 +220,7 @@ function listsGuesses(
   const pairs = lookAlikes.flatMap((word) => [` ${word} § `, ` § ${word} `])
   if (lookAlikes.length >= 2 || pairs.some((pair) => rest.replaceAll(' and ', ' ').includes(pair))) return true
 
-  const longest = Math.max(...answers.map((answer) => words(answer).length))
+  const longest = largest(answers.map((answer) => words(answer).length))
   // A list is a run of short parts around the answer. What a reply goes on to explain or quote is none.
   const sketch = reply
     .split(LIST_MARK)

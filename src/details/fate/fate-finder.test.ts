@@ -216,3 +216,11 @@ it('does not call a statement kept for one word that the whole session uses', ()
   expect(fateIn('One file is too much.', 'Each file was reviewed.')).toBe('unclear')
   expect(fateIn('Use pnpm.', 'The user wants pnpm.')).toBe('kept')
 })
+
+it('judges each context by its own blocks, whatever others the session has had', () => {
+  const findFate = fateFinder(HISTORY)
+  const claim = { statement: 'The staging database listens on port 5433.' }
+  const [said, other] = ['Staging database: it listens on port 5433.\n', 'The exporter is done.\n']
+  const contexts = [[said, other], [other], [other, other, said], []]
+  expect(contexts.map((blocks) => findFate(claim, blocks).fate)).toEqual(['kept', 'lost', 'kept', 'lost'])
+})

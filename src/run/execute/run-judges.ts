@@ -1,5 +1,5 @@
 import { askAndRead } from '../../models/model.js'
-import { ballotFor, JUDGE_PROMPT, type JudgeCase } from '../../scoring/model-prompts.js'
+import { ballotFor, JUDGE_PROMPT, type JudgeCase, VERDICT_TOKENS } from '../../scoring/model-prompts.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import type { RunSettings } from '../../settings/command-settings.js'
 import { folderOf } from '../../settings/model-settings.js'
@@ -9,8 +9,6 @@ import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
 import { loadTokenizer } from '../../text/tokenizer.js'
 import { type Caller, failureOf, type SessionContext } from './contexts.js'
-
-const VERDICT_TOKENS = 400
 
 /** Has each judge mark all the strategies' replies to each probe, once they are all in. */
 export async function judgeSession(context: SessionContext, arms: readonly Arm[]): Promise<void> {

@@ -13,7 +13,7 @@ export const full: Strategy = {
     let shownDate: string | undefined
     return {
       observe({ items }) {
-        blocks.push(...layOut(items, shownDate))
+        for (const block of layOut(items, shownDate)) blocks.push(block)
         shownDate = items.findLast(({ dateLine }) => dateLine)?.dateLine ?? shownDate
       },
       ignoresQuery: true,
@@ -28,7 +28,9 @@ export const none: Strategy = {
   start() {
     const items: Item[] = []
     return {
-      observe: (turn) => void items.push(...turn.items),
+      observe(turn) {
+        for (const item of turn.items) items.push(item)
+      },
       ignoresQuery: true,
       assemble: () => ({ blocks: [], omissions: () => [{ items, cause: 'shed', detail: 'No history is kept.' }] }),
     }

@@ -34,7 +34,7 @@ export class Losses {
   constructor(private readonly carries: boolean) {}
 
   add(items: readonly Item[], blocks: readonly string[]): void {
-    this.items.push(...items)
+    for (const item of items) this.items.push(item)
     for (const block of blocks) this.originals.add(block)
   }
 
@@ -42,7 +42,7 @@ export class Losses {
   commit(change: Change): void {
     if (change.before === change.after && change.replies.length === 0) return
     for (const block of this.summariesIn(change)) this.summaries.add(block)
-    this.quotes.push(...quotesOf(change.replies))
+    for (const quote of quotesOf(change.replies)) this.quotes.push(quote)
     if (!this.carries) return
     const departure = { turn: change.turn, withModel: change.replies.length > 0 }
     const kept = new Set(change.after)

@@ -171,7 +171,7 @@ export class KeptTurns {
     }
     this.newestTurn = turn.index
     this.size += this.exchanges.size(added, this.all.at(-1))
-    this.all.push(...added)
+    for (const one of added) this.all.push(one)
   }
 
   copy(): KeptTurns {
