@@ -42,7 +42,10 @@ export const langfuse: TraceFormat = {
       const thread = stringOf(row.sessionId, row.session_id, trace.sessionId)
       if (!isObservation(row)) return { trace: stringOf(row.id), thread }
       const metadata = fieldsOf(argumentsOf(row.metadata))
-      const [known, own] = [fromAttributes(fieldsOf(metadata.attributes)), fromMetadata(metadata)]
+      const [known, own] = [
+        fromAttributes(new Map(Object.entries(fieldsOf(metadata.attributes)))),
+        fromMetadata(metadata),
+      ]
       return {
         ...known,
         id: stringOf(row.id),

@@ -2,6 +2,8 @@ import { memoize } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
 import type { Span, TraceFormat } from '../formats/format.js'
 
+type Attributes = ReadonlyMap<string, unknown>
+
 const GROUPS = ['resourceSpans', 'resource_spans', 'batches', 'resourceLogs', 'resourceMetrics']
 
 /** OpenTelemetry's JSON. A log record with a span's id adds to that span. */
@@ -25,7 +27,9 @@ function within(owners: readonly Fields[], ...names: string[]): Fields[] {
 }
 
 function spanOf(span: Fields): Span {
-  const attributes = fieldsIn(within([...listOf(span.events), span], 'attributes'))
+  const attributes = new Map<string, unknown>()
+  for (const owner of [...listOf(span.events), span])
+    for (const { key, value } of listOf(owner.attributes)) attributes.set(String(key), plainValue(value))
   const isCut = Number(span.droppedAttributesCount ?? span.dropped_attributes_count) > 0
   return {
     id: stringOf(span.spanId, span.span_id),
@@ -36,39 +40,31 @@ function spanOf(span: Fields): Span {
   }
 }
 
-function fieldsIn(pairs: readonly Fields[]): Fields {
-  const fields: Record<string, unknown> = Object.create(null)
-  for (const { key, value } of pairs) fields[String(key)] = plainValue(value)
-  return fields
-}
-
 function plainValue(typed: unknown): unknown {
   const { stringValue, arrayValue, kvlistValue, intValue, boolValue, doubleValue } = fieldsOf(typed)
   if (stringValue !== undefined) return stringValue
   if (arrayValue) return listOf(fieldsOf(arrayValue).values).map(plainValue)
-  if (kvlistValue) return fieldsIn(listOf(fieldsOf(kvlistValue).values))
+  if (kvlistValue)
+    return Object.fromEntries(listOf(fieldsOf(kvlistValue).values).map(({ key, value }) => [key, plainValue(value)]))
   return intValue ?? boolValue ?? doubleValue
 }
 
 /** What the attributes of GenAI, OpenInference and the AI SDK say of a span. `isCut`: some were dropped. */
-export function fromAttributes(attributes: Fields, isCut = false): Span {
-  const names = Object.keys(attributes)
-  const first = (...wanted: string[]): unknown => wanted.map((name) => attributes[name]).find(Boolean)
-  const listed = (...prefixes: string[]): Fields[] | undefined =>
-    isCut
-      ? undefined
-      : prefixes.map((prefix) => flattenedMessages(attributes, names, prefix)).find(({ length }) => length > 0)
+export function fromAttributes(attributes: Attributes, isCut = false): Span {
+  const first = (...wanted: string[]): unknown => wanted.map((name) => attributes.get(name)).find(Boolean)
+  const listed = (current: string, older: string): Fields[] | undefined =>
+    isCut ? undefined : (flattenedMessages(attributes, current) ?? flattenedMessages(attributes, older))
   const kind = kindOf(attributes)
-  const metadata = fromMetadata(attributes.metadata)
+  const metadata = fromMetadata(attributes.get('metadata'))
   const thread = stringOf(first('session.id', 'gen_ai.conversation.id', 'langfuse.session.id'), metadata.thread)
   if (kind !== 'model') return { kind, thread }
-  const [text, toolCalls] = [attributes['ai.response.text'], argumentsOf(attributes['ai.response.toolCalls'])]
+  const [text, toolCalls] = [attributes.get('ai.response.text'), argumentsOf(attributes.get('ai.response.toolCalls'))]
   return {
     kind,
     thread,
     isSummarizer: metadata.isSummarizer,
-    followsCompaction: attributes['gen_ai.conversation.compacted'] === true || undefined,
-    system: attributes['gen_ai.system_instructions'],
+    followsCompaction: attributes.get('gen_ai.conversation.compacted') === true || undefined,
+    system: attributes.get('gen_ai.system_instructions'),
     input:
       first('gen_ai.input.messages', 'ai.prompt.messages', 'langfuse.observation.input') ??
       listed('llm.input_messages.', 'gen_ai.prompt.') ??
@@ -77,18 +73,18 @@ export function fromAttributes(attributes: Fields, isCut = false): Span {
       first('gen_ai.output.messages', 'langfuse.observation.output') ??
       listed('llm.output_messages.', 'gen_ai.completion.') ??
       (text || toolCalls ? { text, toolCalls } : first('output.value', 'gen_ai.completion')),
-    previous: stringOf(attributes['gen_ai.request.previous_response.id']),
-    response: stringOf(attributes['gen_ai.response.id']),
+    previous: stringOf(attributes.get('gen_ai.request.previous_response.id')),
+    response: stringOf(attributes.get('gen_ai.response.id')),
   }
 }
 
 /** Spans that are no calls can carry messages too, so a span's own word comes first. */
-function kindOf(attributes: Fields): Span['kind'] {
+function kindOf(attributes: Attributes): Span['kind'] {
   const names = ['ai.operationId', 'openinference.span.kind', 'gen_ai.operation.name', 'langfuse.observation.type']
-  const named = stringOf(...names.map((name) => attributes[name]))
+  const named = stringOf(...names.map((name) => attributes.get(name)))
   if (named === undefined) {
     const hasMessages = (name: string): boolean => /^(gen_ai\.(prompt|input\.)|llm\.(input|output)_messages)/.test(name)
-    return Object.keys(attributes).some(hasMessages) || 'gen_ai.request.model' in attributes ? 'model' : undefined
+    return [...attributes.keys()].some(hasMessages) || attributes.has('gen_ai.request.model') ? 'model' : undefined
   }
   if (/^(llm|chat|generate_content|text_completion|generation)$|\.do(Generate|Stream)$/i.test(named)) return 'model'
   return /tool/i.test(named) ? 'tool' : undefined
@@ -110,9 +106,9 @@ const ELEMENT = /^(message|message_content|tool_call)$/
 const pathOf = memoize((name: string) => name.split('.').filter((step) => !ELEMENT.test(step)), 50_000)
 
 /** Rebuilds chat messages from attributes such as `llm.input_messages.3.message.tool_calls.0.tool_call.id`. */
-function flattenedMessages(attributes: Fields, names: readonly string[], prefix: string): Fields[] {
+function flattenedMessages(attributes: Attributes, prefix: string): Fields[] | undefined {
   const root: Record<string, unknown> = {}
-  for (const name of names) {
+  for (const [name, value] of attributes) {
     if (!name.startsWith(prefix) || name.includes('__proto__')) continue
     const path = pathOf(name)
     let owner = root
@@ -122,11 +118,13 @@ function flattenedMessages(attributes: Fields, names: readonly string[], prefix:
       if (!isFields(owner[step])) owner[step] = {}
       owner = owner[step] as typeof root
     }
-    owner[path.at(-1) as string] = attributes[name]
+    owner[path.at(-1) as string] = value
   }
   // Keys that are numbers come in the order of numbers.
   const inOrder = (list: unknown): Fields[] => listOf(Object.values(fieldsOf(list)))
-  return inOrder(root).map(({ role, content, contents, tool_calls, tool_call_id, name }) => ({
+  const messages = inOrder(root)
+  if (messages.length === 0) return undefined
+  return messages.map(({ role, content, contents, tool_calls, tool_call_id, name }) => ({
     role: role ?? (tool_call_id ? 'tool' : /output|completion/.test(prefix) ? 'assistant' : 'user'),
     content: contents ? inOrder(contents).map((part) => ({ type: 'text', ...part })) : (content ?? ''),
     tool_calls: tool_calls && inOrder(tool_calls),

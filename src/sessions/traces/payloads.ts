@@ -25,7 +25,9 @@ export function requestOf(input: unknown): Request | undefined {
     isFields(value) && !isMessage
       ? (body.messages ?? body.input ?? body.contents ?? body.prompt ?? body.prompts)
       : value
-  const messages: unknown[] = [argumentsOf(given)].flat(2)
+  const listed = argumentsOf(given)
+  // LangChain has a list for each prompt of a batch.
+  const messages: unknown[] = Array.isArray(listed) ? (Array.isArray(listed[0]) ? listed[0] : listed) : [listed]
   const [only] = messages
   // JSON that did not parse was cut short, or is Python's own spelling.
   if (messages.length === 1 && typeof only === 'string' && !/^\s*(\[\s*)*\{\s*["']|^role=/.test(only) && only.trim())
