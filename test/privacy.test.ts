@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { addProbes, audit, compare, importSessions, report, updateBaseline } from '../src/index.js'
+import { addProbes, audit, compare, gate, importSessions, report, updateBaseline } from '../src/index.js'
 import { sharedTexts } from '../src/store/for-sharing.js'
 import { readTexts } from '../src/store/texts.js'
+import { lockerSessions, PROMPTS, SCRIPTED, SMALL, serveSummaries } from './gate-fixture.js'
 import { filler, github } from './made-up-secrets.js'
 import { runCli, scratch } from './run-cli.js'
 import { assistant, benchIn, smallTalk, user } from './sessions.js'
@@ -88,6 +89,20 @@ it.each([true, false])("mines no probe on another session's secret (redact: %s)"
   const probes = await minedWith(labelled)
   expectNoSecret(probes)
   expect(probes).toContain('orders_v71.sql')
+})
+
+it('gates two prompts on redacted sessions with mined probes, and resumes that', async () => {
+  const { requests } = await serveSummaries()
+  const mined = lockerSessions().map(({ probes: _, messages, ...rest }) => ({
+    ...rest,
+    messages: [user(`Never deploy on a Friday. Log in with password ${password}.`), assistant('Noted.'), ...messages],
+  }))
+  const prompts = { prompt: PROMPTS['harmless.md'], against: PROMPTS['old.md'] }
+  const given = { ...SMALL, ...prompts, sessions: mined, summarizer: SCRIPTED, cacheDir: false, out: scratch() }
+  const { verdict } = await gate({ ...given, repeats: 1 })
+  expect((await gate({ ...given, repeats: 1, resume: true })).verdict).toBe(verdict)
+  expect(requests.some(({ text }) => text.includes('[REDACTED]'))).toBe(true)
+  expectNoSecret(requests.map(({ text }) => text) + allIn(given.out))
 })
 
 it('takes nothing in the bundled dataset, nor a planted detail, for a secret', async () => {

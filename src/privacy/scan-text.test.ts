@@ -170,6 +170,11 @@ describe('a secret in prose', () => {
     ['Remember that my access token is # for the tracker.', key],
     ["Here's the token for the bot: #", key],
     ['The client secret is **#**.', key],
+    ['The password has not changed, it is still #.', 'Sunflower42'],
+    ['It wants a password, so try # first', 'Sunflower42'],
+    ['log in as bob with #', 'Sunflower42'],
+    ['The password is "#".', 'correct horse battery staple'],
+    ['here is my key for the weather: #', key],
     ['Use this API key:\n#', key],
   ])('is masked in %j', (sentence, value) => {
     expect(maskSecrets(sentence.replace('#', value))).toBe(sentence.replace('#', MASK))
@@ -186,6 +191,7 @@ describe('a secret in prose', () => {
     'The token limit is 200000, and the token count was 1234567890123.',
     'The cache key 9fceb02d0ae598e95dc970b74767f19372d61af8 is stale.',
     'The login page/v2beta is slow, and credentials and tokens2 are cached.',
+    'A token can leak\\u003c!-- BUG_ID: 8d825c24-fa9d-463b-8e44-53df3a2f18d2',
     'The code of locker 7 is KX7001.',
   ])('is not found in %j', (text) => {
     expect(holdsSecret(text)).toBe(false)

@@ -5,7 +5,7 @@ import { checkSession, UniqueIds } from './check-session.js'
 import type { Draft, DraftCompaction } from './formats/format.js'
 import { readOwnFormat } from './formats/own-format.js'
 import type { Compaction, Message, Probe, Session } from './session.js'
-import { versionOf } from './session-version.js'
+import { versionOf } from './session.js'
 import { quote } from './wording.js'
 
 interface Settings {

@@ -49,7 +49,7 @@ export interface ProbeInfo
   age?: number
   /** The question shares no content word with the evidence. */
   reworded?: boolean
-  /** Who its evidence comes from. Absent without evidence, and in runs of version 1. */
+  /** Who its evidence comes from. Absent without evidence, or where the run did not store it. */
   source?: Source | 'several'
 }
 
