@@ -201,6 +201,14 @@ describe('an edited baseline', () => {
     expect(stored().prompt).toEqual(prompt)
   })
 
+  it('takes no hidden file for its probes', async () => {
+    const { next } = await edited(({ sources }, { at }) => {
+      writeFileSync(at('.netrc'), 'Private.')
+      sources.probes = '../.netrc'
+    })
+    await expect(gate(next())).rejects.toThrow(/yourself with --probes/)
+  })
+
   it('gates on data outside the project, which it knows by hash, but takes none in', async () => {
     const paths = [project().at('sessions.json')]
     const { next } = await withBaseline({ paths })

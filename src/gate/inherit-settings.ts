@@ -41,7 +41,8 @@ export function inheritSettings<T extends GateOptions>(options: T, { scores, sou
     spec,
     price && options.maxCost === undefined ? { ...rest, price } : rest,
   ])
-  if (options.promptFile === undefined && inherited.promptFile) checkPromptFile(inherited.promptFile, scores.name)
+  if (!options.promptFile && inherited.promptFile) checkFile(inherited.promptFile, '--prompt', scores.name)
+  if (!options.probes && inherited.probes) checkFile(inherited.probes, '--probes', scores.name)
   return {
     ...options,
     ...Object.fromEntries(Object.entries(inherited).filter(([name]) => options[name as keyof T] === undefined)),
@@ -56,21 +57,21 @@ export function inheritSettings<T extends GateOptions>(options: T, { scores, sou
  */
 export function checkDataIsInProject(given: GateOptions, { scores, sources }: Stored): void {
   const paths = given.paths || given.sessions ? [] : (sources?.paths ?? [])
-  const sheet = given.probes ? [] : (sources?.probes ?? [])
-  const outside = [paths, sheet].flat().find((path) => !isInProject(path, scores.name))
+  const outside = paths.find((path) => !isInProject(path, scores.name))
   if (outside === undefined) return
   throw new InputError(
     `${scores.name} was made from ${outside}, which lies outside the project. Name the data yourself to read it again.`,
   )
 }
 
-/** The prompt goes to a model, into the reports and into the next baseline. */
-function checkPromptFile(file: string, baseline: string): void {
-  const isHidden = basename(realPath(file)).startsWith('.') || realPath(file).split(sep).includes('.git')
-  if (isInProject(file, baseline) && !isHidden && !holdsSecret(readText(file, 'the prompt'))) return
-  throw new InputError(
-    `${baseline} names ${file} as its prompt, a file that is outside the project, is hidden or holds a secret. If it is the prompt, name it yourself with --prompt.`,
-  )
+/** A prompt goes to a model and into the next baseline, and an error quotes what is no sheet of probes. */
+function checkFile(file: string, flag: '--prompt' | '--probes', baseline: string): void {
+  const refuse = (why: string): never => {
+    throw new InputError(`${baseline} names ${file}, which ${why}. To use it, name it yourself with ${flag}.`)
+  }
+  if (!isInProject(file, baseline)) refuse('lies outside the project')
+  if (basename(realPath(file)).startsWith('.') || realPath(file).split(sep).includes('.git')) refuse('is hidden')
+  if (flag === '--prompt' && holdsSecret(readText(file, 'the prompt'))) refuse('seems to hold a secret')
 }
 
 /** The project is the working folder and the baseline's repository; without either, the folder around the baseline. */
