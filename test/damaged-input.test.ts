@@ -28,7 +28,7 @@ describe('a damaged line of a transcript', () => {
     ['NUL bytes', '\0'.repeat(40), 'holds NUL bytes'],
     ['in Latin-1', Buffer.from(line('café'), 'latin1'), 'is not UTF-8'],
     ['not JSON', 'Error: connection reset', 'is broken JSON'],
-    ['nested too deeply', `{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`, 'is broken JSON'],
+    ['nested too deeply', `{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`, 'is nested more than 200 levels deep'],
   ])('costs only itself when it is %s', async (_name, damaged, fault) => {
     for (const at of [0, 1]) {
       const lines = [line('One'), line('Two')].toSpliced(at, 0, damaged)

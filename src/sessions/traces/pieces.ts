@@ -34,6 +34,7 @@ export class PiecePool {
   readonly unread: string[] = []
   private readonly known = new Map<string, Known>()
   private readonly keys = new Map<string, number>()
+  private readonly tools = new Set<unknown>()
 
   piecesOf(messages: readonly Fields[]): Piece[] {
     const pieces: Piece[] = []
@@ -63,8 +64,11 @@ export class PiecePool {
     if (typeof message.role !== 'string') return [this.piece('other', JSON.stringify(message), '', message)]
     for (const name of unreadFieldsOf(message)) this.unread.push(name)
     // LangChain's JavaScript handler for Langfuse gives a result the name of its tool as its role.
-    const named = roleOf(message.role) ? message : { ...message, role: 'tool', name: message.role }
-    const { role, blocks, calls } = parseMessage(named)
+    const isToolsName = !roleOf(message.role) && this.tools.has(message.role)
+    const { role, blocks, calls } = parseMessage(
+      isToolsName ? { ...message, role: 'tool', name: message.role } : message,
+    )
+    if (!role) this.unread.push(`role ${message.role}`)
     const kind = role === 'user' || role === 'assistant' ? role : 'system'
     const said = blocks.filter((block) => textOf(block).trim() !== '')
     const text = textOf(said)
@@ -89,6 +93,7 @@ export class PiecePool {
   }
 
   private call({ id, name, args }: Call): Piece {
+    this.tools.add(name)
     const message = { role: 'assistant', content: [{ type: 'tool_use', id, name, input: args }] }
     return this.piece('call', JSON.stringify([id, name, args ?? {}]), '', message)
   }

@@ -237,6 +237,12 @@ describe.each(Object.entries(EXPORTS))('%s', (_name, rowsOf) => {
   })
 })
 
+it("takes a tool's name for the role of its result, and warns of any other role", async () => {
+  const withRole = (role) => readCalls(callsOf(TALK.with(2, { role, content: 'a is full' })))
+  expect(await withRole('find')).toMatchObject({ lines: LINES, warnings: [] })
+  expect((await withRole('critic')).warnings).toEqual([expect.stringContaining('role critic')])
+})
+
 describe('what stays out of the conversation', () => {
   const title = { input: [system('Write a title.'), user('Check a.')], output: reply('Bins') }
   const helper = callsOf([user('Look.'), calling('x'), result('x'), calling('y'), result('y'), reply('Seen.')]).map(
