@@ -59,15 +59,23 @@ class ResponseWatch {
     this.accepted = response.ok
     this.isStream = !response.headers.get('content-type')?.includes('application/json')
     this.#silence.refresh()
-    const heard = new TransformStream({
-      transform: (bytes, stream) => {
+    return response.body ? new Response(this.#watched(response.body.getReader()), response) : response
+  }
+
+  /** A `TransformStream` would do the same with three streams, and they are dear to make. */
+  #watched(body: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {
+    return new ReadableStream({
+      pull: async (stream) => {
+        const { done, value } = await body.read()
+        if (done) return stream.close()
         this.#silence.refresh()
-        this.bytes += bytes.length
-        if (this.bytes > this.mostBytes) throw new Error('The response is too long.')
-        stream.enqueue(bytes)
+        this.bytes += value.length
+        if (this.bytes <= this.mostBytes) return stream.enqueue(value)
+        await body.cancel()
+        throw new Error('The response is too long.')
       },
+      cancel: (reason) => body.cancel(reason),
     })
-    return response.body ? new Response(response.body.pipeThrough(heard), response) : response
   }
 
   onText(): void {

@@ -16,8 +16,19 @@ const PIECE = /[\p{L}\p{M}]{512}|[^\s\p{L}\p{N}]{512}|\s{512}/gu
 const MOST_WORDS_KEPT = 100_000
 
 /** Loads a tokenizer. Special tokens such as `<|endoftext|>` count as the ordinary text that they are in a session. */
-export async function loadTokenizer(options: TokenizerOptions = {}): Promise<CountTokens> {
-  const count = await loadEncoder(options)
+export function loadTokenizer({
+  tokenizer = 'gpt-tokenizer',
+  encoding = 'cl100k_base',
+}: TokenizerOptions = {}): Promise<CountTokens> {
+  return loaded(tokenizer)(encoding)
+}
+
+// Once for a thread: every session and every call to a model asks for it, and most of their words are the same.
+const loaded = memoize((tokenizer: TokenizerOptions['tokenizer']) =>
+  memoize(async (encoding: TokenizerOptions['encoding']) => wordByWord(await loadEncoder({ tokenizer, encoding }))),
+)
+
+function wordByWord(count: CountTokens): CountTokens {
   const remembered = memoize(count, MOST_WORDS_KEPT)
   const countWord = (word: string): number => (word.length < 512 ? remembered(word) : countInPieces(word, count))
   // In both encodings no token runs from a visible character into a space, and most words have been seen before.
@@ -38,10 +49,7 @@ function isVisibleAt(text: string, at: number): boolean {
   return code <= 0xa0 ? code > 0x20 && code < 0x7f : /\S/.test(text.charAt(at))
 }
 
-async function loadEncoder({
-  tokenizer = 'gpt-tokenizer',
-  encoding = 'cl100k_base',
-}: TokenizerOptions): Promise<CountTokens> {
+async function loadEncoder({ tokenizer, encoding }: TokenizerOptions): Promise<CountTokens> {
   if (tokenizer === 'js-tiktoken') {
     const { Tiktoken } = await import('js-tiktoken/lite')
     const ranks = await (encoding === 'o200k_base'

@@ -1,7 +1,15 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Prompt } from '../call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, conversationOf, readContent, wholeReply } from './client.js'
+import {
+  BrokenStream,
+  type Client,
+  conversationOf,
+  fetchOfCall,
+  readContent,
+  requestOptions,
+  wholeReply,
+} from './client.js'
 import type { Completion, Stop } from './completion.js'
 import type { Endpoint } from './endpoint.js'
 
@@ -23,15 +31,16 @@ export async function openAnthropicSdk(endpoint: Endpoint, timeout: number): Pro
     timeout,
     streamIdleTimeout: timeout,
     logLevel: 'off',
+    fetch: fetchOfCall,
   })
 }
 
 export async function openAnthropicClient(endpoint: Endpoint, timeout: number): Promise<Client> {
   const sdk = await openAnthropicSdk(endpoint, timeout)
-  return async (prompt, { fetch, signal, onDelta, onUsage, onHiddenReasoning }) => {
-    const { data: stream, response } = await sdk
-      .withOptions({ fetch })
-      .messages.create({ ...messageParams(endpoint, prompt), stream: true }, { signal })
+  return async (prompt, listener) => {
+    const { onDelta, onUsage, onHiddenReasoning } = listener
+    const { data: stream, response } = await sdk.messages
+      .create({ ...messageParams(endpoint, prompt), stream: true }, requestOptions(listener))
       .withResponse()
     const whole = await wholeReply<Anthropic.Message>(response, 'content')
     if (whole) {

@@ -21,6 +21,17 @@ export interface Listener {
 /** Makes one attempt at one call, and says how the reply ended. */
 export type Client = (prompt: Prompt, listener: Listener) => Promise<Stop>
 
+const OWN_FETCH = Symbol()
+type WithOwnFetch = RequestInit & { [OWN_FETCH]?: typeof fetch }
+
+/** For an SDK's client. Each call has its own `fetch`, and a client for each would cost more than the rest of it. */
+export const fetchOfCall: typeof fetch = (input, init?: WithOwnFetch) => (init?.[OWN_FETCH] ?? fetch)(input, init)
+
+/** A request's options, for a client that was made with `fetchOfCall`. */
+export function requestOptions({ fetch, signal }: Listener): { signal: AbortSignal; fetchOptions: object } {
+  return { signal, fetchOptions: { [OWN_FETCH]: fetch } }
+}
+
 export class BrokenStream extends Error {
   override readonly name = 'BrokenStream'
 

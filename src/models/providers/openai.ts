@@ -1,7 +1,16 @@
 import type OpenAI from 'openai'
 import type { Prompt } from '../call.js'
 import type { Usage } from '../model.js'
-import { BrokenStream, type Client, conversationOf, type Listener, readContent, wholeReply } from './client.js'
+import {
+  BrokenStream,
+  type Client,
+  conversationOf,
+  fetchOfCall,
+  type Listener,
+  readContent,
+  requestOptions,
+  wholeReply,
+} from './client.js'
 import type { Stop } from './completion.js'
 import type { Endpoint } from './endpoint.js'
 import { PROVIDERS } from './endpoint.js'
@@ -23,6 +32,7 @@ export async function openOpenAiClient(endpoint: Endpoint, timeout: number): Pro
     maxRetries: 0,
     timeout,
     logLevel: 'off',
+    fetch: fetchOfCall,
   })
   // Ollama ignores the newer field without a word, so it is sent only where it is known or said to be needed.
   const { openai } = PROVIDERS
@@ -65,9 +75,10 @@ function chatParams(
 async function complete(
   sdk: OpenAI,
   params: OpenAI.ChatCompletionCreateParamsStreaming,
-  { fetch, signal, onDelta, onUsage, onHiddenReasoning }: Listener,
+  listener: Listener,
 ): Promise<Stop> {
-  const request = sdk.withOptions({ fetch }).chat.completions.create(params, { signal })
+  const { onDelta, onUsage, onHiddenReasoning } = listener
+  const request = sdk.chat.completions.create(params, requestOptions(listener))
   const { data: stream, response } = await request.withResponse()
   const whole = await wholeReply<OpenAI.ChatCompletion>(response, 'choices')
   let finish: string | undefined
