@@ -23,6 +23,7 @@ interface Entry {
 export class ReplyStore {
   readonly #folder: string
   readonly #writer: string | undefined
+  #hasWritten = false
 
   /** With `hideOwn`, it serves only what another process wrote. */
   constructor(folder: string, { hideOwn = false } = {}) {
@@ -52,8 +53,10 @@ export class ReplyStore {
     if (reply.text.replaceAll(GARBLED, '').trim() === '') return false
     const path = this.#pathOf(key)
     writing(path, () => {
-      makePrivateFolder(this.#folder)
-      makeOwnFolder(dirname(path))
+      // The folder may be deleted while a run goes on, and is then made again.
+      if (!this.#hasWritten || !existsSync(this.#folder)) makePrivateFolder(this.#folder)
+      if (!existsSync(dirname(path))) makeOwnFolder(dirname(path))
+      this.#hasWritten = true
     })
     const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
     if (reply.text.includes(GARBLED)) entry.verbatim = true
