@@ -1,14 +1,13 @@
 // Measures the error rates that the docs give for real compactions.
 // BOTHWAYS_DATA=FOLDER pnpm tsx scripts/audit-accuracy.ts [--held-out]
 import { share } from '../src/text/figures.js'
-import { auditFindings } from './audit-accuracy/audit-findings.js'
 import { detailRecall } from './audit-accuracy/detail-recall.js'
 import { benchFates, strangersFates } from './audit-accuracy/fate-rates.js'
 import { readLabelled } from './audit-accuracy/labels.js'
 import type { Measure } from './audit-accuracy/rate.js'
 import { restoreRecall } from './audit-accuracy/restore-recall.js'
 
-const MEASURES: Measure[] = [detailRecall, auditFindings, benchFates, strangersFates, restoreRecall]
+const MEASURES: Measure[] = [detailRecall, benchFates, strangersFates, restoreRecall]
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {

@@ -18,7 +18,8 @@ const twiceCompacted = (id, extra = '') =>
       [user(`${PUSH} ${MOCKS}`), assistant('Understood.'), ...idle(8)],
       compacted(`${PUSH} ${MOCKS}`),
       idle(8),
-      compacted(`${MOCKS} The branch of the river is wide. ${extra} The end.`),
+      compacted(`${MOCKS} ${extra} The end.`),
+      idle(1),
       user(`I told you: never push to the main branch. ${extra}`),
       assistant('Sorry.'),
     ],
@@ -34,52 +35,25 @@ const brokenLinks = (page) =>
 describe.for(BROWSERS)("the audit's page in $name", SUITE, (browser) => {
   const { it, open } = useBrowser(browser)
 
-  it('opens on the worst loss, and follows it across the compactions', async () => {
+  it('opens on a finding in three parts, whose link to its summary survives a reload', async () => {
     const page = await open((await auditOf(twiceCompacted('one'))).dir)
-    expect(await page.locator('.tally .fate').allInnerTexts()).toEqual(['✕ 1 lost', '? 0 unclear', '✓ 3 kept'])
-    const card = page.locator('#the-worst-losses .card').first()
-    const { y, height } = await card.boundingBox()
-    expect(y + height).toBeLessThan(800)
-    expect(await card.locator('blockquote').innerText()).toBe(PUSH)
-    // Marks and words tell the fates apart, with no need of colour.
-    expect(await card.locator('.fate').allInnerTexts()).toEqual(['✓ Kept in summary 1', '✕ Dropped by summary 2'])
-    expect(await card.locator('dl').innerText()).toMatch(/Afterwards\s+Instruction given again/)
+    const parts = page.locator('#to-check-by-eye .beside pre')
+    const [said, , next] = await parts.allInnerTexts()
+    expect([said.includes(PUSH), next.includes('I told you')]).toEqual([true, true])
+    const boxes = await Promise.all((await parts.all()).map((part) => part.boundingBox()))
+    expect(boxes.map(({ y }) => y === boxes[0].y && y < 700)).toEqual([true, true, true])
 
-    await card.getByText('Dropped by summary 2').click()
-    expect(await page.locator(':target pre').innerText()).toMatch(/river.*The end\.$/)
-  })
-
-  it('blames no summary for a detail that was unclear in the one before', async () => {
-    const one = await auditOf(twiceCompacted('one'))
-    one.sessions[0].details.find(({ lostIn }) => lostIn).fates[0].fate = 'unclear'
-    await writeAudit(one, one.dir)
-    const page = await open(one.dir)
-    expect(await page.locator('#the-worst-losses .fate').allInnerTexts()).toEqual([
-      '? Unclear in summary 1',
-      '✕ Lost in summary 2',
-    ])
-  })
-
-  it('links each section, session and detail, and a link survives a reload and more transcripts', async () => {
-    const page = await open((await auditOf(twiceCompacted('one'))).dir)
     expect(await brokenLinks(page)).toEqual([])
-    await page.locator('.timeline a.lost').click()
-    const { hash } = new URL(page.url())
+    await page.getByText('one, compaction 2').click()
     await page.reload()
-    expect(await page.locator(':target blockquote').innerText()).toBe(PUSH)
-
-    const other = compactedSession([user('Always answer in French.'), assistant('Oui.'), compacted('Rain.'), idle(1)])
-    const larger = await open((await auditOf(other, twiceCompacted('one'))).dir)
-    await larger.goto(larger.url() + hash)
-    expect(await larger.locator('article:has(:target) h3').innerText()).toBe('one')
-    expect(await larger.locator(':target').isVisible()).toBe(true)
+    expect(await page.locator(':target pre').innerText()).toMatch(/The end\.$/)
+    expect((await page.locator(':target').boundingBox()).y).toBeLessThan(page.viewportSize().height)
   })
 
   it('shows hostile text as text, and fits a phone', async () => {
     const page = await open((await auditOf(twiceCompacted(HOSTILE, `${HOSTILE}${'w'.repeat(300)}`))).dir, 360)
-    await page.$$eval('details', (folds) => folds.map((fold) => fold.toggleAttribute('open', true)))
-    expect(await page.locator('article h3').innerText()).toBe(HOSTILE)
-    expect(await page.locator('article pre').last().innerText()).toContain(HOSTILE)
+    expect(await page.locator('#summaries h3').innerText()).toBe(HOSTILE)
+    expect(await page.locator('#summaries pre').last().innerText()).toContain(HOSTILE)
     expect(await overhang(page)).toBe(0)
   })
 
@@ -91,7 +65,7 @@ describe.for(BROWSERS)("the audit's page in $name", SUITE, (browser) => {
     await writeAudit({ ...one, sessions }, one.dir)
     expect(statSync(join(one.dir, 'report.html')).size).toBeLessThan(10_000_000)
     const page = await open(one.dir)
-    expect(await page.locator('#sessions .caption').textContent()).toMatch(/\d+ more sessions, are only in findings/)
+    expect(await page.locator('#sessions .caption').textContent()).toMatch(/\d+ more sessions/)
     expect(await brokenLinks(page)).toEqual([])
   })
 })

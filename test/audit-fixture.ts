@@ -1,5 +1,3 @@
-import { auditSession } from '../src/audit/audit-session.js'
-import { parseSession } from '../src/sessions/parse-session.js'
 import { assistant, user } from './sessions.js'
 
 /** Stands among a session's messages where it was compacted. */
@@ -22,13 +20,6 @@ export function compactedSession(steps, id = 'made-up') {
       })
   }
   return JSON.parse(JSON.stringify({ version: 2, id, messages, compactions }))
-}
-
-/** Counts a token for each word, so that a test can count along. */
-export const countWords = (text) => text.split(/\s+/).filter(Boolean).length
-
-export function auditSteps(steps, options = {}) {
-  return auditSession(parseSession(compactedSession(steps)), { countTokens: countWords, ...options })
 }
 
 /** Turns that hold no detail. */

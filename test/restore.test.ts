@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { audit, bench, InputError, loadRun, restore } from '../src/index.js'
-import { auditText } from '../src/reports/audit/audit-text.js'
+import { bench, InputError, loadRun, restore } from '../src/index.js'
 import { caveats } from '../src/scoring/caveats.js'
 import { github } from './made-up-secrets.js'
 import { CASES } from './read-files.js'
@@ -150,13 +149,6 @@ describe('the hook', () => {
   ])('prints nothing and exits 0 on %s', async (_, input, ...flags) => {
     expect(await hook(input, ...flags)).toEqual({ code: 0, stdout: '', stderr: '' })
   })
-})
-
-it('ends an audit with what the hook would have put back, where something was lost', async () => {
-  const textOf = async (file) => auditText(await audit({ paths: [file], out: join(scratch(), 'audit') }), ['Open it.'])
-  const last = (await textOf(RULES_LOST)).trim().split('\n').at(-1)
-  expect(last).toMatch(/would have put back 3 of the 3 lost, for \d+ tokens a compaction/)
-  expect(await textOf(join(CASES, 'rules-lost', 'good.jsonl'))).not.toContain('hook')
 })
 
 describe('the strategy', () => {

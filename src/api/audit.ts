@@ -1,6 +1,5 @@
-import { type AuditOptions, checkAuditOptions } from '../audit/audit-options.js'
 import type { Audit } from '../audit/audit-result.js'
-import { auditSessions } from '../audit/audit-sessions.js'
+import { type AuditOptions, auditSessions, checkAuditOptions } from '../audit/audit-sessions.js'
 import { checkAuditFolder, writeAudit } from '../reports/audit/write-audit.js'
 import { newRunFolder } from '../store/run-folder.js'
 

@@ -1,9 +1,8 @@
 import type { Session } from '../sessions/session.js'
-import { memoize } from '../support/collections.js'
-import type { CountTokens } from '../text/tokenizer.js'
-import { type Held, type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
+import { type PlacedCompaction, placeCompactions } from '../turns/place-compactions.js'
 import { type Timeline, toTimeline } from '../turns/timeline.js'
-import { isToolCall, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
+import { sourceOf, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
+import type { Passage } from './audit-result.js'
 
 export type HistoryItem = TurnMessage | TurnToolCall
 
@@ -15,40 +14,43 @@ export interface Cut extends PlacedCompaction {
   past: HistoryItem[]
   /** Up to the next compaction. */
   following: HistoryItem[]
-  /** All that the agent had right after it, as far as the transcript shows. */
+  /** All that the agent had for its next reply, as far as the transcript shows. */
   context: string[]
 }
 
-/** A session as the audit reads it. */
-export interface History {
+/** A session as the audit reads it. Its items' token counts are all 0, since many never need counting. */
+export interface History extends Timeline {
   session: Session
-  timeline: Timeline
   cuts: Cut[]
-  /** The timeline's own counts are all 0, since much of a session never needs counting. */
-  tokensOf(item: HistoryItem): number
+  /** These words, with the place of the item that says them. */
+  passageOf(item: HistoryItem, text: string): Passage
 }
 
-export function toHistory(session: Session, countTokens: CountTokens): History {
+export function toHistory(session: Session): History {
   const timeline = toTimeline(session, () => 0)
+  const { items, ids } = timeline
   const placed = placeCompactions(session, timeline)
-  const cuts = placed.map((compaction, index) => ({
-    ...compaction,
-    number: index + 1,
-    past: timeline.items.slice(0, compaction.next),
-    following: timeline.items.slice(compaction.next, placed[index + 1]?.next),
-    context: blocksOf(compaction.after, session),
-  }))
-  return { session, timeline, cuts, tokensOf: memoize((item: HistoryItem) => countTokens(item.text)) }
-}
-
-export function isMessage(item: HistoryItem): item is TurnMessage {
-  return !isToolCall(item)
+  const cuts = placed.map((compaction, index) => {
+    const { after, next } = compaction
+    const following = items.slice(next, placed[index + 1]?.next)
+    // A message that was queued during the compaction reaches the agent together with the summary.
+    const reply = following.findIndex((item) => sourceOf(item) === 'assistant')
+    const held = new Set([...after.items, ...(reply < 0 ? following : following.slice(0, reply))])
+    const texts = [after.summary, after.putBack, session.system, ...[...held].map(({ text }) => text)]
+    const context = texts.flatMap((text) => text || [])
+    return { ...compaction, number: index + 1, past: items.slice(0, next), following, context }
+  })
+  const times = session.messages.flatMap(({ at, toolCalls = [] }) => [at, ...toolCalls.map(() => at)])
+  const passageOf = (item: HistoryItem, text: string): Passage => ({
+    text,
+    by: sourceOf(item),
+    id: ids[item.position],
+    turn: item.turn + 1,
+    at: times[item.position],
+  })
+  return { ...timeline, session, cuts, passageOf }
 }
 
 export function isFromUser(item: HistoryItem): item is TurnMessage {
-  return isMessage(item) && item.role === 'user'
-}
-
-function blocksOf({ summary, putBack, items }: Held, { system }: Session): string[] {
-  return [summary, putBack, system, ...items.map((item) => item.text)].flatMap((text) => text || [])
+  return sourceOf(item) === 'user'
 }

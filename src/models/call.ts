@@ -85,8 +85,8 @@ const WORDS = (
 
 /** Filler for an estimate. It differs with the request, so that calls built on it are as distinct as real ones. */
 export function assumedReply(key: string, role: ModelRole, request: ModelRequest): Reply {
-  const { maxTokens, promptTokens } = request
-  const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(ASSUMED_REPLY_TOKENS[role], maxTokens))
+  const { maxTokens, promptTokens, usualTokens = ASSUMED_REPLY_TOKENS[role] } = request
+  const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(usualTokens, maxTokens))
   const picks = createHash('shake256', { outputLength: tokens }).update(key).digest()
   const text = Array.from(picks, (pick) => WORDS[pick % WORDS.length]).join(' ')
   return { text, usage: plainUsage(promptTokens, tokens) }

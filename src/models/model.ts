@@ -10,6 +10,8 @@ export interface ModelRequest {
   messages?: readonly PlainMessage[]
   /** The allowance for the reply itself. Room for thinking is added to it. */
   maxTokens: number
+  /** What an estimate takes the reply to be, where that is not its role's usual length. */
+  usualTokens?: number
   /** Our own count of `system` and `text`. */
   promptTokens: number
   repeat: number

@@ -11,14 +11,6 @@ import {
 import type { StrategySettings } from './strategy-settings.js'
 import * as type from './value-types.js'
 
-/** Only `audit` has it. It reads no config and stores no run, so this stands outside the table. */
-export const DETAILS = {
-  type: type.whole(1),
-  default: 80,
-  flag: '--details <n>',
-  help: 'the most details to look for in one compaction',
-} as const
-
 /** Only `restore` has it. The default is all that Claude Code sends of a hook's text. */
 export const CHARS = {
   type: type.whole(1),

@@ -4,7 +4,7 @@ const MACHINE_LINE = [
   // Times and levels of a log
   /\d\d:\d\d:\d\d|^\W?(?:DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL|PASS)\b/,
   // A compiler's or a runtime's complaint
-  /^\s*(?:\w*(?:Error|Exception)|[Ww]arning|error|fatal|hint|panic|remote|npm \w+)(?:\[\w+\])?: /,
+  /^\s*(?:⚠\S* *|\(\w+:\d+\) )?(?:\w*(?:Error|Exception|Warning)|warning|error|fatal|hint|panic|remote|npm \w+)(?:\[\w+\])?: /,
   // A place in a file, or a stack frame
   /^\s*\S+:\d+:|^\s+at \S+ \(/,
   // A terminal's prompts and drawing

@@ -5,7 +5,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { renderToString } from 'preact-render-to-string'
 import { packagePath } from '../../support/this-package.js'
 import { excerptAround, plainText } from '../../text/plain-text.js'
-import { type ProbeTable, scriptJson } from '../browser/probe-data.js'
+import { scriptJson } from '../browser/probe-data.js'
 import { ChartFigure, RangeMark } from './charts.js'
 import {
   blocksOf,
@@ -29,21 +29,12 @@ const LONGEST_NOTE = 1000
 /** One file that opens from disk and needs no other. It has a script only if it has the explorer. */
 export async function toHtml(title: string, document: Document): Promise<string> {
   const explorer = everyBlock(document).find((block) => typeof block === 'object' && 'explorer' in block)
-  return page(title, drawDocument(document), STYLES, explorer?.explorer)
-}
-
-export async function page(
-  title: string,
-  content: ComponentChildren,
-  styles: string,
-  explorer?: (bytes: number) => Promise<ProbeTable>,
-): Promise<string> {
-  const body = plainText(renderToString(<main>{content}</main>))
-  const table = await explorer?.(MOST_BYTES - Buffer.byteLength(body))
+  const body = plainText(renderToString(<main>{draw(document, { page: document, depth: 0 })}</main>))
+  const table = await explorer?.explorer(MOST_BYTES - Buffer.byteLength(body))
   // The build makes this one script of the code in browser/.
   const script = table ? await readFile(packagePath('dist/browser.js'), 'utf8') : ''
   const pinned = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
-  const policy = `default-src 'none'; script-src ${pinned(script)}; style-src ${pinned(styles)}; base-uri 'none'; form-action 'none'`
+  const policy = `default-src 'none'; script-src ${pinned(script)}; style-src ${pinned(STYLES)}; base-uri 'none'; form-action 'none'`
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -51,7 +42,7 @@ export async function page(
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 ${renderToString(<title>{title}</title>)}
-<style>${styles}</style>
+<style>${STYLES}</style>
 </head>
 <body>
 ${body}
@@ -69,10 +60,6 @@ interface Place {
   depth: number
   /** The option of a choice that it belongs to. */
   option?: Document
-}
-
-export function drawDocument(document: Document): ComponentChildren {
-  return draw(document, { page: document, depth: 0 })
 }
 
 function draw(document: Document, place: Place): ComponentChildren {

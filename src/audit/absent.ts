@@ -1,0 +1,108 @@
+// With no model: the user's standing instructions and open tasks of which a context has no trace.
+import { detailsAt } from '../details/details-at.js'
+import type { Fate } from '../details/fate/fate.js'
+import { fateFinder } from '../details/fate/fate-finder.js'
+import { words } from '../text/normalise.js'
+import { excerptAround } from '../text/plain-text.js'
+import { contentWords, STOP_WORDS } from '../text/words.js'
+import { isToolCall, type TurnMessage } from '../turns/turn.js'
+import type { AuditedDetail, Passage } from './audit-result.js'
+import { type Cut, type History, type HistoryItem, isFromUser } from './history.js'
+
+const LONGEST_PASSAGE = 300
+const RANGE = /(?<![\d.-])(\d{1,7}) ?(?:[-–]|\.\.|to|through) ?#?(\d{1,7})(?![\d-])/g
+
+/** For each compaction. Nothing where there is no summary, or one that only a model can compare with the user's words. */
+export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
+  const { session, turns, cuts, passageOf } = history
+  const find = fateFinder(session.messages.map(({ content }) => content))
+  const positions = cuts.map(({ next }) => next)
+  const standing = detailsAt(turns, positions, Infinity)
+  return cuts.map((cut, index) => {
+    const { summary } = cut.after
+    // What is pasted mostly follows what is typed.
+    const typed = cut.past.filter(isFromUser).map(({ content }) => content.slice(0, LONGEST_PASSAGE))
+    if (summary === undefined || differInLanguage(typed.join('\n'), summary)) return undefined
+    const fateOf = (statement: string): Fate =>
+      differInLanguage(statement, summary)
+        ? 'unclear'
+        : find({ statement }, withMembersOfRanges(cut.context, statement), { fateOnly: true }).fate
+    const lost = (standing[index] ?? []).filter(
+      ({ kind, point, item }) =>
+        isFromUser(item) && (kind === 'instruction' || kind === 'open-task') && fateOf(point) === 'lost',
+    )
+    const skipped = skippedMessages(cut.past.slice(cuts[index - 1]?.next), fateOf)
+      .filter((item) => !lost.some((detail) => detail.item === item))
+      .map((item) => ({ kind: 'message' as const, text: item.content, point: item.content, item }))
+    return [...lost, ...skipped]
+      .filter(({ item }) => !cut.after.items.includes(item))
+      .map(({ kind, text, point, item }) => {
+        const [said, next] = [passageOf(item, text), laterMention(point, cut, history)]
+        return { kind, fate: 'lost', text, lostIn: cut.number, said, next, judged: false }
+      })
+  })
+}
+
+/** A longer message, or one of more lines, holds a paste or a plan, which no summary repeats. */
+const TYPED_MESSAGE = /^.{1,400}(?:\n+.{1,100})?$/
+const FEWEST_CONTENT_WORDS = 4
+const NEARLY_ALL = 0.75
+
+/** No wording marks every instruction. But where a summary repeats nearly all of the user's messages, the rest stand out. */
+function skippedMessages(stretch: readonly HistoryItem[], fateOf: (words: string) => Fate): TurnMessage[] {
+  const messages = stretch
+    .filter(isFromUser)
+    .filter(({ content }) => TYPED_MESSAGE.test(content) && contentWords(content).length >= FEWEST_CONTENT_WORDS)
+  const fates = messages.map(({ content }) => fateOf(content))
+  const lost = messages.filter((_, index) => fates[index] === 'lost')
+  const kept = fates.filter((fate) => fate === 'kept').length
+  return kept > 0 && (lost.length === 1 || kept >= NEARLY_ALL * messages.length) ? lost : []
+}
+
+/** "#216-#222" says 219 too, so a range gives way to those of the statement's numbers that it includes. */
+function withMembersOfRanges(context: readonly string[], statement: string): readonly string[] {
+  const numbers = statement.match(/\d+/g)?.map(Number)
+  if (!numbers) return context
+  const members = (range: string, first: string, last: string): string =>
+    numbers.filter((number) => Number(first) <= number && number <= Number(last)).join(' ') || range
+  return context.map((text) => text.replace(RANGE, members))
+}
+
+/** The first message or call after the compaction that has most of the words. It is a pointer, and proves nothing. */
+function laterMention(point: string, { following }: Cut, { passageOf }: History): Passage | undefined {
+  const wanted = new Set(contentWords(point))
+  for (const item of following) {
+    const text = isToolCall(item) ? item.callText : item.content
+    for (const line of text.split('\n')) {
+      const shared = [...new Set(contentWords(line))].filter((word) => wanted.has(word))
+      if (shared.length > 1 && 2 * shared.length >= wanted.size)
+        return passageOf(item, excerptAround(line.trim(), LONGEST_PASSAGE, shared))
+    }
+  }
+  return undefined
+}
+
+/** Names from code are in Latin letters and English in any language, so a small share of other letters tells. */
+const OTHER_SCRIPT_FROM = 0.15
+/** The shares of English function words in English, and in other languages of its script, which take some words to show. */
+const ENGLISH_FROM = 0.15
+const NOT_ENGLISH_BELOW = 0.07
+const FEWEST_WORDS = 20
+
+function differInLanguage(one: string, other: string): boolean {
+  if (isInOtherScript(one) !== isInOtherScript(other)) return true
+  const shares = [one, other].map(englishShare)
+  return Math.max(...shares) >= ENGLISH_FROM && Math.min(...shares) < NOT_ENGLISH_BELOW && !isInOtherScript(one)
+}
+
+function isInOtherScript(text: string): boolean {
+  const others = text.match(/[^\P{L}\p{sc=Latin}]/gu)?.length ?? 0
+  return others > OTHER_SCRIPT_FROM * (others + (text.match(/[a-z]/gi)?.length ?? 0))
+}
+
+/** NaN, which passes no comparison, where there are too few words to tell. */
+function englishShare(text: string): number {
+  const all = words(text)
+  if (all.length < FEWEST_WORDS) return Number.NaN
+  return all.filter((word) => word.length > 1 && STOP_WORDS.has(word)).length / all.length
+}
