@@ -9,7 +9,7 @@ import { sentRequests } from './results/requests.js'
 import { scratchRun } from './results/scratch-run.js'
 import { bundled, others, real } from './results/steady-data.js'
 import { compared, HEADINGS } from './results/steady-rows.js'
-import { evidenceTable, fullTable, missionTable, recordedTable, shortTable } from './results/tables.js'
+import { evidenceTable, fullTable, recordedTable, shortTable } from './results/tables.js'
 
 const RESULTS = 'docs/reference/results.md'
 const WINDOWS = [2048, 8192, 32_768]
@@ -33,7 +33,6 @@ const GROUPS: Record<string, (data: string) => Promise<void>> = {
     const run = await scratchRun({ windows: WINDOWS, strategies: [...RIVALS, 'full'] })
     put(RESULTS, fullTable(run, 8192), fullTable(run, 2048))
     put('README.md', shortTable(run, 8192, HEADLINE))
-    put('docs/compare.md', missionTable(run))
     writeFileSync(inProject('docs/chart.svg'), chartOf(run, [...HEADLINE, 'full']))
   },
   locomo: (data) => putEvidence('LoCoMo', join(data, 'locomo/locomo-first5.json')),

@@ -1,7 +1,10 @@
 import { describe, expect, it } from 'vitest'
 import { pairings, summarizeRun } from '../src/index.js'
-import { missionFindings } from '../src/reports/bench-verdict.js'
+import { verdictOf } from '../src/reports/bench-verdict.js'
 import { runText } from '../src/reports/run-text.js'
+import { contest, frontier, READER_GAP } from '../src/scoring/pairings.js'
+import { standingsOf } from '../src/scoring/standings.js'
+import { rowsByArm } from '../src/scoring/summarize-run.js'
 import { serve } from './serve.js'
 import { assistant, benchIn, calling, lockerSession, smallTalk, user } from './sessions.js'
 
@@ -60,20 +63,103 @@ describe('a winner', () => {
     expect(await pairIn({ sessions: mined, strategies })).toMatchObject({ winner: undefined, withheld: 'mined' })
   })
 
-  it("is not named over a model's summary on literal retention", async () => {
+  it("is named over a model's summary only by more than a reader could close", async () => {
     await serve({ reply: () => 'Lockers were given codes.' })
     const options = { sessions: lockers, strategies: ['ranked', 'compact-rolling'], summarizer: 'openai:scripted' }
-    expect(await pairIn(options)).toMatchObject({ winner: undefined, withheld: 'paraphrase' })
+    const run = await benchIn({ windows: [900], ...options })
+    expect(pairings(run)[0]).toMatchObject({ winner: 'ranked' })
+
+    // Each of 30 sessions has 100 probes, and the first arm is ahead on about this share of them.
+    const leadOf = (share) => {
+      const rows = (kept) =>
+        Array.from({ length: 3000 }, (_, at) => ({
+          ...{ session: `s${at % 30}`, probe: `p${at}`, info: {} },
+          value: Number(at < kept),
+        }))
+      const [a, b] = rowsByArm(run)
+      return contest(run, { ...a, rows: rows(3000 * share + 1) }, { ...b, rows: rows(0) }, 'fidelity')
+    }
+    expect(leadOf(READER_GAP - 0.01).withheld).toBe('paraphrase')
+    expect(leadOf(READER_GAP + 0.01).winner).toBe('ranked')
+  })
+
+  // Compact never shows its summarizer a tool result, and a rolling summary does.
+  const inResults = [...'abcdefgh'].map((id) => ({
+    id,
+    messages: [
+      user(`Look in ${id}.`),
+      calling('result', `${'It was a quiet day. '.repeat(30)} so kx${id}7002`),
+      ...smallTalk(60).map((one) => ({ ...one, content: `${id}: ${one.content}` })),
+    ],
+    probes: [ask('result', `kx${id}7002`)],
+  }))
+  const onStandIn = (behind) => benchIn({ sessions: inResults, strategies: ['full', behind], windows: [600] })
+
+  it.each([
+    ['compact', 0, { winner: 'full' }],
+    [{ use: 'compact-rolling', parameters: { summaryTokens: 5 } }, 1, { withheld: 'stand-in' }],
+  ])('is named over the stand-in only if it holds up to the ceiling: %j', async (behind, ceiling, outcome) => {
+    const run = await onStandIn(behind)
+    expect(summarizeRun(run)[1]).toMatchObject({ fidelity: { mean: 0 }, atBest: { fidelity: { mean: ceiling } } })
+    expect(pairings(run)[0]).toMatchObject(outcome)
+    expect(runText(run).includes('0.00 to 1.00')).toBe(ceiling === 1)
+  })
+
+  it("is not named over a user's strategy on the stand-in, which has no ceiling", async () => {
+    const start = ({ summarize }) => ({
+      observe: () => summarize({ system: 'Summarise.', text: 'user: Hello.' }),
+      assemble: () => ({ blocks: [] }),
+    })
+    const run = await onStandIn({ name: 'mine', start })
+    expect(pairings(run)[0]).toMatchObject({ difference: { mean: 1 }, withheld: 'stand-in' })
+  })
+
+  it('is not named on the frontier against the stand-in', async () => {
+    const strategies = ['ranked', { use: 'compact-rolling', parameters: { summaryTokens: 5 } }]
+    const run = await benchIn({ sessions: lockers, strategies, windows: [900] })
+    expect(pairings(run)[0].withheld).toBe('stand-in')
+    expect(frontier(run).map(({ unbeaten }) => unbeaten)).toEqual([true, true])
   })
 })
 
-it('a run opens on Compact against Thrift where both ran, and keeps the breakdowns for --verbose', async () => {
-  const run = await benchIn({ sessions: lockers, strategies: ['ranked', 'compact', 'thrift'], windows: [900] })
-  const [, opening] = runText(run).split('\n\n')
-  expect(opening).toMatch(/^At window 900, .*Thrift.*Compact.*paired difference.*tokens.*summarization/s)
-  expect([runText(run), runText(run, true)].map((text) => text.includes('Why probes were missed'))).toEqual([
-    false,
-    true,
-  ])
-  expect(missionFindings(await benchIn({ sessions: lockers, strategies: ['thrift'] }))).toEqual([])
+describe('the verdict', () => {
+  it('opens on Compact against Thrift, and keeps the breakdowns for --verbose', async () => {
+    const run = await benchIn({ sessions: lockers, strategies: ['ranked', 'compact', 'thrift'], windows: [900] })
+    const [opening] = runText(run).split('\n\n')
+    expect(opening).toMatch(/^At window 900, .*Thrift.*Compact.*\n.*tokens.*summarization.*\n.*ranked/)
+    expect(opening.split('\n').length).toBeLessThanOrEqual(4)
+    expect(runText(run)).not.toContain('Why probes were missed')
+    expect(runText(run, true)).toContain('Why probes were missed')
+  })
+
+  it('says so where a rolling summary is ahead of our own strategy, and only there', async () => {
+    const saysSo = async (reply) => {
+      await serve({ reply })
+      const options = { strategies: ['ranked', 'compact-rolling'], summarizer: 'openai:scripted', cacheDir: false }
+      const run = await benchIn({ sessions: lockers, windows: [900], ...options })
+      return /rolling summary .* our own ranked/.test(verdictOf(run, standingsOf(run)[0]).choice.join())
+    }
+    const answers = lockers.flatMap(({ probes }) => probes.flatMap(({ answers }) => answers))
+    expect(await saysSo(() => answers.join(' '))).toBe(true)
+    expect(await saysSo(() => 'Nothing.')).toBe(false)
+  })
+
+  it('rests on the measure with most probes, and on the mined ones that were old enough to be lost', async () => {
+    const said = (id) => user(`The ${id} code is KX7${id}.`, { id })
+    const mined = (id, more) => ({ answers: [`KX7${id}`], evidence: [id], origin: 'mined', ...more })
+    const needed = (id) => mined(id, { kind: 'needed' })
+    const session = {
+      id: 's',
+      messages: [said('a'), said('b'), said('c'), ...smallTalk(60), said('d'), assistant('Ok.')],
+      probes: [mined('a', { question: 'What is a?' }), needed('b'), needed('c'), needed('d')],
+    }
+    const run = await benchIn({ sessions: [session], strategies: ['tail', 'full'], windows: [600] })
+    expect(standingsOf(run)).toMatchObject([
+      {
+        tooRecent: 1,
+        metric: 'needed',
+        entrants: [{ needed: { mean: 0, probes: 2 } }, { needed: { mean: 1, probes: 2 } }],
+      },
+    ])
+  })
 })

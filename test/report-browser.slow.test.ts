@@ -62,7 +62,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
       const page = await open(dir, 1280)
       expect(await inSight(page.locator('.notes:visible').first())).toBe(true)
       expect(await page.locator(VIEW).textContent()).toMatch(
-        /^At window [\d,]+, .*Compact.*Thrift takes [\d.]+[kM] tokens.*Compact takes .* summarizations.*Not clearly beaten/,
+        /^At window [\d,]+, .*Compact.*Thrift takes [\d.]+[kM] tokens.*Compact takes .* summarizations.*What to choose/,
       )
       const rows = await page.locator('.overview tbody tr:visible').all()
       const strategies = readCsv(dir, 'summary.csv').filter(({ window }) => window === String(first))

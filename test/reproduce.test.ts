@@ -55,23 +55,12 @@ describe('calls, tokens and retention', () => {
     expect(code).toBe(0)
     expect(server.load.calls).toBe(0)
     const claims = readCsv(cwd, 'out', 'claims.csv')
-    expect(claims).toHaveLength(6)
-    for (const { claim, verdict, published } of claims) {
-      expect(stdout.replaceAll(/Published: +/g, 'Published: ')).toContain(
-        `${claim}: ${verdict}\n  Published: ${published}`,
-      )
+    // One session gives no interval.
+    expect(claims.map(({ verdict }) => verdict)).toEqual(['does not hold', ...Array(5).fill('inconclusive')])
+    expect(stdout.startsWith(claims[0].claim)).toBe(true)
+    for (const { claim, verdict, published, note } of claims) {
+      for (const part of [`${claim}: ${verdict}`, published, note]) expect(stdout).toContain(part)
     }
-    expect(claims.slice(2).map(({ verdict }) => verdict)).toEqual([...Array(3).fill('not measured'), 'inconclusive'])
-    expect(claims[5].note).toMatch(/^The published code cannot test this claim/)
-    expect(stdout).toContain(claims[5].note)
-    expect(claims[1]).toMatchObject({
-      verdict: 'inconclusive',
-      sessions: '14',
-      independent_sessions: '1',
-      ours_low: '',
-    })
-    expect(claims[1].note).toContain('no interval')
-    expect(stdout).toMatch(/By window: 8,192 .*32,768 .*131,072 .*1,048,576 /s)
 
     const cells = readCsv(cwd, 'out', 'cells.csv')
     expect(cells).toHaveLength(5 * 2 * 3)
@@ -83,18 +72,33 @@ describe('calls, tokens and retention', () => {
     expect(new Set(cells.map((row) => row.retained_low))).toEqual(new Set(['']))
   })
 
-  it("does not call Compact's price false where short turns explain the difference", async () => {
+  it("judges Compact's price against its published range", async () => {
     const price = claimOf(await run({ sessions: [LONG], cells: [EDGE] }), 'compact-price')
     // The turns never pass the threshold, so the first summary is the only one.
-    expect(price).toMatchObject({ verdict: 'inconclusive', ours: { corpus: 'whole', value: 1, sessions: 1 } })
-    expect(price.note).toMatch(/wiring.*extractive stand-in/)
+    expect(price).toMatchObject({ verdict: 'does not hold', ours: { corpus: 'whole', value: 1, sessions: 1 } })
   })
 
-  it("confirms Compact's price on turns that pass its threshold early", async () => {
-    const messages = LONG.messages.map((one) => ({ ...one, content: `${one.content}${' so it is'.repeat(58)}` }))
-    await serveScript(() => 'so it is '.repeat(200))
-    const result = await run({ sessions: [{ ...LONG, messages }], cells: [EDGE], summarizer: 'openai:any' })
-    expect(claimOf(result, 'compact-price').verdict).toBe('holds')
+  it.each([
+    ['openai:any', 'holds'],
+    ['extractive', 'inconclusive'],
+  ])(
+    "on turns that pass the threshold early, with summaries by %s, Compact's price: %s",
+    async (summarizer, verdict) => {
+      const messages = LONG.messages.map((one) => ({ ...one, content: `${one.content}${' so it is'.repeat(58)}` }))
+      await serveScript(() => 'so it is '.repeat(200))
+      const result = await run({ sessions: [{ ...LONG, messages }], cells: [EDGE], summarizer })
+      expect(claimOf(result, 'compact-price').verdict).toBe(verdict)
+    },
+  )
+
+  it.each([
+    ['openai:any', 'does not hold'],
+    ['extractive', 'inconclusive'],
+  ])('with no reader and summaries by %s, a quality claim is tested on retention: %s', async (summarizer, verdict) => {
+    await serveScript()
+    const claim = claimOf(await run({ sessions: SEVEN, cells: [HIGH], summarizer }), 'compact-leads-128k')
+    expect(claim).toMatchObject({ verdict, ours: { unit: 'share retained', probes: 7 } })
+    expect(claim.note).toMatch(/proxy.*gemma4 31b/)
   })
 
   it('takes the ratio of tokens session by session, over all the cells', async () => {
@@ -122,18 +126,18 @@ describe('calls, tokens and retention', () => {
       })
       return { ...session, messages }
     })
-    const result = await run({ sessions: wordy })
+    await serveScript(() => 'so it is '.repeat(200))
+    const result = await run({ sessions: wordy, summarizer: 'openai:any' })
     const { verdict, windows, note } = claimOf(result, 'thrift-cheapest')
     expect(windows.map(({ window }) => window)).toEqual([8192, 32768, 131072, 1048576])
-    expect([windows[0].verdict, windows[3].verdict, verdict], note).toEqual(['holds', 'inconclusive', 'inconclusive'])
-    expect(note).toContain('At 8,192: holds.')
-    expect(note).toContain('131,072 and 1,048,576: inconclusive.')
+    expect(windows[0].verdict, note).toBe('holds')
+    expect([windows[3].verdict, verdict]).not.toContain('holds')
 
     const totalOf = (id, name) =>
       +readCsv(result.runs[0].dir, 'sessions.csv').find((row) => row.session === id && row.strategy === name)
         .total_tokens
     const ratios = [...'abc'].map((id) => totalOf(id, 'thrift') / totalOf(id, 'naive'))
-    const row = readCsv(result.dir, 'figures.csv').find(({ measure }) => measure.endsWith("naive's at 8,192"))
+    const row = readCsv(result.dir, 'figures.csv').findLast(({ measure }) => measure.endsWith("naive's at 8,192"))
     expect(row).toMatchObject({ window: '8192', window_verdict: 'holds' })
     expect(+row.ours).toBeCloseTo(Math.cbrt(ratios[0] * ratios[1] * ratios[2]), 3)
   })
@@ -174,18 +178,18 @@ describe('against a scripted server', () => {
   })
 
   it.each([
-    ['openai:google/gemma-4-31B-it', JUDGES.slice(0, 1), 'does not hold', -3, /both of our corpora/],
-    ['openai:another', JUDGES.slice(0, 1), 'inconclusive', -3, /openai:another/],
-    ['openai:gemma4:31b', [], 'inconclusive', -1, /no judges/],
+    ['openai:google/gemma-4-31B-it', JUDGES.slice(0, 1), 'does not hold', -3, /^[^.]*\.$/],
+    ['openai:another', JUDGES.slice(0, 1), 'does not hold', -3, /openai:another/],
+    ['openai:gemma4:31b', [], 'does not hold', -1, /no judges/],
   ])('with %s and judges %j, a clear loss is: %s', async (model, judges, verdict, value, note) => {
     await serveScript()
     const result = await run({ sessions: [LONG, ...SEVEN], cells: [EDGE, { ...HIGH, model }], judges })
     const claim = claimOf(result, 'compact-leads-128k')
-    expect(claim).toMatchObject({ verdict, ours: { corpus: 'others', value, sessions: 7, probes: 7 } })
+    expect(claim).toMatchObject({ verdict, ours: { corpus: 'uncut', value, sessions: 8, probes: 21 } })
     const cut = claim.figures.find(({ corpus }) => corpus === 'cut')
     expect(cut).toMatchObject({ value, sessions: 14, independentSessions: 1, probes: 14, lean: 'neither' })
     expect(claim.note).toMatch(note)
-    expect(claimOf(result, 'thrift-wins-tight').verdict).toBe('not measured')
+    expect(claimOf(result, 'thrift-wins-tight').ours.unit).toBe('share retained')
   })
 
   it.each([
@@ -214,7 +218,7 @@ describe('against a scripted server', () => {
     await serveScript((request) => (tooLong(request) ? { fault: 'overflow' } : script(request)))
     const result = await run({ sessions: SHORT, cells: [EDGE], model: 'openai:any' })
     expect(result.complete).toBe(true)
-    expect(claimOf(result, 'thrift-wins-tight').figures).toMatchObject([
+    expect(claimOf(result, 'thrift-wins-tight').figures.slice(-2)).toMatchObject([
       { measure: "thrift's score less compact's", value: 1, probes: 3 },
       { measure: "thrift's score less naive's", value: 0, probes: 2 },
     ])

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { compare } from '../src/index.js'
-import { missionFindings, notesOf, openingOf } from '../src/reports/bench-verdict.js'
+import { notesOf } from '../src/reports/bench-verdict.js'
 import { comparisonHtml } from '../src/reports/comparison-page.js'
+import { runText } from '../src/reports/run-text.js'
 import { runCli, scratch } from './run-cli.js'
 import { assistant, benchIn, lockerSession, smallTalk, user } from './sessions.js'
 
@@ -26,7 +27,7 @@ it('counts a detail once, however many compactions it is asked for after', async
   }
   const run = await benchIn({ sessions: [session], strategies: ['recorded'] })
   expect(run.rows.map(({ fate }) => fate)).toEqual(['lost', 'lost'])
-  expect(openingOf(run, undefined).headline).toContain('lost 1 of 1 detail ')
+  expect(runText(run)).toContain('lost 1 of 1 detail ')
 })
 
 it('explains a transcript that never compacted, and not a dataset', async () => {
@@ -34,18 +35,6 @@ it('explains a transcript that never compacted, and not a dataset', async () => 
   const transcript = await notes({ id: 's', messages: [rule, ...smallTalk(4)] })
   expect(transcript).toMatch(/never compacted.*shorter than the window/)
   expect(await notes(lockerSession('a'))).not.toContain('never compacted')
-})
-
-it('calls a tie a tie', async () => {
-  const messages = [user('The vault code is QX4417.', { id: 'code' }), assistant('Noted.')]
-  const probes = ['What is the vault code?', 'How do I get in?'].map((question) => ({
-    question,
-    answers: ['QX4417'],
-    evidence: ['code'],
-  }))
-  const run = await benchIn({ sessions: [{ id: 's', messages, probes }], strategies: ['compact', 'thrift'] })
-  const [byWording] = missionFindings(run)[0].more
-  expect(byWording.match(/tie|ahead|leads/g)).toEqual(['tie', 'tie'])
 })
 
 it('gives no counts for an arm that was not compared', async () => {

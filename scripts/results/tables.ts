@@ -1,7 +1,7 @@
-import { leadOf, measure } from '../../src/scoring/measure.js'
+import type { ArmRows } from '../../src/scoring/measure.js'
+import { measure } from '../../src/scoring/measure.js'
 import { isQuestion } from '../../src/scoring/metrics.js'
 import {
-  type ArmRows,
   cachedTotalTokens,
   type Measures,
   measuresOf,
@@ -10,7 +10,7 @@ import {
 } from '../../src/scoring/summarize-run.js'
 import type { ProbeRow, Run } from '../../src/store/load-run.js'
 import { unique } from '../../src/support/collections.js'
-import { count, share, signed, tokens, withInterval } from '../../src/text/figures.js'
+import { count, share, tokens, withInterval } from '../../src/text/figures.js'
 import { table } from '../markdown-table.js'
 
 type Columns = Record<string, (measures: Measures, rows: ProbeRow[]) => string>
@@ -65,19 +65,6 @@ export function fullTable(run: Run, window: number): string {
 /** The README's. */
 export function shortTable(run: Run, window: number, strategies: string[]): string {
   return strategyTable(run, window, strategies, ['Retained', 'Same words', 'Reworded', 'Unprompted', ...COSTS])
-}
-
-/** Compact and Thrift at each window, with the paired difference. */
-export function missionTable(run: Run): string {
-  const columns: Column[] = ['Retained', 'Same words', 'Reworded', 'Unprompted', ...COSTS]
-  const rows = windowsOf(run).flatMap((window) => {
-    const [compact, thrift] = [armOf(run, 'compact', window), armOf(run, 'thrift', window)]
-    return [
-      [count(window), named('compact'), '', ...cellsOf(run, compact, columns)],
-      ['', named('thrift'), withInterval(leadOf(thrift.rows, compact.rows), signed), ...cellsOf(run, thrift, columns)],
-    ]
-  })
-  return table(['Window', 'Strategy', 'Lead over Compact', ...columns], rows)
 }
 
 /** `evidence_kept` at each window. */

@@ -2,7 +2,9 @@ import { dirname } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { DEFAULT_STRATEGIES } from '../settings/strategy-settings.js'
 import { readText } from '../support/files.js'
-import { addRunFlags, configOf, type Flags, optionsOf, VERBOSE } from './flags.js'
+import { addRunFlags, addSettingFlags, configOf, type Flags, optionsOf, VERBOSE } from './flags.js'
+
+const EVERYDAY = ['strategies', 'windows', 'limit', 'summarizer', 'reader', 'prompt', 'maxCost', 'out'] as const
 
 export function benchCommand(): Command {
   const command = new Command('bench')
@@ -10,8 +12,10 @@ export function benchCommand(): Command {
     .description('Replays sessions through context strategies, and scores what each forgets and costs.')
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
   const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: restored, hybrid, mask, user-messages, none`
-  return addRunFlags(command, { defaults: { strategies }, severalPrompts: true })
-    .option(...VERBOSE)
+  const summarizer = 'a recording for the bundled data, else extractive'
+  addSettingFlags(command, { groups: [], also: EVERYDAY, defaults: { strategies, summarizer } }).option(...VERBOSE)
+  for (const option of command.options) option.helpGroup('Everyday:')
+  return addRunFlags(command, { except: EVERYDAY, severalPrompts: true })
     .option('--shard <i/n>', 'run one share of the sessions; "report" merges the shares', shardFlag)
     .action(run)
 }

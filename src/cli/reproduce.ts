@@ -8,7 +8,7 @@ export function reproduceCommand(): Command {
     .summary('test the published claims about Compact and Token Thrift')
     .description(
       'Runs thrift, compact and naive in the five published cells, and gives a verdict on each published claim. ' +
-        'With no model it measures calls, tokens and retention. A model named by a flag is used in every cell.',
+        'On the bundled data it replays recorded summaries, and needs no key. A model named by a flag is used in every cell.',
     )
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
   return addRunFlags(command, { except: [...FIXED_BY_THE_PROTOCOL, 'prompt', 'tokenizer', 'encoding'] }).action(run)

@@ -15,7 +15,7 @@ export class Ceiling {
 
   constructor(private readonly plan: ReplayPlan) {}
 
-  /** Nothing for a probe that `retained` is not pooled over, or where nothing is known to summarise. */
+  /** Nothing for a probe that `retained` does not apply to, or where nothing is known to summarise. */
   async holds(
     facts: ProbeFacts,
     asked: Asked,
@@ -23,8 +23,8 @@ export class Ceiling {
     calls: readonly SummaryCall[],
     retained?: boolean,
   ): Promise<boolean | undefined> {
-    const { literal, probe } = facts
-    if (!literal || probe.question === undefined || !(memory.hasNoEffects || calls.length > 0)) return undefined
+    const { literal } = facts
+    if (!literal || !(memory.hasNoEffects || calls.length > 0)) return undefined
     if (retained || calls.length === 0) return retained
     const { corpus } = this.plan
     const has = (text: string): boolean => holds(corpus.pieceOf(text).normalised, literal)

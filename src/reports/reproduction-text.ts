@@ -1,71 +1,80 @@
+import { EXTRACTIVE } from '../models/extractive.js'
 import type { Figure } from '../reproduce/claim-figures.js'
-import type { ClaimResult, WindowResult } from '../reproduce/decide-claims.js'
+import { type ClaimResult, deciding } from '../reproduce/decide-claims.js'
 import type { CellSummary } from '../reproduce/summarize-cells.js'
-import { groupBy, sum } from '../support/collections.js'
+import { GET_A_MODEL } from '../scoring/caveats.js'
+import { groupBy, sum, unique } from '../support/collections.js'
 import { count, plural, share, signed, tokens, withInterval } from '../text/figures.js'
-import type { DocumentBlock, Table } from './render/document.js'
+import type { DocumentBlock } from './render/document.js'
 import { toText } from './render/text.js'
 
-const FORMATS = { calls: tokens, tokens, ratio: share, 'marks of 3': signed, 'match of 1': signed }
-
-const LEGEND = [
-  'whole: the 94-turn session. cut: the same text as 14 conversations. others: the remaining sessions.',
-  'Brackets hold 95% intervals, clustered by session. One session gives none, whole or cut.',
-  '* marks the figure that decides.',
-]
-
+/** The six claims, and then once how this replication differs. The CSVs have every other figure. */
 export function reproductionText(claims: readonly ClaimResult[], cells: readonly CellSummary[]): string {
   const left = sum(cells.map(({ notApplicable }) => notApplicable))
   return toText([
-    cellsTable(cells),
+    ...claims.map(claimBlock),
+    differences(cells),
     left > 0 &&
       `Not applicable: ${plural(left, 'row')}, so arms differ in their probes here. Claims use those that both arms have.`,
-    { lines: LEGEND },
-    ...claims.map(claimBlock),
   ])
 }
 
-function cellsTable(cells: readonly CellSummary[]): Table {
-  const read = cells.some(({ reader }) => reader)
-  const head = ['Cell', 'corpus', 'arm', 'calls', 'total tokens', 'literal retention', 'probes']
-  const rows = cells.map((row) => [
-    ...[row.cell.name, row.corpus, row.strategy, count(row.summarizations), tokens(row.totalTokens)],
-    ...[withInterval(row.retained), count(row.retained?.probes ?? 0)],
-    ...(read ? [withInterval(row.score), count(row.score?.probes ?? 0)] : []),
-  ])
-  return { head: [...head, ...(read ? ['score', 'probes'] : [])], rows, textColumns: 3 }
+function claimBlock(result: ClaimResult): DocumentBlock {
+  const { claim, verdict, published, note } = result
+  const lines = oursIn(result)
+  const ours = lines.length > 0 ? [['Ours', { lines }] as const] : []
+  return { lead: `${claim}: ${verdict}`, indented: [{ fields: [['Published', published], ...ours, ['Why', note]] }] }
 }
 
-function claimBlock({ claim, verdict, published, ours, figures, windows, note }: ClaimResult): DocumentBlock {
-  const rows = figures.map((figure) => [
-    `${figure.corpus}${figure === ours ? ' *' : ''}`,
-    figure.measure,
-    figureText(figure),
-    [sessionsText(figure), ...(figure.probes ? [plural(figure.probes, 'probe')] : [])].join(', '),
-  ])
-  const fields: [string, string | Table][] = [['Published', published]]
-  if (rows.length > 0) fields.push(['Ours', { rows, textColumns: 4 }])
-  if (windows) fields.push(['By window', windowsTable(windows)])
-  return { lead: `${claim}: ${verdict}`, indented: [{ fields }, note] }
+function oursIn({ ours, figures, windows }: ClaimResult): string[] {
+  if (!ours) return []
+  if (windows) {
+    const ratios = (own: readonly Figure[]): string =>
+      deciding(own)
+        .map((figure) => `${amount(figure, share)} of ${figure.rival}'s`)
+        .join(', ')
+    return [...groupBy(windows, (one) => ratios(one.figures))].map(
+      ([text, alike]) => `${text} at ${alike.map(({ window }) => count(window)).join(' and ')}`,
+    )
+  }
+  if (ours.rival) {
+    const leads = deciding(figures).map((figure) => `${amount(figure, signed)} against ${figure.rival}`)
+    return [`${leads.join(', ')} (${ours.unit}, ${plural(ours.probes ?? 0, 'probe')})`]
+  }
+  const use = (corpus: Figure['corpus'], scale = 1): string =>
+    figures
+      .filter((figure) => figure.corpus === corpus && figure.measure.startsWith('compact'))
+      .map(({ value, unit }) => `${tokens(value * scale)} ${unit}`)
+      .join(' and ')
+  if (ours.corpus !== 'whole') return [`${use(ours.corpus)} a session`]
+  const pieces = (figures.find(({ corpus }) => corpus === 'cut')?.sessions ?? 0) / ours.sessions
+  return [`${use('whole')} in 94 turns; ${use('cut', pieces)} when cut into ${pieces} conversations`]
 }
 
-function windowsTable(windows: readonly WindowResult[]): Table {
-  const rows = windows.flatMap(({ window, verdict, figures }) =>
-    [...groupBy(figures, ({ corpus }) => corpus)].map(([corpus, own], index) => [
-      ...(index === 0 ? [count(window), verdict] : ['', '']),
-      corpus,
-      ...own.map((figure) => `${figureText(figure)} of ${figure.rival}'s`),
-    ]),
-  )
-  return { rows, textColumns: 5 }
+function amount({ value, low, high }: Figure, format: typeof share): string {
+  return withInterval({ mean: value, low, high }, format)
 }
 
-function sessionsText({ corpus, sessions, independentSessions }: Figure): string {
-  if (corpus === 'cut') return `${plural(sessions, 'piece')} of ${plural(independentSessions, 'session')}`
-  return plural(sessions, 'session') + (independentSessions < sessions ? `, counted as ${independentSessions}` : '')
-}
-
-function figureText({ value, low, high, unit }: Figure): string {
-  const format = FORMATS[unit]
-  return withInterval({ mean: value, low, high }, format) + (format === signed ? ` ${unit}` : '')
+function differences(cells: readonly CellSummary[]): DocumentBlock {
+  const compact = cells.filter(({ strategy }) => strategy === 'compact')
+  const uncut = compact.filter(({ cell, corpus }) => cell === cells[0]?.cell && corpus !== 'cut')
+  const sessions = plural(sum(uncut.map((one) => one.sessions)), 'session')
+  const writers = unique(compact.map(({ summarizer }) => summarizer))
+  const readers = unique(cells.flatMap(({ reader }) => reader ?? []))
+  const model = writers.includes(EXTRACTIVE)
+    ? `the extractive stand-in wrote Compact's summaries, and its figures decide only what no model could change. ${GET_A_MODEL}`
+    : `${writers.join(', ')} wrote Compact's summaries. They ran each cell's own model.`
+  const measure =
+    readers.length === 0
+      ? "whether an answer's words stand in the context. They had three judges mark a model's replies."
+      : `replies by ${readers.join(', ')} to questions about the history. They had three judges mark a live agent's.`
+  const fields = [
+    ['Data', `${sessions}, replayed. They had 14 short conversations with a live agent, 94 turns in all.`],
+    ['Model', model],
+    ['Measure', measure],
+  ] as const
+  return {
+    lead: 'Each verdict is about this replication, with 95% intervals. How it differs from theirs:',
+    indented: [{ fields }],
+  }
 }

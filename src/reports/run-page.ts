@@ -1,7 +1,9 @@
 import { AGE, DIMENSIONS, type Dimension, fidelityByGroup } from '../scoring/breakdown.js'
+import type { ArmRows } from '../scoring/measure.js'
 import { isQuestion, type MetricName } from '../scoring/metrics.js'
 import { type Pairing, pairingOf, pairings } from '../scoring/pairings.js'
-import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
+import { type Standings, standingsAt } from '../scoring/standings.js'
+import { type ArmSummary, rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
 import { sweepsOf } from '../scoring/sweeps.js'
 import { labelOf, windowName } from '../store/arm.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
@@ -10,7 +12,7 @@ import { NAMED_STRATEGIES } from '../strategies/named-strategies.js'
 import { groupBy, unique } from '../support/collections.js'
 import { capitalised, count, plural, signed, UNKNOWN } from '../text/figures.js'
 import { excerptAround, plainLine } from '../text/plain-text.js'
-import { basisName, notesOf, openingOf, sizeOf, WHY_NO_WINNER } from './bench-verdict.js'
+import { basisName, notesOf, openingOf, sizeOf, tooRecentNote, WHY_NO_WINNER } from './bench-verdict.js'
 import { probesSection } from './probe-table.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, FEW_PROBES, TOTAL_TOKENS } from './render/charts.js'
 import { type Document, estimate, type Section, type Span } from './render/document.js'
@@ -82,16 +84,18 @@ export function runHtml(run: Run, pageDir: string): Promise<string> {
 
 function viewDocument(view: View): Document {
   const { run, window, arms, summaries, basis, nameOf } = view
-  const { headline, topics, more } = openingOf(run, window)
+  const standings = standingsAt(run, window)
+  const { headline, topics, more } = openingOf(run, standings)
   const [metrics, totals] = [metricColumns(summaries, 'page', basis), totalColumns(summaries, 'page')]
   const table = (columns: FigureColumn[]) => columns.length > 0 && figuresTable('Strategy', summaries, nameOf, columns)
   return [
     { verdict: headline },
-    { beside: [[{ fields: topics }], [{ title: 'What was not measured', notes: notesOf(run, window === undefined) }]] },
-    overview(view, metrics),
+    { beside: [[{ fields: topics }], [{ title: 'What was not measured', notes: notesOf(run) }]] },
+    overview(view, standings),
+    tooRecentNote(standings),
     { fields: more },
     { index: true },
-    ...sweepsOf(run).map((sweep) => sweep.window === window && sweepSection(run, sweep, basis)),
+    ...sweepsOf(run).map((sweep) => sweep.window === window && sweepSection(sweep, basis)),
     tradeoff(view),
     { section: 'Results', caption: 'Shares from 0 to 1. n counts the probes behind a figure.', body: [table(metrics)] },
     {
@@ -108,13 +112,18 @@ function viewDocument(view: View): Document {
 }
 
 /** A strategy that searches with the question looks better than it is without `unprompted`. */
-const IN_OVERVIEW: readonly (MetricName | undefined)[] = ['fidelity', 'unprompted', 'lost']
+const IN_OVERVIEW: readonly (MetricName | undefined)[] = ['unprompted', 'lost']
 
 /** A line on each strategy: what it is, what it kept, and what that cost. */
-function overview({ run, window, summaries, nameOf }: View, metrics: readonly FigureColumn[]): Document[number] {
+function overview(
+  { run, window, basis, nameOf }: View,
+  { entrants: summaries, metric: leading }: Standings,
+): Document[number] {
   const table = figuresTable('Strategy', summaries, nameOf, [
     { head: 'What it keeps', cell: (arm) => excerptAround(describe(run.manifest, labelOf(arm)), LONGEST_DESCRIPTION) },
-    ...metrics.filter(({ metric }) => IN_OVERVIEW.includes(metric)),
+    ...metricColumns(summaries, 'page', basis).filter(
+      ({ metric }) => metric === leading || IN_OVERVIEW.includes(metric),
+    ),
     ...totalColumns(summaries, 'page', window === undefined ? 'size' : 'price'),
   ])
   return { ...table, textColumns: 2, layout: 'overview' }
@@ -139,13 +148,18 @@ function costNote({ window, summaries }: View): string | undefined {
     : undefined
 }
 
-function tradeoff({ window, summaries: arms, basis, styleOf }: View): Section | false {
+function tradeoff({ window, summaries, basis, styleOf }: View): Section | false {
+  const arms = summaries.map(({ fidelity, atBest, ...arm }) => ({
+    ...arm,
+    fidelity: fidelity && { ...fidelity, high: atBest?.fidelity?.high ?? fidelity.high },
+  }))
+  const reach = summaries.some(({ atBest }) => atBest) ? ', which on the stand-in reach up to a perfect summarizer' : ''
   const [costs, note] =
     window === undefined
       ? [[CONTEXT_TOKENS], 'Each strategy may use as many tokens as the real agent had at that point.']
       : [[TOTAL_TOKENS, CACHED_TOKENS], 'The second chart weighs each token by what a prompt cache charges for it.']
   if (!arms.some((arm) => arm.fidelity && costs.some(({ of }) => of(arm)))) return false
-  const bars = arms.some(({ fidelity }) => fidelity?.low !== undefined) ? '; bars are 95% intervals' : ''
+  const bars = arms.some(({ fidelity }) => fidelity?.low !== undefined) ? `; bars are 95% intervals${reach}` : ''
   return {
     section: 'Fidelity against tokens',
     caption: `Up and left is better${bars}. ${note}`,

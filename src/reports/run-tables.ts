@@ -20,6 +20,8 @@ export interface FigureColumn {
   legend?: string
 }
 
+const RANGE_LEGEND = 'No model wrote the summaries behind a range. It runs from the stand-in to a perfect summarizer.'
+
 /** A row for each arm. */
 export function figuresTable(
   title: string,
@@ -27,11 +29,20 @@ export function figuresTable(
   nameOf: NameOf,
   columns: readonly FigureColumn[],
 ): Table {
+  const hasRange = arms.some(({ atBest }) => atBest) && columns.some(({ metric }) => metric)
   return {
     head: [title, ...columns.map(({ head }) => head)],
     rows: arms.map((arm) => [nameOf(arm.strategy), ...columns.map(({ cell }) => cell(arm))]),
-    footnote: columns.flatMap(({ legend }) => legend ?? []).join(' '),
+    footnote: [...columns.flatMap(({ legend }) => legend ?? []), ...(hasRange ? [RANGE_LEGEND] : [])].join(' '),
   }
+}
+
+/** An arm's figure with its interval, or on the stand-in, its range with the outer bounds of both ends. */
+export function shareOf(arm: ArmSummary, metric: MetricName): Span {
+  const [own, best] = [arm[metric], arm.atBest?.[metric]]
+  if (!own || !best || share(own.mean) === share(best.mean)) return estimate(own, share)
+  const [least, most] = own.mean < best.mean ? [own, best] : [best, own]
+  return { ...estimate({ ...least, high: most.high }, share), text: `${share(least.mean)} to ${share(most.mean)}` }
 }
 
 /** `unprompted` and `ceiling` are read against `retained`. */
@@ -43,6 +54,8 @@ const SHOWN_ORDER = unique<MetricName>([
   'besideStale',
   ...METRIC_NAMES,
 ])
+
+const WITH_INTERVAL: readonly MetricName[] = ['fidelity', 'needed', 'lost']
 
 const MEANINGS: Partial<Record<MetricName, string>> = {
   retained: 'the share of questions whose answer stands in the context',
@@ -68,10 +81,13 @@ export function metricColumns(arms: readonly ArmSummary[], medium: Medium, basis
     const redundant =
       (metric === 'sameWords' && !arms.some(({ reworded }) => reworded)) || (metric === 'retained' && !wasRead)
     if (!title || sizes.length === 0 || redundant) return []
-    const cell = ({ [metric]: measure }: ArmSummary): Span => {
-      const { text, small } = estimate(measure, share)
-      const size = sizes.length > 1 && measure && `(${count(measure.probes)})`
-      return { text, small: [isFidelity && small, size].filter(Boolean).join(' ') }
+    const cell = (arm: ArmSummary): Span => {
+      const { text, small } = shareOf(arm, metric)
+      // A terminal has no room for an interval beside a range.
+      const interval =
+        WITH_INTERVAL.includes(metric) && (medium === 'page' || text === share(arm[metric]?.mean)) && small
+      const size = sizes.length > 1 && arm[metric] && `(${count(arm[metric].probes)})`
+      return { text, small: [interval, size].filter(Boolean).join(' ') }
     }
     const meaning = isFidelity
       ? `fidelity, ${MEANINGS[wasRead ? 'score' : 'retained']}, with its 95% interval`

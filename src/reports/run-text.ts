@@ -1,20 +1,13 @@
 import { DIMENSIONS, fidelityByGroup } from '../scoring/breakdown.js'
-import { METRICS } from '../scoring/metrics.js'
+import { METRICS, type MetricName, type Shares } from '../scoring/metrics.js'
 import { pairings } from '../scoring/pairings.js'
-import { type ArmSummary, judgeSummaries, rowsByArm, summarizeRun } from '../scoring/summarize-run.js'
+import { type Standings, standingsOf } from '../scoring/standings.js'
+import { judgeSummaries, rowsByArm } from '../scoring/summarize-run.js'
 import type { Run } from '../store/load-run.js'
-import { groupBy } from '../support/collections.js'
 import { armName, count, share } from '../text/figures.js'
 import { plainLine } from '../text/plain-text.js'
-import {
-  basisName,
-  headlines,
-  lostInRecording,
-  missionFindings,
-  notesOf,
-  sizeOf,
-  unbeatenArms,
-} from './bench-verdict.js'
+import { basisName, notesOf, sizeOf, tooRecentNote, verdictOf } from './bench-verdict.js'
+import { lostInRecording } from './real-compactions.js'
 import type { Document, Table } from './render/document.js'
 import { toText } from './render/text.js'
 import { breakdownTable, causesTable, figuresTable, metricColumns, totalColumns, usageTable } from './run-tables.js'
@@ -22,43 +15,45 @@ import { isOneSweep, sweepBlocks } from './sweeps.js'
 
 const MOST_GROUPS = 14
 
-/** A run for the terminal, in about a screen: Compact against Thrift, then every strategy, then what was not measured. */
+/** A run for the terminal, in about a screen: at each window the verdict and every strategy, then what was not measured. */
 export function runText(run: Run, verbose = false): string {
-  const summaries = summarizeRun(run)
-  const { windows, repeats } = run.manifest.settings
+  const { repeats } = run.manifest.settings
   const size = [...sizeOf(run), ...(repeats > 1 ? [`${repeats} repeats`] : [])].join(', ')
-  const unbeaten = unbeatenArms(run).map((arm) => (windows.length > 1 ? armName(arm) : arm.strategy))
-  const realFirst = [...groupBy(summaries, ({ window }) => window)].sort(([a = 0], [b = 0]) => a - b)
   return toText([
-    `${size}. Fidelity is ${basisName(run)}, with its 95% interval.`,
-    ...missionFindings(run).map(({ verdict, cost, more }, place) => ({
-      lines: [verdict, cost, ...(verbose || place === 0 ? more : [])],
-    })),
-    ...realFirst.map(([window, arms]) => (verbose || !isOneSweep(run, arms)) && summaryTable(window, arms, verbose)),
+    ...standingsOf(run).flatMap((standings): Document => {
+      const { headline, cost, choice, details } = verdictOf(run, standings)
+      return [
+        { lines: [headline, ...cost, ...choice, ...(verbose ? details : [])] },
+        (verbose || !isOneSweep(run, standings.entrants)) && summaryTable(standings, verbose),
+        standings.window === undefined && lostInRecording(run),
+      ]
+    }),
     ...sweepBlocks(run),
-    lostInRecording(run),
     ...(verbose ? [...breakdowns(run), ...judgeTables(run)] : []),
     usageTable(run),
-    {
-      lines: [
-        ...headlines(run, summaries, pairings(run)),
-        ...(unbeaten.length > 0 ? [`Not clearly beaten on both fidelity and tokens: ${unbeaten.join(', ')}.`] : []),
-      ],
-    },
-    { notes: notesOf(run) },
+    { notes: [`${size}. Fidelity is ${basisName(run)}, and brackets hold 95% intervals.`, ...notesOf(run)] },
   ])
 }
 
-function summaryTable(window: number | undefined, arms: readonly ArmSummary[], verbose: boolean): Table {
+function summaryTable(standings: Standings, verbose: boolean): Table {
+  const { window, entrants: arms, metric: leading } = standings
   const title = window === undefined ? 'After real compactions,\nat the same size' : `Window ${count(window)}`
-  // Where most answers do not stand in their evidence, as in LoCoMo, the evidence is the figure to read.
-  const fewAnswers = arms.some(
-    ({ evidenceKept, fidelity }) => (evidenceKept?.probes ?? 0) > 1.5 * (fidelity?.probes ?? 0),
-  )
-  const metrics = metricColumns(arms, 'terminal').filter(
-    ({ metric }) => verbose || (metric && METRICS[metric].brief) || (metric === 'evidenceKept' && fewAnswers),
-  )
-  return figuresTable(title, arms, plainLine, [...metrics, ...totalColumns(arms, 'terminal')])
+  const isShown = (metric: MetricName): boolean => {
+    // Where most answers do not stand in their evidence, as in LoCoMo, the evidence is the figure to read.
+    if (metric === 'evidenceKept') return arms.some((arm) => probes(arm, metric) > 1.5 * probes(arm, 'fidelity'))
+    if (metric === 'lost') return leading !== 'fidelity'
+    if (metric === 'unprompted') return leading === 'fidelity'
+    return METRICS[metric].brief ?? false
+  }
+  const metrics = metricColumns(arms, 'terminal')
+    .filter(({ metric }) => verbose || (metric && isShown(metric)))
+    .sort((a, b) => Number(b.metric === leading) - Number(a.metric === leading))
+  const table = figuresTable(title, arms, plainLine, [...metrics, ...totalColumns(arms, 'terminal')])
+  return { ...table, footnote: [tooRecentNote(standings), table.footnote].filter(Boolean).join(' ') }
+}
+
+function probes(arm: Shares, metric: MetricName): number {
+  return arm[metric]?.probes ?? 0
 }
 
 /** Of the first window. Those of every window would bury the rest, and breakdown.csv has them all. */

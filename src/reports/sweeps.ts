@@ -1,15 +1,14 @@
-import { EXTRACTIVE } from '../models/extractive.js'
 import { cachedTotalTokens } from '../scoring/summarize-run.js'
 import { measuredIn, type Ranking, type Sweep, type SweepMetric, type SweepPoint, sweepsOf } from '../scoring/sweeps.js'
 import { valueNames } from '../settings/sweep.js'
 import type { Arm } from '../store/arm.js'
 import type { Run } from '../store/load-run.js'
 import { groupBy } from '../support/collections.js'
-import { capitalised, count, dollars, plural, share, tokens } from '../text/figures.js'
+import { capitalised, count, dollars, plural, tokens } from '../text/figures.js'
 import { excerptAround, plainLine } from '../text/plain-text.js'
 import { WHY_NO_WINNER } from './bench-verdict.js'
-import { type Document, estimate, type Section, type Table } from './render/document.js'
-import { type FigureColumn, totalColumns } from './run-tables.js'
+import type { Document, Section, Table } from './render/document.js'
+import { type FigureColumn, shareOf, totalColumns } from './run-tables.js'
 
 const MOST_NAMED = 4
 const [all, any] = [new Intl.ListFormat('en-GB'), new Intl.ListFormat('en-GB', { type: 'disjunction' })]
@@ -25,16 +24,16 @@ export function sweepBlocks(run: Run): Document {
   return sweepsOf(run).flatMap((sweep) => [
     `Sweep of ${sweepTitle(sweep)}, with 95% intervals:`,
     sweepTable(sweep, [...keptColumns(sweep, String), ...totalColumns(sweep.points, 'terminal')]),
-    { lines: sweepFindings(run, sweep) },
+    { lines: sweepFindings(sweep) },
   ])
 }
 
 /** The same for the page, where one table would be too wide. */
-export function sweepSection(run: Run, sweep: Sweep, basis: string): Section {
+export function sweepSection(sweep: Sweep, basis: string): Section {
   const kept = keptColumns(sweep, (metric) => (metric === 'fidelity' ? basis : capitalised(metric)))
   return {
     section: `Sweep of ${excerptAround(sweepTitle(sweep), 160)}`,
-    caption: `${sweepFindings(run, sweep).join(' ')} Brackets hold 95% intervals.`,
+    caption: `${sweepFindings(sweep).join(' ')} Brackets hold 95% intervals.`,
     body: [kept.length > 0 && sweepTable(sweep, kept), sweepTable(sweep, totalColumns(sweep.points, 'page'))],
   }
 }
@@ -61,10 +60,10 @@ function keptColumns(sweep: Sweep, titleOf: (metric: SweepMetric) => string): Fi
       text: titleOf(metric),
       small: `n=${count(Math.max(...sweep.points.map((point) => point[metric]?.probes ?? 0)))}`,
     },
-    cell: ({ [metric]: measure }) => ({
-      ...estimate(measure, share),
-      range: measure && { measure, scale: [0, 1], rules: [0, 1] },
-    }),
+    cell: (point) => {
+      const measure = point[metric]
+      return { ...shareOf(point, metric), range: measure && { measure, scale: [0, 1], rules: [0, 1] } }
+    },
   }))
 }
 
@@ -73,18 +72,19 @@ function sweepTitle({ label, parameters, window }: Sweep): string {
 }
 
 /** What can be told apart and what cannot, what is cheapest, and what limits both. */
-function sweepFindings(run: Run, sweep: Sweep): string[] {
+function sweepFindings(sweep: Sweep): string[] {
   const alike = alikePoints(sweep)
   if (alike[0]?.length === sweep.points.length) {
     return [
       'Every value gave the same figures, so none made a difference here. The sessions may be too short for this window: lower --window, or give longer ones.',
     ]
   }
-  const standsIn = run.manifest.settings.summarizer === EXTRACTIVE && sweep.points.some((one) => one.summarizations)
+  const standsIn = sweep.points.some(({ atBest }) => atBest)
   const overran = sweep.points.filter(({ refused }) => refused > 0)
   const findings = [
     ...whatIsKept(sweep),
-    whatIsPaid(sweep),
+    // A model's summaries are of another size, and so are needed at other times.
+    !standsIn && whatIsPaid(sweep),
     ...alike.slice(0, MOST_NAMED).map((points) => `${named(points)} gave the same figures.`),
     overran.length > 0 &&
       `With ${named(overran)}, the context did not fit the window at some probes, which count as misses.`,

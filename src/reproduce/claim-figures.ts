@@ -1,4 +1,6 @@
-import { leadOf } from '../scoring/measure.js'
+import { type ArmRows, leadOf, pooled } from '../scoring/measure.js'
+import { contest, type NoWinner } from '../scoring/pairings.js'
+import { standsIn } from '../scoring/stand-in.js'
 import { totalTokensOf } from '../scoring/summarize-run.js'
 import { clusterFinder } from '../sessions/shared-history.js'
 import { clusteredMean, intervalOf, type Measure } from '../stats/clustered-mean.js'
@@ -7,14 +9,14 @@ import type { ReplayTotals } from '../store/records.js'
 import { TOP_MARK } from '../store/records.js'
 import { groupBy, mean } from '../support/collections.js'
 import type { ArmName, Lean } from './claims.js'
-import { CORPORA, type Corpus } from './corpora.js'
-import { type CellRun, resultsOf } from './summarize-cells.js'
+import { CORPORA } from './corpora.js'
+import { type CellRun, resultsOf, type Scope } from './summarize-cells.js'
 
 /** One of our numbers, with its 95% interval where there are sessions enough. */
 export interface Figure {
-  corpus: Corpus
+  corpus: Scope
   measure: string
-  unit: 'calls' | 'tokens' | 'ratio' | 'marks of 3' | 'match of 1'
+  unit: 'calls' | 'tokens' | 'ratio' | 'marks of 3' | 'match of 1' | 'share retained'
   value: number
   low?: number
   high?: number
@@ -26,10 +28,14 @@ export interface Figure {
   probes?: number
   /** For a comparison. */
   lean?: Lean
+  /** Why it leans neither way, though its interval does. */
+  withheld?: NoWinner
   rival?: ArmName
   /** Where it is of one window's cells alone. */
   window?: number
 }
+
+const SCOPES: readonly Scope[] = [...CORPORA, 'uncut']
 
 type SessionValue = readonly [session: string, value: number]
 
@@ -46,7 +52,7 @@ export function summarizerUse(cells: readonly CellRun[], arm: ArmName, unit: 'ca
 
 /** The geometric mean over sessions, so that the interval is paired and no one long session outweighs the rest. */
 export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: readonly ArmName[]): Figure[] {
-  return CORPORA.flatMap((corpus) =>
+  return SCOPES.flatMap((corpus) =>
     rivals.flatMap((rival) => {
       const theirs = bySession(cells, corpus, rival, totalTokensOf)
       const logs = [...bySession(cells, corpus, arm, totalTokensOf)].flatMap(([session, tokens]): SessionValue[] => {
@@ -57,6 +63,8 @@ export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: rea
       const found = overSessions(cells, logs)
       if (!found) return []
       const measure = `${arm}'s tokens over ${rival}'s`
+      // A model's summaries may be of any size up to their limit.
+      const isOpen = cells.some((cell) => [arm, rival].some((one) => standsIn(cell.run, resultsOf(cell, corpus, one))))
       return {
         corpus,
         measure,
@@ -64,39 +72,38 @@ export function tokenRatios(cells: readonly CellRun[], arm: ArmName, rivals: rea
         ...scaled(found, Math.exp),
         sessions: logs.length,
         rival,
-        lean: leanOf(found, -1),
+        ...(isOpen ? { lean: 'neither' as const, withheld: 'stand-in' as const } : { lean: leanOfLogRatio(found) }),
       }
     }),
   )
 }
 
-/** Abstention probes count, as they did in the original's marks. */
-export function scoreDifferences(cell: CellRun, arm: ArmName, rivals: readonly ArmName[]): Figure[] {
-  const judged = cell.run.manifest.settings.judges.length > 0
-  return CORPORA.flatMap((corpus) =>
+/** With a reader, abstention probes count, as they did in the original's marks. With none, `retained` is the proxy. */
+export function qualityDifferences(cell: CellRun, arm: ArmName, rivals: readonly ArmName[]): Figure[] {
+  const { basis, manifest } = cell.run
+  const judged = manifest.settings.judges.length > 0
+  const unit = basis === 'retained' ? 'share retained' : judged ? 'marks of 3' : 'match of 1'
+  const side = (corpus: Scope, name: ArmName): ArmRows =>
+    basis === 'score' ? resultsOf(cell, corpus, name) : pooled(resultsOf(cell, corpus, name), basis)
+  return SCOPES.flatMap((corpus) =>
     rivals.flatMap((rival) => {
-      const [ours, theirs] = [resultsOf(cell, corpus, arm).rows, resultsOf(cell, corpus, rival).rows]
-      const found = leadOf(ours, theirs, 'score')
-      if (!found) return []
+      const [ours, theirs] = [side(corpus, arm), side(corpus, rival)]
+      const result = contest(cell.run, ours, theirs, basis)
+      if (!result) return []
+      const { difference, winner, withheld } = result
       return {
         corpus,
-        measure: `${arm}'s score less ${rival}'s`,
-        unit: judged ? 'marks of 3' : 'match of 1',
-        ...scaled(found, (value) => value * (judged ? TOP_MARK : 1)),
-        sessions: leadOf(ours.map(unclustered), theirs.map(unclustered), 'score')?.sessions ?? 0,
-        probes: found.probes,
+        measure: `${arm}'s ${basis === 'score' ? 'score' : 'retention'} less ${rival}'s`,
+        unit,
+        ...scaled(difference, (value) => value * (unit === 'marks of 3' ? TOP_MARK : 1)),
+        sessions: leadOf(ours.rows.map(unclustered), theirs.rows.map(unclustered), basis)?.sessions ?? 0,
+        probes: difference.probes,
         rival,
-        lean: leanOf(found, 1),
+        lean: winner === arm ? 'for' : winner ? 'against' : 'neither',
+        withheld,
       }
     }),
   )
-}
-
-/** The side of the claim on which a comparison's estimate lies, whatever its interval. */
-export function sideOf({ unit, value }: Figure): Lean {
-  const lead = unit === 'ratio' ? 1 - value : value
-  if (lead === 0) return 'neither'
-  return lead > 0 ? 'for' : 'against'
 }
 
 function unclustered(row: ProbeRow): ProbeRow {
@@ -106,7 +113,7 @@ function unclustered(row: ProbeRow): ProbeRow {
 /** Each session's total over the cells, for one repeat. */
 function bySession(
   cells: readonly CellRun[],
-  corpus: Corpus,
+  corpus: Scope,
   arm: ArmName,
   part: (totals: ReplayTotals) => number,
 ): Map<string, number> {
@@ -135,7 +142,7 @@ function scaled(
   return { value: scale(mean), ...bounds, independentSessions: sessions }
 }
 
-function leanOf({ low, high }: Measure, claimedSign: 1 | -1): Lean {
-  if (low === undefined || high === undefined || (low <= 0 && high >= 0)) return 'neither'
-  return Math.sign(low) === claimedSign ? 'for' : 'against'
+function leanOfLogRatio({ low = 0, high = 0 }: Measure): Lean {
+  if (high < 0) return 'for'
+  return low > 0 ? 'against' : 'neither'
 }

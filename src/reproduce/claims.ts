@@ -1,5 +1,3 @@
-import type { Corpus } from './corpora.js'
-
 export const ARMS = ['thrift', 'compact', 'naive'] as const
 export type ArmName = (typeof ARMS)[number]
 
@@ -18,11 +16,11 @@ const PUBLISHED_CELLS = {
 export type PublishedCell = (typeof PUBLISHED_CELLS)[keyof typeof PUBLISHED_CELLS]
 
 export type Rule =
-  /** Counts on the whole 94-turn session. In both ranges it holds; outside them, data or wiring may be why. */
+  /** Counts on the whole 94-turn session. It holds if calls and tokens are both in their ranges. */
   | { test: 'price'; calls: Range; tokens: Range }
-  /** The winner's replay and summarizer tokens over each rival's, for each session: at each window, and over all. */
+  /** The winner's replay and summarizer tokens over each rival's, for each session, at each window. */
   | { test: 'cheaper'; winner: ArmName; rivals: readonly ArmName[] }
-  /** The winner's score less each rival's, on the probes that both have. */
+  /** The winner's score, or with no reader its retention, less each rival's, on the probes that both have. */
   | { test: 'better'; winner: ArmName; rivals: readonly ArmName[] }
   /** The published functions do not take the window, so no result of theirs could confirm it. Calls are only counted. */
   | { test: 'untestable' }
@@ -82,31 +80,12 @@ export const CLAIMS: readonly Claim[] = [
   },
 ]
 
-/** Where a 95% interval lies: wholly on the claim's side, wholly on the other, or neither. */
+/** Whom a comparison names the winner: the claim's, its rival, or neither. */
 export type Lean = 'for' | 'against' | 'neither'
 
-export interface Leans extends Record<Exclude<Corpus, 'whole'>, readonly Lean[]> {
-  /** The cut is one session's pieces, so it has no interval, and its leans are only the sides of its estimates. */
-  cutIsOneSession: boolean
-}
-
-/** The cut corpus has the original's shape, so it decides where it has an interval. */
-export function decidingCorpus({ cut, cutIsOneSession }: Leans): 'cut' | 'others' {
-  return cut.length > 0 && !cutIsOneSession ? 'cut' : 'others'
-}
-
-/**
- * The verdict on a comparison, from each corpus's leans, one for each rival. The whole session is the same text as the
- * cut one, and has no say.
- *
- * It holds if the deciding corpus and the cut are for it against every rival, and the other sessions are not against it.
- * It does not hold only if both corpora are against it and the run's models are beyond doubt. Only the direction is tested.
- */
-export function verdictOnComparison(leans: Leans, inDoubt: boolean): ClaimVerdict {
-  const { cut, others } = leans
-  if (cut.length + others.length === 0) return 'not measured'
-  const deciding = leans[decidingCorpus(leans)]
-  const isFavoured = deciding.length > 0 && [...deciding, ...cut].every((lean) => lean === 'for')
-  if (isFavoured && !others.includes('against')) return 'holds'
-  return cut.includes('against') && others.includes('against') && !inDoubt ? 'does not hold' : 'inconclusive'
+/** A claim to beat several rivals, or to win at several windows, falls with any one. Only its direction is tested. */
+export function verdictOn(leans: readonly Lean[]): ClaimVerdict {
+  if (leans.length === 0) return 'not measured'
+  if (leans.includes('against')) return 'does not hold'
+  return leans.includes('neither') ? 'inconclusive' : 'holds'
 }

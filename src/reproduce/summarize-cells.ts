@@ -1,6 +1,8 @@
 import type { FinishedRun } from '../run/execute/execute-plan.js'
-import { measure } from '../scoring/measure.js'
-import { type ArmRows, type Measures, measuresOf, rowsByArm } from '../scoring/summarize-run.js'
+import { type ArmRows, measure } from '../scoring/measure.js'
+import { type Measures, measuresOf, rowsByArm } from '../scoring/summarize-run.js'
+import { modelName } from '../settings/model-settings.js'
+import { summarizerOf } from '../store/arm.js'
 import { TOP_MARK } from '../store/records.js'
 import { ARMS, type ArmName } from './claims.js'
 import { CORPORA, type Corpora, type Corpus } from './corpora.js'
@@ -11,11 +13,14 @@ export interface CellRun extends Pick<Corpora, 'corpusOf'> {
   run: FinishedRun
 }
 
-/** One arm's results on one corpus. Nothing reads a cell across corpora, since the whole and the cut are one text. */
-export function resultsOf({ run, corpusOf }: CellRun, corpus: Corpus, arm: ArmName): Pick<ArmRows, 'rows' | 'replays'> {
-  const { rows = [], replays = [] } = rowsByArm(run).find(({ strategy }) => strategy === arm) ?? {}
-  const within = ({ session }: { session: string }): boolean => corpusOf.get(session) === corpus
-  return { rows: rows.filter(within), replays: replays.filter(within) }
+/** `uncut` is every session as it was given: the whole and the others. The cut is the whole's text again. */
+export type Scope = Corpus | 'uncut'
+
+export function resultsOf({ cell, run, corpusOf }: CellRun, scope: Scope, strategy: ArmName): ArmRows {
+  const { rows = [], replays = [] } = rowsByArm(run).find((arm) => arm.strategy === strategy) ?? {}
+  const within = ({ session }: { session: string }): boolean =>
+    scope === 'uncut' ? corpusOf.get(session) !== 'cut' : corpusOf.get(session) === scope
+  return { strategy, window: cell.window, rows: rows.filter(within), replays: replays.filter(within) }
 }
 
 export interface CellSummary extends Measures {
@@ -35,12 +40,14 @@ export function summarizeCells(cells: readonly CellRun[]): CellSummary[] {
   return cells.flatMap((one) => {
     const { cell, run } = one
     if (!run.complete) return []
-    const { summarizer, reader, judges } = run.manifest.settings
+    const { settings } = run.manifest
+    const { reader, judges } = settings
     return CORPORA.flatMap((corpus) =>
       ARMS.flatMap((strategy) => {
         const { rows, replays } = resultsOf(one, corpus, strategy)
         if (replays.length === 0) return []
         const judged = judges.length > 0 ? measure(rows, 'score') : undefined
+        const summarizer = modelName(summarizerOf(settings, { strategy, window: cell.window }))
         return {
           ...{ cell, corpus, strategy, summarizer, reader },
           ...measuresOf(run, rows, replays),

@@ -2,9 +2,8 @@ import type { Measure } from '../stats/clustered-mean.js'
 import type { ProbeRow } from '../store/load-run.js'
 import { CAUSES, type Cause } from '../store/records.js'
 import { groupBy } from '../support/collections.js'
-import { measure } from './measure.js'
+import { type ArmRows, measure } from './measure.js'
 import { isQuestion } from './metrics.js'
-import type { ArmRows } from './summarize-run.js'
 
 const AGE_LIMITS = [2, 10, 25, 50, 100, 250]
 

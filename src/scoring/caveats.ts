@@ -3,18 +3,19 @@ import type { Fault } from '../models/model.js'
 import { describeSkipped } from '../sessions/read/damage.js'
 import { clusterFinder, describeSharedHistory } from '../sessions/shared-history.js'
 import { isRecorded, modelName } from '../settings/model-settings.js'
-import { budgetOf, summarizerOf } from '../store/arm.js'
+import { budgetOf } from '../store/arm.js'
 import type { Run } from '../store/load-run.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { PRESETS } from '../strategies/presets/index.js'
 import { groupBy, sum } from '../support/collections.js'
 import { armName, count, plural } from '../text/figures.js'
-import { judgeSummaries, modelCalls, summarizeRun } from './summarize-run.js'
+import { standsIn } from './stand-in.js'
+import { judgeSummaries, modelCalls, rowsByArm } from './summarize-run.js'
 
-export const NO_SUMMARIZER =
-  'No model wrote the summaries: the extractive summarizer stood in for one, and it cannot read the compaction prompt. For a real one, add --summarizer anthropic:MODEL or openai:MODEL.'
+export const GET_A_MODEL =
+  'Add --summarizer anthropic:MODEL, openai:MODEL or, with a coding agent and no key, files:DIR.'
 export const NO_READER =
-  'No reader answered the questions. Literal retention only finds the answer in the context, and a paraphrase earns nothing, so it does not tell whether a summary is better or worse at answering. Add --reader SPEC for that.'
+  'No reader answered the questions, so an answer counts only if its words stand in the context. Add --reader SPEC to credit a paraphrase.'
 
 /** What was not measured, and what else a reader of the figures has to know. */
 export function caveats(run: Run): string[] {
@@ -27,11 +28,7 @@ export function caveats(run: Run): string[] {
   const { skipped, sharedHistory } = run.manifest
   const independent = new Set(run.sessions.map(({ session }) => session).map(clusterFinder(sharedHistory))).size
   const notes: (string | false | undefined)[] = [
-    summarizer === EXTRACTIVE &&
-      (summarizeRun(run).some((arm) => budgetOf(arm).kind === 'window' && arm.summarizations !== 0) ||
-        // A function may summarise for a probe alone.
-        run.rows.some((row) => budgetOf(row).kind === 'window' && row.summary !== undefined)) &&
-      NO_SUMMARIZER,
+    summarizer === EXTRACTIVE && rowsByArm(run).some((arm) => standsIn(run, arm)) && standInNote(run),
     isRecorded(summarizer) && recordedNote(run),
     !reader && NO_READER,
     !reader &&
@@ -62,12 +59,19 @@ export function caveats(run: Run): string[] {
   ]
 }
 
+function standInNote({ manifest }: Run): string {
+  const which = manifest.arms.some((arm) => budgetOf(arm).kind === 'recorded')
+    ? "The summaries of recorded are the agent's own. For the other strategies"
+    : 'No model wrote the summaries:'
+  return `${which} the extractive summarizer stood in, and it cannot read a prompt. ${GET_A_MODEL}`
+}
+
 function recordedNote(run: Run): string {
   const { settings } = run.manifest
-  const others = summarizeRun(run).filter((arm) => arm.summarizations && summarizerOf(settings, arm) === EXTRACTIVE)
+  const others = rowsByArm(run).filter((arm) => standsIn(run, arm))
   const note = `The summaries are recorded: ${modelName(settings.summarizer)} wrote them, and was not called now.`
   if (others.length === 0) return note
-  return `${note} The recording lacks those of ${others.map(armName).join(', ')}, where the extractive summarizer stood in.`
+  return `${note} The recording lacks those of ${others.map(armName).join(', ')}, where the extractive summarizer stood in. ${GET_A_MODEL}`
 }
 
 function presetsNote({ manifest }: Run): string | undefined {

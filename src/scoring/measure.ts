@@ -1,8 +1,20 @@
 import type { Measure } from '../stats/clustered-mean.js'
 import { pairedDifference, pooledShare } from '../stats/shares.js'
+import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
+import type { ReplayRecord } from '../store/records.js'
 import { addToGroup, sum } from '../support/collections.js'
 import { METRICS, type MetricName } from './metrics.js'
+
+export interface ArmRows extends Arm {
+  rows: ProbeRow[]
+  replays: ReplayRecord[]
+}
+
+/** The arm with only the rows that a metric is usually pooled over. */
+export function pooled(arm: ArmRows, metric: MetricName): ArmRows {
+  return { ...arm, rows: arm.rows.filter(METRICS[metric].over) }
+}
 
 /** A metric pooled over all these rows, whichever probes it is usually pooled over. Repeats are averaged first. */
 export function measure(rows: readonly ProbeRow[], metric: MetricName = 'fidelity'): Measure | undefined {
@@ -29,9 +41,8 @@ export function leadOf(
   b: readonly ProbeRow[],
   metric: MetricName = 'fidelity',
   oneSided?: number,
-  metricOfB = metric,
 ): Measure | undefined {
-  const others = repeatsOf(b, metricOfB)
+  const others = repeatsOf(b, metric)
   const pairs = [...repeatsOf(a, metric)].map(([session, probes]) =>
     [...probes].flatMap(([probe, value]) => {
       const other = others.get(session)?.get(probe)

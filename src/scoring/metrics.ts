@@ -13,12 +13,16 @@ export interface Metric {
   /** Its heading in the terminal's summary and in the page's. With none it is not shown there. */
   terminal?: string
   page?: string
-  /** The terminal shows it without --verbose. */
+  /** The terminal always shows it. */
   brief?: boolean
 }
 
 export function isQuestion(row: ProbeRow): boolean {
   return row.group === 'question'
+}
+
+export function isMined({ info }: ProbeRow): boolean {
+  return info.origin === 'mined'
 }
 
 const value: Metric['of'] = (row) => row.value
@@ -63,12 +67,11 @@ const TABLE = {
     over: isQuestion,
     of: (row) => row.unprompted,
     terminal: 'unprompted',
-    brief: true,
     page: 'Unprompted',
   },
   kept: { ...fateShare('kept'), page: 'Kept' },
   unclear: { ...fateShare('unclear'), page: 'Unclear' },
-  lost: { ...fateShare('lost'), terminal: 'lost', brief: true, page: 'Lost' },
+  lost: { ...fateShare('lost'), terminal: 'lost', page: 'Lost' },
   /** `retained` with a perfect summarizer. Before a strategy's first summary it is `retained` itself. */
   ceiling: {
     over: isQuestion,
@@ -82,7 +85,6 @@ const TABLE = {
     over: isQuestion,
     of: (row) => row.besideStale,
     terminal: 'beside\nstale',
-    brief: true,
     page: 'Beside stale',
   },
 } satisfies Record<string, Metric>

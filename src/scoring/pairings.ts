@@ -3,24 +3,57 @@ import { type Arm, budgetOf } from '../store/arm.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import { unboundedOf } from '../store/manifest.js'
 import { groupBy, memoizeWeakly } from '../support/collections.js'
-import { leadOf } from './measure.js'
-import { isQuestion } from './metrics.js'
-import { type ArmRows, rowsByArm, summarizeRun } from './summarize-run.js'
+import { type ArmRows, leadOf, pooled } from './measure.js'
+import { isMined, isQuestion, type MetricName } from './metrics.js'
+import { rowsAtBest, standsIn } from './stand-in.js'
+import { rowsByArm, summarizeRun } from './summarize-run.js'
 
-/** Why a lead beyond the noise names no winner: it rests on mined questions, or on literal retention against a model's summary. */
-export type NoWinner = 'mined' | 'paraphrase'
+/**
+ * The share of questions that a capable reader answers from a model's summary, though `retained` does not find them
+ * there: 20 of 369. A lead over such a summary has to pass it.
+ */
+export const READER_GAP = 0.054
 
-/** One strategy against another at the same window, on the probes that both have. */
-export interface Pairing {
-  window?: number
-  strategy: string
-  against: string
-  /** In fidelity: `strategy` less `against`. */
+/** Why a lead beyond the noise names no winner: it rests on mined questions, on the stand-in, or is within `READER_GAP`. */
+export type NoWinner = 'mined' | 'stand-in' | 'paraphrase'
+
+/** Two arms on the probes that both have. */
+export interface Contest {
+  /** The first less the second. */
   difference: Measure
   /** The one that is ahead by more than the noise, if either is. */
   winner?: string
   /** Why there is none, where one is that far ahead. */
   withheld?: NoWinner
+}
+
+/** The one rule for naming a winner. It takes all the arms' rows, whichever the metric is usually pooled over. */
+export function contest(run: Run, a: ArmRows, b: ArmRows, metric: MetricName, oneSided?: number): Contest | undefined {
+  const difference = leadOf(a.rows, b.rows, metric, oneSided)
+  if (!difference) return undefined
+  const [higher, lower] = (difference.low ?? 0) > 0 ? [a, b] : (difference.high ?? 0) < 0 ? [b, a] : []
+  if (!higher || !lower) return { difference, winner: undefined }
+  const [ahead, behind] = metric === 'lost' ? [lower, higher] : [higher, lower]
+
+  const leadsBy = (margin: number, own: readonly ProbeRow[], other: readonly ProbeRow[]): boolean => {
+    const lead = metric === 'lost' ? leadOf(other, own, metric, oneSided) : leadOf(own, other, metric, oneSided)
+    return (lead?.low ?? 0) > margin
+  }
+  const unmined = ahead.rows.filter((row) => !(isQuestion(row) && isMined(row)))
+  const gap = run.basis === 'score' && (metric === 'fidelity' || metric === 'score') ? 0 : READER_GAP
+  const byModel = budgetOf(behind).kind === 'recorded' || behind.replays.some(({ summarizer }) => summarizer?.calls)
+  const withheld =
+    (unmined.length < ahead.rows.length && !leadsBy(0, unmined, behind.rows) && 'mined') ||
+    (standsIn(run, behind) && !leadsBy(gap, ahead.rows, rowsAtBest(run, behind)) && 'stand-in') ||
+    (byModel && !leadsBy(gap, ahead.rows, behind.rows) && 'paraphrase')
+  return withheld ? { difference, winner: undefined, withheld } : { difference, winner: ahead.strategy }
+}
+
+/** One strategy against another at the same window, in fidelity. */
+export interface Pairing extends Contest {
+  window?: number
+  strategy: string
+  against: string
   /** Probes (each repeat apart) on which `strategy` did better, the same and worse. */
   wins: number
   ties: number
@@ -32,34 +65,15 @@ export const pairings = memoizeWeakly((run: Run): readonly Pairing[] => {
   return [...groupBy(arms, ({ window }) => window)].flatMap(([window, rivals]) =>
     rivals.flatMap((a, index) =>
       rivals.slice(index + 1).flatMap((b) => {
-        const difference = leadOf(a.rows, b.rows)
-        if (!difference) return []
-        const [ahead, behind] = (difference.low ?? 0) > 0 ? [a, b] : (difference.high ?? 0) < 0 ? [b, a] : []
-        const withheld = ahead && behind && whyNoWinner(run, ahead, behind)
-        const winner = withheld ? undefined : ahead?.strategy
-        return {
-          window,
-          strategy: a.strategy,
-          against: b.strategy,
-          difference,
-          winner,
-          withheld,
-          ...tally(a.rows, b.rows),
-        }
+        const result = contest(run, a, b, 'fidelity')
+        return result ? { window, strategy: a.strategy, against: b.strategy, ...result, ...tally(a.rows, b.rows) } : []
       }),
     ),
   )
 })
 
 function onQuestions(run: Run): ArmRows[] {
-  return rowsByArm(run).map((arm) => ({ ...arm, rows: arm.rows.filter(isQuestion) }))
-}
-
-export function whyNoWinner({ basis }: Run, ahead: ArmRows, behind: ArmRows): NoWinner | undefined {
-  const byModel = budgetOf(behind).kind === 'recorded' || behind.replays.some(({ summarizer }) => summarizer?.calls)
-  if (basis === 'retained' && byModel) return 'paraphrase'
-  const written = ahead.rows.filter(({ info }) => info.origin !== 'mined')
-  return written.length < ahead.rows.length && (leadOf(written, behind.rows)?.low ?? 0) <= 0 ? 'mined' : undefined
+  return rowsByArm(run).map((arm) => pooled(arm, 'fidelity'))
 }
 
 /** Two arms at one window have their rows in the same order. */
@@ -92,17 +106,15 @@ export const frontier = memoizeWeakly((run: Run): readonly (Arm & { unbeaten: bo
       if (other === arm || other.tokens > arm.tokens || other.sessions < arm.sessions) return false
       const { wins, losses } = tally(other.rows, arm.rows)
       if (wins + losses === 0) return other.tokens < arm.tokens
-      return (leadOf(other.rows, arm.rows)?.low ?? 0) > 0 && !whyNoWinner(run, other, arm)
+      const result = contest(run, other, arm, 'fidelity')
+      // One strategy may meet itself at another window, so its name does not tell who won.
+      return (result?.difference.low ?? 0) > 0 && (result?.withheld ?? 'stand-in') === 'stand-in'
     })
   return entrants.map((arm) => ({ strategy: arm.strategy, window: arm.window, unbeaten: !isBeaten(arm) }))
 })
 
 /** `a` against `b`, whichever way round the pair was stored. */
-export function pairingOf(
-  pairs: readonly Pairing[],
-  a: string,
-  b: string,
-): Pick<Pairing, 'difference' | 'winner' | 'withheld'> | undefined {
+export function pairingOf(pairs: readonly Pairing[], a: string, b: string): Contest | undefined {
   const pair = pairs.find(({ strategy, against }) => [a, b].every((one) => one === strategy || one === against))
   if (!pair || pair.strategy === a) return pair
   const { mean, low, high } = pair.difference

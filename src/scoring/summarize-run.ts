@@ -7,8 +7,9 @@ import { addCharges } from '../store/costs.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import { type Charge, type ReplayRecord, type ReplayTotals, verdictKey } from '../store/records.js'
 import { groupBy, mean, memoizeWeakly, sum } from '../support/collections.js'
-import { measure } from './measure.js'
-import { METRIC_NAMES, METRICS, type Shares } from './metrics.js'
+import { type ArmRows, measure } from './measure.js'
+import { METRIC_NAMES, METRICS, type MetricName, type Shares } from './metrics.js'
+import { rowsAtBest, standsIn } from './stand-in.js'
 
 /** What one strategy did at one window. Counts and costs are totals for one repeat. What is not known is absent. */
 export interface Measures extends Shares {
@@ -33,12 +34,12 @@ export interface Measures extends Shares {
   cachedCostUsd?: number
 }
 
-export interface ArmSummary extends Arm, Measures {}
-
-export interface ArmRows extends Arm {
-  rows: ProbeRow[]
-  replays: ReplayRecord[]
+export interface ArmSummary extends Arm, Measures {
+  /** Where the stand-in wrote its summaries: the best that it could do with a model's. */
+  atBest?: Shares
 }
+
+const SHOWN_AS_RANGES = ['fidelity', 'retained', 'unprompted', 'sameWords', 'reworded', 'needed', 'lost'] as const
 
 // The CSVs, the page and the terminal each ask for these, and a run does not change once it is loaded.
 export const rowsByArm = memoizeWeakly(({ manifest, rows, replays }: Run): readonly ArmRows[] => {
@@ -50,9 +51,7 @@ export const rowsByArm = memoizeWeakly(({ manifest, rows, replays }: Run): reado
   }))
 })
 
-const measuresByArm = memoizeWeakly((run: Run) =>
-  rowsByArm(run).map(({ rows, replays, ...arm }) => ({ ...arm, ...measuresOf(run, rows, replays) })),
-)
+const measuresByArm = memoizeWeakly((run: Run) => rowsByArm(run).map((arm) => armSummaryOf(run, arm)))
 
 /** One entry for each strategy and window, as in summary.csv. */
 export function summarizeRun(run: Run): ArmSummary[] {
@@ -60,8 +59,17 @@ export function summarizeRun(run: Run): ArmSummary[] {
   return measuresByArm(run).map((summary) => ({ ...summary, errors: summary.errors + unstarted }))
 }
 
+export function armSummaryOf(run: Run, arm: ArmRows): ArmSummary {
+  const { rows, replays, ...name } = arm
+  const atBest = standsIn(run, arm) && { atBest: sharesOf(rowsAtBest(run, arm), SHOWN_AS_RANGES) }
+  return { ...name, ...measuresOf(run, rows, replays), ...atBest }
+}
+
+function sharesOf(rows: readonly ProbeRow[], metrics: readonly MetricName[]): Shares {
+  return Object.fromEntries(metrics.map((name) => [name, measure(rows.filter(METRICS[name].over), name)]))
+}
+
 export function measuresOf(run: Run, rows: readonly ProbeRow[], replays: readonly ReplayRecord[]): Measures {
-  const shares = METRIC_NAMES.map((name) => [name, measure(rows.filter(METRICS[name].over), name)] as const)
   const applicable = rows.filter(({ status }) => status !== 'not-applicable')
   const played = replays.filter(({ status }) => status !== 'not-applicable')
   const failed = rows.filter(({ status }) => status === 'error').length
@@ -70,7 +78,7 @@ export function measuresOf(run: Run, rows: readonly ProbeRow[], replays: readonl
     probes: new Set(applicable.map(({ info }) => info)).size,
     errors: failed || played.filter(({ status }) => status === 'error').length,
     refused: rows.filter(({ status }) => status === 'refused').length,
-    ...Object.fromEntries(shares),
+    ...sharesOf(rows, METRIC_NAMES),
     contextTokens: mean(rows.map((row) => row.contextTokens)),
     ...costsOf(run, played),
   }

@@ -1,10 +1,9 @@
 import type { StrategyParameters } from '../settings/strategy-settings.js'
 import type { Run } from '../store/load-run.js'
 import { groupBy, memoizeWeakly } from '../support/collections.js'
-import { leadOf } from './measure.js'
-import { METRICS } from './metrics.js'
-import { type NoWinner, whyNoWinner } from './pairings.js'
-import { type ArmRows, type ArmSummary, rowsByArm, summarizeRun } from './summarize-run.js'
+import { type ArmRows, pooled } from './measure.js'
+import { contest, type NoWinner } from './pairings.js'
+import { type ArmSummary, rowsByArm, summarizeRun } from './summarize-run.js'
 
 /** The measures of what is kept that a sweep is read by. */
 export const SWEEP_METRICS = ['fidelity', 'lost', 'needed'] as const
@@ -32,7 +31,7 @@ export interface Ranking {
   /** Worse by more than the noise. */
   behind: SweepPoint[]
   level: SweepPoint[]
-  /** As far behind in fidelity, on a lead that names no winner. */
+  /** As far behind, on a lead that names no winner. */
   withheld: { point: SweepPoint; why: NoWinner }[]
 }
 
@@ -61,7 +60,7 @@ function rank(
   const sign = metric === 'lost' ? -1 : 1
   const measured = members.flatMap(({ point, arm }) => {
     const mean = point[metric]?.mean
-    return mean === undefined ? [] : { ...arm, rows: arm.rows.filter(METRICS[metric].over), point, merit: sign * mean }
+    return mean === undefined ? [] : { ...pooled(arm, metric), point, merit: sign * mean }
   })
   const [best, ...others] = measured.toSorted((a, b) => b.merit - a.merit)
   if (!best || others.length === 0) return undefined
@@ -69,11 +68,9 @@ function rank(
   const oneSided = 1 - 0.05 / (measured.length * others.length)
   const ranking: Ranking = { metric, best: best.point, behind: [], level: [], withheld: [] }
   for (const other of measured.filter((one) => one !== best)) {
-    const [more, less] = sign > 0 ? [best, other] : [other, best]
-    const isClear = (leadOf(more.rows, less.rows, metric, oneSided)?.low ?? 0) > 0
-    const why = isClear && metric === 'fidelity' && whyNoWinner(run, best, other)
-    if (why) ranking.withheld.push({ point: other.point, why })
-    else ranking[isClear ? 'behind' : 'level'].push(other.point)
+    const { winner, withheld } = contest(run, best, other, metric, oneSided) ?? {}
+    if (withheld) ranking.withheld.push({ point: other.point, why: withheld })
+    else ranking[winner === best.strategy ? 'behind' : 'level'].push(other.point)
   }
   return ranking
 }
