@@ -22,9 +22,11 @@ import {
 export async function auditHtml(audit: Audit): Promise<string> {
   const weight = ({ details }: AuditedSession): number => sum(details.map(({ harm }) => (harm ? 100 : 1)))
   const gravestFirst = audit.sessions.toSorted((a, b) => weight(b) - weight(a))
-  for (let shown = gravestFirst.length; ; shown = Math.floor(shown * 0.7)) {
+  for (let shown = gravestFirst.length; ; ) {
     const html = await toHtml('Audit of compactions', pageOf(audit, gravestFirst.slice(0, shown)))
-    if (shown === 0 || Buffer.byteLength(html) <= MOST_BYTES) return html
+    const room = MOST_BYTES / Buffer.byteLength(html)
+    if (shown === 0 || room >= 1) return html
+    shown = Math.floor(0.9 * room * shown)
   }
 }
 

@@ -30,21 +30,18 @@ export function verdict({ sessions, sessionsRead, judging }: Audit): DocumentBlo
   const { mattered, toCheck } = findingsOf(sessions)
   const checked = compactions.filter(({ checkedBy }) => checkedBy === (judging ? 'judge' : 'rules')).length
   const all = plural(compactions.length, 'compaction')
-  const scope = checked === compactions.length ? all : `${count(checked)} of ${all}`
+  const scope = checked === compactions.length ? all : `${count(checked)} of ${all} ${judging ? 'judged' : 'checked'}`
+  const missing = toCheck.filter(isClassed).length
   if (mattered.length > 0)
-    return { verdict: `${plural(mattered.length, 'loss', 'losses')} mattered in ${scope}.`, tone: 'bad' }
-  const missing = toCheck.filter(isClassed)
-  if (missing.length > 0) {
-    const things = plural(missing.length, 'instruction or open task', 'instructions or open tasks')
-    return { verdict: `${things} of yours left no trace in ${judging ? all : scope}.` }
+    return { verdict: `${scope}: ${plural(mattered.length, 'loss', 'losses')} mattered.`, tone: 'bad' }
+  if (missing > 0) {
+    const things = plural(missing, 'instruction or open task', 'instructions or open tasks')
+    return { verdict: `${scope}: ${things} of yours left no trace.` }
   }
   if (checked === 0) return { verdict: `${all} could not be checked for losses.` }
-  if (!judging) {
-    const others = toCheck.length > 0 ? ` ${plural(toCheck.length, 'other message')} left no trace.` : ''
-    return { verdict: `No standing instruction or open task of yours was found missing in ${scope}.${others}` }
-  }
-  const nothing = `Nothing that mattered was lost in ${scope}.`
-  return scope === all ? { verdict: `Your compactions were fine. ${nothing}`, tone: 'good' } : { verdict: nothing }
+  if (!judging) return { verdict: `${scope}: no standing instruction or open task of yours was found missing.` }
+  const nothing = `${scope}: nothing that mattered was lost.`
+  return scope === all ? { verdict: `${nothing} Your compactions were fine.`, tone: 'good' } : { verdict: nothing }
 }
 
 function isClassed({ kind }: Finding): boolean {
