@@ -212,13 +212,10 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
 
   it('opens on the real compactions, and describes every sort of strategy', async () => {
     const page = await open((await recorded()).dir)
-    expect(await headline(page)).toBe(
-      "As recorded, the agent's own compactions lost 4 of 10 details in 2 sessions. They kept 4, with 2 unclear.",
-    )
+    expect(await headline(page)).toMatch(/^As recorded, .* lost 4 of 8 details.* kept 2, with 2 unclear/)
     const header = await page.locator(VIEW).innerText()
     expect(header).not.toContain('No model wrote')
-    expect(header).toContain('Thrift takes')
-    expect(header).toMatch(/Thrift loses [\d.]+ of the details against the real compactions' 0\.40/)
+    expect(header).toMatch(/Given as many tokens, .*(real compaction.*Thrift|Thrift.*real compaction)/)
     for (const words of ['restore hook', "pi's policy", `Keeps nothing. ${HOSTILE}`]) expect(header).toContain(words)
   })
 

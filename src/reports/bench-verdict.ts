@@ -1,7 +1,7 @@
 // The words with which bench opens, in the terminal and on the page.
 import { caveats } from '../scoring/caveats.js'
 import { pooled } from '../scoring/measure.js'
-import type { MetricName } from '../scoring/metrics.js'
+import type { MetricName, Shares } from '../scoring/metrics.js'
 import { type Contest, contest, type NoWinner } from '../scoring/pairings.js'
 import type { Entrant, Standings } from '../scoring/standings.js'
 import { cachedTotalTokens } from '../scoring/summarize-run.js'
@@ -89,7 +89,7 @@ function named({ manifest }: Run, arms: readonly Entrant[], use: string, name?: 
 }
 
 /** Higher is better. */
-function merit(arm: Entrant, metric: MetricName): number {
+function merit(arm: Shares, metric: MetricName): number {
   return (arm[metric]?.mean ?? 0) * (metric === 'lost' ? -1 : 1)
 }
 
@@ -125,16 +125,18 @@ function duel(run: Run, a: Named, b: Named, metric: Standings['metric']): string
   const isRange = ahead.atBest ?? behind.atBest
   const winner = [ahead, behind].find(({ strategy }) => strategy === result?.winner)
   // The difference from a stand-in's figure is not one that a model would give.
-  const difference = isRange || !result ? '' : ` (a difference of ${withInterval(result.difference, signed)})`
+  const difference = isRange || !result ? '' : ` (${withInterval(result.difference, signed)})`
   if (winner) return `${figures}: ${winner.name} wins${isRange ? ' over the whole range' : difference}.`
-  return `${figures}. No winner: ${whyLevel(result, isRange !== undefined)}${difference}.`
+  return `${figures}. No winner: ${whyLevel(result, ahead, behind, metric)}${difference}.`
 }
 
-function whyLevel(result: Contest | undefined, isRange: boolean): string {
+function whyLevel(result: Contest | undefined, ahead: Entrant, behind: Entrant, metric: MetricName): string {
   if (!result) return 'they have no probe in common'
   if (result.withheld) return WHY_NO_WINNER[result.withheld]
-  if (result.difference.low === undefined) return 'one session cannot tell them apart'
-  return isRange ? WHY_NO_WINNER['stand-in'] : 'that is within the noise'
+  const { sessions } = result.difference
+  if (sessions === 1) return 'one session cannot tell them apart'
+  if (behind.atBest && merit(behind.atBest, metric) > merit(ahead, metric)) return WHY_NO_WINNER['stand-in']
+  return `the difference is within the noise of ${sessions} sessions`
 }
 
 function costOf(arm: Named): string {
@@ -156,12 +158,11 @@ function choose(run: Run, [best, ...rest]: readonly Entrant[], metric: MetricNam
   const [nearest] = level
   const when = metric === 'fidelity' && searches(best) ? ' when it has a question to search by' : ''
   if (!nearest) return `${scored(best)}, which beats every other${when}. The next is ${scored(next)}.`
-  if (nearest.result?.difference.low === undefined)
-    return `it takes more sessions to say. Here ${scored(best)} is ahead of ${scored(next)}.`
+  if (nearest.result?.difference.sessions === 1) return 'it takes more than one session to say.'
 
   const open = [best, ...level.map(({ arm }) => arm)]
   const names = [...open.slice(0, MOST_NAMED).map(scored), ...(open.length > MOST_NAMED ? ['another'] : [])]
-  const why = whyLevel(nearest.result, nearest.arm.atBest !== undefined).replace('that is', 'the lead is')
+  const why = whyLevel(nearest.result, best, nearest.arm, metric)
   const [cheapest] = open.every((arm) => dearer(arm, best) !== undefined)
     ? open.toSorted((a, b) => (cachedTotalTokens(a) ?? 0) - (cachedTotalTokens(b) ?? 0))
     : []
@@ -183,7 +184,7 @@ function proviso(run: Run, ranking: readonly Entrant[], metric: MetricName): str
     if (!rolling?.[measure] || !own?.[measure] || merit(rolling, measure) <= merit(own, measure)) continue
     const result = between(run, rolling, own, measure)
     const stands = result?.winner ? 'beats' : 'is ahead of'
-    const figures = `${figure(rolling, measure)} against ${figure(own, measure)}${result?.winner ? '' : ', too close to call'}`
+    const figures = `${figure(rolling, measure)} against ${figure(own, measure)}${result?.winner ? '' : ', with no clear winner'}`
     const more = Math.round((dearer(own, rolling) ?? 0) * 100)
     const price =
       more === 0 ? '' : ` With caching, ${labelOf(own)} costs ${Math.abs(more)}% ${more > 0 ? 'more' : 'less'}.`
