@@ -15,7 +15,7 @@ import { EXIT, outliveClosedPipes, printError } from './output.js'
 import { reportCommand } from './report.js'
 import { reproduceCommand } from './reproduce.js'
 import { restoreCommand } from './restore.js'
-import { tuneCompilerForThreads } from './tune-compiler.js'
+import { tuneEngineForThreads } from './tune-engine.js'
 
 /** In the order of `--help`. */
 const COMMANDS: readonly (() => Command)[] = [
@@ -42,7 +42,7 @@ const outputError = (text: string): void => printError(...text.replace(/\n$/, ''
 for (const command of [program, ...program.commands]) command.configureOutput({ outputError })
 
 outliveClosedPipes()
-tuneCompilerForThreads()
+tuneEngineForThreads()
 
 // A plugin can fail outside any call that we await. Node would then exit 1, which means a regression, or 13 in silence.
 let strayed = false

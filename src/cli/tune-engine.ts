@@ -1,9 +1,11 @@
-/** Optimise only what stays hot, inline little, and leave a pattern's first, interpreted run as it is. */
 const FLAGS = [
+  // Optimise only what stays hot, inline little, and leave a pattern's first, interpreted run as it is.
   '--ticks-before-optimization=12',
   '--max-bytecode-size-for-early-opt=0',
   '--max-inlined-bytecode-size-cumulative=100',
   '--no-regexp-peephole-optimization',
+  // Each heap would else grow to four times what it holds, with the garbage of finished sessions.
+  '--heap-growing-percent=100',
 ]
 
 /**
@@ -11,7 +13,7 @@ const FLAGS = [
  * then takes two fifths of a run. The flags are for the whole process, so the command sets them and the library does
  * not. They are those of Node 20's V8: later ones lack some.
  */
-export function tuneCompilerForThreads(): void {
+export function tuneEngineForThreads(): void {
   if (!process.versions.v8.startsWith('11.')) return
   process.once('worker', () => {
     const { setFlagsFromString } = process.getBuiltinModule('node:v8')
