@@ -27,9 +27,7 @@ describe('bench', () => {
       'compact',
       'thrift',
       'naive',
-      'tail',
       'compact-rolling',
-      'ranked',
       'steady',
       'full',
     ])

@@ -115,11 +115,20 @@ describe('a winner', () => {
   })
 
   it('is not named on the frontier against the stand-in', async () => {
-    const strategies = ['ranked', { use: 'compact-rolling', parameters: { summaryTokens: 5 } }]
+    const strategies = ['thrift', { use: 'compact-rolling', parameters: { summaryTokens: 5 } }]
     const run = await benchIn({ sessions: lockers, strategies, windows: [900] })
-    expect(pairings(run)[0].withheld).toBe('stand-in')
+    const [thrift, rolling] = summarizeRun(run)
+    expect([pairings(run)[0].withheld, thrift.totalTokens < rolling.totalTokens]).toEqual(['stand-in', true])
     expect(frontier(run).map(({ unbeaten }) => unbeaten)).toEqual([true, true])
   })
+})
+
+it('a run of the earlier default strategies resumes with them', async () => {
+  const options = { sessions: lockers.slice(0, 1), windows: [900] }
+  const strategies = ['compact', 'thrift', 'naive', 'tail', 'compact-rolling', 'ranked', 'steady', 'full']
+  const { dir } = await benchIn({ ...options, strategies })
+  const resumed = await benchIn({ ...options, out: dir, resume: true })
+  expect(summarizeRun(resumed).map(({ strategy }) => strategy)).toEqual(strategies)
 })
 
 describe('the verdict', () => {

@@ -209,7 +209,7 @@ describe('recorded', () => {
   }
 
   it('is what the agent had after its compaction, and the others are held to its size', async () => {
-    const run = await benchIn({ sessions: [session, lockerSession('b')] })
+    const run = await benchIn({ sessions: [session, lockerSession('b')], strategies: ['ranked', 'recorded'] })
     const rowsOf = (strategy) => run.rows.filter((row) => row.strategy === strategy)
     expect(rowsOf('recorded')).toMatchObject([
       { retained: false, miss: { cause: 'dropped-by-summarizer' } },

@@ -40,9 +40,10 @@ export function session(id, site = 0) {
   }
 }
 
-/** The default strategies at two windows, with prices. */
+/** Eight strategies at two windows, with prices. */
 export const windowed = memoize(() =>
   benchOf([HOSTILE, ...Array.from({ length: 11 }, (_, index) => `s${index}`)].map(session), {
+    strategies: ['compact', 'thrift', 'naive', 'tail', 'compact-rolling', 'ranked', 'steady', 'full'],
     windows: [1024, 16384],
     priceAs: 'openai:priced',
     models: { 'openai:priced': { price: { input: 3, output: 15 } } },

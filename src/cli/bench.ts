@@ -11,7 +11,7 @@ export function benchCommand(): Command {
     .summary('compare context strategies on sessions')
     .description('Replays sessions through context strategies, and scores what each forgets and costs.')
     .argument('[paths...]', 'files or folders in any known format (default: the bundled dataset)')
-  const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: restored, hybrid, mask, user-messages, none`
+  const strategies = `${DEFAULT_STRATEGIES.join(', ')}; full without a reader; recorded where a session has a compaction. Also: tail, ranked, restored, hybrid, mask, user-messages, none`
   const summarizer = 'a recording for the bundled data, else extractive'
   addSettingFlags(command, { groups: [], also: EVERYDAY, defaults: { strategies, summarizer } }).option(...VERBOSE)
   for (const option of command.options) option.helpGroup('Everyday:')

@@ -66,6 +66,7 @@ function summaryColumns({ basis, manifest }: Run, ranking: Columns<Arm> = {}): C
     ...ranking,
     ...shareColumns(['unprompted', 'kept', 'unclear', 'lost', 'ceiling', 'besideStale'], WITH_COUNT),
     ...fields('invalidOutputs'),
+    ...shareColumns(['needed', 'lost', 'unprompted'], ['low', 'high']),
   }
 }
 

@@ -98,17 +98,19 @@ export const frontier = memoizeWeakly((run: Run): readonly (Arm & { unbeaten: bo
   const entrants = summarizeRun(run).flatMap(({ strategy, window, fidelity, sessions, totalTokens: tokens }, index) => {
     const arm = arms[index]
     const competes = window !== undefined && fidelity && !unbounded.includes(strategy)
-    return arm && competes && tokens !== undefined ? { ...arm, sessions, tokens } : []
+    return arm && competes && tokens !== undefined ? { ...arm, sessions, tokens, onStandIn: standsIn(run, arm) } : []
   })
   const isBeaten = (arm: (typeof entrants)[number]): boolean =>
     entrants.some((other) => {
       // A total over fewer sessions is no saving.
       if (other === arm || other.tokens > arm.tokens || other.sessions < arm.sessions) return false
+      // With a model's summaries it might cost more.
+      if (other.onStandIn) return false
       const { wins, losses } = tally(other.rows, arm.rows)
-      if (wins + losses === 0) return other.tokens < arm.tokens
+      if (wins + losses === 0) return other.tokens < arm.tokens && !arm.onStandIn
       const result = contest(run, other, arm, 'fidelity')
       // One strategy may meet itself at another window, so its name does not tell who won.
-      return (result?.difference.low ?? 0) > 0 && (result?.withheld ?? 'stand-in') === 'stand-in'
+      return result?.winner !== undefined && result.difference.mean > 0
     })
   return entrants.map((arm) => ({ strategy: arm.strategy, window: arm.window, unbeaten: !isBeaten(arm) }))
 })

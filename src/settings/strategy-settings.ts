@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { ValueType, Zod } from './value-types.js'
 
-export const DEFAULT_STRATEGIES = ['compact', 'thrift', 'naive', 'tail', 'compact-rolling', 'ranked', 'steady']
+export const DEFAULT_STRATEGIES = ['compact', 'thrift', 'naive', 'compact-rolling', 'steady']
 
 export type ParameterValue = number | string | boolean
 export type StrategyParameters = Record<string, ParameterValue>

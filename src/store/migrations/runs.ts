@@ -28,9 +28,13 @@ export function storesFates({ version }: StoredRun): boolean {
   return version > 1
 }
 
+const EARLIER_DEFAULTS = ['compact', 'thrift', 'naive', 'tail', 'compact-rolling', 'ranked', 'steady']
+
 /** An unfinished run goes on with the default strategies of its day. */
 export function defaultStrategiesOf(resumed: StoredRun | undefined): string[] {
-  return DEFAULT_STRATEGIES.filter((name) => resumed?.version !== 1 || name !== 'steady')
+  const earlier = EARLIER_DEFAULTS.filter((name) => resumed?.version !== 1 || name !== 'steady')
+  const hadThem = earlier.every((name) => resumed?.settings.strategies.some(({ label }) => label === name))
+  return hadThem ? earlier : DEFAULT_STRATEGIES
 }
 
 /** What the command that began a run means for it today. It could not ask for short summaries, nor in version 1 for a lasting prompt cache. */
