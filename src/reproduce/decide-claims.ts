@@ -94,7 +94,9 @@ function cheaper(cells: readonly CellRun[], rule: Comparison): Outcome {
   )
   const won = windows.filter(({ verdict }) => verdict === 'holds').map(({ window }) => count(window))
   const where =
-    won.length > 0 && outcome.verdict !== 'holds' ? `It holds at ${won.join(' and ')}, but not at every window. ` : ''
+    won.length > 0 && outcome.verdict !== 'holds'
+      ? `It holds at ${won.join(' and ')}, and is claimed for every window. `
+      : ''
   return { ...outcome, note: where + outcome.note, figures: tokenRatios(cells, rule.winner, rule.rivals), windows }
 }
 
