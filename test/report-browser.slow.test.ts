@@ -364,7 +364,7 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
       [await benchOf([session('a')], {}), 'One session is too few'],
       [await benchOf([session('a')], { strategies: [broken, 'tail'] }), HOSTILE],
       [await benchOf([session('a')], { signal: AbortSignal.abort() }), 'The run is incomplete'],
-      [await benchOf([{ messages: [{ role: 'user', content: 'Hello.' }] }], {}), 'No question could be scored'],
+      [await benchOf([{ messages: [{ role: 'user', content: 'Hello.' }] }], {}), 'no probe could be scored'],
     ]
     for (const [{ dir }, words] of runs) {
       const page = await open(dir)

@@ -20,7 +20,7 @@ export interface FigureColumn {
   legend?: string
 }
 
-const RANGE_LEGEND = 'No model wrote the summaries behind a range. It runs from the stand-in to a perfect summarizer.'
+const RANGE_LEGEND = 'A range runs from the extractive stand-in, which is no model, to a perfect summarizer.'
 
 /** A row for each arm. */
 export function figuresTable(
