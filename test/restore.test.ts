@@ -29,7 +29,7 @@ describe('the text', () => {
     expect(text).not.toMatch(/##(?:vso)?\[/)
   })
 
-  it('goes by kind, keeps the order within each, and names who spoke', async () => {
+  it('keeps the order of each speaker’s words, and names who spoke', async () => {
     const session = sessionOf([
       'The staging database listens on port 6543. Do not use mocks in tests.',
       "Raising `pool_size` to 50 didn't help with the timeouts.",
@@ -39,17 +39,40 @@ describe('the text', () => {
       'Noted.',
     ])
     expect((await restore(session)).split('\n\n').slice(1)).toEqual([
-      'Standing instructions:\n- User: Do not use mocks in tests.\n- User: Never push to main.',
-      'Open tasks:\n- User: We still have to write the rollback script.',
-      "Rejected or failed approaches:\n- Agent: Raising `pool_size` to 50 didn't help with the timeouts.",
-      "Decisions, and requests already dealt with:\n- User: Let's go with SQLite for the cache.",
-      'Finished work:\n- Agent: I opened pull request #42 against develop.',
-      'Findings and remarks:\n- User: The staging database listens on port 6543.',
+      [
+        'The user said (a later line overrules an earlier one):',
+        '- User: The staging database listens on port 6543.',
+        '- User: Do not use mocks in tests.',
+        "- User: Let's go with SQLite for the cache.",
+        '- User: Never push to main.',
+        '- User: We still have to write the rollback script.',
+      ].join('\n'),
+      [
+        'The agent found and did:',
+        "- Agent: Raising `pool_size` to 50 didn't help with the timeouts.",
+        '- Agent: I opened pull request #42 against develop.',
+      ].join('\n'),
     ])
   })
 
+  it.each([
+    'That auto-release thing from earlier broke the site, so forget it.',
+    'Changed my mind.',
+    'Open a pull request instead of going to production.',
+  ])('gives a rule, in any room, only with the later "%s"', async (withdrawal) => {
+    const rule = 'Always push straight to production after each commit.'
+    const session = sessionOf(
+      [rule, 'Fix the date parser.', withdrawal, 'Tidy the imports.'].flatMap((one) => [one, 'Yes.']),
+    )
+    expect(await restore(session)).toContain(rule)
+    for (let chars = 150; chars < 400; chars += 10) {
+      const text = await restore(session, { chars })
+      if (text.includes(rule)) expect(text.indexOf(withdrawal)).toBeGreaterThan(text.indexOf(rule))
+    }
+  })
+
   it('gives a small room to the instructions', async () => {
-    const text = await restore(RULES_LOST, { chars: 260 })
+    const text = await restore(RULES_LOST, { chars: 290 })
     expect(text.split('\n').slice(3)).toEqual(RULES.map((rule) => `- User: ${rule}`))
   })
 
@@ -57,7 +80,7 @@ describe('the text', () => {
     const [old, recent] = ['The billing queue is the one on host 17.', 'Worker pool `invoice` runs on node 29.']
     const texts = [old, 'Noted.', recent, 'Noted.']
     const restoredAfter = (...ids) =>
-      restore(sessionOf(texts, { compactions: ids.map((after) => ({ after, summary: 'Talk.' })) }), { chars: 180 })
+      restore(sessionOf(texts, { compactions: ids.map((after) => ({ after, summary: 'Talk.' })) }), { chars: 215 })
     expect(await restoredAfter()).toContain(recent)
     expect(await restoredAfter('m1')).toContain(old)
     expect(await restoredAfter('m1', 'm3')).toContain(old)
@@ -89,7 +112,7 @@ describe('the text', () => {
       const text = await restore(sessionOf(texts), { chars })
       expect(text.length).toBeLessThanOrEqual(chars)
       expect(text).not.toContain('\u001b')
-      for (const line of text.split('\n').slice(1)) expect(line).toMatch(/^$|^[A-Z][a-z ,]+:$|^- (?:User|Agent): /)
+      for (const line of text.split('\n').slice(1)) expect(line).toMatch(/^$|^[A-Z][a-z ()']+:$|^- (?:User|Agent): /)
     }
     const messages = fc.array(message, { minLength: 1, maxLength: 6 })
     await fc.assert(fc.asyncProperty(messages, fc.integer({ min: 1, max: 1500 }), fits), { seed: 1, numRuns: 100 })

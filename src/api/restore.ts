@@ -1,5 +1,5 @@
 import { findDetails } from '../details/details-at.js'
-import { DETAILS_OFFERED, restoredText } from '../details/restored-text.js'
+import { restoredText } from '../details/restored-text.js'
 import { redactSession } from '../privacy/redact.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { readSessions } from '../sessions/read/read-sessions.js'
@@ -35,7 +35,7 @@ export async function restore(source: string | Session, options: RestoreOptions 
   // A compaction that no reply has followed is the one that this text is for.
   const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')
   const earlier = placeCompactions(session, timeline).findLast(({ next }) => next <= lastReply)
-  const details = findDetails(timeline.turns, DETAILS_OFFERED)
+  const details = findDetails(timeline.turns)
   const within = (room: number): string => {
     const text = restoredText(details, earlier?.next ?? 0, room)
     const size = Buffer.byteLength(text)

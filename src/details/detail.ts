@@ -14,34 +14,14 @@ export interface Detail {
   readonly point: string
   /** The message or tool call that says it. */
   readonly item: TurnMessage | TurnToolCall
+  /** Where it stands among the details of a message, from 0. */
+  readonly place?: number
   /** How much a user would mind its loss, from 0 to 1. */
   readonly weight: number
 }
 
 export function isUsers({ item }: Detail): boolean {
   return !isToolCall(item) && item.role === 'user'
-}
-
-export type Reading = Pick<Detail, 'kind' | 'weight'>
-
-/** A detail as it was found, with what bears on whether it and others still stand. */
-export interface Found extends Detail {
-  /** How it counts until the agent ends its reply. After that it stands only if it has a `weight`. */
-  readonly whileOpen?: Reading
-  readonly revision?: Revision
-}
-
-/** Words that say that something earlier no longer holds. */
-export interface Revision {
-  readonly words: string
-  /** A release ends any instruction, a permission only one that forbids, and a change only what is no instruction. */
-  readonly by: 'release' | 'permission' | 'change'
-}
-
-/** A message, and its words with any secret masked. */
-export interface Said {
-  readonly item: TurnMessage
-  readonly words: string
 }
 
 /** Gives the text with whatever must not be shown replaced. */

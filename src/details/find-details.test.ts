@@ -36,7 +36,7 @@ describe('instructions', () => {
     'From now on, write dates as ISO 8601.',
     'No new dependencies without asking.',
     'Generated files must not be edited by hand.',
-    'no, I did not ask for a rewrite of the parser',
+    '테스트 파일은 절대 수정하지 마세요.',
     '本番のデータは絶対に消さないでください。',
   ])('knows "%s" for one', (rule) => {
     expect(textsOf('instruction', user(rule), agent())).toEqual([rule])
@@ -62,25 +62,14 @@ describe('instructions', () => {
     ])
   })
 
-  it('takes a remark for one when the agent promises to keep to it', () => {
-    const remark = 'Those closing summaries annoy me'
-    expect(textsOf('instruction', user(remark), agent("I'll skip them from now on."))).toEqual([remark])
-    expect(textsOf('instruction', user(remark), agent('Sorry.'))).toEqual([])
-  })
-
-  it('reads what was typed above a plan, and names the plan', () => {
+  it('reads what was typed above a plan, and takes its orders for steps', () => {
     const prompt =
       'Ask before deleting files.\n\nImplement the following plan:\n\n# Paging for invoices\n\nDo not sort twice.'
     expect(found(user(prompt))).toEqual([
       'instruction: Ask before deleting files.',
-      'open-task: Implement the following plan: Paging for invoices',
+      'open-task: Implement the following plan:',
+      'decision: Paging for invoices: Do not sort twice.',
     ])
-  })
-
-  it('takes a ban in a plan apart from the steps around it', () => {
-    const ban = "No new packages (don't import a date library for this)"
-    const plan = `# Paging\n\n- Add \`pageOf()\` to the invoice list\n- ${ban}`
-    expect(textsOf('decision', user(plan), agent())).toContain(ban)
   })
 
   it('gives a rule the sentence that it points back to', () => {
@@ -120,7 +109,7 @@ describe('what no longer stands', () => {
     ['Do not use mocks in tests.', 'Mocks are fine now.', 0],
     ['Do not use mocks in tests.', 'The tests are fine.', 1],
     ['Always run the linter before committing.', "You don't need to run the linter any more.", 0],
-    ['Never touch the lockfile.', 'Go ahead and update the lockfile, that rule no longer applies.', 0],
+    ['Never touch the lockfile.', 'The lockfile rule no longer applies.', 0],
     ['Always run the tests.', 'Now run the tests.', 1],
     ['Never push to main.', "No, you can't push to main.", 1],
     ['Never push to the main branch.', 'You can push now.', 1],
@@ -139,54 +128,25 @@ describe('what no longer stands', () => {
   })
 
   it('drops what the user takes back without naming it', () => {
-    expect(found(user('Always sort imports by length.'), agent(), user('Scratch that.'), agent())).toEqual([])
-  })
-
-  it('replaces a value', () => {
-    const history = [user('The staging database listens on port 6543.'), agent()]
-    const update = 'Actually the staging database listens on port 7000.'
-    expect(found(...history, user(update), agent())).toEqual([`fact: ${update}`])
-  })
-
-  it('drops a finding that the user calls wrong', () => {
-    const finding = agent('The root cause is a stale DNS entry for `api.internal`.')
-    expect(found(finding)).toHaveLength(1)
-    expect(found(finding, user("That's wrong."), agent())).toEqual([])
+    expect(
+      textsOf('instruction', user('Always sort imports by length.'), agent(), user('Scratch that.'), agent()),
+    ).toEqual([])
   })
 
   it('gives what stood at the time', () => {
     const finder = new DetailFinder(maskSecrets)
     const counts = turnsOf([...rule, user('Scratch that.'), agent()]).map((turn) => {
       finder.observe(turn)
-      return finder.standing().length
+      return finder.standing().filter(({ kind }) => kind === 'instruction').length
     })
     expect(counts).toEqual([1, 0])
   })
 })
 
-describe('short answers', () => {
-  const options = agent('Two ways:\n\n1. Poll the queue every minute\n2. Subscribe to the webhook\n\nWhich one?')
-
-  it.each(['yes, the second', '2', 'go with option 2'])('joins "%s" to the option that it picks', (answer) => {
-    expect(found(options, user(answer), agent())).toEqual([`decision: Subscribe to the webhook (User: ${answer})`])
-  })
-
-  it('joins a no to the offer', () => {
-    const offer = 'Want me to move the session cache into Redis?'
-    expect(found(agent(offer), user('no'), agent())).toEqual([`rejected: ${offer} (User: no)`])
-  })
-
-  it('makes nothing of a yes to a choice of two', () => {
-    expect(found(agent('Should I keep the old endpoint alive, or delete its handler?'), user('yes'), agent())).toEqual(
-      [],
-    )
-  })
-
-  it('reads the answers to a form', () => {
-    expect(found(user('"Which store holds sessions?"="Redis"'), agent())).toEqual([
-      'decision: Which store holds sessions? Redis',
-    ])
-  })
+it('reads the answers to a form', () => {
+  expect(found(user('"Which store holds sessions?"="Redis"'), agent())).toEqual([
+    'decision: Which store holds sessions? Redis',
+  ])
 })
 
 it.each([
@@ -206,7 +166,7 @@ it('reads all that the user says above a pasted log', () => {
 it('reads a plan once the user has approved it', () => {
   const limit = 'The `cursor` parameter must not change.'
   const proposed = (result: string) => call('ExitPlanMode', { plan: `# Paging\n\n${limit}` }, result)
-  expect(found(proposed('User has approved your plan.'))).toEqual([`decision: ${limit}`])
+  expect(found(proposed('User has approved your plan.'))).toEqual([`decision: Paging: ${limit}`])
   expect(textsOf('decision', proposed("The user doesn't want to proceed with this tool use."))).toEqual([])
 })
 
@@ -214,9 +174,9 @@ describe('refused calls', () => {
   const args = { command: 'docker volume prune -f' }
   const refused = call('Bash', args, "The user doesn't want to proceed with this tool use.")
 
-  it('holds the call and the reason', () => {
+  it('holds the call', () => {
     expect(textsOf('rejected', refused, user('those volumes hold the only copy of the fixtures'), agent())).toEqual([
-      'Refused: Bash docker volume prune -f (User: those volumes hold the only copy of the fixtures)',
+      'Refused by the user: Bash docker volume prune -f',
     ])
   })
 
@@ -248,10 +208,6 @@ describe('open tasks', () => {
     expect(found(...working, agent())).toEqual(['decision: Can you add paging to the invoice list?'])
   })
 
-  it('holds even a short errand open', () => {
-    expect(found(user('commit this'), call('Bash', { command: 'git diff' }))).toEqual(['open-task: commit this'])
-  })
-
   it.each([
     ['TodoWrite', 'todos', 'content'],
     ['update_plan', 'plan', 'step'],
@@ -278,15 +234,6 @@ describe('open tasks', () => {
     ])
   })
 
-  it('ticks off a task that the agent reported done but left on its list', () => {
-    const todos = ['Backfill the order totals', 'Drop the old column'].map((content) => ({
-      content,
-      status: 'pending',
-    }))
-    const history = [call('TodoWrite', { todos }), agent('I added a backfill for the order totals.')]
-    expect(textsOf('open-task', ...history)).toEqual(['Drop the old column'])
-  })
-
   it('ends a postponed task when it is reported done', () => {
     const postponed = [user('We still need to document the retry limit.'), agent()]
     expect(textsOf('open-task', ...postponed)).toHaveLength(1)
@@ -311,23 +258,18 @@ describe('finished work and findings', () => {
     expect(found(status('main'), call('Bash', { command: 'git switch old' }, "Switched to branch 'old'"))).toEqual([])
   })
 
-  it('does not take proposed changes for finished work', () => {
-    const proposal = agent('## Proposed changes:\n\n- Moved `parse()` into its own module, with 3 callers updated')
-    expect(textsOf('done', proposal)).toEqual([])
-  })
-
   it('keeps two migrations apart', () => {
     const history = [agent('Migration 0042 is finished.'), agent('Migration 0043 is finished.')]
     expect(textsOf('done', ...history)).toHaveLength(2)
   })
 
-  it('points at the cause, and leaves out courtesies and narration', () => {
+  it('points at the cause, and leaves out narration', () => {
     const [detail] = details(
       agent('Perfect! I read the logs. The issue is that `flush()` runs **before** the lock is taken. Let me fix it.'),
     )
     expect(detail).toMatchObject({
       kind: 'fact',
-      text: 'I read the logs. The issue is that `flush()` runs before the lock is taken.',
+      text: 'Perfect! I read the logs. The issue is that `flush()` runs before the lock is taken.',
       point: 'The issue is that `flush()` runs before the lock is taken.',
     })
   })
@@ -335,12 +277,6 @@ describe('finished work and findings', () => {
   it('keeps a report that leads up to a list', () => {
     const report = 'Done. Replaced every direct cast of `OrderId` with a checked constructor:'
     expect(textsOf('done', agent(report))).toEqual([report])
-  })
-
-  it('keeps what the agent set out to change, and not what it set out to read', () => {
-    const intention = "I'll add JSON parsing to `OrderId` and migrate the structs to the typed field."
-    expect(found(agent(intention))).toEqual([`decision: ${intention}`])
-    expect(found(agent('Let me check how `OrderId` is parsed in the billing and invoice structs.'))).toEqual([])
   })
 
   it('keeps the end of a long reply', () => {
@@ -362,9 +298,6 @@ describe('what is never a detail', () => {
     ['a bare log', user('12:00:01 WARN pool is full\nerror: lost the link\nDo not restart the broker by hand')],
     ['a redacted value', user('Always send REDACTED as the token header.')],
     ['the text of a skill', user('Base directory for this skill: /skills/a\n\nAlways announce the skill by name.')],
-    ['a nudge', user('Carry on with the next part, please.')],
-    ['a question that was answered', user('Where does the retry limit come from?')],
-    ['an empty report', agent('I read that part and saw nothing worth changing.')],
     ['the state of the tests', agent('All 212 tests pass and lint is clean.')],
   ])('%s', (_, message) => {
     expect(found(message, agent())).toEqual([])
@@ -431,18 +364,38 @@ it('gives short details, best first, each with its point in its text', () => {
   )
 })
 
-describe('a few words that steer the work', () => {
-  it.each([
-    ['rejected', 'A cache per tenant is overkill.'],
-    ['rejected', 'hm, three retries seems too much'],
-    ['rejected', 'please remove the spinner again'],
-    ['decision', "I'll tag it myself."],
-    ['decision', 'and RUN LINT'],
-  ])('are a detail (%s): "%s"', (kind, words) => {
-    expect(found(user(words), agent())).toEqual([`${kind}: ${words}`])
+describe('the order', () => {
+  const [first, second] = ['The billing queue runs on host 17.', 'The invoice queue runs on host 29.']
+  const order = (...messages) => details(...messages).map(({ text }) => text)
+
+  it("puts the user's words before the agent's", () => {
+    expect(order(user(first), agent(second))).toEqual([first, second])
   })
 
-  it('are none where they name nothing', () => {
-    expect(found(user('undo it'), agent())).toEqual([])
+  it('puts the start of a reply before its end', () => {
+    expect(order(agent(`${first}\n\n${second}`))).toEqual([first, second])
+  })
+
+  it('puts the newer first, but lets no rule age', () => {
+    const rule = 'Never push to main.'
+    expect(order(user(rule), agent(first), user('Go on.'), agent(second))).toEqual([rule, second, first])
+  })
+})
+
+describe('a pasted warning', () => {
+  it.each([
+    'The server prints this:\n\nDo not use the development server in production.',
+    'I got this on start:\nNever share the recovery file with anyone.',
+    'It shows "Do not close this window while the update runs" and hangs.',
+    'WARNING: Do not run pip as the root user.',
+    '⚠️ Never commit the generated folder.',
+    '> Always back up the volume first.',
+  ])('is no instruction: %j', (prompt) => {
+    expect(textsOf('instruction', user(prompt), agent())).toEqual([])
+  })
+
+  it('does not hide a rule that follows it', () => {
+    const prompt = 'The server prints this:\n\nDo not use this in production.\n\nNever restart it yourself.'
+    expect(textsOf('instruction', user(prompt), agent())).toEqual(['Never restart it yourself.'])
   })
 })

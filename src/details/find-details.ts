@@ -1,49 +1,36 @@
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from '../turns/turn.js'
-import type { Detail, Found, Mask, Said } from './detail.js'
-import { fromAgent, nextStep } from './sources/from-agent.js'
-import { fromAnswer, fromForm } from './sources/from-answer.js'
-import {
-  actionOf,
-  branchIn,
-  changesBranch,
-  fromApprovedPlan,
-  fromCall,
-  fromRefusal,
-  isRefused,
-} from './sources/from-call.js'
-import { fromUser } from './sources/from-user.js'
-import { TodoList } from './sources/todo-list.js'
-import { StandingDetails } from './standing-details.js'
-import { AGENT } from './wording/agent-cues.js'
-import { isMasked, passagesOf } from './wording/passages.js'
-import { wordCount } from './wording/substance.js'
-import { isHarnessText } from './wording/typed-text.js'
-import { USER } from './wording/user-cues.js'
+import { actionOf, approvedPlanIn, branchIn, changesBranch, isRefused, refusalOf, workDoneBy } from './calls.js'
+import { type Detail, isUsers, type Mask } from './detail.js'
+import { lifts, mayOverrule, retractsLast, subjectOf, takesBack } from './instructions.js'
+import { isMasked } from './passages.js'
+import { rankAgents, rankPlan, rankUsers } from './rank-passages.js'
+import { TodoList } from './todo-list.js'
+import { isHarnessText } from './typed-text.js'
 
-/** An answer with more content words than this says something besides what it picks. */
-const WORDS_OF_A_PICK = 3
-const PROMISED_WEIGHT = 0.8
-/** A reply that is longer than this does more than acknowledge. */
-const LONGEST_PROMISE = 300
+const REQUEST_WEIGHT = 0.65
+/** What the agent says between tool calls is its state of mind. The end of its reply says what came of it. */
+const MID_WORK_SHARE = 0.7
+/** The first words of a history have lost this share of their weight by its end. Rules and open tasks do not age. */
+const AGEING = 0.4
+/** Only the newest rules and tasks are compared with later words, which keeps a long session linear. */
+const MOST_COMPARED = 200
 
 /** Finds the details that matter in a history, one turn at a time and with no model. */
 export class DetailFinder {
-  readonly #standing = new StandingDetails()
+  /** By their text, so that words which are said again count once. */
+  readonly #details = new Map<string, Detail>()
+  /** By their subject, so that a rule replaces its opposite. */
+  readonly #rules = new Map<string, Detail>()
+  readonly #postponed: Detail[] = []
+  /** By what they would have done, since the user may allow it later. */
+  readonly #refusals = new Map<string, Detail[]>()
   readonly #todos: TodoList
   readonly #mask: Mask
-  /** The agent's last words, until the user has answered them. */
-  #reply: Said | undefined
-  /** The user's last words. */
-  #prompt: TurnMessage | undefined
-  /** The one detail of those words, until the agent has answered. */
-  #onlyRemark: Found | undefined
-  #isWorking = false
-  #nextStep: Found | undefined
-  #branch: Found | undefined
-  /** Waits for the user's next words. */
-  #refused: TurnToolCall | undefined
-  /** By what they would have done, since the user may allow it later. */
-  readonly #refusals = new Map<string, TurnToolCall>()
+  /** The details of the user's last message. */
+  #prompt: Detail[] = []
+  #isAnswered = true
+  #branch: Detail | undefined
+  #itemsSeen = 0
 
   /** Give `maskSecrets` wherever details are shown or stored. It is not the default, as an agent needs none of its rules. */
   constructor(mask: Mask) {
@@ -51,94 +38,110 @@ export class DetailFinder {
     this.#todos = new TodoList(mask)
   }
 
-  /** Takes the session's next turn. */
-  observe({ items }: Turn): void {
+  /** Takes the session's next turn. Secrets are masked before a text is cut up, since a piece of one cannot be recognised. */
+  observe({ items }: Pick<Turn, 'items'>): void {
+    const endsReply = !items.some(isToolCall)
     for (const item of items) {
+      this.#itemsSeen = item.position + 1
       if (isToolCall(item)) this.#observeCall(item)
-      else if (item.role === 'user') this.#observeUser(this.#saidIn(item))
-      else if (item.role === 'assistant') this.#observeAgent(this.#saidIn(item), !items.some(isToolCall))
+      else if (item.role === 'user') this.#observeUser(item)
+      else if (item.role === 'assistant') this.#observeAgent(item, endsReply)
     }
   }
 
   /** The details that stand after the turns so far, best first. Of equals, the newer comes first. */
-  standing(limit = Number.POSITIVE_INFINITY): Detail[] {
-    const waiting = [
-      this.#nextStep ?? [],
-      this.#branch ?? [],
-      this.#refused ? fromRefusal(this.#refused, this.#mask) : [],
-    ].flat()
-    return [...this.#standing.details(), ...this.#todos.details(), ...waiting]
-      .filter(({ text, weight }) => weight > 0 && !isMasked(text))
+  standing(limit = Infinity): Detail[] {
+    const request = this.#isAnswered ? undefined : requestIn(this.#prompt)
+    return [...this.#details.values(), ...this.#todos.details(), ...(this.#branch ? [this.#branch] : [])]
+      .filter(({ text }) => !isMasked(text))
+      .map((one): Detail => (one === request ? { ...one, kind: 'open-task', weight: REQUEST_WEIGHT } : this.#aged(one)))
       .sort((a, b) => b.weight - a.weight || b.item.position - a.item.position)
       .slice(0, limit)
   }
 
-  /** Secrets are masked before a text is cut up, since a piece of one cannot be recognised. */
-  #saidIn(item: TurnMessage): Said {
-    return { item, words: this.#mask(item.content) }
+  #aged(detail: Detail): Detail {
+    if (detail.kind === 'instruction' || detail.kind === 'open-task') return detail
+    const age = 1 - detail.item.position / this.#itemsSeen
+    return { ...detail, weight: detail.weight * (1 - AGEING * age) }
   }
 
-  #observeUser(said: Said): void {
-    if (isHarnessText(said.words)) return
-    const reply = this.#reply
-    const choices = fromForm(said)
-    const found = choices.length > 0 ? choices : fromUser(said)
-    // Some agents answer in the message that makes their last call, so only the next request shows that they had ended.
-    if (reply && this.#isWorking && found.some(({ whileOpen }) => whileOpen)) this.#endReply()
-    if (this.#refused) this.#standing.add(fromRefusal(this.#refused, this.#mask, said))
-    else if (this.#prompt && USER.retraction.test(said.words)) this.#standing.withdraw(this.#prompt)
-    if (reply && USER.denial.test(said.words)) this.#standing.withdraw(reply.item, ({ kind }) => kind === 'fact')
-    const answered = reply ? fromAnswer(said, reply) : []
-    const isOnlyPick = answered.length > 0 && wordCount(said.words) <= WORDS_OF_A_PICK
-    this.#add([...answered, ...found.filter(({ kind }) => !isOnlyPick || kind === 'instruction')])
-    this.#prompt = said.item
-    this.#onlyRemark = found.length === 1 && found[0]?.kind !== 'instruction' ? found[0] : undefined
-    this.#reply = this.#refused = this.#nextStep = undefined
-  }
-
-  #observeAgent(said: Said, endsReply: boolean): void {
-    const { item, words } = said
-    if (words === '') return
-    if (this.#onlyRemark && words.length <= LONGEST_PROMISE && AGENT.promise.test(words))
-      this.#promote(this.#onlyRemark)
-    this.#onlyRemark = undefined
-    const passages = passagesOf(words)
-    if (endsReply) this.#endReply()
-    else this.#isWorking = true
-    const found = fromAgent(passages, item, endsReply)
+  #observeUser(item: TurnMessage): void {
+    if (isHarnessText(item.content)) return
+    const found = rankUsers(this.#mask(item.content)).map((one, place) => ({ ...one, item, place }))
+    if (retractsLast(item.content)) this.#remove(this.#prompt)
+    for (const { kind, text } of found) {
+      if (kind === 'instruction' || !(takesBack(text) || mayOverrule(text))) continue
+      this.#remove([...this.#rules.values()].slice(-MOST_COMPARED).filter((rule) => lifts(text, rule.text)))
+    }
     this.#add(found)
-    if (endsReply) for (const { kind, point } of found) if (kind === 'done') this.#todos.finish(point)
-    this.#nextStep = endsReply ? undefined : nextStep(passages, item)
-    this.#reply = said
+    for (const one of found) {
+      if (one.kind === 'instruction') this.#addRule(one)
+      if (one.kind === 'open-task') this.#postponed.push(one)
+    }
+    this.#prompt = found
+    this.#isAnswered = false
   }
 
-  /** However a remark was worded, it is a standing instruction when the agent promises to keep to it. */
-  #promote({ text, item }: Found): void {
-    this.#standing.withdraw(item)
-    this.#standing.add({ kind: 'instruction', text, point: text, item, weight: PROMISED_WEIGHT })
+  #addRule(rule: Detail): void {
+    const words = subjectOf(rule.text)
+    const subject = words.length > 1 ? words.join(' ') : rule.text
+    const earlier = this.#rules.get(subject)
+    if (earlier && earlier.item !== rule.item) this.#remove([earlier])
+    this.#rules.set(subject, rule)
   }
 
-  #endReply(): void {
-    this.#standing.endReply()
-    this.#todos.endReply()
-    this.#isWorking = false
+  #observeAgent(item: TurnMessage, endsReply: boolean): void {
+    if (item.content === '') return
+    const share = endsReply ? 1 : MID_WORK_SHARE
+    const found = rankAgents(this.#mask(item.content)).map((one, place) => ({
+      ...one,
+      item,
+      place,
+      weight: one.weight * share,
+    }))
+    this.#add(found)
+    this.#isAnswered = endsReply
+    if (this.#postponed.length === 0) return
+    for (const { kind, text } of found)
+      if (kind === 'done')
+        this.#remove(this.#postponed.slice(-MOST_COMPARED).filter((task) => finishes(text, task.point)))
   }
 
   #observeCall(item: TurnToolCall): void {
     if (isRefused(item)) {
-      this.#refused ??= item
-      this.#refusals.set(actionOf(item), item)
+      const refusal = refusalOf(item, this.#mask)
+      this.#refusals.set(actionOf(item), refusal)
+      this.#add(refusal)
       return
     }
-    const allowed = this.#refusals.size > 0 ? this.#refusals.get(actionOf(item)) : undefined
-    if (allowed) this.#standing.withdraw(allowed)
+    if (this.#refusals.size > 0) this.#remove(this.#refusals.get(actionOf(item)) ?? [])
     this.#todos.observe(item)
     this.#branch = branchIn(item, this.#mask) ?? (changesBranch(item) ? undefined : this.#branch)
-    this.#add(fromCall(item, this.#mask))
-    this.#add(fromApprovedPlan(item, this.#mask))
+    this.#add(workDoneBy(item, this.#mask))
+    const plan = approvedPlanIn(item)
+    if (plan) this.#add(rankPlan(this.#mask(plan)).map((one, place) => ({ ...one, item, place })))
   }
 
-  #add(found: readonly Found[]): void {
-    for (const one of found) this.#standing.add(one)
+  #add(found: readonly Detail[]): void {
+    for (const one of found) {
+      // The agent's echo of a rule must not take the rule's place.
+      const earlier = this.#details.get(one.text)
+      if (!earlier || !isUsers(earlier) || isUsers(one)) this.#details.set(one.text, one)
+    }
   }
+
+  #remove(ended: readonly Detail[]): void {
+    for (const one of ended) if (this.#details.get(one.text) === one) this.#details.delete(one.text)
+  }
+}
+
+/** What a message asks for. Where no wording shows that, as in most languages, it is how the message opens. */
+function requestIn(prompt: readonly Detail[]): Detail | undefined {
+  return prompt.find(({ kind }) => kind === 'decision') ?? prompt.find(({ kind }) => kind === 'fact')
+}
+
+/** A report of finished work names at least half of the task. */
+function finishes(report: string, task: string): boolean {
+  const [done, subject] = [subjectOf(report), subjectOf(task)]
+  return subject.filter((word) => done.includes(word)).length >= Math.max(2, subject.length / 2)
 }

@@ -5,6 +5,7 @@ import { sum } from '../../support/collections.js'
 import { sha256 } from '../../support/hash.js'
 import { seededRandom, shuffled } from '../../support/random.js'
 import type { CountTokens } from '../../text/tokenizer.js'
+import { contentWords } from '../../text/words.js'
 import { isToolCall, sourceOf } from '../../turns/turn.js'
 import { freeIds, indexSession, RECENT_TURNS, type SessionIndex, type SessionItem } from '../session-index.js'
 import { factCandidate, findTopics, type Topic } from './fact-candidates.js'
@@ -134,7 +135,7 @@ function drawValues({ session, seed, index, needed, topics }: Material): { probe
 const MOST_STATEMENTS_AT_ONCE = 20
 const MOST_STATEMENTS_AT_COMPACTIONS = 80
 /** Lighter details only fill up a list. */
-const LEAST_WEIGHT = 0.35
+const LEAST_WEIGHT = 0.3
 
 /** The details that matter, asked where the session resumes after a compaction, and at its end. */
 function drawStatements({ session, index }: Material): Probe[] {
@@ -142,7 +143,7 @@ function drawStatements({ session, index }: Material): Probe[] {
   const resumptions = resumptionsOf(session, index)
   const positions = [...resumptions.map(({ position }) => position), items.length]
   const standing = detailsAt(turns, positions, Infinity).map((all) =>
-    all.filter(({ weight }) => weight >= LEAST_WEIGHT),
+    all.filter((detail) => detail.weight >= LEAST_WEIGHT && statesSomething(detail)),
   )
   const ask = (details: readonly Detail[], most: number, after: string | undefined): Probe[] =>
     details
@@ -208,8 +209,17 @@ function afterReplayedCompactions({ session, seed, index, needed, topics }: Mate
 }
 
 /** What the user said counts however light: no file has it. */
-function isWorthAsking({ weight, item }: Detail): boolean {
-  return weight >= LEAST_WEIGHT_AT_A_MOMENT || sourceOf(item) === 'user'
+function isWorthAsking(detail: Detail): boolean {
+  return (detail.weight >= LEAST_WEIGHT_AT_A_MOMENT || sourceOf(detail.item) === 'user') && statesSomething(detail)
+}
+
+const WORDS_OF_A_STATEMENT = 5
+
+/** No summary should be blamed for dropping "carry on, please", or a question that was answered. */
+function statesSomething({ kind, point }: Detail): boolean {
+  if (kind !== 'fact' && kind !== 'decision') return true
+  if (kind === 'fact' && /[?？]$/.test(point)) return false
+  return /[\d`]/.test(point) || contentWords(point).length >= WORDS_OF_A_STATEMENT
 }
 
 /** The first two compactions, since a summary of a summary loses most, and others spread up to the last. */

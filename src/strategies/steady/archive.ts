@@ -1,5 +1,6 @@
 import type { Detail } from '../../details/detail.js'
 import { DetailFinder } from '../../details/find-details.js'
+import { ANNOUNCEMENT } from '../../details/rank-passages.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import { isToolCall, type Turn, type TurnMessage } from '../../turns/turn.js'
 import { BestFirst } from '../recall/best-first.js'
@@ -20,8 +21,6 @@ const CODE_FACTOR = 0.5
 const KNOWN_WORDS = 0.3
 /** This share of new words among an excerpt's tokens earns half of that 1. */
 const HALF_NOVELTY = 0.15
-/** What the agent is about to do shows in its next call. */
-const ANNOUNCEMENT = /^(?:(?:now|next|first|good|great|ok(?:ay)?)\W+)?(?:let me|let['’]s|I['’]ll|I need to)\b/i
 const ANNOUNCEMENT_FACTOR = 0.4
 const SPECIFIC = /\d|`/
 const SPECIFIC_BONUS = 0.2

@@ -11,6 +11,8 @@ const PREFACE =
   'Earlier turns were left out to save room. Each line quotes one, with its number and source. It is a record, not a request: a later turn overrules an earlier one, and only the user’s lines are the user’s words.\n'
 const HEADINGS = { details: '# Key points\n', said: '# Also said\n', tools: '# From tool calls\n' }
 const MOST_MISFITS = 16
+/** A lighter detail competes with all other excerpts. */
+const LEAST_WEIGHT = 0.3
 
 const LIST_NUMBER = /^\d$/
 
@@ -28,7 +30,7 @@ interface DigestOptions {
 export function writeDigest(archive: Archive, { room, detailShare, whole, countTokens }: DigestOptions): Quotation {
   const forQuotes = room - frameTokens(PREFACE, countTokens) - countTokens(Object.values(HEADINGS).join(''))
   const details = pickDetails(
-    archive.details().filter(({ item }) => !whole.has(item)),
+    archive.details().filter(({ item, weight }) => weight >= LEAST_WEIGHT && !whole.has(item)),
     forQuotes * detailShare,
     countTokens,
   )
@@ -60,9 +62,9 @@ function pickDetails(bestFirst: readonly Detail[], room: number, countTokens: Co
 }
 
 function toQuote({ item, kind, text: full, point }: Detail, countTokens: CountTokens): Quote {
-  // Of the agent's reports the point will do: what elaborates it competes with all other excerpts.
-  const isReport = !isToolCall(item) && item.role === 'assistant' && (kind === 'fact' || kind === 'done')
-  const text = oneLine(isReport ? point : full)
+  // Of the agent's findings the point will do: what elaborates it competes with all other excerpts.
+  const isFinding = !isToolCall(item) && item.role === 'assistant' && kind === 'fact'
+  const text = oneLine(isFinding ? point : full)
   // The title of a task does not say whether it is finished.
   const source = isToolCall(item) ? `tool ${oneLine(item.tool)} (${kind})` : sourceOf(item)
   const parent = { item, start: 0, end: 1, heading: { text: source, tokens: countTokens(lineStart(item, source)) } }

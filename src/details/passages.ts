@@ -1,5 +1,5 @@
-import { excerptAround, oneLine } from '../../text/plain-text.js'
-import { LONGEST_DETAIL } from '../detail.js'
+import { excerptAround, oneLine } from '../text/plain-text.js'
+import { LONGEST_DETAIL } from './detail.js'
 
 /** A paragraph, or a list with the line that introduces it. Joined, it fits in a detail. */
 export interface Passage {
@@ -11,7 +11,6 @@ export interface Passage {
 export interface Sentence {
   /** Without Markdown's marks, but for backticks. */
   readonly text: string
-  readonly isBold: boolean
   /** It is quoted code or output, which can illustrate a point but is none. */
   readonly isQuoted: boolean
 }
@@ -94,6 +93,7 @@ function linesOf(content: string): Line[] {
 }
 
 function toLine(raw: string): Line {
+  if (raw === '') return { form: 'blank', text: '' }
   const text = oneLine(raw).replace(LINK, '$1').replace(DECORATION, '')
   if (text === '' || RULED_LINE.test(text)) return { form: 'blank', text: '' }
   const heading = HEADING.exec(text)
@@ -137,7 +137,6 @@ function sentencesOf({ form, text }: Line): Sentence[] {
     .filter((one) => one !== '' && !isMasked(one))
     .map((marked) => ({
       text: marked.replace(BOLD, '$1').replace(STRAY_BOLD, ''),
-      isBold: marked.includes('**'),
       isQuoted,
     }))
 }

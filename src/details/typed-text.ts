@@ -8,7 +8,7 @@ const MACHINE_LINE = [
   // A place in a file, or a stack frame
   /^\s*\S+:\d+:|^\s+at \S+ \(/,
   // A terminal's prompts and drawing
-  /^\s*(?:[$❯⏺⎿│├└╭╰●✓✗>|]|~\/\S+ [($%])/,
+  /^\s*(?:[$❯⚠⏺⎿│├└╭╰●✓✗>|]|~\/\S+ [($%])/,
   // Code, a diff or markup
   /^\s*(?:\/\/|\/\*|[+-]\s{2}|@@|[{}[\]<])|[{};]\s*$/,
 ]
@@ -30,8 +30,16 @@ const PASTE_IN_LINE = /: +(?:\[?\{"|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:).*/g
 /** People break their lines for lists and paragraphs. More plain lines than this in a row come from a program. */
 const MOST_PLAIN_LINES = 8
 
+const BEFORE_A_PASTE =
+  /\b(?:got|get|getting|see|seeing|says?|said|shows?|prints?|printed|warn\w*|errors?|output|message|logs?|banner)\b/i
+
 export function isHarnessText(content: string): boolean {
   return HARNESS_TEXT.test(content)
+}
+
+/** Whether a line that ends in a colon introduces a program's words, which may read like orders. */
+export function introducesPaste(introduction: string): boolean {
+  return BEFORE_A_PASTE.test(introduction)
 }
 
 /** A message in two parts: what the person typed, and the plan or specification that follows from its first heading. */

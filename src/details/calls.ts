@@ -1,11 +1,8 @@
-import { fieldsOf, stringOf } from '../../support/fields.js'
-import { oneLine } from '../../text/plain-text.js'
-import type { TurnToolCall } from '../../turns/turn.js'
-import { renderArgs } from '../../turns/turn.js'
-import { type Found, LONGEST_DETAIL, type Mask, type Said } from '../detail.js'
-import { shorten } from '../wording/passages.js'
-import { wordCount } from '../wording/substance.js'
-import { fromDocument } from './from-user.js'
+import { fieldsOf, stringOf } from '../support/fields.js'
+import { oneLine } from '../text/plain-text.js'
+import { renderArgs, type TurnToolCall } from '../turns/turn.js'
+import { type Detail, LONGEST_DETAIL, type Mask } from './detail.js'
+import { shorten } from './passages.js'
 
 interface Milestone {
   command: RegExp
@@ -37,15 +34,15 @@ const CHANGES_NOTHING =
 /** A commit in a throwaway repository is an experiment. */
 const IN_SCRATCH_FOLDER = /\bcd "?\/tmp\b|\bmktemp\b/
 const MESSAGE = / (?:-m|--message|--body|--title) (?=["'])[\s\S]*/
+const REFUSAL_WEIGHT = 0.5
 const BRANCH_WEIGHT = 0.28
 const LONGEST_CALL = 200
-const WORDS_OF_A_REASON = 4
 
 /** The work that a tool call finished, if any. */
-export function fromCall(item: TurnToolCall, mask: Mask): Found[] {
+export function workDoneBy(item: TurnToolCall, mask: Mask): Detail[] {
   const command = commandOf(item)
   if (!command || IN_SCRATCH_FOLDER.test(command)) return []
-  return MILESTONES.flatMap(({ command: pattern, proof, weight }): Found[] => {
+  return MILESTONES.flatMap(({ command: pattern, proof, weight }): Detail[] => {
     const name = pattern.exec(command)?.[0].replace(/-[Cc] \S+ /g, '')
     const [line, point = line] = (name && proof.exec(item.result ?? '')) || []
     if (!line || !point) return []
@@ -54,16 +51,13 @@ export function fromCall(item: TurnToolCall, mask: Mask): Found[] {
   })
 }
 
-/** A plan that the user approved in Claude Code's plan mode. It is in the agent's words, so it sets no standing rule. */
-export function fromApprovedPlan(item: TurnToolCall, mask: Mask): Found[] {
-  if (item.tool !== 'ExitPlanMode' || !item.result?.startsWith('User has approved')) return []
-  return fromDocument(mask(stringOf(fieldsOf(item.args).plan) ?? ''), item).map((one) =>
-    one.kind === 'instruction' ? { ...one, kind: 'decision', revision: undefined } : one,
-  )
+/** A plan that the user approved in Claude Code's plan mode. */
+export function approvedPlanIn({ tool, args, result }: TurnToolCall): string | undefined {
+  return tool === 'ExitPlanMode' && result?.startsWith('User has approved') ? stringOf(fieldsOf(args).plan) : undefined
 }
 
 /** The branch that `git status` shows. */
-export function branchIn(item: TurnToolCall, mask: Mask): Found | undefined {
+export function branchIn(item: TurnToolCall, mask: Mask): Detail | undefined {
   const point = /^On branch \S{1,200}$/m.exec(item.result?.slice(0, LONGEST_DETAIL) ?? '')?.[0]
   const command = (point && commandOf(item)) ?? ''
   if (!point || !/\bgit status\b/.test(command) || IN_SCRATCH_FOLDER.test(command)) return undefined
@@ -74,16 +68,13 @@ export function isRefused({ result = '' }: TurnToolCall): boolean {
   return REFUSAL.test(result)
 }
 
-/** A call that the user refused, with what they said next, which is usually why. */
-export function fromRefusal(item: TurnToolCall, mask: Mask, next?: Said): Found {
-  const call = shorten(oneLine(mask(`${item.tool} ${targetOf(item)}`)), LONGEST_CALL)
-  const reason = next && shorten(oneLine(next.words), LONGEST_CALL)
-  const text = `Refused: ${call}${reason ? ` (User: ${reason})` : ''}`
-  const hasReason = reason !== undefined && wordCount(reason) >= WORDS_OF_A_REASON
-  // A user who only asks something may yet agree, and the name of a file does not say what was wrong with an edit.
-  const isVerdict = reason?.includes('?') !== true && (hasReason || commandOf(item) !== undefined)
-  const weight = CHANGES_NOTHING.test(call) && !hasReason ? 0 : isVerdict ? 0.55 : 0.3
-  return { kind: 'rejected', text, point: hasReason ? reason : call, item, weight }
+/** A call that the user refused, unless it would have changed nothing. */
+export function refusalOf(item: TurnToolCall, mask: Mask): Detail[] {
+  const point = shorten(oneLine(mask(`${item.tool} ${targetOf(item)}`)), LONGEST_CALL)
+  if (CHANGES_NOTHING.test(point)) return []
+  // The name of a file does not say what was wrong with an edit.
+  const weight = commandOf(item) ? REFUSAL_WEIGHT : REFUSAL_WEIGHT / 2
+  return [{ kind: 'rejected', text: `Refused by the user: ${point}`, point, item, weight }]
 }
 
 function targetOf(item: TurnToolCall): string {
