@@ -40,12 +40,12 @@ describe('the text', () => {
     ])
     expect((await restore(session)).split('\n\n').slice(1)).toEqual([
       [
-        'The user said (a later line overrules an earlier one):',
+        'The user said (later lines overrule earlier ones, and most requests are done):',
         '- User: The staging database listens on port 6543.',
         '- User: Do not use mocks in tests.',
         "- User: Let's go with SQLite for the cache.",
         '- User: Never push to main.',
-        '- User: We still have to write the rollback script.',
+        '- User (still open): We still have to write the rollback script.',
       ].join('\n'),
       [
         'The agent found and did:',
@@ -72,7 +72,7 @@ describe('the text', () => {
   })
 
   it('gives a small room to the instructions', async () => {
-    const text = await restore(RULES_LOST, { chars: 290 })
+    const text = await restore(RULES_LOST, { chars: 310 })
     expect(text.split('\n').slice(3)).toEqual(RULES.map((rule) => `- User: ${rule}`))
   })
 
@@ -80,7 +80,7 @@ describe('the text', () => {
     const [old, recent] = ['The billing queue is the one on host 17.', 'Worker pool `invoice` runs on node 29.']
     const texts = [old, 'Noted.', recent, 'Noted.']
     const restoredAfter = (...ids) =>
-      restore(sessionOf(texts, { compactions: ids.map((after) => ({ after, summary: 'Talk.' })) }), { chars: 215 })
+      restore(sessionOf(texts, { compactions: ids.map((after) => ({ after, summary: 'Talk.' })) }), { chars: 240 })
     expect(await restoredAfter()).toContain(recent)
     expect(await restoredAfter('m1')).toContain(old)
     expect(await restoredAfter('m1', 'm3')).toContain(old)
@@ -112,7 +112,8 @@ describe('the text', () => {
       const text = await restore(sessionOf(texts), { chars })
       expect(text.length).toBeLessThanOrEqual(chars)
       expect(text).not.toContain('\u001b')
-      for (const line of text.split('\n').slice(1)) expect(line).toMatch(/^$|^[A-Z][a-z ()']+:$|^- (?:User|Agent): /)
+      for (const line of text.split('\n').slice(1))
+        expect(line).toMatch(/^$|^[A-Z][a-z (),']+:$|^- (?:User|User \(still open\)|Agent): /)
     }
     const messages = fc.array(message, { minLength: 1, maxLength: 6 })
     await fc.assert(fc.asyncProperty(messages, fc.integer({ min: 1, max: 1500 }), fits), { seed: 1, numRuns: 100 })

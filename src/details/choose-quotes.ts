@@ -13,8 +13,8 @@ interface Quote {
 
 interface Room {
   chars: number
-  /** What a quote takes beside its text. */
-  perQuote: number
+  /** What stands before a detail's text. */
+  bulletOf(detail: Detail): string
   /** The heading of a detail's list, which takes room once. */
   headingOf(detail: Detail): string
   /** Items before this position have been through a compaction. */
@@ -34,7 +34,7 @@ const USERS_FAVOUR = 2
  */
 export function chooseQuotes(
   details: readonly Detail[],
-  { chars, perQuote, headingOf, compactedBefore }: Room,
+  { chars, bulletOf, headingOf, compactedBefore }: Room,
 ): Quote[] {
   const all = details.map(toQuote)
   const worths = rarities(all)
@@ -42,7 +42,7 @@ export function chooseQuotes(
   const headings = new Set<string>()
   let left = chars
   const costOf = ({ detail, text }: Quote): number =>
-    text.length + perQuote + (headings.has(headingOf(detail)) ? 0 : headingOf(detail).length)
+    text.length + bulletOf(detail).length + (headings.has(headingOf(detail)) ? 0 : headingOf(detail).length)
   const fits = (one: Quote): boolean => !taken.has(one) && costOf(one) <= left
   const take = (one: Quote): void => {
     left -= costOf(one)

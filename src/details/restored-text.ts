@@ -13,7 +13,7 @@ const DETAILS_OFFERED = 300
 const OPENING = 'Quoted from earlier in this session. Each list runs from old to new, and the work may have moved on.'
 // No rule is called standing: the user may have withdrawn it in words that only the agent can understand.
 const HEADINGS = {
-  user: '\n\nThe user said (a later line overrules an earlier one):',
+  user: '\n\nThe user said (later lines overrule earlier ones, and most requests are done):',
   tasks: "\n\nOpen on the agent's list of tasks:",
   agent: '\n\nThe agent found and did:',
 }
@@ -30,14 +30,14 @@ export function restoredText(
   const offered = details.filter((detail, rank) => rank < DETAILS_OFFERED || isUsers(detail))
   const quotes = chooseQuotes(offered, {
     chars: chars - OPENING.length,
-    perQuote: bullet(false).length,
+    bulletOf,
     headingOf,
     compactedBefore,
   })
   if (quotes.length === 0) return ''
   const lists = groupBy(quotes, ({ detail }) => headingOf(detail))
   const sections = Object.values(HEADINGS).map((heading) => {
-    const lines = lists.get(heading)?.map(({ detail, text }) => bullet(isUsers(detail)) + text)
+    const lines = lists.get(heading)?.map(({ detail, text }) => bulletOf(detail) + text)
     return lines ? heading + lines.join('') : ''
   })
   return OPENING + sections.join('')
@@ -49,8 +49,9 @@ function headingOf(detail: Detail): string {
 }
 
 /** Each line names its speaker, so that the agent's words never pass for the user's. */
-function bullet(isUser: boolean): string {
-  return isUser ? '\n- User: ' : '\n- Agent: '
+function bulletOf(detail: Detail): string {
+  if (!isUsers(detail)) return '\n- Agent: '
+  return detail.kind === 'open-task' ? '\n- User (still open): ' : '\n- User: '
 }
 
 /** What the hook would have put back after each of a session's compactions. */
