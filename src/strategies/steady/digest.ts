@@ -30,7 +30,7 @@ interface DigestOptions {
 export function writeDigest(archive: Archive, { room, detailShare, whole, countTokens }: DigestOptions): Quotation {
   const forQuotes = room - frameTokens(PREFACE, countTokens) - countTokens(Object.values(HEADINGS).join(''))
   const details = pickDetails(
-    archive.details().filter(({ item, weight }) => weight >= LEAST_WEIGHT && !whole.has(item)),
+    archive.details().filter((detail) => isKeyPoint(detail) && !whole.has(detail.item)),
     forQuotes * detailShare,
     countTokens,
   )
@@ -48,6 +48,11 @@ export function writeDigest(archive: Archive, { room, detailShare, whole, countT
     { heading: HEADINGS.tools, quotes: rest.quotes.filter(({ parent }) => isToolCall(parent.item)) },
   ]
   return quote(PREFACE, sections, room, countTokens)
+}
+
+/** Work that a call finished counts however light, or the agent would do it again. */
+function isKeyPoint({ weight, kind, item }: Detail): boolean {
+  return weight >= LEAST_WEIGHT || (kind === 'done' && isToolCall(item))
 }
 
 function pickDetails(bestFirst: readonly Detail[], room: number, countTokens: CountTokens): Picking {
