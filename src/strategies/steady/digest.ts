@@ -66,10 +66,8 @@ function pickDetails(bestFirst: readonly Detail[], room: number, countTokens: Co
   return picking
 }
 
-function toQuote({ item, kind, text: full, point }: Detail, countTokens: CountTokens): Quote {
-  // Of the agent's findings the point will do: what elaborates it competes with all other excerpts.
-  const isFinding = !isToolCall(item) && item.role === 'assistant' && kind === 'fact'
-  const text = oneLine(isFinding ? point : full)
+function toQuote({ item, kind, text: full }: Detail, countTokens: CountTokens): Quote {
+  const text = oneLine(full)
   // The title of a task does not say whether it is finished.
   const source = isToolCall(item) ? `tool ${oneLine(item.tool)} (${kind})` : sourceOf(item)
   const parent = { item, start: 0, end: 1, heading: { text: source, tokens: countTokens(lineStart(item, source)) } }
