@@ -64,14 +64,14 @@ export class Recording {
     return line && { text: line.text, usage: line.usage ?? NO_USAGE, cut: line.cut, batched: line.batched }
   }
 
-  /** For a summarizer that is nothing but a recording. Its settings are those of its first line. */
-  summaries(model: string): (request: ModelRequest) => Reply {
-    const { settings } = [...this.#lines.values()].find((line) => line.model === model) ?? {}
+  /** For a model that is nothing but a recording. Its settings are those of its first line. */
+  replies(model: string, role: ModelRole): (request: ModelRequest) => Reply {
+    const { settings } = [...this.#lines.values()].find((line) => line.model === model && line.role === role) ?? {}
     return (request) => {
-      const reply = this.find({ model, role: 'summarizer', settings }, request)
+      const reply = this.find({ model, role, settings }, request)
       if (reply) return reply
       const cure = 'Give the data and flags that it was made with, or add to it with --summarizer SPEC.'
-      throw new CallFailed('cache-miss', `${this.file} has no summary by ${model} for this request. ${cure}`)
+      throw new CallFailed('cache-miss', `${this.file} has no reply by ${model} for this request. ${cure}`)
     }
   }
 

@@ -1,7 +1,7 @@
 import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { type ModelsOptions, openModels } from '../models/open-models.js'
-import { isRecorded } from '../settings/model-settings.js'
+import { isRecorded, NO_JUDGE } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import type { BenchOptions, CallOptions } from './options.js'
 
@@ -12,7 +12,9 @@ export function modelsOf({ summarizer, reader, judges = [], probeWriter }: Roles
   const named: [string | undefined, ModelRole][] = [
     [summarizer === EXTRACTIVE || isRecorded(summarizer ?? '') ? undefined : summarizer, 'summarizer'],
     [reader, 'reader'],
-    ...judges.map((judge): [string, ModelRole] => [judge, 'judge']),
+    ...judges
+      .filter((judge) => judge !== NO_JUDGE && !isRecorded(judge))
+      .map((judge): [string, ModelRole] => [judge, 'judge']),
     [probeWriter, 'probe-writer'],
   ]
   return named.filter((entry): entry is [string, ModelRole] => entry[0] !== undefined)

@@ -4,7 +4,7 @@ import { EXTRACTIVE } from '../models/extractive.js'
 import { priceOf } from '../models/prices.js'
 import { PROVIDERS, parseSpec, resolveEndpoint } from '../models/providers/endpoint.js'
 import { type RunSettings, toRunSettings } from '../settings/command-settings.js'
-import { folderOf } from '../settings/model-settings.js'
+import { folderOf, NO_JUDGE } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import { type Arm, toArm } from '../store/arm.js'
 import { type Manifest, RUN_VERSION } from '../store/manifest.js'
@@ -25,7 +25,7 @@ export interface RunPlan {
   manifest: Manifest
   strategies: ChosenStrategy[]
   data: PreparedData
-  /** For a caller that reports no fates: the judges mark replies, and are not paid to settle unclear fates. */
+  /** For a caller that reports no fates: the judges mark replies, and are not paid to read summaries. */
   skipsFateJudges?: boolean
   /** The file of a summarizer that is nothing but a recording. */
   recordedSummaries?: string
@@ -99,7 +99,7 @@ function settingsOf(given: BenchOptions): RunSettings {
     ...options,
     strategies: [],
     windows: unique(options.windows).sort((a, b) => a - b),
-    judges: unique(options.judges),
+    judges: unique(options.judges).filter((judge) => judge !== NO_JUDGE),
     models: Object.fromEntries(specs.map((spec) => [spec, options.models[spec] ?? {}])),
   })
 }

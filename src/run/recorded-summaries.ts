@@ -57,7 +57,7 @@ async function whereComplete(recording: Recording, plan: Planned): Promise<Recor
   const { summaryTokens, shortSummaries } = settings
   const countTokens = rememberCounts(await loadTokenizer(settings))
   const sessions = [...data.sessions]
-  const recorded = recording.summaries(model)
+  const recorded = recording.replies(model, 'summarizer')
   const turnsOf = memoize((session: Session) => toTimeline(session, countTokens).turns)
 
   /** How many summaries an arm asks for. Nothing if the recording lacks one. */

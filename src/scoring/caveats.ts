@@ -24,7 +24,7 @@ export function caveats(run: Run): string[] {
   const unevidenced = probes.filter(({ answers, evidence }) => answers.length > 0 && evidence.length === 0).length
   const unprobed = run.sessions.filter((session) => session.probes.length === 0).length
   const unseen = run.sessions.flatMap((session) => session.unseenTokens ?? [])
-  const unsettled = run.rows.flatMap((row) => row.fateVerdicts ?? []).filter(({ fate }) => !fate).length
+  const unsettled = run.rows.filter(({ unjudged }) => unjudged).length
   const { skipped, sharedHistory } = run.manifest
   const independent = new Set(run.sessions.map(({ session }) => session).map(clusterFinder(sharedHistory))).size
   const notes: (string | false | undefined)[] = [
@@ -35,7 +35,7 @@ export function caveats(run: Run): string[] {
       unevidenced > 0 &&
       `${plural(unevidenced, 'question')} with no evidence went unscored. Add the ids that hold the answer, or a reader.`,
     unsettled > 0 &&
-      `${plural(unsettled, 'request')} to settle an unclear fate got no verdict: unreadable, refused or not in the cache.`,
+      `No judge gave a verdict on ${plural(unsettled, 'detail')}: the reply was unreadable, refused or not in the cache, or its quotation is not in the summary. probes.csv has the rules' fate for them. If they are many, name a more capable --judge.`,
     unprobed > 0 &&
       `No probe was found in ${plural(unprobed, 'session')}. Add --plant N, --probes FILE or --probe-writer SPEC.`,
     presetsNote(run),

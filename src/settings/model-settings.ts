@@ -5,6 +5,9 @@ import { oneOrMore, text, type ValueType } from './value-types.js'
 const FILES = /^\s*files:\s*(?=\S)/i
 const RECORDED = 'recorded:'
 
+/** As a judge, it leaves fates to the rules. */
+export const NO_JUDGE = 'none'
+
 /** The folder of a `files:DIR` model. Nothing for any other. */
 export function folderOf(spec: string): string | undefined {
   return FILES.test(spec) ? spec.replace(FILES, '').trim() : undefined

@@ -80,7 +80,7 @@ export const SETTINGS = {
   model: { type: modelOrList, group: 'models', stored: false,
     flag: '--model <spec>', help: 'both summarizer and reader' },
   judges: { type: type.listOf(modelSpec, { least: 0, split: notSplit }), default: [], group: 'models', stored: NAMES_A_MODEL,
-    flag: '--judge <spec>', help: "settles unclear fates, and marks the reader's replies; repeat it for a committee" },
+    flag: '--judge <spec>', help: "says what each summary still states, and marks the reader's replies; none, or repeat it for a committee" },
   priceAs: { type: type.text, group: 'models', stored: MAY_DIFFER,
     flag: '--price-as <spec>', help: "price the replay as this model's input (default: the reader)" },
   batch: { type: type.yesOrNo, group: 'models', stored: false,

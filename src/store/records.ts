@@ -120,11 +120,12 @@ export interface Loss {
   summary?: number
 }
 
-/** One judge's word on a fate that the rule left unclear. */
+/** One judge's word on whether a summary still states a detail. */
 export interface FateVerdict {
   judge: string
-  /** Absent where it gave none that could be read. */
+  /** Absent where it gave none that could be read, or its quotation is not in the summary. */
   fate?: Fate
+  /** Of the whole call, on the first of its probes. */
   charge?: Charge
 }
 
@@ -150,6 +151,8 @@ export interface ProbeRecord extends ReplayKey {
   /** For a fate that the rule left unclear: a sentence of the summary comes near it, and not only other text. */
   mayBeParaphrased?: boolean
   fateVerdicts?: FateVerdict[]
+  /** Its fate is the rules' only because no judge gave one. */
+  unjudged?: boolean
   /** The reply's score by match or by the benchmark's rule. */
   match?: number
   answer?: string

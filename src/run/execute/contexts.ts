@@ -45,7 +45,7 @@ export interface Host extends Caller {
 export interface SessionContext extends Host, Pick<Manifest, 'settings' | 'prompt' | 'compactedOnly'> {
   /** This session's, with all that it has emitted. */
   results: Results
-  /** Those that settle unclear fates. */
+  /** Those that say what a summary still states. */
   fateJudges: readonly string[]
   session: Session
   timeline: Timeline

@@ -1,37 +1,13 @@
-import type { Claim } from '../../details/fate/fate.js'
-import { askAndRead, CallFailed } from '../../models/model.js'
 import type { ProbeOutcome } from '../../replay/replay.js'
-import { type Findings, refusedFindings, withFinalFate } from '../../scoring/inspect-context.js'
+import { refusedFindings, withFinalFate } from '../../scoring/inspect-context.js'
 import { scoreReply } from '../../scoring/match-reply.js'
-import { fateRequest, majorityFate, READER_PROMPT, readerBlocks, readFate } from '../../scoring/model-prompts.js'
+import { READER_PROMPT, readerBlocks } from '../../scoring/model-prompts.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { NEEDED, type Probe } from '../../sessions/session.js'
-import type { FateVerdict, ProbeRecord, ReplayKey } from '../../store/records.js'
+import type { ProbeRecord, ReplayKey } from '../../store/records.js'
 import { sum } from '../../support/collections.js'
 import { allFinished, failureOf, type SessionContext } from './contexts.js'
-
-/** Each judge's verdict on a fate that the rule left unclear. It rejects where asking again could do better. */
-export function askForFate(
-  context: SessionContext,
-  claim: Claim,
-  blocks: readonly string[],
-  repeat: number,
-): Promise<FateVerdict[]> {
-  return context.limitPrompts(async () => {
-    const request = fateRequest(claim, blocks, context.countTokens, repeat)
-    const ask = async (judge: string): Promise<FateVerdict> => {
-      try {
-        const { value: fate, charge } = await askAndRead(context.ask(judge, 'judge'), request, readFate)
-        return { judge, fate, charge }
-      } catch (error) {
-        // A cache from before judges settled fates has none of these replies, and still has to give its run again.
-        if (error instanceof CallFailed && ['refusal', 'overflow', 'cache-miss'].includes(error.fault)) return { judge }
-        throw error
-      }
-    }
-    return allFinished(context.fateJudges.map(ask))
-  })
-}
+import type { JudgedFindings } from './judge-summaries.js'
 
 export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 
@@ -41,6 +17,7 @@ export async function probeResult(
   facts: ProbeFacts,
   outcome: ProbeOutcome,
   repeat: number,
+  judged?: () => Promise<JudgedFindings>,
 ): Promise<ProbeResult | undefined> {
   const { settings, texts } = context
   const { probe } = facts
@@ -67,7 +44,7 @@ export async function probeResult(
   try {
     // Both are asked at once, so that they share a batch.
     const [findings, reply] = await allFinished([
-      withJudgedFate(context, facts, outcome, repeat),
+      judged?.() ?? withFinalFate(outcome.findings),
       reader ? askReader(context, reader, probe, outcome.blocks, repeat) : undefined,
     ])
     return { status: 'ok', ...findings, ...assembled, ...reply }
@@ -93,17 +70,6 @@ async function askReader(
     return ask(reader, 'reader')({ system: READER_PROMPT, text: blocks.join(''), maxTokens, promptTokens, repeat })
   })
   return { answer, match: scoreReply(answer, probe), reader: charge }
-}
-
-async function withJudgedFate(
-  context: SessionContext,
-  { claim }: ProbeFacts,
-  { findings, blocks }: { findings: Findings; blocks: readonly string[] },
-  repeat: number,
-): Promise<Findings & Pick<ProbeRecord, 'fateVerdicts'>> {
-  if (!claim || findings.fate !== 'unclear' || context.fateJudges.length === 0) return withFinalFate(findings)
-  const fateVerdicts = await askForFate(context, claim, blocks, repeat)
-  return { ...withFinalFate(findings, majorityFate(fateVerdicts.map(({ fate }) => fate))), fateVerdicts }
 }
 
 function failed(error: unknown): ProbeResult | undefined {

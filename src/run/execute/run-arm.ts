@@ -2,7 +2,7 @@ import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { EXTRACTIVE } from '../../models/extractive.js'
 import type { ModelRequest } from '../../models/model.js'
 import { toModelRequest, withSize } from '../../models/summary-text.js'
-import { replay } from '../../replay/replay.js'
+import { type ProbeOutcome, replay } from '../../replay/replay.js'
 import type { ReplayPlan } from '../../replay/replay-plan.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { modelName } from '../../settings/model-settings.js'
@@ -11,6 +11,7 @@ import { addCharges } from '../../store/costs.js'
 import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
 import type { ArmSetup } from './arm-setup.js'
 import { failureOf, type SessionContext } from './contexts.js'
+import { forJudges, type JudgedFindings, judgeSummaries, type Summarized } from './judge-summaries.js'
 import { type ProbeResult, probeResult } from './probe-result.js'
 
 /** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
@@ -44,17 +45,24 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
     summarizeForProbe: summariesFrom(summarizer, context, key.repeat, probeCharges),
   }
   const answers: Promise<void>[] = []
+  const answer = (facts: ProbeFacts, outcome: ProbeOutcome, judged?: () => Promise<JudgedFindings>): void => {
+    if (!unasked.delete(facts)) return
+    answers.push(probeResult(context, facts, outcome, key.repeat, judged).then((result) => logProbe(facts, result)))
+  }
   try {
+    const summarized: Summarized[] = []
     let totals: ReplayTotals | undefined
     for (const pass of passes) {
-      // Every probe is asked until the replay itself is logged, as its length may depend on them.
-      const probes = replayed ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
+      // Every probe is asked until the replay itself is logged, as its length may depend on them. So may a judge's request.
+      const probes = replayed && context.fateJudges.length === 0 ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
       const prompt = (context.prompt === COMPACTION_SYSTEM_PROMPT && pass.strategy.ownPrompt) || context.prompt
       totals = await replay({ ...shared, ...pass, probes, prompt }, (facts, outcome) => {
-        if (!unasked.delete(facts)) return
-        answers.push(probeResult(context, facts, outcome, key.repeat).then((result) => logProbe(facts, result)))
+        const held = forJudges(context, facts, outcome)
+        if (held) summarized.push(held)
+        else answer(facts, outcome)
       })
     }
+    for (const [{ facts, outcome }, judged] of judgeSummaries(context, summarized, key.repeat)) answer(facts, outcome, judged)
     const [summarizer, summarizerForProbes] = [charges, probeCharges].map((own) =>
       own.length > 0 ? addCharges(own) : undefined,
     )
@@ -78,7 +86,7 @@ function summariesFrom(
   if (summarizer === EXTRACTIVE)
     return (request) => context.extractive(request.standIn ?? withSize(request, summaryTokens))
   // A recording is read in the thread that plays, so that it needs no word with the main one.
-  const recorded = recording?.summaries(modelName(summarizer))
+  const recorded = recording?.replies(modelName(summarizer), 'summarizer')
   const ask = recorded
     ? async (request: ModelRequest) => {
         const { text, usage, cut } = recorded(request)
