@@ -1,6 +1,6 @@
 // How often the gate gives each verdict when the truth is known. Usage: tsx scripts/calibrate-gate.ts [COMPARISONS]
 
-import { GATE_DEFAULTS, LOOKS, limitsOf } from '../src/gate/options.js'
+import { GATE_DEFAULTS, limitsOf, STAGES } from '../src/gate/options.js'
 import type { ArmScores, ProbeScore } from '../src/gate/scorecard.js'
 import { compareArm } from '../src/gate/verdict/compare-arm.js'
 import { wantsRepeats } from '../src/gate/verdict/verdict.js'
@@ -44,18 +44,18 @@ interface Scenario {
   name: string
   /** The probes in each session. */
   sizes: number[]
-  looks: readonly number[]
+  stages: readonly number[]
 }
 
 const SCENARIOS: Scenario[] = [
-  { name: '12 sessions of 30', sizes: TWELVE_OF_THIRTY, looks: LOOKS },
-  { name: '12 sessions of 5 to 90', sizes: [5, 8, 10, 12, 15, 20, 25, 30, 35, 50, 60, 90], looks: LOOKS },
-  { name: '24 sessions of 30', sizes: [...TWELVE_OF_THIRTY, ...TWELVE_OF_THIRTY], looks: LOOKS },
-  { name: '4 sessions of 30', sizes: TWELVE_OF_THIRTY.slice(0, 4), looks: LOOKS },
+  { name: '12 sessions of 30', sizes: TWELVE_OF_THIRTY, stages: STAGES },
+  { name: '12 sessions of 5 to 90', sizes: [5, 8, 10, 12, 15, 20, 25, 30, 35, 50, 60, 90], stages: STAGES },
+  { name: '24 sessions of 30', sizes: [...TWELVE_OF_THIRTY, ...TWELVE_OF_THIRTY], stages: STAGES },
+  { name: '4 sessions of 30', sizes: TWELVE_OF_THIRTY.slice(0, 4), stages: STAGES },
   ...[1, 4].map((repeats) => ({
     name: `12 sessions of 30, \`--repeats ${repeats}\``,
     sizes: TWELVE_OF_THIRTY,
-    looks: [repeats],
+    stages: [repeats],
   })),
 ]
 
@@ -97,18 +97,18 @@ function side(oddsBySession: readonly number[][], dropOf: (sort: Sort) => number
   }
 }
 
-function runGate({ sizes, looks }: Scenario, dropOf: (sort: Sort) => number): { verdict: string; repeats: number } {
+function runGate({ sizes, stages }: Scenario, dropOf: (sort: Sort) => number): { verdict: string; repeats: number } {
   const rules = {
     limits: limitsOf({}),
     basis: 'score',
     compactedOnly: true,
     deterministic: false,
-    looks: looks.length,
+    stages: stages.length,
   } as const
   const odds = sizes.map((size) => Array.from({ length: size }, () => logNormal(PROBE_SPREAD)))
   const [before, after] = [side(odds, () => 0), side(odds, dropOf)]
   let last = { verdict: '', repeats: 0 }
-  for (const repeats of looks) {
+  for (const repeats of stages) {
     const arm = compareArm(before(repeats), after(repeats), rules)
     last = { verdict: arm.verdict, repeats }
     if (!wantsRepeats(arm)) break

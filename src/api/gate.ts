@@ -1,9 +1,9 @@
 import { readStored, writeBaseline } from '../gate/baseline-file.js'
-import { checkComparable, checkNoneLost, checkPromptIsRead } from '../gate/comparable.js'
+import { checkComparable, checkNoneLost, checkPromptIsRead, onSharedData } from '../gate/comparable.js'
 import { type CompareOptions, type GateOptions, limitsOf, type UpdateOptions } from '../gate/options.js'
 import { type GatePlan, type PlannedSide, planGate, sidesToRun, withRepeats } from '../gate/plan-gate.js'
 import { baselineOf, planUpdate } from '../gate/plan-update.js'
-import { scorecardOf } from '../gate/scorecard.js'
+import { type Scorecard, scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
 import { isOpen } from '../gate/verdict/verdict.js'
@@ -46,13 +46,16 @@ export interface BaselineUpdate {
   written: boolean
   /** The folder of the runs behind it. */
   dir: string
-  /** The gate on a changed prompt. Nothing is written unless it passes. */
+  /** The gate on a changed prompt, or else the comparison with the baseline that was there. */
   comparison?: WrittenComparison
   /** Why the baseline's own run is incomplete, if it is. */
   unfinished?: string
 }
 
-/** Writes a baseline from the present settings. Over a changed prompt, that takes a passing gate on a model. */
+/**
+ * Writes a baseline from the present settings. It compares first, and keeps the old one over a regression, or over a
+ * changed prompt that has not passed on a model, unless the options accept that.
+ */
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
   return inRounds(options, update)
 }
@@ -63,16 +66,37 @@ async function update(options: UpdateOptions): Promise<BaselineUpdate> {
   checkNoneLost(previous?.scores.sessions ?? [], side.plan.data)
   checkModels((trial?.after ?? side).plan.options)
   const dir = reportFolder(options)
-  const { comparison, runs = [] } = trial ? await runGate(trial, dir) : {}
-  if (comparison && comparison.verdict !== 'pass') return { file, written: false, dir, comparison }
+  const { comparison: ofPrompt, runs = [] } = trial ? await runGate(trial, dir) : {}
+  const isAccepted = ofPrompt?.verdict === 'pass' || (ofPrompt?.verdict === 'regression' && options.acceptRegression)
+  if (ofPrompt && !isAccepted) return { file, written: false, dir, comparison: ofPrompt }
 
   const spent = sum(runs.flatMap(({ spend }) => spend.map(({ usd }) => usd ?? 0)))
   side.plan.options.maxCost = options.maxCost && Math.max(0, options.maxCost - spent)
   const [run] = await runSides([side], dir)
   const scores = run && scorecardOf(run, side.name)
-  if (!scores || scores.unfinished) return { file, written: false, dir, comparison, unfinished: scores?.unfinished }
-  writeBaseline(file, baselineOf(plan, scores, comparison))
-  return { file, written: true, dir, comparison }
+  if (!scores || scores.unfinished)
+    return { file, written: false, dir, comparison: ofPrompt, unfinished: scores?.unfinished }
+  const change = previous && sinceBaseline(previous.scores, scores, options)
+  const isRefused =
+    (change?.verdict === 'regression' && !options.acceptRegression) ||
+    (change?.arms.some(({ promptUnread }) => promptUnread) && !options.acceptUnmeasured)
+  const comparison = change && (isRefused || !ofPrompt) ? await writeComparison(change, dir, undefined, run) : ofPrompt
+  if (!isRefused) writeBaseline(file, baselineOf(plan, scores, ofPrompt))
+  return { file, written: !isRefused, dir, comparison }
+}
+
+/** An update is also how data and settings get changed, so it compares what it can. The prompt has had its own gate. */
+function sinceBaseline(stored: Scorecard, present: Scorecard, options: UpdateOptions): Comparison | undefined {
+  const before = { ...onSharedData(stored, present), prompt: present.prompt }
+  const after = onSharedData(present, stored)
+  try {
+    checkComparable(before, after, '')
+    return compareScorecards(before, after, limitsOf(options))
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    options.onWarning?.(`The old baseline is replaced with no comparison. ${error.message.trim()}`)
+    return undefined
+  }
 }
 
 /** The runs that `gate`, or with `updating` `updateBaseline`, would make with these options, to pass to `estimate`. */
@@ -88,7 +112,7 @@ export async function gatePlans(options: UpdateOptions, updating = false): Promi
 
 /** Adds repeats for as long as the verdict is open, and they could close it. */
 async function runGate(plan: GatePlan, out: string): Promise<{ comparison: WrittenComparison; runs: FinishedRun[] }> {
-  const later = plan.looks.filter((repeats) => repeats > plan.after.settings.repeats)
+  const later = plan.stages.filter((repeats) => repeats > plan.after.settings.repeats)
   for (let sides = sidesToRun(plan); ; ) {
     const runs = await runSides(sides, out)
     const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
@@ -101,12 +125,12 @@ async function runGate(plan: GatePlan, out: string): Promise<{ comparison: Writt
 }
 
 function judge(plan: GatePlan, beforeRun: FinishedRun | undefined, afterRun: FinishedRun | undefined): Comparison {
-  const { before: earlier, limits, looks } = plan
+  const { before: earlier, limits, stages } = plan
   const stored = 'scores' in earlier
   const before = stored ? earlier.scores : beforeRun && scorecardOf(beforeRun, earlier.name)
   if (before && afterRun) {
     const after = scorecardOf(afterRun, plan.after.name)
-    return compareScorecards(before, after, limits, { promptOnly: !stored, looks: looks.length })
+    return compareScorecards(before, after, limits, { promptOnly: !stored, stages: stages.length })
   }
   return incomplete(
     before ?? plan.after,

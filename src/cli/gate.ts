@@ -7,7 +7,9 @@ import { addVerdictFlags, printComparison } from './compare.js'
 import { addRunFlags, configOf, type Flags, optionsOf } from './flags.js'
 import { EXIT, print } from './output.js'
 
-interface GateFlags extends Flags, Pick<UpdateOptions, 'baseline' | 'acceptUnmeasured' | 'margin' | 'maxCostIncrease'> {
+interface GateFlags
+  extends Flags,
+    Pick<UpdateOptions, 'baseline' | 'acceptUnmeasured' | 'acceptRegression' | 'margin' | 'maxCostIncrease'> {
   against?: string
   updateBaseline?: boolean
 }
@@ -23,18 +25,23 @@ export function gateCommand(): Command {
       '--baseline <dir>',
       `a baseline or a full run (default without --prompt or --against: ${GATE_DEFAULTS.baseline})`,
     )
-    .option('--update-baseline', 'write the baseline; a changed prompt first has to pass on a model')
-    .option('--accept-unmeasured', 'take a changed prompt into the baseline without that, and record it')
+    .option('--update-baseline', 'compare with the baseline, and then write it anew')
+    .option('--accept-regression', 'write it although the comparison shows a regression')
+    .option('--accept-unmeasured', 'write it although a prompt changed and no model has read it')
   const defaults = {
     strategies: `the baseline's; ${GATE_DEFAULTS.strategy} for a prompt`,
+    windows: `the baseline's, or else from the sessions' own compactions`,
+    judges: 'the summarizer',
     repeats: `the baseline's; for two prompts, 1 to ${GATE_DEFAULTS.repeats} as the verdict needs`,
   }
   return addRunFlags(addVerdictFlags(command), { defaults }).action(run)
 }
 
 async function run(paths: string[], { against, updateBaseline, estimate, ...flags }: GateFlags): Promise<void> {
-  if (flags.acceptUnmeasured && !updateBaseline) {
-    throw new InputError('--accept-unmeasured only applies to writing a baseline. Add --update-baseline.')
+  if ((flags.acceptUnmeasured || flags.acceptRegression) && !updateBaseline) {
+    throw new InputError(
+      '--accept-regression and --accept-unmeasured only apply to writing a baseline. Add --update-baseline.',
+    )
   }
   const { singleRun } = await import('../run/expand-matrix.js')
   const config = await configOf(flags)
@@ -85,6 +92,7 @@ async function update(options: UpdateOptions): Promise<number> {
       ? `Wrote ${file}. Commit it. The full results are in ${join(dir, 'baseline')}.`
       : `${file} was not written.`,
   )
+  if (code === EXIT.regression) print('If the loss is meant, add --accept-regression.')
   if (code === EXIT.incomplete) print(howToResume(dir))
   return code
 }

@@ -36,11 +36,10 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
   const { settings, probesHash, sessions } = scores
   // Every arm that plays a session lists the same probes in the same order.
   const probesOf = new Map(scores.arms.flatMap((arm) => arm.sessions).map(({ session, probes }) => [session, probes]))
-  const lines = (
-    probes: readonly ProbeScore[],
-    cell: (probe: ProbeScore, repeat: number) => number | string,
-  ): string[] =>
-    Array.from({ length: settings.repeats }, (_, repeat) => probes.map((probe) => cell(probe, repeat)).join(' '))
+  const lines = (probes: readonly ProbeScore[], field: 'values' | 'said'): string[] =>
+    Array.from({ length: settings.repeats }, (_, repeat) =>
+      probes.map((probe) => probe[field]?.[repeat] ?? (probe.unreadable ? UNREADABLE : NOT_APPLICABLE)).join(' '),
+    )
   const flags = (probes: readonly ProbeScore[], holds: (probe: ProbeScore) => boolean | undefined): string =>
     probes.map((probe) => (holds(probe) ? 1 : 0)).join('')
   const content: BaselineFile = {
@@ -53,15 +52,10 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
     sessions,
     arms: scores.arms.map((arm) => ({
       ...arm,
-      sessions: arm.sessions.map(({ session, cluster, tokens, probes }) => ({
-        session,
-        cluster,
-        tokens,
-        values: lines(
-          probes,
-          ({ values, unreadable }, repeat) => values[repeat] ?? (unreadable ? UNREADABLE : NOT_APPLICABLE),
-        ),
-        said: lines(probes, ({ said }, repeat) => said?.[repeat] ?? NOT_APPLICABLE),
+      sessions: arm.sessions.map(({ session, cluster, tokens, cut, invalid, probes }) => ({
+        ...{ session, cluster, tokens, cut, invalid },
+        values: lines(probes, 'values'),
+        said: lines(probes, 'said'),
         compacted: flags(probes, ({ compacted }) => compacted),
       })),
     })),
@@ -104,7 +98,7 @@ export function readBaseline(file: string, name: string): Baseline {
         values: cells.map(toValue),
         said: said?.map((line) => toValue(line[index])),
         compacted: stored.compacted[index] === '1',
-        unreadable: cells.includes(UNREADABLE),
+        unreadable: [...repeats, ...(said ?? [])].some((line) => line[index] === UNREADABLE),
       }
     })
   }
@@ -112,12 +106,10 @@ export function readBaseline(file: string, name: string): Baseline {
     ...{ name, settings, prompt: prompt.join('\n'), probesHash, sessions },
     arms: arms.map((arm) => ({
       ...arm,
-      sessions: arm.sessions.map((one) => ({
-        session: one.session,
-        cluster: one.cluster,
-        tokens: one.tokens,
-        probes: scoresOf(one),
-      })),
+      sessions: arm.sessions.map((stored) => {
+        const { values: _values, said: _said, compacted: _compacted, ...totals } = stored
+        return { ...totals, probes: scoresOf(stored) }
+      }),
     })),
     caveats:
       promptChange?.accepted === 'unmeasured'

@@ -57,6 +57,8 @@ const sessionScores = z.object({
   session: z.string(),
   cluster: z.string().optional(),
   tokens: amount.optional(),
+  cut: z.boolean().optional(),
+  invalid: amount.optional(),
   /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
   values: valueLines,
   /** The same, by fate. */
@@ -91,6 +93,7 @@ export const baselineSchema = z.object({
       window: amount.optional(),
       summarizations: amount.optional(),
       promptSent: z.boolean().optional(),
+      wordingHash: z.string().optional(),
       costUsd: amount.optional(),
       sessions: z.array(sessionScores),
     }),

@@ -8,7 +8,7 @@ import { type Arm, armKey, summarizerOf } from '../store/arm.js'
 import { changedData } from '../store/listed-sessions.js'
 import { InputError } from '../support/errors.js'
 import { armName } from '../text/figures.js'
-import type { Conditions } from './scorecard.js'
+import type { Conditions, Scorecard } from './scorecard.js'
 
 type Side = Conditions & { arms: readonly Arm[] }
 
@@ -46,6 +46,16 @@ export function checkComparable(before: Side, after: Side, cure: string): void {
     const [had, has] = [before, after].map(({ arms }) => arms.map(armName).join(', '))
     refuse(`they share no strategy and window (${has} against ${had})`)
   }
+}
+
+/** The side with only those sessions whose data the other has too. */
+export function onSharedData(side: Scorecard, other: Scorecard): Scorecard {
+  const sessions = side.sessions.filter((one) =>
+    other.sessions.some((same) => same.id === one.id && !changedData([one], [same])),
+  )
+  const ids = new Set(sessions.map(({ id }) => id))
+  const arms = side.arms.map((arm) => ({ ...arm, sessions: arm.sessions.filter(({ session }) => ids.has(session)) }))
+  return { ...side, sessions, arms }
 }
 
 /** The extractive summarizer gives the same summaries under any prompt, so every edit would pass. */

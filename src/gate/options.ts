@@ -6,6 +6,8 @@ import type { Limits } from './verdict/comparison.js'
 export const GATE_DEFAULTS = {
   /** The published `compact` shows the summarizer too little of a long session for a prompt to matter. */
   strategy: 'compact-rolling',
+  /** For two prompts on the bundled data: 10 of its 12 sessions compact, and the example prompts are recorded. */
+  bundledWindow: 24_576,
   baseline: 'runs/baseline',
   margin: 0.05,
   maxCostIncrease: 0.25,
@@ -14,7 +16,7 @@ export const GATE_DEFAULTS = {
 } as const
 
 /** A gate on two prompts asks for its verdict at each of these numbers of repeats, until it has one. */
-export const LOOKS = [1, 2, GATE_DEFAULTS.repeats]
+export const STAGES = [1, 2, GATE_DEFAULTS.repeats]
 
 /** With which each bound that is shown holds by itself. */
 export const CONFIDENCE = 0.95
@@ -36,8 +38,10 @@ export interface GateOptions extends Omit<BenchOptions, 'shard'>, CompareOptions
 }
 
 export interface UpdateOptions extends GateOptions {
-  /** Writes the baseline over a changed prompt with no gate on a model, and records that. */
+  /** Writes the baseline over a changed prompt that no model has read. */
   acceptUnmeasured?: boolean
+  /** Writes the baseline although the present settings do worse than it. */
+  acceptRegression?: boolean
 }
 
 /** Laid over options, it leaves a run that calls nothing. */

@@ -5,15 +5,16 @@ import { checkOptions, type NamedPrompt } from '../run/options.js'
 import { planRun, type RunPlan } from '../run/plan-run.js'
 import type { PreparedData } from '../run/prepare-data.js'
 import { runToResume } from '../run/run-to-resume.js'
-import { isRecorded } from '../settings/model-settings.js'
+import { isRecorded, recordedSpec } from '../settings/model-settings.js'
 import { summarizerOf } from '../store/arm.js'
 import type { Manifest } from '../store/manifest.js'
 import { InputError } from '../support/errors.js'
 import { aroundCompactions } from './around-compactions.js'
 import { readStored, type Stored } from './baseline-file.js'
+import { withWindow } from './choose-window.js'
 import { checkAllRead, checkComparable, checkNoneLost, checkPromptIsRead } from './comparable.js'
 import { inheritSettings } from './inherit-settings.js'
-import { GATE_DEFAULTS, type GateOptions, LOOKS, limitsOf } from './options.js'
+import { GATE_DEFAULTS, type GateOptions, limitsOf, STAGES } from './options.js'
 import { newPrompt, oldPrompt } from './read-prompts.js'
 import type { Conditions } from './scorecard.js'
 import type { Limits } from './verdict/comparison.js'
@@ -33,7 +34,7 @@ export interface GatePlan {
   before: PlannedSide | Stored
   after: PlannedSide
   /** The repeats at which the verdict is asked for, until it is given. */
-  looks: readonly number[]
+  stages: readonly number[]
   /** The data before any probe was mined around the compactions. */
   given: PreparedData
 }
@@ -48,7 +49,11 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   refuseAgainst(options)
 
   const before = await readStored(baseline ?? GATE_DEFAULTS.baseline)
-  const present = { ...inheritSettings(options, before), earlierSessions: before.scores.sessions }
+  const present = {
+    ...inheritSettings(options, before),
+    judges: judgesFor(options, before),
+    earlierSessions: before.scores.sessions,
+  }
   const { text } = newPrompt(present)
   const cure = before.run
     ? 'Give the --prompt of that run, or compare the two with --prompt, --against and --model SPEC.'
@@ -58,7 +63,8 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   checkNoneLost(before.scores.sessions, after.plan.data)
   const renew = before.run ? 'make a new run to compare with' : 'renew the baseline with "gate --update-baseline"'
   checkComparable(before.scores, after, `Give the same data and flags as it had, or ${renew}.`)
-  return { limits: limitsOf(options), before, after, looks: [after.settings.repeats], given: after.plan.data }
+  if (!options.windows) before.scores.caveats.push(`The window comes from ${before.scores.name}.`)
+  return { limits: limitsOf(options), before, after, stages: [after.settings.repeats], given: after.plan.data }
 }
 
 export async function planPromptGate(
@@ -71,17 +77,24 @@ export async function planPromptGate(
   if (options.probeWriter && options.cacheDir === false) {
     throw new InputError('With --no-cache, --probe-writer would write other probes for each side. Drop one of the two.')
   }
-  const sides = { ...options, strategies: options.strategies ?? [GATE_DEFAULTS.strategy], compactedOnly: true }
-  const { plan } = await planSide('after', is, sides)
-  const recorded = await recordedLooks(plan, [was, is], sides)
+  const [windowed, read] = await withWindow(options, GATE_DEFAULTS.bundledWindow)
+  const strategies = options.strategies ?? [GATE_DEFAULTS.strategy]
+  const sides = { ...windowed, strategies, judges: judgesFor(options), compactedOnly: true }
+  const { plan } = await planSide('after', is, sides, read)
+  const recorded = await recordedStages(plan, [was, is], sides)
   if (recorded.length === 0) checkPromptIsRead(was.text, is.text, options.summarizer, cure)
-  const usual = options.repeats === undefined && isNoisy(options) ? LOOKS : [options.repeats ?? 1]
-  const looks = recorded.length > 0 ? recorded : usual
+  const usual = options.repeats === undefined && isNoisy(options) ? STAGES : [options.repeats ?? 1]
+  const stages = recorded.length > 0 ? recorded : usual
   checkAllRead(plan.data)
   const data = await aroundCompactions(plan)
-  const first = { ...sides, repeats: firstLook(options, looks), earlierSessions: data.listed }
+  const first = {
+    ...sides,
+    judges: sides.judges ?? recordedJudge(plan),
+    repeats: firstStage(options, stages),
+    earlierSessions: data.listed,
+  }
   const [before, after] = [await planSide('before', was, first, data), await planSide('after', is, first, data)]
-  return { limits, before, after, looks, given: plan.data }
+  return { limits, before, after, stages, given: plan.data }
 }
 
 export async function planSide(
@@ -95,35 +108,48 @@ export async function planSide(
   return { ...plan.manifest, name, folder, plan }
 }
 
-/** The looks for which a recording has all the summaries of both prompts. */
-async function recordedLooks(
+/** The stages for which a recording has all the summaries of both prompts. */
+async function recordedStages(
   { recordedSummaries, data }: RunPlan,
   prompts: readonly NamedPrompt[],
   options: GateOptions,
 ): Promise<number[]> {
-  const looks: number[] = []
-  if (!recordedSummaries) return looks
+  const stages: number[] = []
+  if (!recordedSummaries) return stages
   const most = new Recording(recordedSummaries).repeats()
-  for (const repeats of options.repeats ? [options.repeats] : LOOKS.filter((look) => look <= most)) {
+  for (const repeats of options.repeats ? [options.repeats] : STAGES.filter((stage) => stage <= most)) {
     for (const prompt of prompts) {
       const { settings, arms } = await planSide('after', prompt, { ...options, repeats }, data)
-      if (!arms.every((arm) => isRecorded(summarizerOf(settings, arm)))) return looks
+      if (!arms.every((arm) => isRecorded(summarizerOf(settings, arm)))) return stages
     }
-    looks.push(repeats)
+    stages.push(repeats)
   }
-  return looks
+  return stages
+}
+
+/** Summaries are judged by their own model, unless the side to compare with was made with no judge. */
+export function judgesFor({ judges, summarizer }: GateOptions, stored?: Stored): GateOptions['judges'] {
+  if (judges || stored?.scores.settings.judges.length === 0) return judges
+  const [own] = modelsOf({ summarizer })
+  return own && [own[0]]
+}
+
+/** A recording has no marks for a reader's replies, so it judges only where there is none. */
+function recordedJudge({ recordedSummaries, manifest: { settings } }: RunPlan): string[] {
+  const judges = recordedSummaries && !settings.reader ? new Recording(recordedSummaries).models('judge') : []
+  return judges.map(recordedSpec)
 }
 
 function isNoisy(options: GateOptions): boolean {
   return modelsOf(options).some(([, role]) => role !== 'probe-writer')
 }
 
-/** A gate that is resumed takes up the look that it had reached. */
-function firstLook({ resume, out }: GateOptions, looks: readonly number[]): number | undefined {
+/** A gate that is resumed takes up the stage that it had reached. */
+function firstStage({ resume, out }: GateOptions, stages: readonly number[]): number | undefined {
   const begun = ['before', 'after'].map(
     (side) => runToResume({ resume, out: out && join(out, side) })?.settings.repeats ?? 1,
   )
-  return looks.find((repeats) => repeats >= Math.max(...begun)) ?? looks[0]
+  return stages.find((repeats) => repeats >= Math.max(...begun)) ?? stages[0]
 }
 
 /** The side as it goes on, to so many repeats in all. */

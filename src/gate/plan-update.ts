@@ -11,12 +11,14 @@ import { sha256 } from '../support/hash.js'
 import { aroundCompactions } from './around-compactions.js'
 import { type Baseline, baselineFile, readBaseline } from './baseline-file.js'
 import type { PromptChange } from './baseline-schema.js'
+import { withWindow } from './choose-window.js'
 import { checkDataIsInProject, inheritSettings } from './inherit-settings.js'
 import { GATE_DEFAULTS, NO_MODEL, type UpdateOptions } from './options.js'
 import {
   ACCEPT_A_PROMPT,
   checked,
   type GatePlan,
+  judgesFor,
   type PlannedSide,
   planPromptGate,
   planSide,
@@ -42,18 +44,18 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   if (holdsRun(dir)) throw new InputError(`${dir} holds a full run. Name another folder with --baseline.`)
   const previous = existsSync(file) ? readBaseline(file, dir) : undefined
   if (previous) checkDataIsInProject(given, previous)
-  const options = previous ? inheritSettings(checked(given), previous) : checked(given)
+  const [options, read] = await withWindow(previous ? inheritSettings(checked(given), previous) : checked(given))
   const prompt = newPrompt(options)
   const { promptFile } = options
   // A run that is resumed finds its probes in its own folder, and the trial's are others.
-  const own = { ...options, out: options.out && join(options.out, 'baseline') }
+  const own = { ...options, judges: judgesFor(options, previous), out: options.out && join(options.out, 'baseline') }
   const planBaseline = async (given?: PreparedData): Promise<PlannedSide> => {
     const side = await planSide('baseline', prompt, own, given)
     if (side.settings.summarizer === EXTRACTIVE) return side
     const data = await aroundCompactions(side.plan)
     return planSide('baseline', prompt, { ...own, earlierSessions: data.listed }, data)
   }
-  if (!previous) return { file, promptFile, side: await planBaseline() }
+  if (!previous) return { file, promptFile, side: await planBaseline(options.resume ? undefined : read) }
 
   const [model] = modelsOf(previous.scores.settings)
   const namesModel = modelsOf(options).length > 0
@@ -83,7 +85,7 @@ export async function planUpdate(given: UpdateOptions): Promise<UpdatePlan> {
   return { file, promptFile, previous, trial, side: await planSide('baseline', prompt, offline, data) }
 }
 
-/** What to write once the plan has run. `passed` is the gate on a changed prompt. */
+/** What to write once the plan has run. `passed` is the accepted gate on a changed prompt. */
 export function baselineOf(plan: UpdatePlan, scores: Scorecard, passed: Comparison | undefined): Baseline {
   const { paths, probes } = plan.side.plan.options
   const strategies = scores.settings.strategies.map(asChosen)

@@ -6,16 +6,16 @@ import type { Arm } from '../store/arm.js'
 import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
 import { storesFates } from '../store/migrations/runs.js'
-import { groupBy, mean } from '../support/collections.js'
+import { groupBy, mean, unique } from '../support/collections.js'
 import { sha256 } from '../support/hash.js'
 import { plural } from '../text/figures.js'
 import { JUDGED_GROUPS, type ProbeChange } from './verdict/comparison.js'
 
 const BY_FATE = { kept: 1, unclear: 0.5, lost: 0 }
 
-/** A probe's fate as a figure, in which a half is a detail that may be there in other words. */
-export function stillSaid({ fate, mayBeParaphrased, group, retained }: ProbeRow): number | undefined {
-  if (!fate) return undefined
+/** A probe's fate as a figure, in which a half is a detail that is partly there, or by the rules may be. */
+function stillSaid({ fate, unjudged, mayBeParaphrased, group, retained }: ProbeRow): number | undefined {
+  if (!fate || unjudged) return undefined
   // The agent only has to find a value that it goes on to use, so a list of names will do.
   if (group === 'needed' && retained) return BY_FATE.kept
   return BY_FATE[fate === 'unclear' && mayBeParaphrased === false ? 'lost' : fate]
@@ -27,10 +27,11 @@ export interface ProbeScore
   values: (number | undefined)[]
   /** One for each repeat: how far the context still says it, by its fate. Absent in format version 1. */
   said?: (number | undefined)[]
+  /** From the repeat that kept it best. */
   passage?: string
   /** In any repeat. */
   compacted: boolean
-  /** In some repeat it was put to the reader, and no score came of that. */
+  /** In some repeat it was put to the reader or a judge, and no score came of that. */
   unreadable?: boolean
   /** In some repeat it was kept from the reader, since its evidence had not been compacted. */
   unread?: boolean
@@ -45,6 +46,10 @@ export interface SessionScores {
   /** The session's own tokens, and whether the strategy summarized it. A baseline has neither. */
   size?: number
   summarized?: boolean
+  /** Some summary ran into its limit. */
+  cut?: boolean
+  /** The share of its outputs that a provider would reject. Baselines of earlier releases lack it. */
+  invalid?: number
   probes: ProbeScore[]
 }
 
@@ -52,6 +57,8 @@ export interface ArmScores extends Arm {
   summarizations?: number
   /** Some request to the summarizer held the prompt. */
   promptSent?: boolean
+  /** Of what a user's code itself told the extractive summarizer. */
+  wordingHash?: string
   costUsd?: number
   sessions: SessionScores[]
 }
@@ -91,6 +98,9 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
       tokens: mean(repeats.map(({ totals }) => totals && totalTokensOf(totals))),
       size: sizes.get(session),
       summarized: repeats.some(({ totals }) => totals?.summarizations),
+      cut:
+        repeats.some(({ summarizer, summarizerForProbes }) => summarizer?.cut || summarizerForProbes?.cut) || undefined,
+      invalid: mean(repeats.map(({ totals }) => totals?.requests && totals.requests.invalid / totals.requests.count)),
       probes: [...groupBy(rowsOf.get(session) ?? [], ({ info }) => info)].map(([info, results]) => ({
         ...{ probe: info.id, kind: info.kind, question: info.question, statement: info.statement },
         expected: info.statement === undefined ? info.answers : undefined,
@@ -99,7 +109,10 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
       })),
     }))
     const promptSent = replays.some(({ totals }) => totals?.promptSent)
-    return { ...arm, summarizations, promptSent, costUsd, sessions: scores }
+    const wording = unique(replays.flatMap((replay) => replay.wording ?? [])).sort()
+    const wordingHash =
+      summarizations && replays.some((replay) => replay.wording) ? sha256(wording.join()).slice(0, 16) : undefined
+    return { ...arm, summarizations, promptSent, wordingHash, costUsd, sessions: scores }
   })
   return {
     ...{ name, dir: run.dir, settings, prompt, sessions, arms },
@@ -115,12 +128,15 @@ function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRu
   return {
     group,
     said: storesFates(manifest) ? repeats.map(stillSaid) : undefined,
-    passage: repeats.find(({ passage }) => passage)?.passage,
+    passage: repeats.toSorted((a, b) => (stillSaid(b) ?? 0) - (stillSaid(a) ?? 0)).find(({ passage }) => passage)
+      ?.passage,
     unread: mayBeUnread && repeats.some(({ status, compacted }) => status === 'ok' && !compacted),
     values: repeats.map(({ value }) => value),
     // A row that the reader failed on does not say, so it may have been.
     compacted: repeats.some(({ compacted }) => compacted) || repeats.every(({ fault }) => fault),
-    unreadable: repeats.some(({ value, fault, answer }) => value === undefined && (fault ?? answer) !== undefined),
+    unreadable: repeats.some(
+      ({ value, fault, answer, unjudged }) => unjudged || (value === undefined && (fault ?? answer) !== undefined),
+    ),
     cause: repeats.map(({ miss, loss }) => miss ?? loss).find(Boolean)?.cause,
   }
 }

@@ -3,7 +3,7 @@ import type { ArmComparison, Change, Comparison, ProbeChange } from '../gate/ver
 import { isByFate } from '../gate/verdict/pair-probes.js'
 import { GROUP_NAMES, USERS_WORDS } from '../gate/verdict/parts.js'
 import { groupBy, unique } from '../support/collections.js'
-import { armName, count, dollars, fromTo, hundredths, plural, points, share, tokens, UNKNOWN } from '../text/figures.js'
+import { armName, count, dollars, fromTo, hundredths, plural, points, share, tokens } from '../text/figures.js'
 import { excerptAround, oneLine } from '../text/plain-text.js'
 import { type Document, estimate, type Span, type Table, type Tone } from './render/document.js'
 import { toMarkdown } from './render/markdown.js'
@@ -21,32 +21,37 @@ export const VERDICTS: Record<Comparison['verdict'] | ArmComparison['verdict'], 
 const EXAMPLES = 3
 const KINDS_WITH_EXAMPLES = 6
 const LONGEST_EXAMPLE = 160
-const MOST_PROBES_SHOWN = 20
+const MOST_DROPS_SHOWN = 20
 const LONGEST_CELL = 70
 const STILL_SAID = 'what the context still says'
 
 /** The verdict comes last, where the eye is when a terminal's output ends. */
 export function comparisonText(comparison: Comparison): string {
-  return toText([...findings(comparison, whatMoved), `Gate: ${comparison.verdict}. ${comparison.reason}`])
-}
-
-export function comparisonMarkdown(comparison: Comparison): string {
-  const { verdict, reason } = comparison
-  const inFull = (arm: ArmComparison): Document => [
-    partsTable(arm),
-    ...probeList('Lost', arm.lost),
-    ...probeList('Gained', arm.gained),
-  ]
-  return `${toMarkdown([{ verdict: `Gate: ${verdict}` }, `Why: ${reason}`, ...findings(comparison, inFull)])}\n`
-}
-
-function findings(comparison: Comparison, detail: (arm: ArmComparison) => Document): Document {
-  const moved = comparison.arms.filter(({ lost, gained }) => lost.length + gained.length > 0)
-  return [
+  const { verdict, reason, caveats } = comparison
+  return toText([
     ...overview(comparison),
-    ...moved.map((arm) => ({ section: `${armName(arm)}: ${arm.verdict}`, body: detail(arm) })),
-    { notes: comparison.caveats },
-  ]
+    ...byArm(comparison, whatMoved),
+    { notes: caveats },
+    `Gate: ${verdict}. ${reason}`,
+  ])
+}
+
+/** For a pull request: the verdict, what was dropped, and only then the statistics. */
+export function comparisonMarkdown(comparison: Comparison): string {
+  const { verdict, reason, caveats } = comparison
+  return `${toMarkdown([
+    { verdict: `Gate: ${verdict}` },
+    `Why: ${reason}`,
+    ...byArm(comparison, droppedList),
+    { section: 'Statistics', body: overview(comparison) },
+    ...byArm(comparison, (arm) => [partsTable(arm)]),
+    { notes: caveats },
+  ])}\n`
+}
+
+function byArm({ arms }: Comparison, body: (arm: ArmComparison) => Document): Document {
+  const moved = arms.filter(({ lost, gained }) => lost.length + gained.length > 0)
+  return moved.map((arm) => ({ section: `${armName(arm)}: ${arm.verdict}`, body: body(arm) }))
 }
 
 export function overview(comparison: Comparison): Document {
@@ -105,9 +110,14 @@ export function measureName({ basis, arms }: Pick<Comparison, 'basis' | 'arms'>)
 
 /** Nothing for an arm in which no probe moved. */
 export function whatMoved(arm: ArmComparison): Document {
-  // Short of a regression, single probes may have moved by chance.
-  const heading = arm.verdict === 'regression' ? 'What it drops' : 'What it may drop'
-  return arm.lost.length + arm.gained.length === 0 ? [] : [partsTable(arm), ...whatIsDropped(arm.lost, heading)]
+  return arm.lost.length + arm.gained.length === 0
+    ? []
+    : [partsTable(arm), ...whatIsDropped(arm.lost, dropHeading(arm))]
+}
+
+/** Short of a regression, single probes may have moved by chance. */
+function dropHeading({ verdict }: ArmComparison): string {
+  return verdict === 'regression' ? 'What it drops' : 'What it may drop'
 }
 
 export function partsTable({ fromUser, byGroup, byKind }: ArmComparison, margin = 0): Table {
@@ -136,20 +146,37 @@ function changeCells(all: readonly (Change | undefined)[], margin: number): (cha
   }
 }
 
-function probeList(what: string, probes: readonly ProbeChange[]): Document {
-  if (probes.length === 0) return []
-  const rows = probes
-    .slice(0, MOST_PROBES_SHOWN)
-    .map((one) => [
-      ...[one.session, one.probe, cut(wordsOf(one) ?? UNKNOWN), one.cause ?? UNKNOWN],
-      ...[one.before, one.after].map(share),
-    ])
-  const rest =
-    probes.length > rows.length ? ` These are the ${rows.length} largest changes; gate.json has them all.` : ''
+function droppedList(arm: ArmComparison): Document {
+  const drops = plainDrops(arm.lost)
+  const shown = drops.slice(0, MOST_DROPS_SHOWN)
+  const list = shown.map((one) => [`${one.kind}: ${detailOf(one)}`, oldWords(one)].filter(Boolean).join(' '))
+  const counts = `${plural(arm.lost.length, 'probe')} fell and ${count(arm.gained.length)} rose; gate.json has them all.`
   return [
-    `${what}: ${plural(probes.length, 'probe')}.${rest}`,
-    { head: ['Session', 'probe', 'detail', 'cause of the miss', 'before', 'after'], rows, textColumns: 4 },
+    drops.length > 0 && `${dropHeading(arm)}, ${shown.length} of ${plural(drops.length, 'detail')}:`,
+    { list },
+    counts,
   ]
+}
+
+/** Each detail once. Those that fell by half or less are in doubt, and are shown only for want of others. */
+function plainDrops(lost: readonly ProbeChange[]): ProbeChange[] {
+  const doubtful = new Set(lost.filter(({ before, after }) => before - after <= 0.5))
+  const plain = doubtful.size < lost.length ? lost.filter((one) => !doubtful.has(one)) : lost
+  // A detail may be asked for after several compactions, perhaps as another kind.
+  return [...groupBy(plain, (one) => `${one.session} ${wordsOf(one) ?? one.probe}`).values()].flatMap(
+    (same) => same[0] ?? [],
+  )
+}
+
+function detailOf(change: ProbeChange): string {
+  const words = excerptAround(oneLine(wordsOf(change) ?? ''), LONGEST_EXAMPLE)
+  return `${words && `${words}  `}[${change.session} ${change.probe}]`
+}
+
+/** A baseline holds no words. */
+function oldWords({ before, after, passages }: ProbeChange): string | undefined {
+  const passage = before > after ? passages?.before : passages?.after
+  return passage && `The old words: “${excerptAround(oneLine(passage), LONGEST_EXAMPLE)}”`
 }
 
 function cut(text: string): string {
@@ -164,16 +191,12 @@ function wordsOf({ statement, question, expected = [] }: ProbeChange): string | 
 /** The lost probes by kind, in their order, the first kinds with examples and where to find them. */
 export function whatIsDropped(lost: readonly ProbeChange[], heading: string): Document {
   if (lost.length === 0) return []
-  // A detail that is asked for after several compactions, perhaps as another kind, counts once.
-  const distinct = [...groupBy(lost, (one) => `${one.session} ${wordsOf(one) ?? one.probe}`).values()].flatMap(
-    (same) => same[0] ?? [],
-  )
-  const kinds = [...groupBy(distinct, ({ kind }) => kind)]
+  const kinds = [...groupBy(plainDrops(lost), ({ kind }) => kind)]
   const lines = kinds.flatMap(([kind, own], place) => [
     `  ${excerptAround(kind, LONGEST_EXAMPLE)}: ${plural(own.length, 'detail')}`,
-    ...(place < KINDS_WITH_EXAMPLES ? examplesOf(own) : []).map((one) => {
-      const words = excerptAround(wordsOf(one)?.replace(/\s+/g, ' ') ?? '', LONGEST_EXAMPLE)
-      return `    - ${words && `${words}  `}[${one.session} ${one.probe}]`
+    ...(place < KINDS_WITH_EXAMPLES ? examplesOf(own) : []).flatMap((one) => {
+      const old = oldWords(one)
+      return [`    - ${detailOf(one)}`, ...(old ? [`      ${old}`] : [])]
     }),
   ])
   return [{ lines: [`${heading}:`, ...lines] }]

@@ -58,7 +58,7 @@ function findings(first: Run, others: readonly Run[]): Document {
 function against(first: Run, other: Run): ArmComparison[] {
   const [before, after] = [scorecardOf(first, ''), scorecardOf(other, '')]
   const basis = first.basis === 'score' ? 'score' : 'fate'
-  const rules = { limits: limitsOf({}), basis, compactedOnly: true, deterministic: false, looks: 1 } as const
+  const rules = { limits: limitsOf({}), basis, compactedOnly: true, deterministic: false, stages: 1 } as const
   return after.arms
     .flatMap((is, place) => {
       const was = before.arms[place]

@@ -64,7 +64,10 @@ const FATE_BY_WORD: Record<string, Fate> = { kept: 'kept', partly: 'unclear', lo
  */
 export function readJudgements(reply: string, summary: string, details: number): (Judgement | undefined)[] | undefined {
   const lines = reply.split('\n').flatMap((line) => {
-    const cells = line.trim().replace(/^\||\|$/g, '').split('|')
+    const cells = line
+      .trim()
+      .replace(/^\||\|$/g, '')
+      .split('|')
     const fate = FATE_BY_WORD[/^\W*(kept|partly|lost)\W*$/i.exec(cells.at(-1) ?? '')?.[1]?.toLowerCase() ?? '']
     const number = Number(/^\W*(\d+)\W*$/.exec(cells[0] ?? '')?.[1])
     return fate ? { number, fate, quotation: cells.slice(1, -1).join('|').trim() } : []

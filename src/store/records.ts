@@ -88,6 +88,8 @@ export interface ReplayRecord extends ReplayKey {
   summarizer?: Charge
   /** The calls made while a probe's context was assembled. They are the price of measuring, and in no total. */
   summarizerForProbes?: Charge
+  /** Hashes of the sentences that a user's code itself sent to the extractive summarizer, which reads none of them. */
+  wording?: string[]
 }
 
 export interface ReplayTotals {

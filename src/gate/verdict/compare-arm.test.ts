@@ -21,7 +21,7 @@ const judge = (before, after, rules = {}) =>
   compareArm(before, after, {
     limits: LIMITS,
     basis: 'retained',
-    looks: 1,
+    stages: 1,
     compactedOnly: true,
     deterministic: false,
     ...rules,
@@ -115,9 +115,9 @@ describe('the verdict', () => {
     expect(judge(before, after, { basis: 'fate' }).lost.map(({ probe }) => probe)).toEqual(['p1', 'p0'])
   })
 
-  it('asks more of a bound that it may look at three times', () => {
+  it('asks more of a bound that it may stage at three times', () => {
     const [before, after] = [losing(10, 10, 10, 10), losing(6, 14, 7, 13)]
-    expect([1, 3].map((looks) => judge(before, after, { looks }).verdict)).toEqual(['pass', 'inconclusive'])
+    expect([1, 3].map((stages) => judge(before, after, { stages }).verdict)).toEqual(['pass', 'inconclusive'])
   })
 
   it('passes one session only where nothing is random and nothing changed', () => {

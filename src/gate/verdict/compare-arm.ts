@@ -1,14 +1,15 @@
 import { DETAIL_KINDS } from '../../details/detail.js'
 import { clusteredMean, intervalOf } from '../../stats/clustered-mean.js'
-import { groupBy, sum } from '../../support/collections.js'
+import { groupBy, mean, sum } from '../../support/collections.js'
+import { hundredths } from '../../text/figures.js'
 import { CONFIDENCE } from '../options.js'
 import type { ArmScores, SessionScores } from '../scorecard.js'
-import { nothingToLose, tooManyUnscored, tooMuchUnclear } from './blind-spots.js'
+import { hiddenByCuts, MORE_ROOM, nothingToLose, tooManyUnscored, unreadPrompt } from './blind-spots.js'
 import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange, type TokenGrowth } from './comparison.js'
 import { shortSessions } from './nothing-to-judge.js'
 import { clustersOf, countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
 import { type Part, partsOf } from './parts.js'
-import { NEGLIGIBLE, type VerdictRules, verdictOn } from './verdict.js'
+import { NEGLIGIBLE, type Ruling, type VerdictRules, verdictOn } from './verdict.js'
 
 type Totals = readonly Pick<SessionScores, 'session' | 'cluster' | 'tokens'>[]
 
@@ -30,7 +31,10 @@ export function tokenGrowth(earlier: Totals, later: Totals): TokenGrowth | undef
   return { before, after, growth: ratio - 1, ...intervalOf(clusteredMean(linearised), CONFIDENCE) }
 }
 
-export interface Rules extends VerdictRules, Pick<Comparison, 'basis' | 'compactedOnly'> {}
+export interface Rules extends VerdictRules, Pick<Comparison, 'basis' | 'compactedOnly'> {
+  /** Both sides ran the same source of a plugin. */
+  sameCode?: boolean
+}
 
 export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): ArmComparison {
   const matches = matchProbes(before, after, rules.basis)
@@ -40,13 +44,17 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   const parts = partsOf(judged)
   const tokens = tokenGrowth(before.sessions, after.sessions)
   const ruling = verdictOn(judged, parts, tokens, rules)
-  const certainlySame = rules.deterministic && judged.every((pair) => pair.before === pair.after)
-  // Only a question can lack a score, and the other groups must not thin that out.
-  const questions = exposed.filter(({ is }) => is.group === 'question')
+  const { limits } = rules
+  const [invalid, unread] = [invalidOutputs(before, after, rules), unreadPrompt(before, after)]
   const blindSpot =
-    tooManyUnscored(questions, rules.limits) ??
-    (rules.compactedOnly && !certainlySame ? nothingToLose(ruling.difference, rules.limits) : undefined) ??
-    (ruling.verdict === 'pass' ? tooMuchUnclear(judged, rules.limits) : undefined)
+    ruling.verdict === 'regression'
+      ? explainedByCuts(judged, tokens, rules)
+      : (unread ??
+        tooManyUnscored(exposed, limits) ??
+        nothingToLose(ruling.difference, limits) ??
+        hiddenByCuts(judged, limits))
+  const overruled: Ruling | undefined =
+    invalid ?? (blindSpot ? { verdict: 'inconclusive', reason: blindSpot } : undefined)
   const largestFirst = (sign: number): ProbeChange[] =>
     judged
       .filter((pair) => sign * (pair.after - pair.before) > NEGLIGIBLE)
@@ -64,9 +72,9 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   return {
     strategy: after.strategy,
     window: after.window,
-    ...(blindSpot && ruling.verdict !== 'regression'
-      ? { verdict: 'inconclusive', reason: blindSpot, difference: ruling.difference }
-      : ruling),
+    ...(overruled ?? ruling),
+    difference: ruling.difference,
+    promptUnread: unread ? true : undefined,
     needed: byGroup.length > 1 ? changeIn('group', 'needed') : undefined,
     fromUser: changeIn('source', 'user'),
     byGroup,
@@ -87,17 +95,44 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   }
 }
 
+/** With a model the outputs differ by chance, so a share that the old side had too may move within the margin. */
+function invalidOutputs(
+  before: ArmScores,
+  after: ArmScores,
+  { deterministic, limits, sameCode }: Rules,
+): Ruling | undefined {
+  const [was, is] = [before, after].map(({ sessions }) => mean(sessions.map(({ invalid }) => invalid)))
+  if (!is || (was === undefined && sameCode)) return undefined
+  const rejected = `A provider would reject ${hundredths(is)}% of its outputs`
+  if (was === undefined)
+    return {
+      verdict: 'inconclusive',
+      reason: `${rejected}, and the old side has no such count. Mend them, or renew the baseline.`,
+    }
+  const allowed = was > 0 && !deterministic ? was + limits.margin : was
+  return is > allowed + NEGLIGIBLE
+    ? { verdict: 'regression', reason: `${rejected}, against ${hundredths(was)}% before.` }
+    : undefined
+}
+
+/** Says so where the regression goes, once all that a cut summary lost is taken to have stood past the cut. */
+function explainedByCuts(pairs: readonly Pair[], tokens: TokenGrowth | undefined, rules: Rules): string | undefined {
+  if (!pairs.some(({ cut }) => cut.after)) return undefined
+  const uncut = pairs.map((pair) => (pair.cut.after ? { ...pair, after: Math.max(pair.before, pair.after) } : pair))
+  if (verdictOn(uncut, partsOf(uncut), tokens, rules).verdict === 'regression') return undefined
+  return `It keeps less, but only where its summaries were cut at their limit. ${MORE_ROOM}`
+}
+
 function idsBySession(pairs: readonly Pair[]): Record<string, string[]> {
   const bySession = [...groupBy(pairs, ({ session }) => session)]
   return Object.fromEntries(bySession.map(([session, own]) => [session, own.map(({ is }) => is.probe)]))
 }
 
-/** By kind, instructions first. Within a kind, what one side plainly kept is the surest change; then the user's words. */
-function gravity({ was, is }: Pair): number {
+/** By kind, instructions first. Within a kind, the user's words. */
+function gravity({ is }: Pair): number {
   const kinds: readonly string[] = DETAIL_KINDS
   const rank = kinds.includes(is.kind) ? kinds.indexOf(is.kind) : kinds.length
-  const isPlain = [was, is].some(({ said }) => said?.includes(1))
-  return Number(isPlain) / 2 + Number(is.fromUser ?? false) / 4 - rank
+  return Number(is.fromUser ?? false) / 2 - rank
 }
 
 function probeChange({ session, was, is, before, after }: Pair): ProbeChange {

@@ -2,7 +2,7 @@ import { EXTRACTIVE } from '../../models/extractive.js'
 import { NO_READER } from '../../scoring/caveats.js'
 import { changedSettings } from '../../settings/command-settings.js'
 import { isRecorded } from '../../settings/model-settings.js'
-import { armKey, labelOf } from '../../store/arm.js'
+import { armKey, budgetOf, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
@@ -24,7 +24,7 @@ import { callsSummarizer, nothingToJudge, usesPrompt } from './nothing-to-judge.
 import { isByFate } from './pair-probes.js'
 
 /** What differs between two comparable sides, a sentence each. */
-export function describeChanges(before: Conditions, after: Conditions): string[] {
+function describeChanges(before: Conditions, after: Conditions): string[] {
   const strategies = after.settings.strategies.flatMap(({ label, use, parameters, sourceHash }) => {
     const was = before.settings.strategies.find((one) => one.label === label)
     if (!was) return []
@@ -44,30 +44,32 @@ export function describeChanges(before: Conditions, after: Conditions): string[]
 }
 
 /** What one arm's verdict does not rest on. */
-export function armCaveats({ unpaired, notJudged: { tooShort }, ...arm }: ArmComparison): string[] {
-  const short = tooShort?.sessions.map((id) => ({ id }))
+function armCaveats({ unpaired, notJudged: { tooShort }, ...arm }: ArmComparison): string[] {
+  const short = tooShort?.sessions
   const cure = tooShort?.window ? ` --window ${tooShort.window} would use ${count(tooShort.wouldUse)} of them.` : ''
   return [
     unpaired > 0 && `For ${armName(arm)}, ${plural(unpaired, 'probe')} scored on one side only went uncounted.`,
     short &&
-      `For ${armName(arm)}, ${plural(short.length, 'session is', 'sessions are')} too short to compact, and so not judged${short.length === 1 ? `: "${short[0]?.id}"` : ''}.${cure}`,
+      `For ${armName(arm)}, ${plural(short.length, 'session is', 'sessions are')} too short to compact, and so not judged${short.length === 1 ? `: "${short[0]}"` : ''}.${cure}`,
   ].filter((note) => typeof note === 'string')
 }
 
-const BY_FATE =
-  'No reader answered the questions, so each probe counts by its fate: whether the context still says it, in any words. A rule decides that, and can miss a free paraphrase: --judge SPEC settles its unclear cases.'
+const NO_JUDGE =
+  'No judge read the summaries. The rules that took its place go by shared words, so a change of style can look like a loss: add --judge SPEC to both sides.'
 
 /** The two runs' own notes. One that is known to be true of only one names its side. */
-export function sideCaveats(before: Scorecard, after: Scorecard, basis: Comparison['basis']): string[] {
+function sideCaveats(before: Scorecard, after: Scorecard, basis: Comparison['basis']): string[] {
   // A baseline keeps no notes of its run, so its silence does not set the other side apart.
   const shared =
     before.dir && after.dir
       ? after.caveats.filter((note) => before.caveats.includes(note))
       : [...before.caveats, ...after.caveats]
+  const isUnjudged = basis !== 'retained' && after.settings.judges.length === 0 && after.arms.some(callsSummarizer)
   const own = (side: string, { caveats }: Scorecard): string[] =>
     caveats.filter((note) => !shared.includes(note)).map((note) => `${side}: ${note}`)
   return [
-    ...shared.map((note) => (note === NO_READER && basis === 'fate' ? BY_FATE : note)),
+    ...shared.flatMap((note) => (note === NO_READER && basis === 'fate' ? [] : note)),
+    ...(isUnjudged ? [NO_JUDGE] : []),
     ...own('Before', before),
     ...own('After', after),
   ]
@@ -81,7 +83,7 @@ interface Trial {
   /** The sides can differ in nothing but the prompt. */
   promptOnly?: boolean
   /** How many times the verdict may be asked for as repeats are added. */
-  looks?: number
+  stages?: number
 }
 
 /** Two sides that have passed `checkComparable`. Throws an `InputError` where there is nothing to judge on. */
@@ -89,7 +91,7 @@ export function compareScorecards(
   earlier: Scorecard,
   later: Scorecard,
   limits: Limits,
-  { promptOnly = false, looks = 1 }: Trial = {},
+  { promptOnly = false, stages = 1 }: Trial = {},
 ): Comparison {
   const [before, after, leftOut] = onCommonGround(earlier, later)
   const unfinished = [before.unfinished, after.unfinished].filter(Boolean).join(' ')
@@ -115,8 +117,10 @@ export function compareScorecards(
   for (const key of unique(all.map(armKey))) {
     const [was, is] = [before, after].map((side) => side.arms.find((arm) => armKey(arm) === key))
     if (!was || !is) {
-      const one = was ?? is
-      if (one) arms.push(notCompared(one, `Only ${(was ? before : after).name} has it.`))
+      // A strategy that was renamed or left out may be the very one that got worse.
+      const missing = `Only ${before.name} has it. Run it too, or renew the baseline without it.`
+      if (was) arms.push({ ...notCompared(was, missing), verdict: 'inconclusive' })
+      if (is) arms.push(notCompared(is, `Only ${after.name} has it.`))
       continue
     }
     const summarizes = summarizing.has(labelOf(is))
@@ -127,8 +131,13 @@ export function compareScorecards(
       continue
     }
     const sameSummaries = summarizer === EXTRACTIVE || (isRecorded(summarizer) && !onTrial)
-    const deterministic = (!reader || judgedOn !== 'question') && judges.length === 0 && (sameSummaries || !summarizes)
-    const arm = compareArm(was, is, { limits, basis, compactedOnly: onTrial, deterministic, looks })
+    const isJudged = judges.length > 0 && (summarizes || budgetOf(is).kind === 'recorded')
+    const deterministic = (!reader || judgedOn !== 'question') && !isJudged && (sameSummaries || !summarizes)
+    const [oldSource, newSource] = [before, after].map(
+      ({ settings }) => settings.strategies.find(({ label }) => label === labelOf(is))?.sourceHash,
+    )
+    const sameCode = oldSource !== undefined && oldSource === newSource
+    const arm = compareArm(was, is, { sameCode, limits, basis, compactedOnly: onTrial, deterministic, stages })
     arms.push(arm)
     caveats.push(...armCaveats(arm))
     if (onTrial) promptJudged ||= arm.verdict !== 'not-compared'

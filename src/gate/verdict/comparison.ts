@@ -52,7 +52,7 @@ export interface ProbeChange {
   question?: string
   statement?: string
   expected?: string[]
-  /** The words that come closest to it in the old context, and in the new. */
+  /** The words of the old context, and of the new, that a judge quoted or that come closest. */
   passages?: { before?: string; after?: string }
   /** Why the worse side missed it. */
   cause?: Cause
@@ -89,6 +89,8 @@ export interface ArmComparison extends Arm {
   /** Probes that are left out because only one side has a score for them. */
   unpaired: number
   notJudged: NotJudged
+  /** Its code sends the summarizer other words than before, and no model read them. */
+  promptUnread?: boolean
   /** Some judged probe came out differently in two repeats of one side. */
   repeatsDiffer?: boolean
   toSettle?: Shortfall

@@ -22,8 +22,8 @@ export interface Match {
   place: number
   was: ProbeScore
   is: ProbeScore
-  /** Its values come from its fates. */
-  byFate?: boolean
+  /** Which sides had a summary of its session cut at its limit. */
+  cut: { before?: boolean; after?: boolean }
 }
 
 /** A probe that is scored on both sides. `before` and `after` are the means of its repeats. */
@@ -34,37 +34,33 @@ export interface Pair extends Match {
 
 /** The probes that both sides have, each with the `values` that it is judged by. */
 export function matchProbes(earlier: ArmScores, later: ArmScores, basis: Comparison['basis']): Match[] {
-  const earlierProbes = new Map(earlier.sessions.map(({ session, probes }) => [session, probes]))
+  const earlierSessions = new Map(earlier.sessions.map((one) => [one.session, one]))
   const clusterOf = clustersOf(earlier.sessions, later.sessions)
-  return later.sessions.flatMap(({ session, probes }) => {
-    const byId = new Map(earlierProbes.get(session)?.map((score) => [score.probe, score]))
+  return later.sessions.flatMap(({ session, probes, cut: after }) => {
+    const cut = { before: earlierSessions.get(session)?.cut, after }
+    const byId = new Map(earlierSessions.get(session)?.probes.map((score) => [score.probe, score]))
     return probes.flatMap((is, place) => {
       const was = byId.get(is.probe)
-      return was ? { session, cluster: clusterOf(session), place, ...measuredAlike(was, is, basis) } : []
+      return was ? { session, cluster: clusterOf(session), place, cut, ...measuredAlike(was, is, basis) } : []
     })
   })
 }
 
-function measuredAlike(was: ProbeScore, is: ProbeScore, basis: Comparison['basis']): Omit<Match, 'session' | 'place'> {
+function measuredAlike(was: ProbeScore, is: ProbeScore, basis: Comparison['basis']): Pick<Match, 'was' | 'is'> {
   const goesByFate = isByFate(is.group, basis) || was.unread || is.unread
-  return goesByFate && was.said && is.said ? { was: unlessLost(was), is: unlessLost(is), byFate: true } : { was, is }
+  return goesByFate && was.said && is.said
+    ? { was: { ...was, values: was.said }, is: { ...is, values: is.said } }
+    : { was, is }
 }
 
 export function isByFate(group: JudgedGroup, basis: Comparison['basis']): boolean {
   return group === 'statement' || basis === 'fate' || (basis === 'score' && group === 'needed')
 }
 
-/** Only what is lost counts against a side, so that paraphrase costs nothing. */
-function unlessLost(probe: ProbeScore): ProbeScore {
-  return { ...probe, values: probe.said?.map((value) => value && 1) ?? [], unreadable: false }
-}
-
 export function scoredPairs(matches: readonly Match[]): Pair[] {
-  return matches.flatMap(({ session, cluster, place, was, is, byFate }) => {
-    const [before, after] = [mean(was.values), mean(is.values)]
-    return before === undefined || after === undefined
-      ? []
-      : { session, cluster, place, was, is, byFate, before, after }
+  return matches.flatMap((match) => {
+    const [before, after] = [mean(match.was.values), mean(match.is.values)]
+    return before === undefined || after === undefined ? [] : { ...match, before, after }
   })
 }
 

@@ -62,12 +62,12 @@ function varianceOfMean(scores: readonly ProbeScore[]): number | undefined {
 
 /** A false regression has three ways to come about, which have to stay under 5% together. */
 const RISK = { pass: 1 - CONFIDENCE, overall: 0.028, vital: 0.012, parts: 0.002 }
-/** Looks at the same growing data tend to agree, so three need each risk divided by 2.5 and not by 3, much as in Pocock's rule. */
-const LOOKS_EXPONENT = 0.85
+/** Verdicts on the same growing data tend to agree, so three need each risk divided by 2.5 and not by 3, much as in Pocock's rule. */
+const STAGES_EXPONENT = 0.85
 
 /** The confidence that each one-sided bound needs, where the verdict is asked for so many times. */
-export function confidenceFor(test: keyof typeof RISK, looks: number, tests = 1): number {
-  return 1 - RISK[test] / tests / looks ** LOOKS_EXPONENT
+export function confidenceFor(test: keyof typeof RISK, stages: number, tests = 1): number {
+  return 1 - RISK[test] / tests / stages ** STAGES_EXPONENT
 }
 
 /** Whether another repeat could give an arm its verdict. Two repeats tell the noise too poorly to give up on their word. */
@@ -84,14 +84,14 @@ export function isOpen({ verdict, arms }: Comparison): boolean {
 /** Below this, a difference is the rounding of averages. */
 export const NEGLIGIBLE = 1e-9
 
-type Ruling = Pick<ArmComparison, 'verdict' | 'reason' | 'toSettle' | 'difference'>
+export type Ruling = Pick<ArmComparison, 'verdict' | 'reason' | 'toSettle' | 'difference'>
 
 export interface VerdictRules {
   limits: Limits
   /** No model had a part in either side's results. */
   deterministic: boolean
   /** How many times the verdict may be asked for as repeats are added. */
-  looks: number
+  stages: number
 }
 
 /** The verdict on one strategy at one window. */
@@ -101,7 +101,7 @@ export function verdictOn(
   tokens: TokenGrowth | undefined,
   rules: VerdictRules,
 ): Ruling {
-  const { limits, deterministic, looks } = rules
+  const { limits, deterministic, stages } = rules
   const difference = changeOf(pairs)
   const { costlier, maybeCostlier } = growthPastLimit(tokens, limits)
   const ruling = (verdict: Ruling['verdict'], ...sentences: (string | false | undefined)[]): Ruling => ({
@@ -128,7 +128,7 @@ export function verdictOn(
   }
 
   const margin = `the margin of ${hundredths(limits.margin)}`
-  const confidence = confidenceFor('pass', looks)
+  const confidence = confidenceFor('pass', stages)
   const { low = -1, standardError = 0 } = changeOf(pairs, confidence) ?? {}
   // Sessions may agree by chance, however little they differ, and repeats of the same probes do not mend that.
   const isUniform = standardError < NEGLIGIBLE
@@ -148,7 +148,7 @@ export function verdictOn(
   if (!isUniform && !isWithin(low)) {
     const toSettle = shortfall(pairs, difference, limits.margin, deterministic, confidence)
     const { high } = changeOf(pairs, overallConfidence(rules)) ?? {}
-    const allowing = looks > 1 ? `Allowing for ${looks} looks at it, the` : 'The'
+    const allowing = stages > 1 ? `Allowing for a verdict at any of ${stages} stages, the` : 'The'
     return open(
       `${allowing} change lies between ${points(low)} and ${points(high)} points: it may be no loss, or a loss past ${margin}. ${remedy(toSettle)}`,
       toSettle,
@@ -156,7 +156,7 @@ export function verdictOn(
   }
   const [part] = fallen
   if (part) {
-    const toSettle = shortfall(part.pairs, part.change, 0, deterministic, confidenceOn(part, parts, looks))
+    const toSettle = shortfall(part.pairs, part.change, 0, deterministic, confidenceOn(part, parts, stages))
     return open(
       `On ${part.name} it is ${downBy(part.change)}: too much to pass, yet one of so many measures can fall by chance. ${remedy(toSettle)}`,
       toSettle,
@@ -174,7 +174,7 @@ function clearLoss(
   fallen: readonly Part[],
   rules: VerdictRules,
 ): string {
-  const { limits, looks } = rules
+  const { limits, stages } = rules
   const isAlikeEverywhere = difference.sessions > 1 && (difference.standardError ?? 0) < NEGLIGIBLE
   // With no model there is no noise to blame, however wide the bounds on so few probes are.
   if (rules.deterministic && isAlikeEverywhere && difference.mean < -limits.margin - NEGLIGIBLE) {
@@ -183,7 +183,7 @@ function clearLoss(
   const overall =
     (difference.low ?? -1) < -limits.margin - NEGLIGIBLE && isBelowZero(changeOf(pairs, overallConfidence(rules)))
   const part = fallen.find(
-    (one) => one.pairs.length < pairs.length && isBelowZero(changeOf(one.pairs, confidenceOn(one, parts, looks))),
+    (one) => one.pairs.length < pairs.length && isBelowZero(changeOf(one.pairs, confidenceOn(one, parts, stages))),
   )
   if (!overall) return part ? `It forgets more of ${part.name}: ${downBy(part.change)}.` : ''
   const [worst] = fallen
@@ -193,12 +193,12 @@ function clearLoss(
 }
 
 /** With no model, a change that does nothing moves no probe, so there is no false alarm to share out. */
-function overallConfidence({ deterministic, looks }: VerdictRules): number {
-  return deterministic ? CONFIDENCE : confidenceFor('overall', looks)
+function overallConfidence({ deterministic, stages }: VerdictRules): number {
+  return deterministic ? CONFIDENCE : confidenceFor('overall', stages)
 }
 
-function confidenceOn({ isVital }: Part, parts: readonly Part[], looks: number): number {
-  return confidenceFor(isVital ? 'vital' : 'parts', looks, parts.filter((one) => one.isVital === isVital).length)
+function confidenceOn({ isVital }: Part, parts: readonly Part[], stages: number): number {
+  return confidenceFor(isVital ? 'vital' : 'parts', stages, parts.filter((one) => one.isVital === isVital).length)
 }
 
 function isBelowZero(change: Change | undefined): boolean {

@@ -3,7 +3,13 @@ import { askAndRead, CallFailed } from '../../models/model.js'
 import type { ProbeOutcome } from '../../replay/replay.js'
 import { withFinalFate } from '../../scoring/inspect-context.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
-import { type Judgement, judgeRequest, MOST_DETAILS_IN_A_CALL, majority, readJudgements } from '../../scoring/settle-fate.js'
+import {
+  type Judgement,
+  judgeRequest,
+  MOST_DETAILS_IN_A_CALL,
+  majority,
+  readJudgements,
+} from '../../scoring/settle-fate.js'
 import { NEEDED } from '../../sessions/session.js'
 import { isRecorded, modelName } from '../../settings/model-settings.js'
 import type { FateVerdict, ProbeRecord } from '../../store/records.js'
@@ -40,7 +46,9 @@ export function judgeSummaries(
   repeat: number,
 ): [Summarized, () => Promise<JudgedFindings>][] {
   const askAll = memoize((probes: readonly Summarized[]) =>
-    context.limitPrompts(() => allFinished(context.fateJudges.map((judge) => askJudge(context, judge, probes, repeat)))),
+    context.limitPrompts(() =>
+      allFinished(context.fateJudges.map((judge) => askJudge(context, judge, probes, repeat))),
+    ),
   )
   const calls = [...groupBy(all, ({ summary }) => summary).values()].flatMap((probes) => [
     ...groupBy(probes, (one) => Math.floor(probes.indexOf(one) / MOST_DETAILS_IN_A_CALL)).values(),
@@ -48,7 +56,11 @@ export function judgeSummaries(
   return calls.flatMap((probes) =>
     probes.map((one, place): [Summarized, () => Promise<JudgedFindings>] => [
       one,
-      async () => withVerdicts(one, (await askAll(probes)).flatMap((verdicts) => verdicts[place] ?? [])),
+      async () =>
+        withVerdicts(
+          one,
+          (await askAll(probes)).flatMap((verdicts) => verdicts[place] ?? []),
+        ),
     ]),
   )
 }
@@ -63,7 +75,12 @@ async function askJudge(
   repeat: number,
 ): Promise<Verdict[]> {
   const summary = probes[0]?.summary ?? ''
-  const request = judgeRequest(summary, probes.map(({ claim }) => claim), countTokens, repeat)
+  const request = judgeRequest(
+    summary,
+    probes.map(({ claim }) => claim),
+    countTokens,
+    repeat,
+  )
   const read = (reply: string) => readJudgements(reply, summary, probes.length)
   try {
     const { value, charge } =
@@ -91,7 +108,10 @@ function withVerdicts({ facts, outcome, summary }: Summarized, verdicts: Verdict
     (findings.retained || facts.fateIn?.(rest, { fateOnly: true }).fate === 'kept')
   if (isFound) return { ...withFinalFate(findings), fateVerdicts }
   if (!judgement) return { ...withFinalFate(findings), fateVerdicts, unjudged: true }
-  const loss = findings.loss ?? { cause: 'dropped-by-summarizer', detail: 'The summary has words like it, and does not say it.' }
+  const loss = findings.loss ?? {
+    cause: 'dropped-by-summarizer',
+    detail: 'The summary has words like it, and does not say it.',
+  }
   const judged = { ...findings, loss, passage: judgement.quotation ?? findings.passage, mayBeParaphrased: undefined }
   return { ...withFinalFate(judged, judgement.fate), fateVerdicts }
 }

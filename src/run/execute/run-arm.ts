@@ -6,12 +6,13 @@ import { type ProbeOutcome, replay } from '../../replay/replay.js'
 import type { ReplayPlan } from '../../replay/replay-plan.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { modelName } from '../../settings/model-settings.js'
-import { summarizerOf } from '../../store/arm.js'
+import { labelOf, summarizerOf } from '../../store/arm.js'
 import { addCharges } from '../../store/costs.js'
 import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
 import type { ArmSetup } from './arm-setup.js'
 import { failureOf, type SessionContext } from './contexts.js'
 import { forJudges, type JudgedFindings, judgeSummaries, type Summarized } from './judge-summaries.js'
+import { OwnWording } from './own-wording.js'
 import { type ProbeResult, probeResult } from './probe-result.js'
 
 /** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
@@ -34,6 +35,9 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
 
   const [charges, probeCharges]: [Charge[], Charge[]] = [[], []]
   const summarizer = summarizerOf(context.settings, key)
+  const isForeign = context.strategies.some((one) => one.isForeign && one.settings.label === labelOf(key))
+  const wording = isForeign && summarizer === EXTRACTIVE ? new OwnWording(context) : undefined
+  const summarize = summariesFrom(summarizer, context, key.repeat, charges)
   const shared = {
     ...context,
     system: context.session.system,
@@ -41,7 +45,7 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
     shortSummaries: context.settings.shortSummaries || summarizer === EXTRACTIVE,
     summaryTokens: context.settings.summaryTokens,
     promptCacheTtl: context.settings.promptCacheTtl,
-    summarize: summariesFrom(summarizer, context, key.repeat, charges),
+    summarize: wording?.watching(summarize) ?? summarize,
     summarizeForProbe: summariesFrom(summarizer, context, key.repeat, probeCharges),
   }
   const answers: Promise<void>[] = []
@@ -54,7 +58,8 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
     let totals: ReplayTotals | undefined
     for (const pass of passes) {
       // Every probe is asked until the replay itself is logged, as its length may depend on them. So may a judge's request.
-      const probes = replayed && context.fateJudges.length === 0 ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
+      const probes =
+        replayed && context.fateJudges.length === 0 ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
       const prompt = (context.prompt === COMPACTION_SYSTEM_PROMPT && pass.strategy.ownPrompt) || context.prompt
       totals = await replay({ ...shared, ...pass, probes, prompt }, (facts, outcome) => {
         const held = forJudges(context, facts, outcome)
@@ -62,11 +67,13 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
         else answer(facts, outcome)
       })
     }
-    for (const [{ facts, outcome }, judged] of judgeSummaries(context, summarized, key.repeat)) answer(facts, outcome, judged)
+    for (const [{ facts, outcome }, judged] of judgeSummaries(context, summarized, key.repeat))
+      answer(facts, outcome, judged)
     const [summarizer, summarizerForProbes] = [charges, probeCharges].map((own) =>
       own.length > 0 ? addCharges(own) : undefined,
     )
-    if (!replayed) emit({ type: 'replay', ...key, status: 'ok', totals, summarizer, summarizerForProbes })
+    if (!replayed)
+      emit({ type: 'replay', ...key, status: 'ok', totals, summarizer, summarizerForProbes, wording: wording?.hashes })
   } catch (error) {
     const failure = failureOf(error)
     for (const facts of unasked) logProbe(facts, failure && { status: 'error', ...failure })
