@@ -6,7 +6,7 @@ import { estimate, explain, report, summarizeRun } from '../src/index.js'
 import { explanationText } from '../src/reports/explanation-text.js'
 import { probeTable } from '../src/reports/probe-table.js'
 import { runText } from '../src/reports/run-text.js'
-import { FATE_PROMPT, fateRequest, majorityFate, readFate } from '../src/scoring/model-prompts.js'
+import { majority, readJudgements } from '../src/scoring/settle-fate.js'
 import { scratch } from './run-cli.js'
 import { serve } from './serve.js'
 import { assistant, benchIn, smallTalk, user } from './sessions.js'
@@ -128,44 +128,54 @@ describe('a statement probe', () => {
 describe('a judge', () => {
   const judged = { ...options, judges: ['openai:j'] }
 
-  it('settles only the unclear ones, with no reader, and is estimated, counted and cached', async () => {
-    const server = await serve({ reply: () => '{"fate": "lost"}' })
+  it('reads a summary once with all its details, and is estimated, counted and cached', async () => {
+    const reply = '1 | feature branch was cut | kept\n2 | | lost\n3 | | lost'
+    const server = await serve({ reply: () => reply })
     const cacheDir = scratch()
     expect(await estimate({ ...judged, cacheDir })).toMatchObject([{ role: 'judge', calls: 1 }])
     const run = await benchIn({ ...judged, cacheDir })
-    expect(fates(run)).toEqual(['lost', 'lost', 'kept'])
-    expect(recorded(run.rows)[1].loss.cause).toBe('dropped-by-summarizer')
+    // The third is an exact value beside its subject, which code finds.
+    expect(fates(run)).toEqual(['kept', 'lost', 'kept'])
+    expect(recorded(run.rows)).toMatchObject([
+      { passage: 'feature branch was cut' },
+      { loss: { cause: 'dropped-by-summarizer' } },
+      {},
+    ])
     expect(csv(run.dir, 'usage.csv')).toMatchObject([{ role: 'judge', calls: '1' }])
     expect(fates(await benchIn({ ...judged, cacheDir }))).toEqual(fates(run))
-    expect(server.requests).toMatchObject([{ system: FATE_PROMPT, text: expect.stringContaining('a port of its own') }])
+    expect(server.requests).toMatchObject([{ text: expect.stringContaining(SUMMARY) }])
   })
 
-  it('leaves it unclear with no verdict, and the run says so', async () => {
+  it('leaves the fates to the rules where it gives no verdict, and marks them', async () => {
     await serve({ reply: () => 'Hard to say.' })
+    const byRules = fates(await benchIn({ ...options, judges: ['none'] }))
     for (const more of [{}, { cacheOnly: true, cacheDir: scratch() }]) {
       const run = await benchIn({ ...judged, ...more })
-      expect([run.complete, fates(run)[1]]).toEqual([true, 'unclear'])
-      expect(runText(run)).toContain('1 request to settle an unclear fate got no verdict')
+      expect([run.complete, fates(run)]).toEqual([true, byRules])
+      expect(recorded(run.rows).map(({ unjudged }) => unjudged)).toEqual([true, true, undefined])
+      expect(runText(run)).toContain('2 details')
     }
   })
 
-  it('is read only where it names one fate, and a committee needs a majority', () => {
-    const replies = ['```json\n{"fate": "Kept"}\n```', 'lost.', 'Not lost, I think', '{"fate":"kept"} {"fate":"lost"}']
-    expect(replies.map(readFate)).toEqual(['kept', 'lost', undefined, undefined])
-    expect(
-      [
-        ['kept', 'lost'],
-        ['lost', undefined],
-        ['lost', 'kept', 'lost'],
-      ].map(majorityFate),
-    ).toEqual(['unclear', 'unclear', 'lost'])
+  it.each([
+    ['1 | staging database … port | kept', 'kept'],
+    ['```\n| **1.** | "A feature branch" | Partly. |\r\n```', 'unclear'],
+    ['1 | lost', 'lost'],
+    ['1 | listens on port 5433 | kept', undefined],
+    ['1 | | kept', undefined],
+    ['1 | | lost\n1 | a port | kept', undefined],
+    ['1 | | not lost', undefined],
+    ['2 | | lost', undefined],
+  ])('is read from %j as %s', (reply, fate) => {
+    expect(readJudgements(reply, SUMMARY, 1)?.[0].fate).toBe(fate)
   })
 
-  it('is shown the closest parts of a long context', () => {
-    const blocks = Array.from({ length: 400 }, (_, index) => `Line ${index} of a long log. `.repeat(20))
-    blocks[300] = 'The staging database has a port of its own.'
-    const { text } = fateRequest({ statement: probes[1].statement }, blocks, () => 0)
-    expect(text).toContain(blocks[300])
-    expect(text.length).toBeLessThan(26_000)
+  it.each([
+    [['kept', 'lost'], 'unclear'],
+    [['lost', undefined], 'lost'],
+    [['lost', 'kept', 'lost'], 'lost'],
+    [[undefined], undefined],
+  ])('in a committee that says %j gives %s', (said, fate) => {
+    expect(majority(said.map((one) => ({ fate: one })))?.fate).toBe(fate)
   })
 })
