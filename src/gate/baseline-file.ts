@@ -14,7 +14,7 @@ import {
   type PromptChange,
   type Sources,
 } from './baseline-schema.js'
-import { type ProbeScore, type Scorecard, scorecardOf } from './scorecard.js'
+import { asCued, type ProbeScore, type Scorecard, scorecardOf } from './scorecard.js'
 
 const BASELINE_FILE = 'baseline.json'
 const NOT_APPLICABLE = '-'
@@ -33,7 +33,7 @@ export function baselineFile(path: string): string {
 
 /** Writes ids and figures alone: no question, answer or other text of a session. */
 export function writeBaseline(file: string, { scores, sources, promptChange }: Baseline): void {
-  const { settings, probesHash, sessions } = scores
+  const { scorer, settings, probesHash, sessions } = scores
   // Every arm that plays a session lists the same probes in the same order.
   const probesOf = new Map(scores.arms.flatMap((arm) => arm.sessions).map(({ session, probes }) => [session, probes]))
   const lines = (probes: readonly ProbeScore[], field: 'values' | 'said'): string[] =>
@@ -44,6 +44,7 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
     probes.map((probe) => (holds(probe) ? 1 : 0)).join('')
   const content: BaselineFile = {
     version: BASELINE_VERSION,
+    scorer,
     prompt: scores.prompt.split('\n'),
     promptChange,
     sources: withPaths(sources, (path) => relative(dirname(file), path).replaceAll(sep, '/')),
@@ -55,6 +56,7 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
       sessions: arm.sessions.map(({ session, cluster, tokens, cut, invalid, probes }) => ({
         ...{ session, cluster, tokens, cut, invalid },
         values: lines(probes, 'values'),
+        cued: probes.some(({ cued }) => cued) ? lines(probes.map(asCued), 'values') : undefined,
         said: lines(probes, 'said'),
         compacted: flags(probes, ({ compacted }) => compacted),
       })),
@@ -72,16 +74,16 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
 }
 
 export function readBaseline(file: string, name: string): Baseline {
-  const { prompt, promptChange, sources, settings, probesHash, sessions, probes, arms } = parseBaseline(file)
+  const { scorer, prompt, promptChange, sources, settings, probesHash, sessions, probes, arms } = parseBaseline(file)
   const listed = new Map(probes.map((one) => [one.session, one]))
   const scoresOf = (stored: BaselineFile['arms'][number]['sessions'][number]): ProbeScore[] => {
     const { ids, kinds, statements, fromUser } = listed.get(stored.session) ?? {}
     const cellsOf = (line: string): string[] => line.split(' ').filter(Boolean)
-    const [repeats, said] = [stored.values.map(cellsOf), stored.said?.map(cellsOf)]
+    const [repeats, cued, said] = [stored.values.map(cellsOf), stored.cued?.map(cellsOf), stored.said?.map(cellsOf)]
     if (
       !ids ||
-      [repeats, said ?? repeats].some(({ length }) => length !== settings.repeats) ||
-      [stored.compacted, statements ?? ids, fromUser ?? ids, ...repeats, ...(said ?? [])].some(
+      [repeats, cued ?? repeats, said ?? repeats].some(({ length }) => length !== settings.repeats) ||
+      [stored.compacted, statements ?? ids, fromUser ?? ids, ...repeats, ...(cued ?? []), ...(said ?? [])].some(
         ({ length }) => length !== ids.length,
       )
     ) {
@@ -96,6 +98,7 @@ export function readBaseline(file: string, name: string): Baseline {
         group: statements?.[index] === '1' ? 'statement' : kind === NEEDED ? 'needed' : 'question',
         fromUser: fromUser?.[index] === '1',
         values: cells.map(toValue),
+        cued: cued?.map((line) => toValue(line[index])),
         said: said?.map((line) => toValue(line[index])),
         compacted: stored.compacted[index] === '1',
         unreadable: [...repeats, ...(said ?? [])].some((line) => line[index] === UNREADABLE),
@@ -103,11 +106,11 @@ export function readBaseline(file: string, name: string): Baseline {
     })
   }
   const scores: Scorecard = {
-    ...{ name, settings, prompt: prompt.join('\n'), probesHash, sessions },
+    ...{ name, scorer, settings, prompt: prompt.join('\n'), probesHash, sessions },
     arms: arms.map((arm) => ({
       ...arm,
       sessions: arm.sessions.map((stored) => {
-        const { values: _values, said: _said, compacted: _compacted, ...totals } = stored
+        const { values: _values, cued: _cued, said: _said, compacted: _compacted, ...totals } = stored
         return { ...totals, probes: scoresOf(stored) }
       }),
     })),

@@ -61,6 +61,8 @@ const sessionScores = z.object({
   invalid: amount.optional(),
   /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
   values: valueLines,
+  /** The same, counting only a value beside its cue, where that differs. */
+  cued: valueLines.optional(),
   /** The same, by fate. */
   said: valueLines.optional(),
   /** A digit for each probe. */
@@ -69,6 +71,7 @@ const sessionScores = z.object({
 
 export const baselineSchema = z.object({
   version: z.literal([1, BASELINE_VERSION]),
+  scorer: amount.optional(),
   /** Its lines. */
   prompt: z.array(z.string()),
   promptChange: promptChange.optional(),

@@ -25,6 +25,8 @@ export interface ProbeScore
   extends Pick<ProbeChange, 'probe' | 'kind' | 'group' | 'fromUser' | 'question' | 'statement' | 'expected' | 'cause'> {
   /** One for each repeat: the reader's score, or literal retention. A comparison may put `said` in their place. */
   values: (number | undefined)[]
+  /** `values`, counting only a value that stands beside its cue. Absent where that makes no difference. */
+  cued?: (number | undefined)[]
   /** One for each repeat: how far the context still says it, by its fate. Absent in format version 1. */
   said?: (number | undefined)[]
   /** From the repeat that kept it best. */
@@ -35,6 +37,11 @@ export interface ProbeScore
   unreadable?: boolean
   /** In some repeat it was kept from the reader, since its evidence had not been compacted. */
   unread?: boolean
+}
+
+/** The probe as every scorer has it. */
+export function asCued(probe: ProbeScore): ProbeScore {
+  return { ...probe, values: probe.cued ?? probe.values, said: undefined }
 }
 
 export interface SessionScores {
@@ -64,7 +71,7 @@ export interface ArmScores extends Arm {
 }
 
 /** What a run was made with. It is known before the run begins. */
-export interface Conditions extends Pick<Manifest, 'settings' | 'prompt' | 'sessions'> {
+export interface Conditions extends Pick<Manifest, 'settings' | 'prompt' | 'sessions' | 'scorer'> {
   name: string
 }
 
@@ -80,7 +87,7 @@ export interface Scorecard extends Conditions {
 }
 
 export function scorecardOf(run: FinishedRun, name: string): Scorecard {
-  const { settings, prompt, sessions } = run.manifest
+  const { settings, prompt, sessions, scorer } = run.manifest
   const asked = run.sessions.map(({ probes }) => probes.map(({ id, question, answers }) => [id, question, answers]))
   const clusterOf = clusterFinder(run.manifest.sharedHistory)
   const sizes = new Map(run.sessions.map(({ session, tokens }) => [session, tokens]))
@@ -115,7 +122,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     return { ...arm, summarizations, promptSent, wordingHash, costUsd, sessions: scores }
   })
   return {
-    ...{ name, dir: run.dir, settings, prompt, sessions, arms },
+    ...{ name, dir: run.dir, settings, prompt, sessions, scorer, arms },
     probesHash: sha256(JSON.stringify(asked)).slice(0, 16),
     unfinished: run.complete ? undefined : whyUnfinished(run),
     caveats: run.complete ? caveats(run) : [],
@@ -125,6 +132,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
 function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRun): Omit<ProbeScore, 'probe' | 'kind'> {
   const group = JUDGED_GROUPS.find((one) => one === repeats[0]?.group) ?? 'question'
   const mayBeUnread = manifest.compactedOnly && basis === 'score' && group === 'question'
+  const isLiteral = basis === 'retained' || group === 'needed'
   return {
     group,
     said: storesFates(manifest) ? repeats.map(stillSaid) : undefined,
@@ -132,6 +140,10 @@ function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRu
       ?.passage,
     unread: mayBeUnread && repeats.some(({ status, compacted }) => status === 'ok' && !compacted),
     values: repeats.map(({ value }) => value),
+    cued:
+      isLiteral && repeats.some(({ uncued }) => uncued)
+        ? repeats.map(({ value, uncued }) => (uncued ? 0 : value))
+        : undefined,
     // A row that the reader failed on does not say, so it may have been.
     compacted: repeats.some(({ compacted }) => compacted) || repeats.every(({ fault }) => fault),
     unreadable: repeats.some(

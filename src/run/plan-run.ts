@@ -7,7 +7,7 @@ import { type RunSettings, toRunSettings } from '../settings/command-settings.js
 import { folderOf, NO_JUDGE } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import { type Arm, toArm } from '../store/arm.js'
-import { type Manifest, RUN_VERSION } from '../store/manifest.js'
+import { type Manifest, RUN_VERSION, SCORER } from '../store/manifest.js'
 import { isRecording, RECORDED } from '../strategies/built-in/recorded.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
@@ -53,6 +53,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
   const settings = recorded?.settings ?? given
   const manifest: Manifest = {
     version: RUN_VERSION,
+    scorer: SCORER,
     createdAt: new Date().toISOString(),
     settings,
     prompt,

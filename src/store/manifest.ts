@@ -11,6 +11,13 @@ import { markRedactedFirst } from './migrations/redacted-first.js'
 import { upgradeSettings } from './migrations/runs.js'
 
 export const RUN_VERSION = 2
+/**
+ * Raise it in a release that gives the same context another `retained` or another fate. Results of two scorers are
+ * compared only by what no scorer changes: whether a value stands beside its cue.
+ */
+export const SCORER = 2
+/** Of a run that one scorer began and another resumed. */
+export const MIXED_SCORERS = 0
 export const MANIFEST_FILE = 'run.json'
 
 export interface Shard {
@@ -21,6 +28,8 @@ export interface Shard {
 
 export interface Manifest {
   version: 1 | typeof RUN_VERSION
+  /** The `SCORER` that it was made with. Earlier releases stored none. */
+  scorer?: number
   createdAt: string
   settings: RunSettings
   prompt: string
@@ -74,6 +83,10 @@ export function readManifest(dir: string): Manifest {
     throw new InputError(`${file} is not the manifest of a run. Name a folder that "bench" wrote.`)
   }
   return { ...(manifest as Manifest), settings: toRunSettings(upgradeSettings(manifest.settings)) }
+}
+
+export function scoredAlike(a: Pick<Manifest, 'scorer'>, b: Pick<Manifest, 'scorer'>): boolean {
+  return a.scorer === b.scorer && a.scorer !== MIXED_SCORERS
 }
 
 export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {

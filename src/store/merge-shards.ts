@@ -20,6 +20,7 @@ export async function mergeShards(dirs: readonly string[], out?: string): Promis
   for (const [place, { dir, manifest, index, count }] of shards.entries()) {
     const changes = changesBetween(first.manifest, manifest)
     if (count !== first.count) changes.push(`it is one of ${count} shards, not of ${first.count}`)
+    if (manifest.scorer !== first.manifest.scorer) changes.push('another release of bothways scored it')
     if (changes.length > 0)
       throw new InputError(`${dir} is not of the same run as ${first.dir}: ${changes.join('; ')}.`)
     const twin = shards[place - 1]

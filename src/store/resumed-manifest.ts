@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { changedSettings } from '../settings/command-settings.js'
 import { InputError } from '../support/errors.js'
-import { changesBetween, type Manifest, readManifest } from './manifest.js'
+import { changesBetween, type Manifest, MIXED_SCORERS, readManifest, scoredAlike } from './manifest.js'
 import { resumedSettings } from './migrations/runs.js'
 
 /** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
@@ -31,6 +31,7 @@ export function resumedManifest(dir: string, given: Manifest, warn?: (message: s
   const { settings, agentPrice } = repriced ? planned : stored
   return {
     ...stored,
+    scorer: scoredAlike(stored, planned) ? stored.scorer : MIXED_SCORERS,
     // What is sent to a model is the caller's, whatever the file holds beside its hash.
     prompt: planned.prompt,
     settings,

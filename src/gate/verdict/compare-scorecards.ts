@@ -21,6 +21,7 @@ import {
   type Limits,
 } from './comparison.js'
 import { callsSummarizer, nothingToJudge, usesPrompt } from './nothing-to-judge.js'
+import { acrossScorers } from './other-scorer.js'
 import { isByFate } from './pair-probes.js'
 
 /** What differs between two comparable sides, a sentence each. */
@@ -87,7 +88,11 @@ interface Trial {
 }
 
 /** Two sides that have passed `checkComparable`. Throws an `InputError` where there is nothing to judge on. */
-export function compareScorecards(
+export function compareScorecards(earlier: Scorecard, later: Scorecard, limits: Limits, trial?: Trial): Comparison {
+  return acrossScorers(earlier, later, (before, after) => compareAlike(before, after, limits, trial))
+}
+
+function compareAlike(
   earlier: Scorecard,
   later: Scorecard,
   limits: Limits,
