@@ -8,7 +8,7 @@ import { compareScorecards } from '../src/gate/verdict/compare-scorecards.js'
 import { bench, loadRun, report } from '../src/index.js'
 import { MIXED_SCORERS, SCORER } from '../src/store/manifest.js'
 import { scratch } from './run-cli.js'
-import { lockerSession } from './sessions.js'
+import { assistant, lockerSession, smallTalk, user } from './sessions.js'
 
 const LIMITS = { margin: 0.05, maxCostIncrease: 0.25 }
 const options = { sessions: ['a', 'b', 'c'].map((id) => lockerSession(id)), strategies: ['full'], jobs: 1 }
@@ -58,6 +58,20 @@ describe('the scorer', () => {
     writeBaseline(file, { scores: edited(await present(), { cued: [0] }, SCORER), sources: { strategies: [] } })
     const { scorer, arms } = readBaseline(file, 'stored').scores
     expect([scorer, arms[0].sessions[0].probes.flatMap(({ cued }) => cued)]).toEqual([SCORER, [0, 0, 1, 1]])
+  })
+
+  it('tells a value that a summary has without its cue apart', async () => {
+    const probe = { question: 'How many loader threads run?', answers: ['8'], cues: ['workers'], evidence: ['m1'] }
+    const messages = [user('Use 8 workers.'), assistant('Yes.'), ...smallTalk(2)]
+    const session = {
+      id: 'a',
+      messages,
+      probes: [probe],
+      compactions: [{ after: 'm4', summary: 'Loader threads: 8.' }],
+    }
+    const run = await bench({ sessions: [session], strategies: ['recorded'], out: scratch() })
+    expect(run.rows).toMatchObject([{ retained: true, unprompted: true }])
+    expect(scorecardOf(run, 'run').arms[0].sessions[0].probes).toMatchObject([{ values: [1], cued: [0] }])
   })
 
   it('is mixed in a run that another release began', async () => {

@@ -1,5 +1,5 @@
 import type { ProbeFacts } from '../scoring/probe-facts.js'
-import { contextHolds } from '../scoring/retention.js'
+import { contextHolds, summaryHolds } from '../scoring/retention.js'
 import type { Context, Setting } from '../strategies/strategy.js'
 import { memoize } from '../support/collections.js'
 import type { Piece } from '../text/corpus.js'
@@ -10,7 +10,7 @@ import type { Asked, ReplayPlan } from './replay-plan.js'
 /** Looks for a probe's answer in the context for the session's own query, which the probes of one moment share. */
 export class Unprompted {
   /** The pieces are absent where the context could not be had. */
-  private moment?: { turn: number; pieces?: readonly Piece[] }
+  private moment?: { turn: number; pieces?: readonly Piece[]; summary?: string }
   private assembling?: { needsModel: boolean }
   /** By a request's text, which is too long to copy into a key, and then by the rest of it. */
   private readonly repliesTo = memoize((_text: string) => new Map<string, string>())
@@ -42,10 +42,11 @@ export class Unprompted {
       // The probe's own result stands whatever happens here, and a fault of the strategy shows at the next turn.
       const context = await assemble(asked).catch(() => undefined)
       this.assembling = undefined
-      this.moment = { turn, pieces: context && !assembling.needsModel ? this.piecesOf(context, asked) : undefined }
+      const pieces = context && !assembling.needsModel ? this.piecesOf(context, asked) : undefined
+      this.moment = { turn, pieces, summary: pieces?.find(({ text }) => text === context?.summary?.block)?.normalised }
     }
-    const { pieces } = this.moment
-    return pieces && contextHolds(pieces, literal)
+    const { pieces, summary = '' } = this.moment
+    return pieces && (contextHolds(pieces, literal) || summaryHolds(summary, literal))
   }
 
   private piecesOf(context: Context, asked: Asked): readonly Piece[] {

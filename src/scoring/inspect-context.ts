@@ -9,7 +9,7 @@ import type { TurnMessage, TurnToolCall } from '../turns/turn.js'
 import type { SummaryCall } from './find-loss.js'
 import { findLoss } from './find-loss.js'
 import type { ProbeFacts } from './probe-facts.js'
-import { contextHolds, holds, toLiteral } from './retention.js'
+import { contextHolds, holds, summaryHolds, toLiteral } from './retention.js'
 
 /** A shorter text could turn up by chance inside another. */
 const DISTINCTIVE_LENGTH = 24
@@ -27,6 +27,7 @@ function isKept(item: TurnMessage | TurnToolCall, blocks: readonly string[], joi
 export type Findings = Pick<
   ProbeRecord,
   | 'retained'
+  | 'uncued'
   | 'unprompted'
   | 'ceiling'
   | 'besideStale'
@@ -60,7 +61,8 @@ export function inspectContext(
   const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
   const holdsLiteral = (text: string): boolean =>
     literal !== undefined && holds(corpus.pieceOf(text).normalised, literal)
-  const retained = literal && (inOneBlock() || contextHolds(corpus.listOf(blocks), literal))
+  const cued = literal && (inOneBlock() || contextHolds(corpus.listOf(blocks), literal))
+  const retained = literal && (cued || summaryHolds(corpus.pieceOf(summary?.block ?? '').normalised, literal))
 
   const staleValue = (): string | undefined =>
     literal && probe.stale?.find((value) => contextHolds(corpus.listOf(blocks), toLiteral([value], probe.cues)))
@@ -69,6 +71,7 @@ export function inspectContext(
   const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
   const findings: Findings = {
     retained,
+    uncued: (retained && !cued) || undefined,
     besideStale: retained && probe.stale?.length ? staleValue() !== undefined : undefined,
     evidenceKept: missing.length === 0,
     compacted: missing.some(({ turn }) => turn < covered),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { normalise } from '../text/normalise.js'
 import { sharesContentWord } from '../text/words.js'
-import { holds, literalOf, toLiteral } from './retention.js'
+import { holds, literalOf, summaryHolds, toLiteral } from './retention.js'
 
 describe('retention', () => {
   it.each([
@@ -24,6 +24,18 @@ describe('retention', () => {
     const literal = toLiteral(['12'], ['workers'])
     expect(holds(normalise('We run 12 of the workers.'), literal)).toBe(true)
     expect(holds(normalise(`12 ${'filler '.repeat(30)} workers`), literal)).toBe(false)
+  })
+
+  it.each([
+    ['Suggested holding back a tenth.', true],
+    ['Withhold a tenth of the price.', true],
+    ['It saves about a tenth more.', false],
+    ['The price fell by a tenth.', false],
+    ['The price that we withhold is not settled. Fuel use rose by about a tenth.', false],
+  ])('takes two close words of the question for a cue, in %j: %s', (summary, expected) => {
+    const probe = { question: 'What share of the price do we withhold?', answers: ['a tenth'], cues: ['hold back'] }
+    const literal = literalOf(probe, normalise('Hold back a tenth.'), () => false)
+    expect(summaryHolds(normalise(summary), literal)).toBe(expected)
   })
 
   it.each([

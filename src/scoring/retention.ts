@@ -2,15 +2,19 @@ import type { Probe } from '../sessions/session.js'
 import { memoizeWeakly } from '../support/collections.js'
 import type { Piece } from '../text/corpus.js'
 import { joinNormalised, normalise, words } from '../text/normalise.js'
-import { STOP_WORDS } from '../text/words.js'
+import { contentWords, STOP_WORDS } from '../text/words.js'
 
 /** How many characters of normalised text may stand between an answer and its cue. */
 const CUE_DISTANCE = 100
+/** In a summary, so many words of the subject within so many characters do for a cue. */
+const FOR_A_CUE = { words: 2, distance: 25 }
 
 /** What to look for in a context, all normalised. */
 export interface Literal {
   spellings: string[]
   cues: string[]
+  /** The stems of the question and the cues, since a summary seldom keeps a cue's very words. Absent without cues. */
+  subject?: ReadonlySet<string>
 }
 
 export function toLiteral(spellings: readonly string[], cues: readonly string[] = []): Literal {
@@ -19,12 +23,28 @@ export function toLiteral(spellings: readonly string[], cues: readonly string[] 
 
 /** Whether normalised text has one of the spellings, with a cue near it if there are any. */
 export function holds(text: string, { spellings, cues }: Literal): boolean {
+  return standsIn(
+    text,
+    spellings,
+    (start, end) => cues.length === 0 || cues.some((cue) => isNear(text, start, end, cue)),
+  )
+}
+
+/** Whether a normalised summary has a spelling among words of its subject. In tool output, that would match by chance. */
+export function summaryHolds(text: string, { spellings, subject }: Literal): boolean {
+  return subject !== undefined && standsIn(text, spellings, (start, end) => isAmong(text, start, end, subject))
+}
+
+function standsIn(
+  text: string,
+  spellings: readonly string[],
+  counts: (start: number, end: number) => boolean,
+): boolean {
   for (const spelling of spellings) {
     // Without its leading space, since a search stops at every place where its first character stands.
     const bare = spelling.slice(1)
     for (let at = text.indexOf(bare, 1); at >= 0; at = text.indexOf(bare, at + 1)) {
-      if (text[at - 1] !== ' ') continue
-      if (cues.length === 0 || cues.some((cue) => isNear(text, at - 1, at + bare.length, cue))) return true
+      if (text[at - 1] === ' ' && counts(at - 1, at + bare.length)) return true
     }
   }
   return false
@@ -46,6 +66,13 @@ function isNear(text: string, start: number, end: number, cue: string): boolean 
   )
 }
 
+function isAmong(text: string, start: number, end: number, subject: ReadonlySet<string>): boolean {
+  const from = text.lastIndexOf(' ', start - FOR_A_CUE.distance)
+  const to = text.indexOf(' ', end + FOR_A_CUE.distance)
+  const around = contentWords(text.slice(from, to < 0 ? undefined : to))
+  return new Set(around.filter((stem) => subject.has(stem))).size >= FOR_A_CUE.words
+}
+
 /**
  * What `retained` looks for, or nothing where it cannot judge the probe: the answer has to stand in the evidence and,
  * without cues, be unlikely to match by chance. `evidence` is normalised; `elsewhere` searches the rest of the history.
@@ -57,7 +84,13 @@ export function literalOf(
 ): Literal | undefined {
   const literal = toLiteral(probe.answers, probe.cues)
   if (literal.cues.length === 0) literal.spellings = literal.spellings.filter((one) => !matchesByChance(one, elsewhere))
-  return holds(evidence, literal) ? literal : undefined
+  if (!holds(evidence, literal)) return undefined
+  return literal.cues.length > 0 ? { ...literal, subject: subjectOf(probe) } : literal
+}
+
+function subjectOf({ question = '', cues = [], answers }: Probe): Set<string> {
+  const ofAnswers = new Set(answers.flatMap(contentWords))
+  return new Set([question, ...cues].flatMap(contentWords).filter((stem) => !ofAnswers.has(stem)))
 }
 
 const SMALL_NUMBER = /^(?:\d{1,2}|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|true|false|none|ok)$/
