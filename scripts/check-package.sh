@@ -15,9 +15,10 @@ for source in "$scratch/bothways.tgz" "git+file://$checkout"; do
   npm install --no-audit --no-fund --loglevel=error "$source"
 
   npx --no-install bothways bench >output.txt
-  grep -q '^12 sessions' output.txt
+  grep -q 'The summaries are recorded' output.txt
   test -s runs/*/summary.csv -a -s runs/*/report.html
   npx --no-install bothways reproduce --limit 1 --out reproduced >/dev/null
+  if grep -q extractive runs/*/summary.csv reproduced/*/summary.csv; then exit 1; fi
 
   cp "$checkout"/examples/{agent-loop,people-first}.ts .
   npx --no-install bothways bench --limit 1 --strategies ./people-first.ts --out plugin >/dev/null
