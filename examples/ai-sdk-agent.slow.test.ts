@@ -39,7 +39,7 @@ it('runs a tool loop of the AI SDK within its budget, and finds an early result 
   const countTokens = await loadTokenizer()
   for (const { body } of server.requests) {
     expect(whyRejected(openai, body.messages)).toBeUndefined()
-    expect(countTokens(renderMessages(openai, body.messages).join(''))).toBeLessThanOrEqual(4000)
+    expect(countTokens(renderMessages(body.messages).join(''))).toBeLessThanOrEqual(4000)
     expect(body.messages).toContainEqual({ role: 'user', content: 'Read the log.' })
   }
   const { tools, messages } = server.requests.at(-1).body

@@ -1,9 +1,11 @@
 // Checks that the `pi` preset cuts where pi's own package does. The package is large, so it is no dependency:
 // npm install --prefix /tmp/pi --ignore-scripts @earendil-works/pi-coding-agent@1.10.0
 // pnpm tsx scripts/check-pi-cuts.ts /tmp/pi PATHS…
+
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { openai } from '../src/messages/openai.js'
+import { partsOf } from '../src/messages/parts.js'
 import { readSessions } from '../src/sessions/read/read-sessions.js'
 import type { FunctionContext } from '../src/strategies/plugins/message-function.js'
 import type { ChatMessage } from '../src/strategies/presets/define-preset.js'
@@ -117,8 +119,6 @@ function roughTokens(messages: readonly ChatMessage[]): number {
 function asPi(message: ChatMessage): object {
   const content = [{ type: 'text', text: message.content }]
   if (message.role === 'tool') return { role: 'toolResult', toolCallId: message.tool_call_id, content }
-  const calls = openai
-    .partsOf(message)
-    .calls.map(({ id, name, args }) => ({ type: 'toolCall', id, name, arguments: args }))
+  const calls = partsOf(message).calls.map(({ id, name, args }) => ({ type: 'toolCall', id, name, arguments: args }))
   return { role: message.role, content: [...content, ...calls] }
 }

@@ -34,7 +34,7 @@ export const imageIn = (format) =>
     'ai-sdk': { type: 'image', image: PICTURE },
   })[format]
 
-export const say = (format, role, text) => MESSAGE_FORMATS[format].say(role, text)
+export const say = (_format, role, content) => ({ role, content })
 
 /** One step of a tool loop, with a call for each result. */
 export function step(format, id, ...results) {

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { audit, bench, gate, importSessions, readSessions, updateBaseline } from '../src/index.js'
 import { auditText } from '../src/reports/audit/audit-summary.js'
 import { runText } from '../src/reports/run-text.js'
-import { LIMITS } from '../src/sessions/limits.js'
+import { LIMITS } from '../src/sessions/check-session.js'
 import { CASES, folderOf, jsonLines, readAll } from './read-files.js'
 
 const said = (content, more = {}) => ({ type: 'user', message: { role: 'user', content }, ...more })

@@ -7,8 +7,15 @@ export function importValues(values: unknown[]): { drafts: Draft[]; warnings: st
   const context = { file: 'test.jsonl', warn: (message: string) => void warnings.push(message) }
   const [format] = values.flatMap((value) => TRANSCRIPT_FORMATS.filter(({ recognises }) => recognises(value)))
   if (!format) return { drafts: [], warnings }
-  if (format.unit === 'file') return { drafts: [format.read(values, context)], warnings }
-  return { drafts: values.map((value) => format.read(value, context)), warnings }
+  if (format.unit === 'file') return { drafts: [tidied(format.read(values, context))], warnings }
+  return { drafts: values.map((value) => tidied(format.read(value, context))), warnings }
+}
+
+/** Without the empty fields, which the loader drops too. */
+function tidied(draft: Draft): Draft {
+  const filled = <T extends object>(fields: T): T =>
+    Object.fromEntries(Object.entries(fields).filter(([, value]) => (value ?? '').length !== 0)) as T
+  return { ...filled({ ...draft, compactions: draft.compactions?.map(filled) }), messages: draft.messages }
 }
 
 export function spoken(draft: Draft): string[] {

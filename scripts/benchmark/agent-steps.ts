@@ -1,5 +1,7 @@
 // Prints the time of 100 steps of `contextManager` around each of two turns, resets included, as JSON.
+
 import { contextManager } from '../../src/agent/index.js'
+import { say } from '../../src/messages/message-format.js'
 import { openai } from '../../src/messages/openai.js'
 import { madeUpSession } from './made-up-sessions.js'
 import { type Cost, quickest } from './measure-process.js'
@@ -14,7 +16,7 @@ const byTurn = Array.from({ length: texts.length / 2 }, (_, turn) => {
   const result = Array.from({ length: 8 }, (_, line) => `${textAt(turn * 7 + line * 31)} ${turn}`).join('\n')
   const call = { id: `c${turn}`, name: 'read', args: { path: `src/part_${turn % 90}.ts` }, result }
   return turn % 10 === 0
-    ? [openai.say('assistant', textAt(2 * turn + 1)), openai.say('user', textAt(2 * turn))]
+    ? [say('assistant', textAt(2 * turn + 1)), say('user', textAt(2 * turn))]
     : openai.callTools(textAt(2 * turn + 1), [call])
 })
 

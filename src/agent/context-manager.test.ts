@@ -13,7 +13,7 @@ const isQuotation = ({ content }) => typeof content === 'string' && content.star
 const user = (content) => ({ role: 'user', content })
 
 describe.each(FORMATS)('in the %s format', (format) => {
-  const textOf = (messages) => renderMessages(MESSAGE_FORMATS[format], messages).join('')
+  const textOf = (messages) => renderMessages(messages).join('')
   const start = [
     say(format, 'system', 'You fix builds.'),
     user('Never push to main.'),

@@ -1,18 +1,62 @@
-import { MESSAGE_FORMATS } from '../messages/formats.js'
-import type { FormatName, ProviderMessage } from '../messages/message-format.js'
+import { isFormatName, MESSAGE_FORMATS } from '../messages/formats.js'
+import { type FormatName, type ProviderMessage, say } from '../messages/message-format.js'
 import { whyRejected } from '../messages/why-rejected.js'
+import type { SteadyParameters } from '../strategies/steady/planner.js'
 import { steady } from '../strategies/steady/steady.js'
 import { memoize, sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { isFields } from '../support/fields.js'
-import { loadTokenizer } from '../text/tokenizer.js'
-import { withBreakpoints } from './cache-breakpoints.js'
-import { splitAtCompaction } from './compaction.js'
-import { type ContextManagerOptions, checkOptions } from './options.js'
+import { type CountTokens, ENCODINGS, loadTokenizer, type TokenizerOptions } from '../text/tokenizer.js'
+import { MOST_BREAKPOINTS, withBreakpoints } from './cache-breakpoints.js'
 import { type History, planRequest, type Request } from './plan-request.js'
-import { LEFT_OUT, type Reading, readMessage } from './reading.js'
+import { LEFT_OUT, type MessageReading, readMessage } from './reading.js'
 import { RecentConversations } from './recent-conversations.js'
 import { NO_QUERY, queryOf, type SearchTools, searchToolFor } from './search-tool.js'
+import { splitAtCompaction } from './signed-blocks.js'
+
+export interface ContextManagerOptions<Format extends FormatName = FormatName> {
+  format: Format
+  /** The most tokens that the returned messages take. Tool definitions and the reply come on top. */
+  budget: number
+  /** By default `cl100k_base`. */
+  encoding?: TokenizerOptions['encoding']
+  /** Counts a text in place of the tokenizer, which is then not loaded. */
+  countTokens?: CountTokens
+  /** What an image or a file counts as. By default 1,600. */
+  attachmentTokens?: number
+  /** The most of Anthropic's cache breakpoints that it adds. By default 2 for `anthropic`, else 0. */
+  cacheBreakpoints?: number
+  parameters?: Partial<SteadyParameters>
+}
+
+const NAMES = ['format', 'budget', 'encoding', 'countTokens', 'attachmentTokens', 'cacheBreakpoints', 'parameters']
+
+export function checkOptions(options: ContextManagerOptions | undefined): void {
+  const given: Partial<ContextManagerOptions> = options ?? {}
+  const stranger = Object.keys(given).find((name) => !NAMES.includes(name))
+  if (stranger) throw new InputError(`contextManager has no option "${stranger}". It has: ${NAMES.join(', ')}.`)
+  const demand = (name: keyof ContextManagerOptions, isRight: boolean, wanted: string): void => {
+    const shown = typeof given[name] === 'string' ? `"${given[name]}"` : String(given[name] ?? 'missing')
+    if (!isRight) throw new InputError(`The option "${name}" of contextManager is ${shown}. Give ${wanted}.`)
+  }
+  const { format, budget = 0, encoding, countTokens, attachmentTokens = 0, cacheBreakpoints = 0 } = given
+  demand('format', isFormatName(format), `one of ${Object.keys(MESSAGE_FORMATS).join(', ')}`)
+  demand('budget', Number.isFinite(budget) && budget >= 1, 'a number of tokens, such as 100000')
+  demand('encoding', encoding === undefined || ENCODINGS.includes(encoding), ENCODINGS.join(' or '))
+  demand(
+    'countTokens',
+    countTokens === undefined || (typeof countTokens === 'function' && Number.isFinite(countTokens('a'))),
+    'a function from text to a number',
+  )
+  demand('attachmentTokens', Number.isFinite(attachmentTokens) && attachmentTokens >= 0, 'a number from 0 up')
+  const most = format === 'openai' ? 0 : MOST_BREAKPOINTS
+  const wanted = most === 0 ? 'none: OpenAI caches without them' : `a whole number from 0 to ${most}`
+  demand(
+    'cacheBreakpoints',
+    Number.isInteger(cacheBreakpoints) && cacheBreakpoints >= 0 && cacheBreakpoints <= most,
+    wanted,
+  )
+}
 
 export interface ContextManager<Format extends FormatName = FormatName> {
   /** The whole history in, a valid request out. Neither the array nor any message in it is changed. */
@@ -42,10 +86,10 @@ export async function contextManager<Format extends FormatName>(
   const format = MESSAGE_FORMATS[options.format]
   const { parameters } = steady.with(options.parameters ?? {})
   const countTokens = memoize(options.countTokens ?? (await loadTokenizer({ encoding })), MOST_COUNTS_KEPT)
-  const read = (message: ProviderMessage): Reading => readMessage(message, { format, countTokens, attachmentTokens })
+  const read = (message: ProviderMessage): MessageReading => readMessage(message, { countTokens, attachmentTokens })
   const tokensOf = (messages: readonly ProviderMessage[]): number => sum(messages.map((one) => read(one).tokens))
   const recent = new RecentConversations(read)
-  const noteTokens = read(format.say('assistant', LEFT_OUT)).tokens
+  const noteTokens = read(say('assistant', LEFT_OUT)).tokens
 
   function follow(all: readonly ProviderMessage[]): History {
     const start = all.findIndex(({ role }) => role !== 'system' && role !== 'developer')

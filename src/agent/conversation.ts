@@ -3,7 +3,7 @@ import { Planner, type PlannerSetting } from '../strategies/steady/planner.js'
 import { requestIn } from '../turns/timeline.js'
 import { toTurns } from '../turns/to-turns.js'
 import type { Item, Turn } from '../turns/turn.js'
-import type { Reading } from './reading.js'
+import type { MessageReading } from './reading.js'
 
 /** Where an item stands in the array, and what it takes there beyond its text. */
 interface Place extends Unseen {
@@ -19,7 +19,7 @@ interface Place extends Unseen {
 }
 
 /** The messages that make a turn: any from people, then a reply and its results. */
-interface Span {
+interface TurnSpan {
   reply: number
   /** After the last message that it has a part of. */
   until: number
@@ -35,7 +35,7 @@ interface OpenCall {
 }
 
 /** A turn, and how things stand after it. */
-interface Step extends Span {
+interface Step extends TurnSpan {
   turn: Turn
   /** The last that the user said. */
   request: string
@@ -85,7 +85,7 @@ export class Conversation {
   }
 
   /** How many of its turns still hold, when the first `same` of these messages are those that it read. */
-  turnsThatHold(readings: readonly Reading[], same: number): number {
+  turnsThatHold(readings: readonly MessageReading[], same: number): number {
     const count = this.steps.findLastIndex(({ until }) => until <= same) + 1
     const last = this.steps[count - 1]
     return last && spanOf(readings, last.reply)?.until !== last.until ? count - 1 : count
@@ -105,7 +105,7 @@ export class Conversation {
   }
 
   /** Takes in the turns that have been finished since. */
-  extend(readings: readonly Reading[]): void {
+  extend(readings: readonly MessageReading[]): void {
     for (let reply = this.next; reply < readings.length; reply++) {
       const span = readings[reply]?.said?.role === 'assistant' ? spanOf(readings, reply) : undefined
       if (span) this.add(this.toStep(readings, span))
@@ -113,7 +113,7 @@ export class Conversation {
   }
 
   /** Makes a turn of what was said before `until`, though nobody has replied. */
-  closeBefore(readings: readonly Reading[], until: number): void {
+  closeBefore(readings: readonly MessageReading[], until: number): void {
     this.add(this.toStep(readings, { reply: until - 1, until, next: until }))
   }
 
@@ -132,7 +132,7 @@ export class Conversation {
     return all.filter(({ message }) => callers.has(placeOf(message).index))
   }
 
-  private toStep(readings: readonly Reading[], span: Span): Step | undefined {
+  private toStep(readings: readonly MessageReading[], span: TurnSpan): Step | undefined {
     const { reply, until } = span
     const { countTokens, noteTokens } = this.setting
     const before = this.steps.at(-1)
@@ -181,14 +181,14 @@ export class Conversation {
 }
 
 /** Nothing while the last reply still waits for a result. */
-function spanOf(readings: readonly Reading[], reply: number): Span | undefined {
+function spanOf(readings: readonly MessageReading[], reply: number): TurnSpan | undefined {
   let next = reply + 1
   while (next < readings.length && !readings[next]?.said) next++
   const following = readings[next]
   const until = following?.results.length && following.said?.role !== 'assistant' ? next + 1 : next
   const answers = readings.slice(reply, until)
   const answered = new Set(answers.flatMap(({ results, approvals }) => [...results.map(({ id }) => id), ...approvals]))
-  const isDue = ({ id, byProvider, approvalId = id }: Reading['calls'][number]): boolean =>
+  const isDue = ({ id, byProvider, approvalId = id }: MessageReading['calls'][number]): boolean =>
     !byProvider && !answered.has(id) && !answered.has(approvalId)
   return !following && readings[reply]?.calls.some(isDue) ? undefined : { reply, until, next }
 }

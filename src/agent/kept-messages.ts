@@ -1,13 +1,13 @@
-import type { MessageFormat, ProviderMessage } from '../messages/message-format.js'
+import { type MessageFormat, type ProviderMessage, say } from '../messages/message-format.js'
 import type { Exchange } from '../strategies/steady/exchange.js'
 import { type Fields, listOf, stringOf } from '../support/fields.js'
 import { type Conversation, placeOf } from './conversation.js'
-import { LEFT_OUT, type Reading } from './reading.js'
-import { forChangedPrefix } from './thinking.js'
+import { LEFT_OUT, type MessageReading } from './reading.js'
+import { forChangedPrefix } from './signed-blocks.js'
 
 interface Source {
   messages: readonly ProviderMessage[]
-  readings: readonly Reading[]
+  readings: readonly MessageReading[]
   conversation: Conversation
 }
 
@@ -73,7 +73,7 @@ function sharesOf({ messages, conversation }: Source, kept: readonly Exchange[])
 
 /** The ids of the calls that run over several turns, not all of which are sent, and of their approvals. They go whole. */
 function brokenCalls({ readings, conversation }: Source, shares: ReadonlyMap<number, Share>): Set<string> {
-  const called = new Map<string, Reading['calls'][number]>()
+  const called = new Map<string, MessageReading['calls'][number]>()
   const unfinished = new Set<string>()
   const broken = new Set<string>()
   // A result with no call anywhere is the caller's fault, and stays for the check to name.
@@ -115,7 +115,7 @@ export function noteBetween(
   // The AI SDK's messages may be going to Anthropic.
   const placesSystem = format.name !== 'openai'
   if (after.role === 'assistant' || (after.role === 'system' && placesSystem))
-    return from === 'assistant' ? [format.say('user', LEFT_OUT)] : []
+    return from === 'assistant' ? [say('user', LEFT_OUT)] : []
   const endsUsersTurn = from === 'tool' || from === 'function' || (from === 'system' && placesSystem)
-  return after.role === 'user' && endsUsersTurn ? [format.say('assistant', LEFT_OUT)] : []
+  return after.role === 'user' && endsUsersTurn ? [say('assistant', LEFT_OUT)] : []
 }

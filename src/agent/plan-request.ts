@@ -1,4 +1,4 @@
-import type { MessageFormat, ProviderMessage } from '../messages/message-format.js'
+import { type MessageFormat, type ProviderMessage, say } from '../messages/message-format.js'
 import type { Asking, Plan } from '../strategies/steady/planner.js'
 import type { Quotation } from '../strategies/steady/quotation.js'
 import { sum } from '../support/collections.js'
@@ -7,7 +7,7 @@ import { cutToTokens } from '../text/tokenizer.js'
 import { stepQuery } from '../turns/timeline.js'
 import type { Conversation } from './conversation.js'
 import { keptMessages, noteBetween } from './kept-messages.js'
-import type { Reading } from './reading.js'
+import type { MessageReading } from './reading.js'
 
 /** What is always kept passes the budget by itself. */
 export class OverBudgetError extends InputError {
@@ -29,7 +29,7 @@ export interface History {
   head: readonly ProviderMessage[]
   /** Those after the head. */
   messages: readonly ProviderMessage[]
-  readings: readonly Reading[]
+  readings: readonly MessageReading[]
   conversation: Conversation
   /** Of the head and all after it. */
   tokens: number
@@ -59,10 +59,9 @@ export function planRequest(history: History, format: MessageFormat, budget: num
   const { digest, kept, recalled, needs = 0 } = plan
   if (needs > room) throw new OverBudgetError(Math.min(history.tokens, budget - room + needs), budget)
 
-  const say = ({ blocks }: Quotation): ProviderMessage[] =>
-    blocks.length > 0 ? [format.say('user', blocks.join(''))] : []
+  const quote = ({ blocks }: Quotation): ProviderMessage[] => (blocks.length > 0 ? [say('user', blocks.join(''))] : [])
   const intact = conversation === history.conversation ? intactReplies(history, plan, budget) : new Set<number>()
-  const messages = [...head, ...say(digest)]
+  const messages = [...head, ...quote(digest)]
   const digestAt = messages.length - 1
   // Recall goes before the user's new words, unless those follow a result or share its message.
   const asked = readings.findIndex((reading, index) => index >= next && isHuman(reading))
@@ -80,7 +79,7 @@ export function planRequest(history: History, format: MessageFormat, budget: num
     previous = index
   }
   if (recallAt === undefined || recalled.blocks.length === 0) recallAt = messages.length
-  return { messages: messages.toSpliced(recallAt, 0, ...say(recalled)), cacheAt: [recallAt - 1, digestAt] }
+  return { messages: messages.toSpliced(recallAt, 0, ...quote(recalled)), cacheAt: [recallAt - 1, digestAt] }
 }
 
 /**
@@ -112,16 +111,16 @@ function withRoomForPending({ conversation, readings }: History): Conversation {
   return fork
 }
 
-function isCrowded(readings: readonly Reading[], start: number, end: number, capacity: number): boolean {
+function isCrowded(readings: readonly MessageReading[], start: number, end: number, capacity: number): boolean {
   return readings.slice(start + 1, end).some(isHuman) && pendingTokens(readings, start, end) > capacity * PENDING_SHARE
 }
 
-function isHuman({ said }: Reading): boolean {
+function isHuman({ said }: MessageReading): boolean {
   return said?.role === 'user'
 }
 
 /** The results in the first of them are charged to the turn before. */
-function pendingTokens(readings: readonly Reading[], start: number, end = readings.length): number {
+function pendingTokens(readings: readonly MessageReading[], start: number, end = readings.length): number {
   const pending = readings.slice(start, end)
   return sum(pending.map(({ said, tokens }, at) => (at === 0 && start > 0 ? (said?.tokens ?? 0) : tokens)))
 }

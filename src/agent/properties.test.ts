@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { deepFreeze, FORMATS } from '../../test/agent-histories.js'
 import { providerHistory } from '../../test/provider-histories.js'
 import { brokenRules, partsIn, signedPrefixes } from '../../test/provider-rules.js'
-import { MESSAGE_FORMATS } from '../messages/formats.js'
+import { partsOf } from '../messages/parts.js'
 import { contextManager, OverBudgetError } from './index.js'
 
 const countTokens = (text) => Math.ceil(text.length / 3)
@@ -16,7 +16,7 @@ const outcome = (promise) =>
   promise.catch((error) => (error instanceof OverBudgetError ? error : Promise.reject(error)))
 
 describe.each(FORMATS)('in the %s format', (format) => {
-  const parts = (messages) => messages.map((message) => MESSAGE_FORMATS[format].partsOf(message))
+  const parts = (messages) => messages.map(partsOf)
 
   it.each(CASES)('history %i gives valid requests within %i tokens, with what is always kept', async (seed, budget) => {
     const { messages, stops } = deepFreeze(providerHistory(format, seed))

@@ -1,15 +1,15 @@
-import type { CallPart, MessageFormat, ProviderMessage, ResultPart } from '../messages/message-format.js'
+import type { CallPart, ProviderMessage, ResultPart } from '../messages/message-format.js'
+import { partsOf } from '../messages/parts.js'
 import type { Role } from '../sessions/session.js'
 import { isQuotation } from '../strategies/steady/quotation.js'
 import { sum } from '../support/collections.js'
 import { type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import { renderCall, renderMessage, renderResult } from '../turns/turn.js'
-import { compactionIn } from './compaction.js'
-import { hasSignedThinking } from './thinking.js'
+import { compactionIn, hasSignedThinking } from './signed-blocks.js'
 
 /** All that is taken from one message. It shares no object with the message, which its owner may change. */
-export interface Reading {
+export interface MessageReading {
   /** What it says itself. Absent where it only holds results. */
   said?: {
     role: Role
@@ -30,7 +30,6 @@ export interface Reading {
 }
 
 export interface CountingOptions {
-  format: MessageFormat
   countTokens: CountTokens
   attachmentTokens: number
 }
@@ -47,9 +46,9 @@ const PROVIDERS_RESULT = /_tool_result$/
 const ATTACHMENT = /image|audio|video|file|document|media/
 const ADDRESS = /^(?!data:)[a-z][a-z\d+.-]{1,20}:/i
 
-export function readMessage(message: ProviderMessage, options: CountingOptions): Reading {
-  const { format, countTokens } = options
-  const parts = format.partsOf(message)
+export function readMessage(message: ProviderMessage, options: CountingOptions): MessageReading {
+  const { countTokens } = options
+  const parts = partsOf(message)
   const blocks = listOf(message.content)
   const calls = parts.calls.map(({ args: given, ...call }) => {
     const json = JSON.stringify(given)
@@ -76,7 +75,12 @@ function resultIdOf({ type, tool_use_id, toolCallId }: Fields): string | undefin
   return String(type).endsWith('result') ? stringOf(tool_use_id, toolCallId) : undefined
 }
 
-function saidIn(message: ProviderMessage, role: Role, content: string, options: CountingOptions): Reading['said'] {
+function saidIn(
+  message: ProviderMessage,
+  role: Role,
+  content: string,
+  options: CountingOptions,
+): MessageReading['said'] {
   const { countTokens } = options
   const blocks = listOf(message.content)
   const thinking = blocks.filter(({ type }) => THINKING.test(String(type)))

@@ -1,7 +1,5 @@
 import { type Fields, fieldsOf, listOf } from '../support/fields.js'
-import type { MessageFormat } from './message-format.js'
-import { contentFault, roleFault } from './message-format.js'
-import { partsOf } from './parts.js'
+import { contentFault, type MessageFormat, roleFault } from './message-format.js'
 
 const PART_TYPES = new Map<unknown, RegExp>([
   ['system', /^$/],
@@ -18,8 +16,6 @@ export const aiSdk: MessageFormat = {
   takesUserAfterResult: false,
   takesAssistantFirst: true,
   takesRepeatedIds: true,
-
-  say: (role, content) => ({ role, content }),
 
   callTools: (text, calls) => [
     {
@@ -39,8 +35,6 @@ export const aiSdk: MessageFormat = {
       })),
     },
   ],
-
-  partsOf,
 
   withResult(message, id, value) {
     const replace = (part: Fields): Fields => {

@@ -1,7 +1,5 @@
 import { type Fields, isFields, listOf } from '../support/fields.js'
-import type { MessageFormat } from './message-format.js'
-import { contentFault, roleFault } from './message-format.js'
-import { partsOf } from './parts.js'
+import { contentFault, type MessageFormat, roleFault } from './message-format.js'
 
 // New block types come with most releases of the API, so only those of another role or format are ruled out.
 const BLOCK_TYPES = new Map<unknown, RegExp>([
@@ -18,8 +16,6 @@ export const anthropic: MessageFormat = {
   takesAssistantFirst: false,
   takesRepeatedIds: false,
 
-  say: (role, content) => ({ role, content }),
-
   callTools: (text, calls) => [
     {
       role: 'assistant',
@@ -33,8 +29,6 @@ export const anthropic: MessageFormat = {
       content: calls.map(({ id, result }) => ({ type: 'tool_result', tool_use_id: id, content: result })),
     },
   ],
-
-  partsOf,
 
   withResult(message, id, content) {
     const replace = (block: Fields): Fields =>

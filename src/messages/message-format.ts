@@ -44,10 +44,8 @@ export type AnsweredCall = CallPart & { args: Fields; result: string }
 /** All that differs between providers' arrays. No method changes what it is given. */
 export interface MessageFormat {
   name: FormatName
-  say(role: Role, text: string): ProviderMessage
   /** A reply with at least one call, and then the results. `text` may be empty. */
   callTools(text: string, calls: readonly AnsweredCall[]): ProviderMessage[]
-  partsOf(message: ProviderMessage): Parts
   /** A copy in which the result of one call is `text`. */
   withResult(message: ProviderMessage, id: string, text: string): ProviderMessage
   /** Why the provider would reject the message wherever it stood, as the end of a sentence about it. */
@@ -60,6 +58,11 @@ export interface MessageFormat {
   takesAssistantFirst: boolean
   /** It takes a call's id again once that call is answered. */
   takesRepeatedIds: boolean
+}
+
+/** Plain text, which every format writes alike. */
+export function say<R extends string>(role: R, content: string): { role: R; content: string } {
+  return { role, content }
 }
 
 export function roleFault(role: unknown): string {

@@ -26,7 +26,7 @@ describe.each(Object.values(MESSAGE_FORMATS))('$name', (format) => {
 
   it('gives the text of the turns back', () => {
     const texts = history.flatMap(({ items }) => items.map(({ text }) => text))
-    expect(renderMessages(format, array)).toEqual(['system: Be brief.\n', ...texts])
+    expect(renderMessages(array)).toEqual(['system: Be brief.\n', ...texts])
   })
 
   it('writes a valid request for any session', () => {
@@ -41,11 +41,10 @@ describe.each(Object.values(MESSAGE_FORMATS))('$name', (format) => {
     )
   })
 
-  it('says where each call and result stands, and replaces one result in a copy', () => {
-    const { index, toolCalls } = readMessages(format, array)[2]
-    const { id, resultIndex } = toolCalls[0]
-    const changed = array.with(resultIndex, format.withResult(array[resultIndex], id, 'cut'))
-    const resultsIn = (messages) => readMessages(format, messages, index)[0].toolCalls.map(({ result }) => result)
+  it('replaces one result in a copy', () => {
+    const [{ id }] = readMessages(array)[2].toolCalls
+    const changed = array.map((message) => format.withResult(message, id, 'cut'))
+    const resultsIn = (messages) => readMessages(messages)[2].toolCalls.map(({ result }) => result)
     expect([resultsIn(changed), resultsIn(array)]).toEqual([
       ['cut', 'none'],
       ['port: 7412', 'none'],

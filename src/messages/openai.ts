@@ -1,7 +1,5 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../support/fields.js'
-import type { MessageFormat, ProviderMessage } from './message-format.js'
-import { contentFault, roleFault } from './message-format.js'
-import { partsOf } from './parts.js'
+import { contentFault, type MessageFormat, type ProviderMessage, roleFault } from './message-format.js'
 
 // Compatible servers have parts of their own, such as video and thinking, so only those of another format are ruled out.
 const ANY_PART = /^(?!tool[_-]|image$)/
@@ -22,8 +20,6 @@ export const openai: MessageFormat = {
   takesAssistantFirst: true,
   takesRepeatedIds: true,
 
-  say: (role, content) => ({ role, content }),
-
   callTools: (text, calls) => [
     {
       role: 'assistant',
@@ -36,8 +32,6 @@ export const openai: MessageFormat = {
     },
     ...calls.map(({ id, result }) => ({ role: 'tool', tool_call_id: id, content: result })),
   ],
-
-  partsOf,
 
   withResult: (message, id, content) => (answeredBy(message) === id ? { ...message, content } : message),
 

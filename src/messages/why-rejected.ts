@@ -1,5 +1,6 @@
 import { isFields } from '../support/fields.js'
 import type { MessageFormat, Parts } from './message-format.js'
+import { partsOf } from './parts.js'
 
 /** One message on its own: what it holds, or why no array may have it. */
 export type Checked = { parts: Parts; fault?: string }
@@ -13,8 +14,8 @@ export function whyRejected(format: MessageFormat, messages: readonly unknown[])
 }
 
 export function checkMessage(format: MessageFormat, message: unknown): Checked {
-  if (!isFields(message)) return { parts: format.partsOf({ content: '' }), fault: 'is not an object' }
-  return { parts: format.partsOf(message), fault: format.faultOf(message) }
+  if (!isFields(message)) return { parts: partsOf({ content: '' }), fault: 'is not an object' }
+  return { parts: partsOf(message), fault: format.faultOf(message) }
 }
 
 export function faultInOrder(format: MessageFormat, messages: readonly Checked[]): string | undefined {

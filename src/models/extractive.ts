@@ -2,7 +2,7 @@ import { SUMMARY_TOKENS, type Summarize } from '../core/summarise-turns.js'
 import { memoize } from '../support/collections.js'
 import { type CountTokens, splitToTokens } from '../text/tokenizer.js'
 import { contentWords } from '../text/words.js'
-import { partsOf } from './summary-text.js'
+import { splitRequest } from './summary-text.js'
 
 /** A line or sentence that the extractive summarizer may keep. */
 export interface Passage {
@@ -24,7 +24,7 @@ const COMMITMENT =
 const PROSE_WORD = /(?<![^\s(])[\p{L}'’]{2,}(?=[\s,.:;!?)]|$)|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu
 
 /** Splits text into passages. Equal passages are the same object, whether they come from history or from a summary. */
-export function passageSplitter(countTokens: CountTokens): (text: string, isSummary: boolean) => Passage[] {
+function passageSplitter(countTokens: CountTokens): (text: string, isSummary: boolean) => Passage[] {
   let wordCount = 0
   const idOf = memoize((_word: string) => wordCount++)
 
@@ -93,7 +93,7 @@ export function extractiveSummarizer(countTokens: CountTokens): Summarize {
   const split = passageSplitter(countTokens)
   const byAllowance = memoize((allowance: number) =>
     memoize((request: string) => {
-      const { prior, history } = partsOf(request)
+      const { prior, history } = splitRequest(request)
       const kept = split(prior, true)
       const chosen = choose([...kept, ...split(history, false)], new Set(kept), allowance)
       return chosen.map(({ line }) => line).join('') || '-'

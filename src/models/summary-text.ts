@@ -1,5 +1,5 @@
 import { HISTORY_HEADING, PRIOR_END, PRIOR_HEADING, SUMMARY_TOKENS, type Summarize } from '../core/summarise-turns.js'
-import type { MessageFormat, ProviderMessage } from '../messages/message-format.js'
+import type { ProviderMessage } from '../messages/message-format.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import { readMessages, renderRead } from '../turns/read-messages.js'
 import type { ModelRequest } from './model.js'
@@ -13,12 +13,8 @@ export interface SummaryRequest extends Pick<ModelRequest, 'system' | 'text' | '
 }
 
 /** A lone user message is an ordinary request, and so shares its cache entry with one. */
-export function toSummaryRequest(
-  format: MessageFormat,
-  array: readonly ProviderMessage[],
-  maxTokens?: number,
-): SummaryRequest {
-  const read = readMessages(format, array)
+export function toSummaryRequest(array: readonly ProviderMessage[], maxTokens?: number): SummaryRequest {
+  const read = readMessages(array)
   const firstSpoken = read.findIndex(({ role }) => role !== 'system')
   const instructions = read.splice(0, Math.max(0, firstSpoken))
   const system = instructions.map(({ content }) => content).join('\n\n')
@@ -75,7 +71,7 @@ export function toModelRequest(
   return { system, text, messages, maxTokens, promptTokens: countTokens(system) + countTokens(text), repeat }
 }
 
-export function partsOf(request: string): { prior: string; history: string } {
+export function splitRequest(request: string): { prior: string; history: string } {
   const heading = [PRIOR_HEADING, NEUTRAL_HEADING].find((one) => request.startsWith(one)) ?? ''
   const end = heading ? request.indexOf(PRIOR_END + HISTORY_HEADING) : -1
   const rest = end < 0 ? request : request.slice(end + PRIOR_END.length)
@@ -88,7 +84,7 @@ export function partsOf(request: string): { prior: string; history: string } {
 /** The prompt with the request in its slots. Nothing where it has no slot for the history. */
 export function filledPrompt(prompt: string, request: string): string | undefined {
   if (!slot(HISTORY).test(prompt)) return undefined
-  const { prior, history } = partsOf(request)
+  const { prior, history } = splitRequest(request)
   // With no slot of its own, the previous summary stays in front of the history.
   const material = prior && !slot(PRIOR).test(prompt) ? request.replace(SIZE_NOTE, '') : history
   // In one pass, since a history may itself speak of {summary}.

@@ -1,7 +1,24 @@
 import { InputError } from '../support/errors.js'
-import { LIMITS, nestsDeeperThan } from './limits.js'
+import { nestsDeeperThan } from '../support/fields.js'
+import { quote } from '../support/wording.js'
 import { NEEDED, type Probe, type Session } from './session.js'
-import { quote } from './wording.js'
+
+export const MB = 2 ** 20
+
+/** Each is well above real use, and low enough that passing it is found before memory runs out. */
+export const LIMITS = {
+  /** The JSON of one session, bookkeeping and images included. */
+  sessionBytes: 256 * MB,
+  /** One JSON string, which may be an embedded file that is never imported. */
+  stringBytes: 48 * MB,
+  /** A system prompt, a message, a summary, or a tool call's arguments or result. */
+  textLength: 10_000_000,
+  nesting: 200,
+}
+
+export function sessionTooLarge(): string {
+  return `a session is larger than ${LIMITS.sessionBytes / MB} MB. Split it.`
+}
 
 /** Where an id stands: in which message, and whether it is one of that message's tool calls. */
 type Places = Map<string, { index: number; isCall: boolean }>

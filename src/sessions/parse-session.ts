@@ -1,14 +1,13 @@
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { type DateReading, isoDate } from '../text/dates.js'
+import { quote } from '../support/wording.js'
+import { isoDate } from '../text/dates.js'
 import { checkSession, UniqueIds } from './check-session.js'
 import type { Draft, DraftCompaction } from './formats/format.js'
 import { readOwnFormat } from './formats/own-format.js'
-import type { Compaction, Message, Probe, Session } from './session.js'
-import { versionOf } from './session.js'
-import { quote } from './wording.js'
+import { type Compaction, type Message, type Session, versionOf } from './session.js'
 
-interface Settings {
+interface SessionOptions {
   id: string
   /** How errors name the session. */
   source: string
@@ -19,24 +18,25 @@ interface Settings {
 }
 
 /** The one checked form of a session, whatever its format: ids filled in, keys in order, nothing empty. */
-export function toSession(draft: Draft, settings: Settings): Session {
-  const messages = toMessages(draft.messages, settings)
+export function toSession(draft: Draft, options: SessionOptions): Session {
+  const messages = toMessages(draft.messages, options)
   const idOf = settledIds(draft, messages)
   const fields = defined<Omit<Session, 'version'>>({
-    id: settings.id,
+    id: options.id,
     system: draft.system || undefined,
     messages,
     compactions: unlessEmpty(draft.compactions?.map((compaction) => toCompaction(compaction, idOf))),
     trims: unlessEmpty(draft.trims?.map((trim) => toCompaction(trim, idOf))),
-    probes: unlessEmpty(draft.probes?.map(toProbe)),
+    probes: unlessEmpty(
+      draft.probes?.map((one) => defined({ ...one, cues: unlessEmpty(one.cues), stale: unlessEmpty(one.stale) })),
+    ),
   })
   const session = { version: versionOf(fields), ...fields }
-  checkSession(session, settings.source)
+  checkSession(session, options.source)
   return session
 }
 
-function toMessages(messages: Draft['messages'], settings: Settings): Message[] {
-  const { repeatedIds } = settings
+function toMessages(messages: Draft['messages'], { repeatedIds, source, onBadDate }: SessionOptions): Message[] {
   const items = [...messages, ...messages.flatMap(({ toolCalls = [] }) => toolCalls)]
   const ids = new UniqueIds(items.map(({ id }) => id?.trim()))
   const used = new Set<string>()
@@ -51,13 +51,19 @@ function toMessages(messages: Draft['messages'], settings: Settings): Message[] 
   // Messages choose first, since compactions cite them.
   const named = messages.map((message, index) => ({ message, id: idFor(message.id, `m${index + 1}`) }))
   const readDate = memoize(isoDate)
+  const isoOf = (written: string, id: string): string | undefined => {
+    const reading = readDate(written)
+    if ('iso' in reading) return reading.iso
+    if (onBadDate) return void onBadDate(written)
+    throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
+  }
   let calls = 0
   return named.map(({ id, message: { role, content, at, speaker, toolCalls = [] } }) =>
     defined<Message>({
       id,
       role,
       content,
-      at: at ? isoOf(readDate(at), at, id, settings) : undefined,
+      at: at ? isoOf(at, id) : undefined,
       speaker: speaker || undefined,
       toolCalls: unlessEmpty(
         toolCalls.map(({ id, name, args, result }) =>
@@ -66,12 +72,6 @@ function toMessages(messages: Draft['messages'], settings: Settings): Message[] 
       ),
     }),
   )
-}
-
-function isoOf(reading: DateReading, written: string, id: string, { source, onBadDate }: Settings): string | undefined {
-  if ('iso' in reading) return reading.iso
-  if (onBadDate) return void onBadDate(written)
-  throw new InputError(`${source}: the date of message ${quote(id)}, ${quote(written)}, ${reading.problem}.`)
 }
 
 /** The id that each of the draft's messages and calls was given. */
@@ -91,24 +91,6 @@ function toCompaction(compaction: DraftCompaction, idOf: ReadonlyMap<unknown, st
     kept: unlessEmpty(kept?.map((item) => idOf.get(item) ?? String(item))),
     putBack: putBack || undefined,
     unseenTokens: unseenTokens || undefined,
-  })
-}
-
-function toProbe(probe: Probe): Probe {
-  const { id, kind, question, statement, answers, evidence, after, cues, stale, at, scoring, origin } = probe
-  return defined({
-    id,
-    kind,
-    question,
-    statement,
-    answers,
-    evidence,
-    after,
-    cues: unlessEmpty(cues),
-    stale: unlessEmpty(stale),
-    at,
-    scoring,
-    origin,
   })
 }
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { groupBy, sum } from '../support/collections.js'
+import { plural } from '../text/figures.js'
 import type { Message, Session } from './session.js'
-import { counted } from './wording.js'
 
 /** A reply with what a person said before it. Ids and the harness's text play no part, since copies change them. */
 interface Exchange {
@@ -14,14 +14,14 @@ interface Exchange {
 
 type Pair = Record<'ours' | 'theirs', Exchange>
 
-interface Print {
+interface Fingerprint {
   id: string
   /** By a hash of their words. */
   exchanges: Map<number, Exchange>
   characters: number
   isProbed: boolean
   /** An earlier session of its group. */
-  joined?: Print
+  joined?: Fingerprint
 }
 
 /** Less than this is a greeting, which any two sessions may have in common. */
@@ -39,11 +39,11 @@ const TIME_TO_THE_SECOND = /T\d\d:\d\d:(?!00(\.0+)?(?![.\d]))\d\d/
 
 /** Finds the sessions that were resumed, forked or copied from each other, by their words alone. */
 export class SharedHistory {
-  private readonly prints: Print[] = []
-  private readonly holders = new Map<number, Print[]>()
+  private readonly prints: Fingerprint[] = []
+  private readonly holders = new Map<number, Fingerprint[]>()
 
   add(session: Session): void {
-    const print = printOf(session)
+    const print = fingerprintOf(session)
     const keys = [...print.exchanges.keys()]
     for (const other of new Set(keys.flatMap((key) => this.holders.get(key) ?? []))) {
       const [theirs, ours] = [rootOf(other), rootOf(print)]
@@ -71,7 +71,7 @@ export function clusterFinder(groups: readonly (readonly string[])[] = []): (ses
 }
 
 export function describeSharedHistory(groups: readonly (readonly unknown[])[]): string {
-  const sessions = counted(sum(groups.map((group) => group.length)), 'session')
+  const sessions = plural(sum(groups.map((group) => group.length)), 'session')
   return `${sessions} share history, as resumed, forked or copied ones do, so the intervals count them as ${groups.length}.`
 }
 
@@ -87,13 +87,13 @@ export function compactionKeys({ messages, compactions = [] }: Session): string[
     })
 }
 
-function rootOf(print: Print): Print {
+function rootOf(print: Fingerprint): Fingerprint {
   let root = print
   while (root.joined) root = root.joined
   return root
 }
 
-function shareHistory(a: Print, b: Print): boolean {
+function shareHistory(a: Fingerprint, b: Fingerprint): boolean {
   const runs = sharedRuns(a, b)
   const shared = runs.flat()
   // Made-up sessions often have the same filler around the facts that they are asked about.
@@ -110,7 +110,7 @@ function shareHistory(a: Print, b: Print): boolean {
 }
 
 /** The exchanges that both have, in stretches with none of `a`'s own between them. */
-function sharedRuns(a: Print, b: Print): Pair[][] {
+function sharedRuns(a: Fingerprint, b: Fingerprint): Pair[][] {
   const runs: Pair[][] = [[]]
   for (const [key, ours] of a.exchanges) {
     const theirs = b.exchanges.get(key)
@@ -120,7 +120,7 @@ function sharedRuns(a: Print, b: Print): Pair[][] {
   return runs
 }
 
-function printOf({ id, messages, probes = [] }: Session): Print {
+function fingerprintOf({ id, messages, probes = [] }: Session): Fingerprint {
   const evidence = new Set(probes.flatMap((probe) => (probe.origin === 'planted' ? [] : probe.evidence)))
   const spoken = messages.filter(({ role }) => role !== 'system')
   const exchanges = new Map<number, Exchange>()

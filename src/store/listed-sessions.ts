@@ -1,4 +1,4 @@
-import { namedSessions } from '../sessions/wording.js'
+import { namedSessions } from '../support/wording.js'
 import type { RedactedFirstMark } from './migrations/redacted-first.js'
 import { isSameInVersion1, type Version1Marks } from './migrations/version-1.js'
 

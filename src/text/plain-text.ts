@@ -5,15 +5,15 @@ const CI_COMMAND = /:(?=:)(?<=^\s*:)|#(?=#(?:vso)?\[)/g
 
 /** Shows control characters instead of letting recorded text drive the terminal. */
 export function plainText(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(UNSAFE, escaped)
+  return text.replaceAll('\r\n', '\n').replace(UNSAFE, unicodeEscape)
 }
 
 /** For a text with ids, names or quotes in it, which must not pass for further lines. */
 export function plainLine(text: string): string {
   return text
     .replaceAll('\n', '\\n')
-    .replace(UNSAFE, escaped)
-    .replace(/[\u2028\u2029]/g, escaped)
+    .replace(UNSAFE, unicodeEscape)
+    .replace(/[\u2028\u2029]/g, unicodeEscape)
 }
 
 /** With each run of white space as one space, and none at the ends. */
@@ -23,10 +23,10 @@ export function oneLine(text: string): string {
 
 /** All that is printed goes through this. */
 export function forTerminal(text: string): string {
-  return plainText(text).replace(/[^\n]+/g, (line) => plainLine(line).replace(CI_COMMAND, escaped))
+  return plainText(text).replace(/[^\n]+/g, (line) => plainLine(line).replace(CI_COMMAND, unicodeEscape))
 }
 
-function escaped(character: string): string {
+export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }
 

@@ -1,10 +1,11 @@
 import { groupHistoryIntoTurns } from '../core/index.js'
-import { ChatReader, withHarnessRoles } from '../sessions/formats/chat-messages.js'
+import { ChatReader } from '../sessions/formats/chat-messages.js'
+import { withHarnessRoles } from '../sessions/formats/harness-roles.js'
 import type { Message, ToolCall } from '../sessions/session.js'
-import { firstFew } from '../sessions/wording.js'
 import { memoize, unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { fieldsOf, listOf } from '../support/fields.js'
+import { firstFew } from '../support/wording.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import {
   type Item,
@@ -32,7 +33,8 @@ function toPlainMessages(messages: readonly (PlainMessage | ProviderMessage)[]):
   if (messages.every(isPlain)) return messages
   const reader = new ChatReader()
   for (const message of withHarnessRoles(messages.map(fieldsOf))) reader.add(message)
-  const unknown = unique([...reader.unknownRecords.map((type) => String(type ?? 'untyped')), ...reader.unknownParts])
+  const { records, parts } = reader.unread
+  const unknown = unique([...records.map((type) => String(type ?? 'untyped')), ...parts])
   if (unknown.length === 0) return reader.conversation.toDraft().messages
   throw new InputError(`toTurns does not understand a part of these messages (${firstFew(unknown)}). ${WANTED}.`)
 }

@@ -1,4 +1,4 @@
-import type { AnsweredCall, MessageFormat, ProviderMessage } from '../messages/message-format.js'
+import { type AnsweredCall, type MessageFormat, type ProviderMessage, say } from '../messages/message-format.js'
 import { isFields } from '../support/fields.js'
 import { isToolCall, type Turn, type TurnMessage, type TurnToolCall } from './turn.js'
 
@@ -41,10 +41,9 @@ export class MessageWriter {
     // What a harness puts into a conversation reaches the model as the user's, and only the system prompt as the system's.
     const role = message.role === 'assistant' ? 'assistant' : 'user'
     const messages: ProviderMessage[] = []
-    if (!this.hasBegun && role === 'assistant' && !format.takesAssistantFirst)
-      messages.push(format.say('user', OPENING))
+    if (!this.hasBegun && role === 'assistant' && !format.takesAssistantFirst) messages.push(say('user', OPENING))
     this.hasBegun = true
-    if (role === 'user' || calls.length === 0) messages.push(format.say(role, text.trim() ? text : NO_TEXT))
+    if (role === 'user' || calls.length === 0) messages.push(say(role, text.trim() ? text : NO_TEXT))
     const called = calls.length > 0 ? format.callTools(role === 'user' ? '' : text, calls.map(answered)) : []
     return { message, calls, dateLine, messages: [...messages, ...called] }
   }
@@ -52,7 +51,7 @@ export class MessageWriter {
 
 export function writeMessages(format: MessageFormat, turns: readonly Turn[], system?: string): ProviderMessage[] {
   const written = new MessageWriter(format).write(turns.flatMap(({ items }) => items))
-  return [...(system ? [format.say('system', system)] : []), ...written.flatMap(({ messages }) => messages)]
+  return [...(system ? [say('system', system)] : []), ...written.flatMap(({ messages }) => messages)]
 }
 
 /** Made from the position, since a session's own ids can repeat, or mark evidence. */

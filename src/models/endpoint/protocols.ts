@@ -1,7 +1,5 @@
-import { anthropic } from '../../messages/anthropic.js'
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import type { ProviderMessage } from '../../messages/message-format.js'
-import { openai } from '../../messages/openai.js'
 import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 import { type SummaryRequest, toSummaryRequest } from '../summary-text.js'
 
@@ -22,10 +20,10 @@ export interface Protocol {
   stream(answer: Answer, body: Fields): string[]
 }
 
-export const limitOf = (value: unknown): number | undefined =>
+const limitOf = (value: unknown): number | undefined =>
   Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined
 
-export function namedEvents<Event extends { type: string }>(events: readonly Event[]): string[] {
+function namedEvents<Event extends { type: string }>(events: readonly Event[]): string[] {
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
 }
 
@@ -41,8 +39,7 @@ export const chatCompletions: Protocol = {
   wantsStructure: ({ tool_choice: choice, response_format: format }) =>
     choice === 'required' || 'function' in fieldsOf(choice) || fieldsOf(format).type === 'json_schema',
 
-  read: (body) =>
-    toSummaryRequest(openai, listOf(body.messages), limitOf(body.max_completion_tokens ?? body.max_tokens)),
+  read: (body) => toSummaryRequest(listOf(body.messages), limitOf(body.max_completion_tokens ?? body.max_tokens)),
 
   whole: (answer) =>
     completion('chat.completion', answer, {
@@ -69,7 +66,6 @@ export const anthropicMessages: Protocol = {
 
   read: ({ system, messages, max_tokens }) =>
     toSummaryRequest(
-      anthropic,
       [...(system ? [{ role: 'system', content: system }] : []), ...listOf(messages)],
       limitOf(max_tokens),
     ),
@@ -112,7 +108,7 @@ export const responses: Protocol = {
   read({ instructions, input, max_output_tokens }) {
     const items = typeof input === 'string' ? [{ role: 'user', content: input }] : listOf(input)
     const system = instructions ? [{ role: 'system', content: instructions }] : []
-    return toSummaryRequest(openai, [...system, ...items.flatMap(asChatMessage)], limitOf(max_output_tokens))
+    return toSummaryRequest([...system, ...items.flatMap(asChatMessage)], limitOf(max_output_tokens))
   },
 
   whole: (answer) => ({

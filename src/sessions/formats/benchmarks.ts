@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { unique } from '../../support/collections.js'
-import { hasFields, parseField, parseWith } from '../parse-with.js'
+import { fieldsOf, isFields } from '../../support/fields.js'
+import { quote } from '../../support/wording.js'
+import { date, label, oneOrMore, optional, parseWith, text } from '../lenient-schema.js'
 import type { Probe } from '../session.js'
-import { date, label, listOf, optional, text } from '../session-schema.js'
-import { quote } from '../wording.js'
 import type { Draft, Format } from './format.js'
 
 const ADVERSARIAL = '5'
@@ -16,7 +16,7 @@ const question = z
     question: z.string(),
     answer: optional(text),
     adversarial_answer: optional(text),
-    evidence: listOf(z.string()).nullish(),
+    evidence: oneOrMore(z.string()).nullish(),
     category: label,
   })
   .refine(({ category, answer }) => category === ADVERSARIAL || answer?.trim(), 'has no "answer". Add one')
@@ -30,7 +30,7 @@ const sample = z.object({
 export const locomo: Format = {
   name: 'LoCoMo',
   unit: 'value',
-  recognises: (value) => hasFields(value, 'conversation', 'qa') || hasFields(value, 'conversation', 'sample_id'),
+  recognises: (value) => isFields(value) && 'conversation' in value && ('qa' in value || 'sample_id' in value),
   read(value, { file, warn }) {
     const { sample_id: id, conversation, qa = [] } = parseWith(sample, value, file)
     const messages = toMessages(conversation, file)
@@ -64,8 +64,8 @@ function toMessages(conversation: { speaker_a: string } & Record<string, unknown
     .filter((key) => /^session_\d+$/.test(key))
     .sort((a, b) => Number(a.slice('session_'.length)) - Number(b.slice('session_'.length)))
   return chats.flatMap((chat) => {
-    const at = parseField(optional(date), conversation, `${chat}_date_time`, source)
-    return parseField(turns, conversation, chat, source).map(({ speaker, dia_id, text, blip_caption }) => ({
+    const at = parseWith(optional(date), conversation, source, `${chat}_date_time`)
+    return parseWith(turns, conversation, source, chat).map(({ speaker, dia_id, text, blip_caption }) => ({
       id: dia_id,
       role: speaker === conversation.speaker_a ? 'user' : 'assistant',
       content: `${speaker}: ${text}${blip_caption ? ` [image: ${blip_caption}]` : ''}`,
@@ -102,7 +102,7 @@ const instance = z
 export const longMemEval: Format = {
   name: 'LongMemEval',
   unit: 'value',
-  recognises: (value) => hasFields(value, 'haystack_sessions'),
+  recognises: (value) => 'haystack_sessions' in fieldsOf(value),
   read(value, { file }) {
     const { haystack_dates: dates, haystack_sessions: chats, ...asked } = parseWith(instance, value, file)
     // Ids are positions: the chats' own ids mark those that hold the answer.

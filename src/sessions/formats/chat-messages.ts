@@ -2,10 +2,9 @@ import { blocksOf, callsOf, isResult, textOf, unknownBlocksOf } from '../../mess
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { contentOf, OF_A_TOOL, type ParsedMessage, parseMessage, roleOf, unreadFieldsOf } from '../../messages/parts.js'
 import { type Fields, fieldsOf, stringOf, timeOf } from '../../support/fields.js'
-import { withClineRoles } from './cline.js'
 import { addAroundCompactions, addResults, Conversation, type Details } from './conversation.js'
-import { type Draft, type ImportContext, unknownPartsOf, warnOfNullText, warnOfParts, warnOfUnknown } from './format.js'
-import { withShellSteps } from './shell-steps.js'
+import { type Draft, type ImportContext, unknownPartsOf, warnOfUnread } from './format.js'
+import { withHarnessRoles } from './harness-roles.js'
 import { splitContent } from './user-text.js'
 
 const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>\s*/
@@ -16,38 +15,20 @@ export function readChatMessages(
   context: ImportContext,
   head: Pick<Draft, 'id' | 'system'> = {},
 ): Draft {
-  const { instructions, rest } = splitInstructions(records.map(fieldsOf))
+  const messages = records.map(fieldsOf)
+  const opening = messages.findIndex(({ role }) => roleOf(role) !== 'system')
+  const instructions = messages.splice(0, opening < 0 ? Infinity : opening).map((one) => textOf(contentOf(one)))
   const reader = new ChatReader()
-  for (const message of withHarnessRoles(rest)) reader.add(message)
-  reader.warn(context)
+  for (const message of withHarnessRoles(messages)) reader.add(message)
+  warnOfUnread(context, reader.unread)
   const system = [...(head.system ? [head.system] : []), ...instructions].join('\n\n')
   return reader.conversation.toDraft({ ...head, system })
-}
-
-export function splitInstructions(messages: readonly Fields[]): { instructions: string[]; rest: Fields[] } {
-  const opening = messages.findIndex(({ role }) => roleOf(role) !== 'system')
-  const leading = opening < 0 ? messages : messages.slice(0, opening)
-  return { instructions: leading.map((one) => textOf(contentOf(one))), rest: messages.slice(leading.length) }
-}
-
-/** Some agents send tool output as `user`, which shows only in the conversation as a whole. */
-export function withHarnessRoles(messages: readonly Fields[]): readonly Fields[] {
-  return withClineRoles(withShellSteps(messages.flatMap(itemsOf)))
-}
-
-/** A whole reply of the Responses API holds its items in `output`. */
-function itemsOf(record: Fields): Fields[] {
-  return record.object === 'response' && Array.isArray(record.output) ? record.output.map(fieldsOf) : [record]
 }
 
 /** Adds providers' messages to a conversation, and notes what it cannot read. */
 export class ChatReader {
   readonly conversation = new Conversation()
-  /** The type of each record that is no message. */
-  readonly unknownRecords: unknown[] = []
-  /** The name of each part, field or role that is not understood. */
-  readonly unknownParts: string[] = []
-  private readonly contents: unknown[] = []
+  readonly unread = { records: [] as unknown[], parts: [] as string[], contents: [] as unknown[] }
   /** Calls that are items of their own, with nothing between them, are one reply. */
   private replyKey = 0
 
@@ -60,13 +41,7 @@ export class ChatReader {
     else if (result) conversation.answer({ id: result.id }, result.text)
     else if (typeof message.role === 'string') this.addMessage(message)
     else if (message.type === 'compaction') conversation.compact(stringOf(message.content))
-    else if (message.type !== 'reasoning') this.unknownRecords.push(message.type)
-  }
-
-  warn(context: ImportContext): void {
-    warnOfUnknown(this.unknownRecords, context)
-    warnOfParts(this.unknownParts, context)
-    warnOfNullText(this.contents, context)
+    else if (message.type !== 'reasoning') this.unread.records.push(message.type)
   }
 
   private addMessage(message: Fields): void {
@@ -78,8 +53,8 @@ export class ChatReader {
       ...(role || message.role === 'exit' ? [] : [`role ${message.role}`]),
       ...(role === 'assistant' ? [] : calls.map(() => 'call outside a reply')),
     ]
-    for (const name of unknown) this.unknownParts.push(name)
-    if (role !== 'tool' && calls.length + unknown.length === 0) this.contents.push(contentOf(message))
+    for (const name of unknown) this.unread.parts.push(name)
+    if (role !== 'tool' && calls.length + unknown.length === 0) this.unread.contents.push(contentOf(message))
     for (const step of steps) this.addStep(message, { role, blocks: step, calls: step === steps.at(-1) ? calls : [] })
   }
 

@@ -1,8 +1,7 @@
 import { textOf } from '../../messages/content.js'
 import { ancestry, argumentsOf, type Fields, fieldsOf, isFields, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
-import type { Format } from './format.js'
-import { warnOfNullText, warnOfUnknown } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 
 const THINKING = new Set<unknown>(['thoughts', 'reasoning_recap'])
 
@@ -49,11 +48,7 @@ export const chatGpt: Format = {
       }
     }
     deliverResults()
-    warnOfUnknown(unknown, context)
-    warnOfNullText(
-      messages.map(({ content }) => fieldsOf(content).parts),
-      context,
-    )
+    warnOfUnread(context, { records: unknown, contents: messages.map(({ content }) => fieldsOf(content).parts) })
     return conversation.toDraft({ id: stringOf(chat.conversation_id, chat.id) })
   },
 }

@@ -4,8 +4,7 @@ import { findCompactions } from './claude-code-compactions.js'
 import { withoutAbandoned, withoutRepeats, withQueuedOnce } from './claude-code-order.js'
 import { attachedTextOf, contentOf, systemPromptOf, utterancesOf } from './claude-code-text.js'
 import { addAroundCompactions, addResults, Conversation } from './conversation.js'
-import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 
 const KNOWN_TYPES = new Set<unknown>([
   ...['user', 'assistant', 'system', 'attachment', 'queue-operation'],
@@ -24,17 +23,13 @@ export const claudeCode: Format = {
   isSubagentLog: (records) => isSubagentLog(listOf(records)),
   read(values, context) {
     const all = listOf(values)
-    const unknown = values.map(fieldsOf).filter((record) => !isKnown(record))
-    warnOfUnknown(
-      unknown.map(({ type }) => type),
-      context,
-    )
+    const unknown = values.map(fieldsOf).flatMap((record) => (isKnown(record) ? [] : [record.type]))
     const own = isSubagentLog(all) ? all : all.filter((record) => !isSubagents(record))
     const records = withoutAbandoned(withoutRepeats(own.filter(isKnown)))
     const spoken = records.filter(({ type }) => type === 'user' || type === 'assistant')
     const messages = spoken.map((record) => ({ role: record.type, content: contentOf(record) }))
     const empty = messages.filter(({ content }) => content === undefined).map(({ role }) => `${role} with no content`)
-    warnOfUnknownParts(messages, context, empty)
+    warnOfUnread(context, { records: unknown, messages, parts: empty })
     const draft = readRecords(withQueuedOnce(records)).toDraft({ system: systemPromptOf(own) })
     if (records.some((record) => record.compact_metadata) && !draft.messages.some(({ role }) => role === 'user')) {
       context.warn(

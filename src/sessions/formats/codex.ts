@@ -3,8 +3,7 @@ import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { type Beside, Conversation } from './conversation.js'
-import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 import { NEXT_MESSAGE } from './user-text.js'
 
 const INJECTED = [
@@ -83,14 +82,14 @@ function keyOf(item: Fields): string {
   return `${item.role} ${texts.filter((text) => !IMAGE_WRAPPER.test(text)).join('\n')}`
 }
 
-interface Line {
+interface RolloutLine {
   kind: unknown
   item: Fields
   at?: string
 }
 
 /** The 2025 layout has no wrapper: a header, then the items themselves among `state` records. */
-function lineOf(value: unknown): Line {
+function lineOf(value: unknown): RolloutLine {
   const record = fieldsOf(value)
   const at = timeOf(record.timestamp)
   if ('payload' in record) return { kind: record.type, item: fieldsOf(record.payload), at }
@@ -104,7 +103,7 @@ function isBareHeader(record: Fields): boolean {
 }
 
 /** A fork has its own header first, then its parent's. So has a file to which its earlier history was added. */
-function headerOf(lines: readonly Line[]): Fields {
+function headerOf(lines: readonly RolloutLine[]): Fields {
   return lines.find(({ kind }) => kind === 'session_meta')?.item ?? {}
 }
 
@@ -143,18 +142,13 @@ export const codex: Format = {
   read(records, context) {
     const lines = records.map(lineOf)
     const unknown = lines.filter((line) => !isKnown(line))
-    warnOfUnknown(
-      unknown.map(({ kind, item }) => (kind === 'response_item' ? item.type : kind)),
-      context,
-    )
     const items = lines.filter((line) => line.kind === 'response_item' && isKnown(line)).map(({ item }) => item)
-    const readable = items.filter(({ type }) => !UNREADABLE_ITEMS.has(type))
-    const empty = readable.filter((item) => !hasPayload(item))
-    warnOfUnknownParts(
-      readable,
-      context,
-      empty.map(({ type }) => `${type} with no content`),
-    )
+    const messages = items.filter(({ type }) => !UNREADABLE_ITEMS.has(type))
+    warnOfUnread(context, {
+      records: unknown.map(({ kind, item }) => (kind === 'response_item' ? item.type : kind)),
+      messages,
+      parts: messages.filter((item) => !hasPayload(item)).map(({ type }) => `${type} with no content`),
+    })
     const header = headerOf(lines)
     const system = stringOf(fieldsOf(header.base_instructions).text, header.base_instructions, header.instructions)
     const typed = new Set(lines.flatMap(typedIn))
@@ -162,7 +156,7 @@ export const codex: Format = {
   },
 }
 
-function isKnown({ kind, item }: Line): boolean {
+function isKnown({ kind, item }: RolloutLine): boolean {
   if (kind !== 'response_item') return KINDS.has(kind)
   const isMessage = 'role' in item || item.type === 'agent_message'
   return isMessage || UNREADABLE_ITEMS.has(item.type) || Boolean(callOfItem(item) ?? resultOfItem(item))
@@ -176,7 +170,7 @@ function hasPayload(item: Fields): boolean {
 }
 
 /** What an event says that a person typed. */
-function typedIn({ item }: Line): string[] {
+function typedIn({ item }: RolloutLine): string[] {
   if (item.type === 'user_message') return [textOf(item.message).trim()]
   const completed = fieldsOf(item.item)
   return completed.type === 'UserMessage' ? blocksOf(completed.content).map((block) => textOf(block).trim()) : []
@@ -187,9 +181,9 @@ function isPrompt(item: Fields, typed: ReadonlySet<string>): boolean {
 }
 
 /** Events repeat the items for the screen, so only their effect on the history counts. */
-function liveLines(lines: readonly Line[], typed: ReadonlySet<string>): Line[] {
-  const live: Line[] = []
-  const startsTurn = ({ item }: Line): boolean => isPrompt(item, typed)
+function liveLines(lines: readonly RolloutLine[], typed: ReadonlySet<string>): RolloutLine[] {
+  const live: RolloutLine[] = []
+  const startsTurn = ({ item }: RolloutLine): boolean => isPrompt(item, typed)
   for (const line of lines) {
     const { kind, item } = line
     if (item.type === 'thread_rolled_back') {
@@ -208,7 +202,7 @@ function liveLines(lines: readonly Line[], typed: ReadonlySet<string>): Line[] {
   return live
 }
 
-function readLines(lines: readonly Line[], typed: ReadonlySet<string>, system = ''): Conversation {
+function readLines(lines: readonly RolloutLine[], typed: ReadonlySet<string>, system = ''): Conversation {
   const conversation = new Conversation()
   const earlier: Fields[] = []
   // The base instructions are sent once, though they stand in the header and again as a message.

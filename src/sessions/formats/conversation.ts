@@ -81,7 +81,7 @@ export class Conversation {
 
   say(role: Role, content: string, details: Details = {}): void {
     if (content.trim() === '') return
-    const message = { role, content, ...known(details) }
+    const message = { role, content, ...details }
     this.messages.push(message)
     this.contributions.push({ source: this.source, message, text: content, calls: [] })
   }
@@ -97,12 +97,12 @@ export class Conversation {
     if (text.trim() === '' && calls.length === 0) return
     let reply = this.replies.get(key)
     if (!reply) {
-      reply = { role: 'assistant', content: '', ...known(details) }
+      reply = { role: 'assistant', content: '', ...details }
       this.messages.push(reply)
       if (key !== undefined) this.replies.set(key, reply)
     }
     if (text.trim() !== '') reply.content += reply.content === '' ? text : `\n\n${text}`
-    const named = calls.map((call) => ({ ...known(call), name: call.name ?? 'tool' }))
+    const named = calls.map((call) => ({ ...call, name: call.name ?? 'tool' }))
     this.contributions.push({ source: this.source, message: reply, text, calls: named })
     if (calls.length === 0) return
     reply.toolCalls ??= []
@@ -140,14 +140,9 @@ export class Conversation {
     const held = beside.keptSources && whatIsKept(this.messages, this.contributions, beside.keptSources, beside.asTail)
     const tail = held?.tailFrom ?? beside.keptFrom
     const putBack = [...(held?.fragments ?? []), ...(beside.putBack ?? [])].filter((text) => text.trim() !== '')
-    const fields = {
-      summary: summary || undefined,
-      keptFrom: tail === undefined ? undefined : this.cite(tail),
-      kept: held?.items,
-      putBack: putBack.join('\n\n') || undefined,
-      unseenTokens: beside.unseenTokens,
-    }
-    this.compactions.push({ after, ...known(fields) })
+    const keptFrom = tail === undefined ? undefined : this.cite(tail)
+    const { unseenTokens } = beside
+    this.compactions.push({ after, summary, keptFrom, kept: held?.items, putBack: putBack.join('\n\n'), unseenTokens })
   }
 
   /** The agent dropped all but these records, and wrote no summary. */
@@ -155,18 +150,11 @@ export class Conversation {
     const after = this.cite(this.length - 1)
     const { tailFrom, items } = whatIsKept(this.messages, this.contributions, keptSources, true)
     const keptFrom = tailFrom === undefined ? undefined : this.cite(tailFrom)
-    if (after !== undefined) this.trims.push({ after, ...known({ keptFrom, kept: items }) })
+    if (after !== undefined) this.trims.push({ after, keptFrom, kept: items })
   }
 
   toDraft(head: Pick<Draft, 'id' | 'system'> = {}): Draft {
-    const { messages, compactions, trims } = this
-    const system = head.system || undefined
-    return {
-      ...known({ ...head, system }),
-      messages,
-      ...(compactions.length > 0 && { compactions }),
-      ...(trims.length > 0 && { trims }),
-    }
+    return { ...head, messages: this.messages, compactions: this.compactions, trims: this.trims }
   }
 
   private cite(index: number): string | undefined {
@@ -181,10 +169,6 @@ export class Conversation {
 
 function isOpen(call: DraftCall): boolean {
   return call.result === undefined
-}
-
-function known<T extends object>(fields: T): Partial<T> {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>
 }
 
 /** Gives each result block to its call. */

@@ -1,8 +1,9 @@
 import { callsOf, textOf, unknownBlocksOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
 import { type Fields, fieldsOf, stringOf } from '../../support/fields.js'
+import { firstFew } from '../../support/wording.js'
+import { plural } from '../../text/figures.js'
 import type { Compaction, Message, Probe, ToolCall } from '../session.js'
-import { counted, firstFew } from '../wording.js'
 
 export interface ImportContext {
   file: string
@@ -55,7 +56,7 @@ export type Format =
     }
 
 /** One record of a tracing tool. Records with the same ids are one span, and may each leave fields out. */
-export interface Span {
+export interface TraceSpan {
   id?: string
   trace?: string
   parent?: string
@@ -82,24 +83,34 @@ export interface TraceFormat {
   /** How to get an export that has the text. */
   cure: string
   recognises(value: unknown): boolean
-  spansOf(value: unknown): Span[]
+  spansOf(value: unknown): TraceSpan[]
 }
 
 export const HISTORY_ON_SERVER =
   'Export a trace with the earlier calls too, or record without previous_response_id and conversation'
 
-/** One warning, given the type of each record that was skipped. */
-export function warnOfUnknown(types: readonly unknown[], context: ImportContext): void {
-  if (types.length > 0) context.warn(`skipped ${counted(types.length, 'record')} of unknown type (${tally(types)}).`)
+/** What a reader could not make out in one session. */
+interface Unread {
+  /** The type of each record that was skipped. */
+  records?: readonly unknown[]
+  /** The name of each part, field or role that was not read. */
+  parts?: readonly string[]
+  /** With their blocks in Anthropic's shape. They are searched for more such parts. */
+  messages?: readonly Fields[]
+  /** A logger that is told to hide content writes null in its place. */
+  contents?: readonly unknown[]
 }
 
-/** Given each message with its blocks in Anthropic's shape, and the names of other parts that were not read. */
-export function warnOfUnknownParts(messages: readonly Fields[], context: ImportContext, others: string[] = []): void {
-  warnOfParts([...messages.flatMap(unknownPartsOf), ...others], context)
-  warnOfNullText(
-    messages.map(({ content }) => content),
-    context,
-  )
+export function warnOfUnread({ warn }: ImportContext, unread: Unread): void {
+  const { records = [], messages = [], contents = messages.map(({ content }) => content) } = unread
+  const parts = [...messages.flatMap(unknownPartsOf), ...(unread.parts ?? [])]
+  const isNull = (part: unknown): boolean => part === null || (fieldsOf(part).text === null && !textOf(part))
+  const nulls = contents.filter((content) => callsOf(content).length === 0 && [content].flat().some(isNull))
+  const cure = 'Text or tool calls may be missing, or stand as JSON. Run "import" to see what was read.'
+  if (records.length > 0) warn(`skipped ${plural(records.length, 'record')} of unknown type (${tally(records)}).`)
+  if (parts.length > 0)
+    warn(`did not understand ${plural(parts.length, 'part')} of messages (${tally(parts)}). ${cure}`)
+  if (nulls.length > 0) warn(`left out the text of ${plural(nulls.length, 'message')}, which is null in the file.`)
 }
 
 export function unknownPartsOf({ role, content }: Fields): string[] {
@@ -107,25 +118,8 @@ export function unknownPartsOf({ role, content }: Fields): string[] {
   return [...unknownBlocksOf(content), ...misplaced.map(() => 'call outside a reply')]
 }
 
-/** A logger that is told to hide content writes null in its place. */
-export function warnOfNullText(contents: readonly unknown[], context: ImportContext): void {
-  const isNull = (part: unknown): boolean => part === null || (fieldsOf(part).text === null && !textOf(part))
-  const count = contents.filter((content) => callsOf(content).length === 0 && [content].flat().some(isNull)).length
-  if (count > 0) context.warn(`left out the text of ${counted(count, 'message')}, which is null in the file.`)
-}
-
-export function warnOfParts(names: readonly string[], context: ImportContext): void {
-  if (names.length === 0) return
-  context.warn(
-    `did not understand ${counted(names.length, 'part')} of messages (${tally(names)}). ` +
-      'Text or tool calls may be missing, or stand as JSON. Run "import" to see what was read.',
-  )
-}
-
 function tally(names: readonly unknown[]): string {
   const groups = [...groupBy(names, (name) => stringOf(name)?.slice(0, 40) ?? 'untyped')]
-  return firstFew(
-    groups.map(([name, all]) => `${name}: ${all.length}`),
-    8,
-  )
+  const tallies = groups.map(([name, all]) => `${name}: ${all.length}`)
+  return firstFew(tallies, 8)
 }

@@ -3,8 +3,7 @@ import { standardBlocks } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { addResults, Conversation, type Details } from './conversation.js'
-import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 
 const MESSAGE_FIELDS = /^(id|timestamp|type|content|displayContent|thoughts|tokens|model)$/
 const CALL_FIELDS =
@@ -66,7 +65,7 @@ interface LoggedMessage {
 }
 
 /** All that was ever said, rebuilt from a log whose records write, rewrite and replace the list of messages. */
-class History {
+class MessageLog {
   readonly entries: LoggedMessage[] = []
   private readonly byId = new Map<unknown, LoggedMessage>()
 
@@ -144,7 +143,7 @@ export const geminiCli: Format = {
   recognises: (value) => isHeader(fieldsOf(value)) || fieldsOf(value).type === 'gemini',
   isSubagentLog: (records) => listOf(records).find(isHeader)?.kind === 'subagent',
   read(values, context) {
-    const history = new History()
+    const history = new MessageLog()
     const unknown: unknown[] = []
     const messagesOf = (list: unknown[]): Fields[] => {
       const messages = list.map(fieldsOf)
@@ -165,12 +164,11 @@ export const geminiCli: Format = {
       context.warn('holds several sessions, which are read as one. Give each a file of its own')
     }
     const messages = history.entries.map(({ message }) => message)
-    warnOfUnknown(unknown, context)
     const standard = messages.map((one) => ({
       role: one.type === 'gemini' ? 'assistant' : 'user',
       content: one.content === null && !one.toolCalls ? null : blocksOfMessage(one),
     }))
-    warnOfUnknownParts(standard, context, messages.flatMap(gapsOf))
+    warnOfUnread(context, { records: unknown, messages: standard, parts: messages.flatMap(gapsOf) })
     return readEntries(history.entries).toDraft()
   },
 }

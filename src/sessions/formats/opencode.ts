@@ -2,7 +2,7 @@ import { type Call, textOf } from '../../messages/content.js'
 import { InputError } from '../../support/errors.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
-import { type Format, warnOfNullText, warnOfParts, warnOfUnknown } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 
 const UNSENT_PARTS = /^(step-start|step-finish|reasoning|snapshot|patch|agent|retry|compaction)$/
 const UNSENT_MESSAGES = /^(idle|(agent|model|location)-switched)$/
@@ -29,53 +29,29 @@ export const opencode: Format = {
     let tailStart: unknown
     for (const { info, role, parts } of messages) {
       const details = { at: timeOf(fieldsOf(info.time).created) }
-      const said = (wanted: (part: Fields) => unknown): string =>
-        textOf(
-          parts.filter(
-            (part) => part.type !== 'tool' && !UNSENT_PARTS.test(String(part.type)) && !part.ignored && wanted(part),
-          ),
-        )
+      const spoken = parts.filter(({ type, ignored }) => type !== 'tool' && !UNSENT_PARTS.test(`${type}`) && !ignored)
       places.set(info.id, conversation.length)
       tailStart = parts.find(({ type }) => type === 'compaction')?.tail_start_id ?? tailStart
       if (role === 'compaction' || info.summary === true) {
-        const summary = stringOf(info.summary) ?? said(Boolean)
+        const summary = stringOf(info.summary) ?? textOf(spoken)
         const keptFrom = places.get(fieldsOf(info.metadata).keepID ?? tailStart)
         if (summary && !info.error) conversation.compact(summary, { keptFrom, putBack: [textOf(info.recent)] })
         tailStart = undefined
       } else if (role === 'assistant') {
-        conversation.reply(
-          { text: said(Boolean), calls: parts.filter(({ type }) => type === 'tool').map(callOf) },
-          details,
-        )
+        const calls = parts.filter(({ type }) => type === 'tool').map(callOf)
+        conversation.reply({ text: textOf(spoken), calls }, details)
       } else if (role === 'user') {
-        conversation.prompt(
-          said(({ synthetic }) => !synthetic),
-          details,
-        )
-        conversation.say(
-          'system',
-          said(({ synthetic }) => synthetic),
-          details,
-        )
+        conversation.prompt(textOf(spoken.filter(({ synthetic }) => !synthetic)), details)
+        conversation.say('system', textOf(spoken.filter(({ synthetic }) => synthetic)), details)
       } else if (role === 'shell') {
-        conversation.say(
-          'system',
-          `$ ${textOf(info.command)}\n${textOf(fieldsOf(info.output).output ?? info.output)}`,
-          details,
-        )
-      } else if (parts.length > 0) conversation.say('system', said(Boolean), details)
+        const output = textOf(fieldsOf(info.output).output ?? info.output)
+        conversation.say('system', `$ ${textOf(info.command)}\n${output}`, details)
+      } else if (parts.length > 0) conversation.say('system', textOf(spoken), details)
       else if (!UNSENT_MESSAGES.test(String(role))) unknown.push(role)
     }
-    warnOfUnknown(unknown, context)
     const types = parts.map(({ type }) => String(type))
-    warnOfParts(
-      types.filter((type) => !UNSENT_PARTS.test(type) && !/^(text|tool|file)$/.test(type)),
-      context,
-    )
-    warnOfNullText(
-      messages.map((message) => message.parts),
-      context,
-    )
+    const strange = types.filter((type) => !UNSENT_PARTS.test(type) && !/^(text|tool|file)$/.test(type))
+    warnOfUnread(context, { records: unknown, parts: strange, contents: messages.map((message) => message.parts) })
     return conversation.toDraft({ id: stringOf(fieldsOf(fieldsOf(value).info).id) })
   },
 }

@@ -1,8 +1,7 @@
 import { callsOf, resultTextOf, textOf } from '../../messages/content.js'
 import { ancestry, type Fields, fieldsOf, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
-import type { Format } from './format.js'
-import { warnOfUnknown, warnOfUnknownParts } from './format.js'
+import { type Format, warnOfUnread } from './format.js'
 
 /** pi's first system message is the whole prompt. Each later one changes sections by name, and outlives compactions. */
 class SystemPrompt {
@@ -53,15 +52,9 @@ export const pi: Format = {
   read(records, context) {
     const entries = records.map(fieldsOf)
     const unknown = entries.map(({ type }) => type).filter((type) => !KNOWN_TYPES.has(type))
-    warnOfUnknown(unknown, context)
-
     const messages = entries.filter(({ type }) => type === 'message').map(({ message }) => fieldsOf(message))
     const unread = messages.filter((message) => !ROLES.has(message.role) || !PAYLOADS.some((field) => field in message))
-    warnOfUnknownParts(
-      messages,
-      context,
-      unread.map(({ role }) => `role ${role}`),
-    )
+    warnOfUnread(context, { records: unknown, messages, parts: unread.map(({ role }) => `role ${role}`) })
 
     const conversation = new Conversation()
     const live = liveIds(entries)

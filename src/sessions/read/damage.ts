@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
-import { counted, firstFew } from '../wording.js'
+import { firstFew } from '../../support/wording.js'
+import { plural } from '../../text/figures.js'
 
 /** Input that could not be read, and was left out with a warning. */
 export interface Damage {
@@ -31,9 +32,9 @@ export function withDamage(skipped: Skipped | undefined, { file, cost }: Damage)
 
 export function describeSkipped({ files, sessions, lines, names }: Skipped): string {
   const parts = [
-    files && counted(files, 'file'),
-    sessions && counted(sessions, 'session'),
-    lines && counted(lines, 'line'),
+    files && plural(files, 'file'),
+    sessions && plural(sessions, 'session'),
+    lines && plural(lines, 'line'),
   ]
   return `Skipped as unreadable: ${parts.filter(Boolean).join(', ')} (${firstFew(names)}).`
 }

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer'
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json'
 import { InputError, messageOf } from '../../support/errors.js'
-import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
+import { nestsDeeperThan, parseJson } from '../../support/fields.js'
+import { LIMITS, MB, sessionTooLarge } from '../check-session.js'
 
 export const TOO_DEEP = `is nested more than ${LIMITS.nesting} levels deep`
 
@@ -53,13 +54,8 @@ class JsonSplitter {
   /** Takes whole lines that hold exactly one value, several times faster than `write`. Says whether they did. */
   writeWhole(lines: Buffer, line: number): boolean {
     if (this.depth > 0 || !isUtf8(lines)) return false
-    let value: unknown
-    try {
-      value = JSON.parse(new TextDecoder().decode(lines))
-    } catch {
-      return false
-    }
-    if (nestsDeeperThan(LIMITS.nesting, value)) return false
+    const value = parseJson(new TextDecoder().decode(lines))
+    if (value === undefined || nestsDeeperThan(LIMITS.nesting, value)) return false
     this.bytesRead += lines.length
     this.lastTokenAt = this.bytesRead
     this.startLine = line
@@ -74,18 +70,19 @@ class JsonSplitter {
     this.bytesRead += piece.length
     this.tokenizer.write(piece)
     if (this.bytesRead - this.lastTokenAt > LIMITS.stringBytes) {
-      throw new InputError(`a string is longer than ${inMegabytes(LIMITS.stringBytes)}. Shorten it.`)
+      throw new InputError(`a string is longer than ${LIMITS.stringBytes / MB} MB. Shorten it.`)
     }
-    if (this.bytesRead - this.lastValueAt > LIMITS.sessionBytes) {
-      throw new InputError(`a session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`)
-    }
+    if (this.bytesRead - this.lastValueAt > LIMITS.sessionBytes) throw new InputError(sessionTooLarge())
   }
 
-  /** Says whether the input ended inside an object or an array. */
-  end(): 'finished' | 'unfinished' {
-    if (this.depth > 0) return 'unfinished'
-    this.tokenizer.end()
-    return 'finished'
+  /** Says whether the input ended with a whole value. */
+  end(): boolean {
+    try {
+      if (this.depth === 0) this.tokenizer.end()
+      return this.depth === 0
+    } catch {
+      return false
+    }
   }
 
   take(): JsonValue[] {
@@ -106,6 +103,14 @@ export interface FileBlock {
   isWholeFile: boolean
 }
 
+/** A block's lines with their line breaks. The first and the last may be parts of longer ones. */
+export function* piecesOf(block: Buffer): Generator<Buffer> {
+  for (let start = 0, end = 0; start < block.length; start = end) {
+    end = block.indexOf(NEWLINE, start) + 1 || block.length
+    yield block.subarray(start, end)
+  }
+}
+
 /** Reads one JSON document or many, and a top-level array element by element. */
 export async function* readDocument(
   blocks: AsyncIterable<FileBlock> | Iterable<FileBlock>,
@@ -120,8 +125,7 @@ export async function* readDocument(
 
   for await (const { bytes: block, isWholeFile } of blocks) {
     if (isWholeFile && splitter.writeWhole(block, line)) return yield* splitter.take()
-    for (let start = 0; start < block.length; ) {
-      const piece = block.subarray(start, block.indexOf(NEWLINE, start) + 1 || block.length)
+    for (const piece of piecesOf(block)) {
       const endsLine = piece.at(-1) === NEWLINE
       const isWholeLine = atLineStart && (endsLine || piece.length < BLOCK_BYTES)
       const hasText = piece.some((byte) => byte > 0x20)
@@ -140,13 +144,12 @@ export async function* readDocument(
         brokenAtLineEnd = broken
       }
       for (const value of splitter.take()) yield value
-      start += piece.length
       atLineStart = endsLine
       if (endsLine) line++
     }
   }
 
-  if (!brokenAtLineEnd && endsCleanly(splitter)) return yield* splitter.take()
+  if (!brokenAtLineEnd && splitter.end()) return yield* splitter.take()
   if (splitter.startLine === lastLineWithText) {
     throw new InputError(
       `${file}, line ${lastLineWithText}: the JSON breaks off before its end. Complete the line, or get the whole file again.`,
@@ -156,14 +159,6 @@ export async function* readDocument(
     `${file}, line ${lastLineWithText}: the file ends inside the JSON that starts on line ${splitter.startLine}. ` +
       'Close its brackets, or get the whole file again.',
   )
-}
-
-function endsCleanly(splitter: JsonSplitter): boolean {
-  try {
-    return splitter.end() === 'finished'
-  } catch {
-    return false
-  }
 }
 
 function stoppedAtLineBreak(error: unknown): boolean {

@@ -1,8 +1,17 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { InputError, messageOf } from '../../support/errors.js'
-import { inMegabytes, LIMITS, nestsDeeperThan } from '../limits.js'
-import { BLOCK_BYTES, type FileBlock, type JsonValue, NEWLINE, readDocument, TOO_DEEP } from './json-document.js'
+import { nestsDeeperThan, parseJson } from '../../support/fields.js'
+import { LIMITS, sessionTooLarge } from '../check-session.js'
+import {
+  BLOCK_BYTES,
+  type FileBlock,
+  type JsonValue,
+  NEWLINE,
+  piecesOf,
+  readDocument,
+  TOO_DEEP,
+} from './json-document.js'
 
 /** A line of JSON Lines that cannot be parsed. */
 export interface DamagedLine {
@@ -29,23 +38,20 @@ const decoder = new TextDecoder()
 
 /** In a document, an object that fills a line is never the first line or the last, nor the neighbour of another. */
 function isJsonLines({ bytes, isWholeFile }: FileBlock): boolean {
-  let followsObject = true
-  let start = 0
-  for (let seen = 0; seen < LINES_TO_TELL && start < bytes.length; seen++) {
-    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length
-    const line = bytes.subarray(start, end)
-    // One line alone is a document, and is parsed only once.
-    if (start === 0 && !hasText(bytes.subarray(end))) return false
-    // A document that lacks a comma is still one, and is refused as such.
-    if (start === 0 && isWholeFile && OPENS.test(String(line.subarray(-9))) && CLOSES.test(String(bytes.subarray(-99))))
-      return false
-    start = end
+  const [first = bytes] = piecesOf(bytes)
+  // One line alone is a document, and is parsed only once.
+  if (!hasText(bytes.subarray(first.length))) return false
+  // A document that lacks a comma is still one, and is refused as such.
+  if (isWholeFile && OPENS.test(String(first.subarray(-9))) && CLOSES.test(String(bytes.subarray(-99)))) return false
+  let [followsObject, seen] = [true, 0]
+  for (const line of piecesOf(bytes)) {
+    if (++seen > LINES_TO_TELL) return false
     if (!hasText(line)) continue
     const isObject = wholeObjectOf(line) !== undefined
     if (isObject && followsObject) return true
     followsObject = isObject
   }
-  return followsObject && isWholeFile && start === bytes.length
+  return followsObject && isWholeFile
 }
 
 /** Reads line by line, so that damage costs only its own line. */
@@ -69,9 +75,7 @@ async function* linesOf(blocks: AsyncIterable<FileBlock>, file: string): AsyncGe
   let pieces: Buffer[] = []
   let [line, lineStart, bytesRead] = [1, 0, 0]
   for await (const { bytes } of blocks) {
-    for (let start = 0; start < bytes.length; ) {
-      const piece = bytes.subarray(start, bytes.indexOf(NEWLINE, start) + 1 || bytes.length)
-      start += piece.length
+    for (const piece of piecesOf(bytes)) {
       bytesRead += piece.length
       if (bytesRead - lineStart > LIMITS.sessionBytes) throw tooLarge(file, line)
       pieces.push(piece)
@@ -101,12 +105,8 @@ async function readUnparsed(lines: Line[], file: string, endsFile: boolean): Pro
     const last = wholeObjectOf(lastObjectOf(next.bytes))
     const intact = [...values.map(({ value }) => value), ...(last === undefined ? [] : [last])]
     const isCut = endsFile && next === written.at(-1) && !next.bytes.includes(0) && last === undefined
-    found.push({
-      line: next.line,
-      fault: error.message.includes(TOO_DEEP) ? TOO_DEEP : faultOf(next.bytes, isCut),
-      error,
-      intact,
-    })
+    const fault = error.message.includes(TOO_DEEP) ? TOO_DEEP : faultOf(next.bytes, isCut)
+    found.push({ line: next.line, fault, error, intact })
   }
   return found
 }
@@ -154,13 +154,8 @@ function isEscaped(bytes: Buffer, at: number): boolean {
 function wholeObjectOf(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) return undefined
   const text = isAscii(bytes) ? bytes.toString('latin1') : decoder.decode(bytes)
-  if (!text.startsWith('{')) return undefined
-  try {
-    const value: unknown = JSON.parse(text)
-    return nestsDeeperThan(LIMITS.nesting, value) ? undefined : value
-  } catch {
-    return undefined
-  }
+  const value = text.startsWith('{') ? parseJson(text) : undefined
+  return nestsDeeperThan(LIMITS.nesting, value) ? undefined : value
 }
 
 /** NUL is no blank: it stands where text was lost. */
@@ -169,9 +164,7 @@ function hasText(bytes: Buffer): boolean {
 }
 
 function tooLarge(file: string, line: number): InputError {
-  return new InputError(
-    `${file}, line ${line}: a session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`,
-  )
+  return new InputError(`${file}, line ${line}: ${sessionTooLarge()}`)
 }
 
 /** Reads a file once, since it may be a pipe. Only JSON Lines can have a damaged line: other damage throws. */

@@ -1,22 +1,28 @@
 import { InputError } from '../../support/errors.js'
+import { isFields } from '../../support/fields.js'
+import { firstFew, quote } from '../../support/wording.js'
+import { plural } from '../../text/figures.js'
+import { LIMITS, sessionTooLarge } from '../check-session.js'
 import type { Draft, Format, TraceFormat } from '../formats/format.js'
-import { inMegabytes, LIMITS } from '../limits.js'
-import { isObject } from '../parse-with.js'
 import type { Traces } from '../traces/traces.js'
-import { counted, firstFew, quote } from '../wording.js'
 import type { ReadContext } from './damage.js'
 import { withEarlierHistory } from './earlier-history.js'
 import type { FoundFile } from './find-files.js'
 import type { JsonValue } from './json-document.js'
-import type { DamagedLine } from './json-values.js'
-import { readJsonValues } from './json-values.js'
-import { FORMAT_NAMES, isRecorded, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
+import { type DamagedLine, readJsonValues } from './json-values.js'
+import {
+  FORMAT_NAMES,
+  isAgentsRecord,
+  looksLikeSession,
+  onlyResemblesOurs,
+  recogniseFormat,
+} from './recognise-format.js'
 
 /** A transcript can open with a long run of bookkeeping. */
 const RECORDS_TO_RECOGNISE = 5000
 
 /** One session of a file. */
-export interface Reading {
+export interface FoundSession {
   /** Throws an `InputError` where the session is not in order. */
   draft(): Draft
   format: Format | TraceFormat
@@ -40,9 +46,9 @@ export async function* readDrafts(
   found: FoundFile,
   context: ReadContext,
   traces: Traces,
-): AsyncGenerator<Reading | NoSession> {
+): AsyncGenerator<FoundSession | NoSession> {
   const { file, isNamed } = found
-  const read = async ({ format, first, values }: Part, position?: number): Promise<Reading | NoSession> => {
+  const read = async ({ format, first, values }: Part, position?: number): Promise<FoundSession | NoSession> => {
     const source = position ? `${file}, ${placeOf(first)}` : file
     const place = { file: source, warn: context.warn }
     if (!isNamed && format.isSubagentLog?.(values)) return { skipped: 'subagent log' }
@@ -84,22 +90,23 @@ async function* readParts(
   let known: Format | TraceFormat | undefined
 
   /** Takes what is not a session or a record of the known format. What an author wrote and named is refused for it. */
-  const passOver = (next: JsonValue | DamagedLine, format: Format | TraceFormat): void => {
+  const passOver = (next: JsonValue | DamagedLine, format = known): void => {
+    if (!format) return void early.push(next)
     const error = 'fault' in next ? next.error : unknownFormat(file, next)
-    if (isNamed && !(isRecorded(format) && 'fault' in next)) throw error
+    if (isNamed && !(isAgentsRecord(format) && 'fault' in next)) throw error
     if ('fault' in next) {
       const intact = transcript ? next.intact.filter((value) => format.recognises(value)) : []
       for (const value of intact) transcript?.values.push(value)
-      const saved = intact.length > 0 ? ` (${counted(intact.length, 'whole record')} on it kept)` : ''
+      const saved = intact.length > 0 ? ` (${plural(intact.length, 'whole record')} on it kept)` : ''
       lose(transcript || format.unit === 'trace' ? 'lines' : 'sessions', `line ${next.line} ${next.fault}${saved}`)
     } else lose('sessions', `${placeOf(next)} is in an unknown format`)
   }
 
   try {
     for await (const next of readJsonValues(file)) {
+      if (early.length >= RECORDS_TO_RECOGNISE) break
       if ('fault' in next) {
-        if (known) passOver(next, known)
-        else if (early.push(next) >= RECORDS_TO_RECOGNISE) break
+        passOver(next)
         continue
       }
       // Each array of messages is a conversation of its own.
@@ -108,7 +115,7 @@ async function* readParts(
         transcript = undefined
       }
       if (next.bytesRead - (transcript?.first ?? firstValueOf(early) ?? next).bytesRead > LIMITS.sessionBytes) {
-        throw new InputError(`${file}: the session is larger than ${inMegabytes(LIMITS.sessionBytes)}. Split it.`)
+        throw new InputError(`${file}: ${sessionTooLarge()}`)
       }
       if (transcript) {
         transcript.values.push(next.value)
@@ -116,15 +123,14 @@ async function* readParts(
       }
       const format = recogniseFormat(next.value)
       if (!format || (!isNamed && !known && onlyResemblesOurs(format, next.value))) {
-        if (known) passOver(next, known)
-        else if (early.push(next) >= RECORDS_TO_RECOGNISE) break
+        passOver(next)
         continue
       }
       known = format
       if (format.unit === 'file') transcript = { format, first: firstValueOf(early) ?? next, values: [] }
       for (const before of early.splice(0)) {
         if (transcript && !('fault' in before)) transcript.values.push(before.value)
-        else passOver(before, format)
+        else passOver(before)
       }
       if (transcript) transcript.values.push(next.value)
       else yield { format, first: next, values: [next.value] }
@@ -151,7 +157,7 @@ function placeOf({ line, item }: JsonValue): string {
 }
 
 function unknownFormat(file: string, found: JsonValue): InputError {
-  const fields = isObject(found.value) ? firstFew(Object.keys(found.value).map(quote)) : ''
+  const fields = isFields(found.value) ? firstFew(Object.keys(found.value).map(quote)) : ''
   return new InputError(
     `${file}, ${placeOf(found)}: unknown format${fields && ` (an object with ${fields})`}. ` +
       `Give an object with "messages", each with "role" and "content", or a file in a known format: ${FORMAT_NAMES}.`,

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
-import { LIMITS } from '../limits.js'
+import { LIMITS } from '../check-session.js'
 import { readSessions } from './read-sessions.js'
 
 let folder

@@ -1,18 +1,19 @@
 import { parse } from 'node:path'
 import { groupBy, unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
+import { firstFew, quote } from '../../support/wording.js'
+import { plural } from '../../text/figures.js'
 import { UniqueIds } from '../check-session.js'
 import { toSession } from '../parse-session.js'
 import type { Session } from '../session.js'
 import { Traces } from '../traces/traces.js'
-import { counted, firstFew, quote } from '../wording.js'
 import type { Damage, ReadContext } from './damage.js'
 import { Exclusions, type FoundFile, findFiles } from './find-files.js'
-import { type Reading, readDrafts } from './read-drafts.js'
-import { FORMAT_NAMES, isRecorded } from './recognise-format.js'
+import { type FoundSession, readDrafts } from './read-drafts.js'
+import { FORMAT_NAMES, isAgentsRecord } from './recognise-format.js'
 
 /** Makes one line of the warnings that are the same, or the same up to a colon. */
-export function groupWarnings(warnings: readonly string[]): string[] {
+function groupWarnings(warnings: readonly string[]): string[] {
   const topicOf = (warning: string): string => /^[^(]*?(?=: )/.exec(warning)?.[0] ?? warning
   return [...groupBy(warnings, topicOf)].map(([topic, alike]) => {
     const details = unique(alike.map((warning) => warning.slice(topic.length + 2)).filter(Boolean))
@@ -131,12 +132,13 @@ function costsOnlyItself(error: unknown, { isNamed }: FoundFile): error is Input
 }
 
 /** Gives each reading's checked session, under an id that no earlier one has. */
-function sessionChecker(): (reading: Reading, file: string, warn: ReadContext['warn']) => Session | undefined {
+function sessionChecker(): (reading: FoundSession, file: string, warn: ReadContext['warn']) => Session | undefined {
   const ids = new UniqueIds()
-  const sourceOfChosenId = new Map<string, string>()
+  /** For each id that an author wrote, where it stands. */
+  const sources = new Map<string, string>()
   return ({ draft: read, format, source, position }, file, warn) => {
     const draft = read()
-    const recorded = isRecorded(format)
+    const recorded = isAgentsRecord(format)
     if (recorded && draft.messages.length === 0) return void warn('skipped a session with no messages')
     const written = draft.id?.trim()
     const id = ids.fresh(written || defaultId(file, position))
@@ -146,7 +148,9 @@ function sessionChecker(): (reading: Reading, file: string, warn: ReadContext['w
       ...(format.unit === 'file' && format.isAgentLog && { onBadDate }),
     })
     if (written && !recorded) {
-      refuseDuplicate(written, source, sourceOfChosenId)
+      const twice = `${source}: duplicate session id ${quote(written)}, as in ${sources.get(written)}.`
+      if (sources.has(written)) throw new DuplicateError(`${twice} Rename or leave out one.`)
+      sources.set(written, source)
       if (id !== written) warn(`renamed, since an earlier session took the id: ${quote(id)}`)
     }
     return session
@@ -158,18 +162,10 @@ function defaultId(file: string, position: number | undefined): string {
   return position ? `${name}-${position}` : name
 }
 
-function refuseDuplicate(id: string, source: string, sources: Map<string, string>): void {
-  const earlier = sources.get(id)
-  if (earlier !== undefined) {
-    throw new DuplicateError(`${source}: duplicate session id ${quote(id)}, as in ${earlier}. Rename or leave out one.`)
-  }
-  sources.set(id, source)
-}
-
 function describeOthers(skipped: readonly { file: string; as: string }[]): string {
   const groups = [...groupBy(skipped, ({ as }) => as)].map(([kind, files]) => {
     const names = firstFew(files.map(({ file }) => parse(file).base))
-    return `${counted(files.length, kind)} (${names})`
+    return `${plural(files.length, kind)} (${names})`
   })
   return `Skipped as not sessions: ${groups.join('; ')}`
 }

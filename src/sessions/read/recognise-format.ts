@@ -1,7 +1,15 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { locomo, longMemEval } from '../formats/benchmarks.js'
-import { chatRequest, messageArray, messageLines, responsesRequest, shareGpt, tauBench } from '../formats/chat.js'
+import {
+  chatRequest,
+  messageArray,
+  messageLines,
+  responsesRequest,
+  shareGpt,
+  sweAgent,
+  tauBench,
+} from '../formats/chat.js'
 import { chatGpt } from '../formats/chatgpt.js'
 import { claudeCode } from '../formats/claude-code.js'
 import { codex } from '../formats/codex.js'
@@ -10,10 +18,8 @@ import { geminiCli } from '../formats/gemini.js'
 import { opencode } from '../formats/opencode.js'
 import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
 import { pi } from '../formats/pi.js'
-import { sweAgent } from '../formats/swe-agent.js'
-import { fieldOf } from '../session-schema.js'
-import { agentsSdk, langfuse, langSmith } from '../traces/envelopes.js'
-import { otlp } from '../traces/otlp.js'
+import { fieldOf } from '../lenient-schema.js'
+import { agentsSdk, langfuse, langSmith, otlp } from '../traces/exports.js'
 
 /** In the order in which they are tried: those with the most particular marks first. */
 export const TRANSCRIPT_FORMATS: readonly Format[] = [
@@ -50,7 +56,7 @@ export function recogniseFormat(value: unknown): Format | TraceFormat | undefine
 }
 
 /** An agent recorded it, so its ids are nobody's choice and may repeat. */
-export function isRecorded(format: Format | TraceFormat): boolean {
+export function isAgentsRecord(format: Format | TraceFormat): boolean {
   return format.unit === 'trace' || TRANSCRIPT_FORMATS.includes(format)
 }
 

@@ -1,9 +1,10 @@
 import { blocksOf, callsOf } from '../../messages/content.js'
 import type { Fields } from '../../support/fields.js'
-import { ChatReader, withHarnessRoles } from '../formats/chat-messages.js'
-import type { Draft, ImportContext } from '../formats/format.js'
+import { ChatReader } from '../formats/chat-messages.js'
+import { type Draft, type ImportContext, warnOfUnread } from '../formats/format.js'
+import { withHarnessRoles } from '../formats/harness-roles.js'
 import { isAlike, type Link, type ModelCall, pieceAt } from './link-calls.js'
-import type { Piece } from './pieces.js'
+import type { MessagePiece } from './pieces.js'
 
 /** A message of the session. `source` is its own, and outlasts being split into a person's text and a harness's. */
 type Said = { role?: unknown; content?: unknown; at?: number; source: symbol }
@@ -19,7 +20,7 @@ const TRIM_NOTICE = /^(?![\s\S]*summar)(?=[\s\S]{0,400}$)[\s\S]*\b(removed|omitt
 
 /** Makes one session of calls that each go on from the one before. */
 export function joinCalls(chain: readonly ModelCall[], context: ImportContext): Draft {
-  const history = new History()
+  const history = new JoinedHistory()
   for (const [index, call] of chain.entries()) history.add(call, index > 0 ? call.link : undefined)
   const reader = new ChatReader()
   const { conversation } = reader
@@ -30,11 +31,11 @@ export function joinCalls(chain: readonly ModelCall[], context: ImportContext): 
     else if (cut.summary === undefined) conversation.trim(cut.kept)
     else conversation.compact(cut.summary, { keptSources: cut.kept, asTail: true, putBack: cut.putBack })
   }
-  reader.warn(context)
+  warnOfUnread(context, reader.unread)
   return conversation.toDraft({ system: history.system })
 }
 
-class History {
+class JoinedHistory {
   records: Fields[] = []
   system = ''
   private held: Held[] = []
@@ -66,7 +67,7 @@ class History {
   }
 
   /** The reply did not come back as it was given: the call was tried again, or the framework rewrote the reply. */
-  private withReplySettled({ parent, summary }: Link, appended: Piece[]): Piece[] {
+  private withReplySettled({ parent, summary }: Link, appended: MessagePiece[]): MessagePiece[] {
     const [first, second] = appended
     const isRewritten = first?.kind === 'assistant' || first?.kind === 'call'
     if (summary || (first && !isRewritten)) return appended
@@ -118,7 +119,7 @@ class History {
   }
 
   /** The text and the calls of one reply become one message. */
-  private append(pieces: readonly Piece[], { at }: ModelCall): Said[] {
+  private append(pieces: readonly MessagePiece[], { at }: ModelCall): Said[] {
     let reply: Said | undefined
     return pieces.map(({ kind, message }) => {
       if (reply && kind === 'call') return Object.assign(reply, { content: [reply.content, message.content].flat() })

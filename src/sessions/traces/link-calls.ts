@@ -1,4 +1,4 @@
-import type { Piece } from './pieces.js'
+import type { MessagePiece } from './pieces.js'
 
 export interface ModelCall {
   /** Its thread, or with none its trace. */
@@ -6,8 +6,8 @@ export interface ModelCall {
   hasThread: boolean
   at?: number
   system: string
-  input: Piece[]
-  output: Piece[]
+  input: MessagePiece[]
+  output: MessagePiece[]
   isSummarizer?: boolean
   followsCompaction?: boolean
   link?: Link
@@ -22,9 +22,9 @@ export interface Link {
   dropped: number
   hasReply: boolean
   /** Where the input replaces history with a summary. It is empty if that stands in the system prompt. */
-  summary?: Piece[]
+  summary?: MessagePiece[]
   /** What only the summarizer was sent. */
-  unsent?: Piece[]
+  unsent?: MessagePiece[]
 }
 
 /** How many earlier calls are compared with one call, and how far back its summarizer is looked for. */
@@ -86,12 +86,12 @@ class EarlierCalls {
   }
 }
 
-export function pieceAt({ input, output }: ModelCall, place: number): Piece | undefined {
+export function pieceAt({ input, output }: ModelCall, place: number): MessagePiece | undefined {
   return place < input.length ? input[place] : output[place - input.length]
 }
 
 /** Matches the input with the parent's context, backward from a piece that both have and forward through the reply. */
-function align(parent: ModelCall, place: number, input: readonly Piece[], index: number): Link {
+function align(parent: ModelCall, place: number, input: readonly MessagePiece[], index: number): Link {
   const places = new Array<number>(index + 1).fill(-1)
   for (let [ours, theirs] = [index, place]; ours >= 0; ours--) {
     let found = theirs
@@ -183,7 +183,7 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
 
 /** Whether the summarizer was sent that call's conversation, and not just a text that it made. */
 function wasShown({ input }: ModelCall, summarizer: ModelCall): boolean {
-  const isSent = ({ text }: Piece): boolean =>
+  const isSent = ({ text }: MessagePiece): boolean =>
     summarizer.input.some((piece) => piece.text.includes(text.slice(0, LEAST_QUOTE)))
   return input.length > 1 && input.some((piece) => piece.kind === 'user' && isSent(piece))
 }

@@ -2,14 +2,14 @@ import { hash } from 'node:crypto'
 import { type Call, callsOf, isResult, resultTextOf, textOf } from '../../messages/content.js'
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { fromLangChain, parseMessage, roleOf, unreadFieldsOf } from '../../messages/parts.js'
-import { type Fields, fieldsOf, isFields, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, isFields, isSameJson, stringOf } from '../../support/fields.js'
 import { WITHHELD } from './payloads.js'
 
 /**
  * A text, a tool call or a result. Calls are compared piece by piece, since a reply changes its shape, and is split or
  * joined, when it comes back as input.
  */
-export interface Piece {
+export interface MessagePiece {
   /** Equal for the same piece in any shape. A result is known by its call's id, since old results get shortened. */
   key: number
   kind: 'user' | 'assistant' | 'system' | 'call' | 'result' | 'other'
@@ -23,7 +23,7 @@ export interface Piece {
 
 interface Known {
   raw: Fields
-  pieces: Piece[]
+  pieces: MessagePiece[]
   /** The message that last came after it. */
   next?: Known
 }
@@ -36,12 +36,12 @@ export class PiecePool {
   private readonly keys = new Map<string, number>()
   private readonly tools = new Set<unknown>()
 
-  piecesOf(messages: readonly Fields[]): Piece[] {
-    const pieces: Piece[] = []
+  piecesOf(messages: readonly Fields[]): MessagePiece[] {
+    const pieces: MessagePiece[] = []
     let before: Known | undefined
     for (const raw of messages) {
       // Comparing with the likely message is several times quicker than looking it up.
-      const known = before?.next && isSame(before.next.raw, raw) ? before.next : this.lookUp(raw)
+      const known = before?.next && isSameJson(before.next.raw, raw) ? before.next : this.lookUp(raw)
       if (before) before.next = known
       for (const piece of known.pieces) pieces.push(piece)
       before = known
@@ -56,7 +56,7 @@ export class PiecePool {
     return known
   }
 
-  private split(message: Fields): Piece[] {
+  private split(message: Fields): MessagePiece[] {
     const [call, result] = [callOfItem(message), resultOfItem(message)]
     if (call) return [this.call(call), ...(call.result === undefined ? [] : [this.result(call, call.result)])]
     if (result) return [this.result(result, result.text)]
@@ -92,19 +92,19 @@ export class PiecePool {
       : [...results, ...spoken]
   }
 
-  private call({ id, name, args }: Call): Piece {
+  private call({ id, name, args }: Call): MessagePiece {
     this.tools.add(name)
     const message = { role: 'assistant', content: [{ type: 'tool_use', id, name, input: args }] }
     return this.piece('call', JSON.stringify([id, name, args ?? {}]), '', message)
   }
 
-  private result({ id, name }: Call, text: string): Piece {
+  private result({ id, name }: Call, text: string): MessagePiece {
     const piece = this.piece('result', id ?? text, text, { role: 'tool', tool_call_id: id, name, content: text })
     // A tool may cut its own output, and say so in the same words.
     return { ...piece, isWithheld: text === '__REDACTED__' }
   }
 
-  private piece(kind: Piece['kind'], identity: string, text: string, message: Fields): Piece {
+  private piece(kind: MessagePiece['kind'], identity: string, text: string, message: Fields): MessagePiece {
     const id = kind + hash('sha1', identity, 'base64')
     const key = this.keys.get(id) ?? this.keys.size
     this.keys.set(id, key)
@@ -116,16 +116,4 @@ export class PiecePool {
 function isToolDefinition({ role, content, tool_call_id }: Fields): boolean {
   const fields = ['function', 'parameters', 'input_schema']
   return role === 'tool' && !tool_call_id && isFields(content) && fields.some((name) => name in content)
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === b) return true
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((one, at) => isSame(one, b[at]))
-  let fields = 0
-  for (const name in a) {
-    if (!isSame((a as Fields)[name], (b as Fields)[name])) return false
-    fields++
-  }
-  return fields === Object.keys(b).length
 }

@@ -1,19 +1,20 @@
 import { callsOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
 import { ancestry } from '../../support/fields.js'
+import { quote } from '../../support/wording.js'
+import { plural } from '../../text/figures.js'
 import {
   type Draft,
   HISTORY_ON_SERVER,
   type ImportContext,
-  type Span,
   type TraceFormat,
-  warnOfParts,
+  type TraceSpan,
+  warnOfUnread,
 } from '../formats/format.js'
-import { counted, quote } from '../wording.js'
 import { joinCalls } from './join-calls.js'
 import { isAlike, linkCalls, type ModelCall } from './link-calls.js'
 import { replyOf, requestOf, responseIdOf, systemTextOf } from './payloads.js'
-import { type Piece, PiecePool } from './pieces.js'
+import { type MessagePiece, PiecePool } from './pieces.js'
 
 /** The file in which a span was found. */
 interface Origin {
@@ -22,10 +23,10 @@ interface Origin {
 }
 
 /** A span, with its payloads read. A model call with no `input` is one whose text is not there. */
-interface KnownSpan extends Omit<Span, 'input' | 'output' | 'system'>, Origin {
+interface KnownSpan extends Omit<TraceSpan, 'input' | 'output' | 'system'>, Origin {
   system?: string
-  input?: Piece[]
-  output?: Piece[]
+  input?: MessagePiece[]
+  output?: MessagePiece[]
   /** The server keeps this conversation, and the input is only what is new. */
   conversation?: string
 }
@@ -73,14 +74,14 @@ export class Traces {
     const aside = calls.filter((call) => !used.has(call) && !call.isSummarizer)
     for (const [file, { length }] of groupBy(aside, ({ file }) => file)) {
       const kinds = 'titles, summaries, judges, planners, sub-agents or abandoned tries'
-      report(file, `left out ${counted(length, 'model call')} beside the main conversation (${kinds}).`)
+      report(file, `left out ${plural(length, 'model call')} beside the main conversation (${kinds}).`)
     }
     for (const chain of chains.filter((one) => !inner.has(one.at(-1) as TracedCall))) {
       const { file, format, group } = chain[0] as TracedCall
       const draft = (context: ImportContext): Draft => {
         if (!chain.at(-1)?.output.length)
           context.warn(`the last model call of ${quote(group)} has no reply: it failed, or its output is hidden.`)
-        warnOfParts(this.pool.unread.splice(0), context)
+        warnOfUnread(context, { parts: this.pool.unread.splice(0) })
         return { ...joinCalls(chain, context), id: group }
       }
       yield { file, format, draft }
@@ -96,7 +97,7 @@ export class Traces {
     const texts = new Set([systemTextOf(system), request?.system, ...instructions.map(({ text }) => text)])
     const prompt = [...texts].filter(Boolean).join('\n\n')
     if (!this.prompts.has(prompt)) this.prompts.set(prompt, prompt)
-    const whole = (pieces: Piece[]) =>
+    const whole = (pieces: MessagePiece[]) =>
       pieces.length === 0 || pieces.some((one) => one.isWithheld) ? undefined : pieces
     const { previous, conversation } = request ?? {}
     return {
@@ -161,7 +162,7 @@ export class Traces {
     for (const alike of groupBy(losses, ({ span, problem }) => span.file + problem).values()) {
       const [{ span, problem }] = alike as [(typeof losses)[number]]
       const isWhole = alike.some(({ group }) => !groups.has(group))
-      report(span.file, `the input of ${counted(alike.length, 'model call')} is ${problem}.`, isWhole)
+      report(span.file, `the input of ${plural(alike.length, 'model call')} is ${problem}.`, isWhole)
     }
     const [first] = all
     if (first && models.length === 0) report(first.file, `the trace has no model calls. ${first.format.cure}.`, true)
@@ -180,7 +181,7 @@ function fillIn(known: object, more: object): void {
 }
 
 /** Whether the input is only results, of which the first answers this call's reply. */
-function isAnsweredBy({ output }: ModelCall, input: readonly Piece[] = []): boolean {
+function isAnsweredBy({ output }: ModelCall, input: readonly MessagePiece[] = []): boolean {
   const id = input[0]?.kind === 'result' ? input[0].message.tool_call_id : undefined
   return id !== undefined && output.some(({ message }) => callsOf(message.content)[0]?.id === id)
 }

@@ -1,6 +1,6 @@
 // Runs and baselines of version 1 know a session only by the hash of it with its probes, as that release read it.
 import { hasReadableCompaction, type Probe, type Session, versionOf } from '../../sessions/session.js'
-import { namedSessions } from '../../sessions/wording.js'
+import { namedSessions } from '../../support/wording.js'
 
 /** What a listed session records so that it can be set beside one of version 1. */
 export interface Version1Marks {

@@ -1,6 +1,6 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
-import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
+import { type MessageFormat, type ProviderMessage, say } from '../../messages/message-format.js'
 import { faultInOrder } from '../../messages/why-rejected.js'
 import type { Answerer, LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
 import { fixedPartsOf, holdsPrompt, type SummaryRequest, toSummaryRequest } from '../../models/summary-text.js'
@@ -39,7 +39,7 @@ interface Messages {
   rejected?: string
 }
 
-interface Call {
+interface FunctionCall {
   input: Messages
   output: Messages
   change: Change
@@ -52,13 +52,13 @@ export class FunctionMemory implements Memory {
   readonly ignoresQuery?: boolean
   private readonly writer: MessageWriter
   private readonly pool: MessagePool
-  private readonly text: ArrayText
+  private readonly text = new ArrayText()
   private readonly losses: Losses
   private readonly goOn: Slot
   private held = NONE
   private turn = 0
   /** The call for the coming turn, once it has been made. */
-  private coming: Call | undefined
+  private coming: FunctionCall | undefined
 
   constructor(
     private readonly setting: Setting,
@@ -68,10 +68,9 @@ export class FunctionMemory implements Memory {
     this.ignoresQuery = setup.ignoresQuery
     this.writer = new MessageWriter(format)
     this.pool = new MessagePool(format)
-    this.text = new ArrayText(format)
     this.losses = new Losses(carries)
-    this.goOn = this.pool.slotOf(format.say('user', GO_ON))
-    for (const filler of [GO_ON, OPENING]) this.text.ignore(format.say('user', filler))
+    this.goOn = this.pool.slotOf(say('user', GO_ON))
+    for (const filler of [GO_ON, OPENING]) this.text.ignore(say('user', filler))
     if (setting.system) this.held = this.said('system', setting.system)
     this.losses.add([], this.held.blocks)
   }
@@ -112,7 +111,7 @@ export class FunctionMemory implements Memory {
   }
 
   private said(role: 'system' | 'user', content: string): Messages {
-    const slots = [this.pool.slotOf(this.setup.format.say(role, content))]
+    const slots = [this.pool.slotOf(say(role, content))]
     return { slots, blocks: this.text.blocksOf(slots) }
   }
 
@@ -121,7 +120,7 @@ export class FunctionMemory implements Memory {
     return room + countTokens(system)
   }
 
-  private async call(added: Messages, room: number, probe: boolean): Promise<Call> {
+  private async call(added: Messages, room: number, probe: boolean): Promise<FunctionCall> {
     let input = joined(this.held, added)
     const lastRole = input.slots.at(-1)?.fixed.parts.role
     if (lastRole !== 'user' && lastRole !== 'tool') input = { ...input, slots: [...input.slots, this.goOn] }
@@ -145,14 +144,13 @@ export class FunctionMemory implements Memory {
     calls: ModelCalls,
     moment: Pick<FunctionContext, 'budget' | 'probe'>,
   ): Promise<unknown> {
-    const { run, format, parameters, replay, endpoint } = this.setup
+    const { run, parameters, replay, endpoint } = this.setup
     const { prompt = COMPACTION_SYSTEM_PROMPT, summarizer: name = 'summarizer' } = this.setting
     try {
       return await (await endpoint).lend(calls, (address) =>
         run(this.pool.lend(slots), {
           countTokens: (what) => this.count(what),
-          summarize: (messages, { maxTokens } = {}) =>
-            calls.answer(toSummaryRequest(format, listOf(messages), maxTokens)),
+          summarize: (messages, { maxTokens } = {}) => calls.answer(toSummaryRequest(listOf(messages), maxTokens)),
           model: { name, ...address },
           ...{ prompt, replay, parameters: { ...parameters }, ...moment },
         }),

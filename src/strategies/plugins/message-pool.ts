@@ -1,7 +1,7 @@
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
 import { type Checked, checkMessage } from '../../messages/why-rejected.js'
 import { memoize } from '../../support/collections.js'
-import { isFields } from '../../support/fields.js'
+import { copyOf, isFields, isSameJson } from '../../support/fields.js'
 import { joinParts, renderMessages, renderRead } from '../../turns/read-messages.js'
 import type { Written } from '../../turns/write-messages.js'
 
@@ -65,31 +65,6 @@ export class MessagePool {
   }
 }
 
-/** Unlike `structuredClone`, it shares the strings, which then compare at once. */
-function copyOf<T>(value: T): T {
-  if (typeof value !== 'object' || value === null) return value
-  if (Array.isArray(value)) return value.map(copyOf) as T
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)])) as T
-}
-
-/** `isDeepStrictEqual` for JSON values, at a tenth of its cost. */
-function isSameJson(value: unknown, json: unknown): boolean {
-  if (value === json) return true
-  if (Array.isArray(json)) {
-    if (!Array.isArray(value) || value.length !== json.length) return false
-    for (let index = 0; index < json.length; index++) if (!isSameJson(value[index], json[index])) return false
-    return true
-  }
-  if (!isFields(json) || !isFields(value)) return false
-  let unmatched = 0
-  for (const key in json) {
-    if (value[key] !== json[key] && !isSameJson(value[key], json[key])) return false
-    unmatched--
-  }
-  for (const _ in value) unmatched++
-  return unmatched === 0
-}
-
 /**
  * The text of arrays. What a function has left unchanged gets the very blocks that it has in every other strategy's
  * context, though the array had to spell a date, a speaker or a missing result in its own way.
@@ -99,12 +74,10 @@ export class ArrayText {
   /** For each message, its blocks when it was last followed by these results. */
   private readonly rendered = new Map<FixedMessage, { results: FixedMessage[]; blocks: readonly string[] }>()
 
-  constructor(private readonly format: MessageFormat) {}
-
   /** Takes note of messages of the session, and gives their blocks. */
   note({ message, calls, dateLine, messages }: Written): string[] {
     const own = [dateLine ? [dateLine, message.text] : [message.text], ...calls.map(({ text }) => [text])]
-    const blocks = renderMessages(this.format, messages)
+    const blocks = renderMessages(messages)
     // The writer adds a message of its own in two places: before a reply that opens a session, or to hold a user's calls.
     const added = blocks.length - own.length
     if (added > 0) blocks.splice(message.role === 'assistant' ? 0 : 1, added)
@@ -114,7 +87,7 @@ export class ArrayText {
 
   /** The message is there only to make a request valid, and is no part of any context. */
   ignore(message: ProviderMessage): void {
-    for (const block of renderMessages(this.format, [message])) this.originals.set(block, [])
+    for (const block of renderMessages([message])) this.originals.set(block, [])
   }
 
   blocksOf(slots: readonly Slot[]): string[] {

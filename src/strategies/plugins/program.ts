@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { EXEC } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
+import { fieldsOf, parseJson } from '../../support/fields.js'
 import { HAS_GROUPS, tieToThisProcess } from '../../support/processes.js'
-import { excerptAround } from '../../text/plain-text.js'
+import { excerptAround, unicodeEscape } from '../../text/plain-text.js'
 import { type Strategy, StrategyFailed } from '../strategy.js'
 import type { MessageFunction } from './message-function.js'
 import { messageStrategy } from './message-strategy.js'
@@ -34,7 +35,7 @@ export function programStrategy(use: string, { folder, keyEnvs = [] }: ProgramOp
   const run: MessageFunction = async (messages, { replay, probe, budget, prompt, model }) => {
     let program = programs.get(replay)
     if (!program) {
-      if (!latest || latest.fault) latest = new Program({ command, cwd: folder, env: environmentWithout(keyEnvs) })
+      if (!latest || latest.fault) latest = new Program(command, folder, environmentWithout(keyEnvs))
       program = latest
       programs.set(replay, program)
     }
@@ -73,12 +74,6 @@ const LONGEST_GROWTH = 2 ** 24
 
 const ONLY_ANSWERS = 'Only answers, { "messages": [...] }, may go to its standard output, one a line'
 
-interface Launch {
-  command: string
-  cwd?: string
-  env: NodeJS.ProcessEnv
-}
-
 /** One life of a program that answers each line of its standard input with a line of JSON. */
 class Program {
   /** Why it answers no more. */
@@ -97,7 +92,7 @@ class Program {
   private unfinishedLine = ''
   private stderr = ''
 
-  constructor({ command, cwd, env }: Launch) {
+  constructor(command: string, cwd: string | undefined, env: NodeJS.ProcessEnv) {
     this.child = spawn(command, { shell: true, cwd, env, detached: HAS_GROUPS })
     this.kill = tieToThisProcess(this.child)
     this.closed = new Promise((resolve) => this.child.on('close', () => resolve()))
@@ -140,8 +135,7 @@ class Program {
 
   private write(request: object): void {
     // Plain ASCII reads the same in any locale, and has nothing that some language takes for a line break.
-    const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-    const line = JSON.stringify(request).replace(/[\u007f-\uffff]/g, escaped)
+    const line = JSON.stringify(request).replace(/[\u007f-\uffff]/g, unicodeEscape)
     // Another language's JSON may have more spaces.
     this.longestLine = 2 * line.length + LONGEST_GROWTH
     this.surplus--
@@ -159,10 +153,10 @@ class Program {
   }
 
   private take(line: string): void {
-    const messages = messagesIn(line)
-    if (messages) this.surplus++
-    if (!messages) this.refuse(line, 'is no answer')
-    else if (!this.asker) this.refuse(line, 'answers no request')
+    const { messages } = fieldsOf(parseJson(line))
+    if (!Array.isArray(messages)) return void this.refuse(line, 'is no answer')
+    this.surplus++
+    if (!this.asker) this.refuse(line, 'answers no request')
     else if (!this.fault) {
       this.asker.resolve(messages)
       this.asker = undefined
@@ -187,14 +181,5 @@ class Program {
 
   private closedOrLate(): Promise<void> {
     return Promise.race([this.closed, sleep(GRACE_MS, undefined, { ref: false })])
-  }
-}
-
-function messagesIn(line: string): unknown[] | undefined {
-  try {
-    const { messages } = JSON.parse(line)
-    return Array.isArray(messages) ? messages : undefined
-  } catch {
-    return undefined
   }
 }

@@ -1,15 +1,7 @@
+import { say } from '../../messages/message-format.js'
 import { cutToTokens } from '../../text/tokenizer.js'
 import type { FunctionContext } from '../plugins/message-function.js'
-import {
-  type Auto,
-  type ChatMessage,
-  definePreset,
-  isDue,
-  partChat,
-  say,
-  scaled,
-  withoutMiddle,
-} from './define-preset.js'
+import { type Auto, type ChatMessage, definePreset, isDue, partChat, scaled, withoutMiddle } from './define-preset.js'
 
 const PROMPT = `Another model will take this work over, and will see little of it but your note. Write that note now, short and in clear parts:
 - how far the work has come, and what was decided

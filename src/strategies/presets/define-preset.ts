@@ -1,5 +1,4 @@
-import type { SummaryRequest } from '../../models/summary-text.js'
-import { sizeNote } from '../../models/summary-text.js'
+import { type SummaryRequest, sizeNote } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
 import { InputError } from '../../support/errors.js'
 import { cutToLength } from '../../text/tokenizer.js'
@@ -37,10 +36,6 @@ export function isDue(
 ): boolean {
   const tokens = countTokens([...system, ...history])
   return history.length > 0 && (tokens > threshold || tokens + countTokens(pending) > budget)
-}
-
-export function say(role: ChatMessage['role'], content: string): ChatMessage {
-  return { role, content }
 }
 
 /** By a call's id, the name of its tool. */

@@ -1,23 +1,15 @@
-import { openai } from '../../messages/openai.js'
+import { say } from '../../messages/message-format.js'
+import { partsOf } from '../../messages/parts.js'
 import { sum } from '../../support/collections.js'
 import { fieldsOf, stringOf } from '../../support/fields.js'
 import { renderMessages } from '../../turns/read-messages.js'
 import type { FunctionContext } from '../plugins/message-function.js'
-import {
-  type Auto,
-  type ChatMessage,
-  definePreset,
-  isDue,
-  partChat,
-  say,
-  scaled,
-  withoutMiddle,
-} from './define-preset.js'
+import { type Auto, type ChatMessage, definePreset, isDue, partChat, scaled, withoutMiddle } from './define-preset.js'
 
 /** The files that these messages read and changed, added to the lists of an earlier summary. No model writes them. */
-export function fileLists(messages: readonly ChatMessage[], earlier = ''): string {
+function fileLists(messages: readonly ChatMessage[], earlier = ''): string {
   const [read, modified] = [listed('read-files', earlier), listed('modified-files', earlier)]
-  for (const { name, args } of messages.flatMap((message) => openai.partsOf(message).calls)) {
+  for (const { name, args } of messages.flatMap((message) => partsOf(message).calls)) {
     // Another agent's `Read` of a `file_path` would have been pi's `read` of a `path`.
     const path = stringOf(fieldsOf(args).path ?? fieldsOf(args).file_path)
     if (path && /^read$/i.test(name)) read.add(path)
@@ -101,7 +93,7 @@ function summarise(part: ChatMessage[], instructions: string[], { summarize }: F
   const shown = part.map((one) =>
     one.role === 'tool' ? { ...one, content: withoutMiddle(one.content, RESULT_CHARACTERS, 0) } : one,
   )
-  const conversation = tagged('conversation', renderMessages(openai, shown).join('').trimEnd())
+  const conversation = tagged('conversation', renderMessages(shown).join('').trimEnd())
   return summarize([say('system', ROLE), say('user', [conversation, ...instructions].join('\n\n'))])
 }
 

@@ -1,6 +1,113 @@
+// Each tracing tool's export, read as spans.
+
 import { memoize } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
-import type { Span, TraceFormat } from '../formats/format.js'
+import type { TraceFormat, TraceSpan } from '../formats/format.js'
+
+/** Runs as the SDK dumps them, as the command exports them, or as a post and a patch with one id. */
+export const langSmith: TraceFormat = {
+  name: 'LangSmith',
+  unit: 'trace',
+  cure: 'Export with "langsmith trace export DIR --full", and record without LANGSMITH_HIDE_INPUTS',
+  recognises: (value) => rowsOf(value, 'runs').some((run) => 'run_type' in run || 'dotted_order' in run),
+  spansOf: (value) => rowsOf(value, 'runs').flatMap(runsUnder),
+}
+
+function runsUnder(run: Fields): TraceSpan[] {
+  const id = stringOf(run.id, run.run_id)
+  const mayBeCall = run.run_type ? run.run_type === 'llm' : 'generations' in fieldsOf(run.outputs)
+  const span: TraceSpan = {
+    id,
+    trace: stringOf(run.trace_id, id),
+    parent: stringOf(run.parent_run_id),
+    kind: mayBeCall ? 'model' : run.run_type === 'tool' ? 'tool' : undefined,
+    at: millisecondsOf(run.start_time),
+    input: run.inputs,
+    output: run.outputs,
+    // The run's own `session_id` is the project.
+    ...fromMetadata(fieldsOf(run.extra).metadata ?? run.custom_metadata),
+  }
+  return [span, ...listOf(run.child_runs).flatMap(runsUnder)]
+}
+
+/** A downloaded trace, a page of the API, or the rows of an export in camel or snake case. */
+export const langfuse: TraceFormat = {
+  name: 'Langfuse',
+  unit: 'trace',
+  cure:
+    'A download of 350 observations or more has no text. Get /api/public/v2/observations?fields=core,basic,io ' +
+    'instead, and record without a mask',
+  recognises: (value) => rowsOf(value, 'observations', 'data').some((row) => isObservation(row) || isTraceRow(row)),
+  spansOf(value) {
+    const trace = fieldsOf(fieldsOf(value).trace ?? value)
+    return rowsOf(value, 'observations', 'data').map((row) => {
+      const thread = stringOf(row.sessionId, row.session_id, trace.sessionId)
+      if (!isObservation(row)) return { trace: stringOf(row.id), thread }
+      const metadata = fieldsOf(argumentsOf(row.metadata))
+      const [known, own] = [
+        fromAttributes(new Map(Object.entries(fieldsOf(metadata.attributes)))),
+        fromMetadata(metadata),
+      ]
+      return {
+        ...known,
+        id: stringOf(row.id),
+        trace: stringOf(row.traceId, row.trace_id),
+        parent: stringOf(row.parentObservationId, row.parent_observation_id),
+        kind: row.type === 'GENERATION' ? 'model' : row.type === 'TOOL' ? 'tool' : undefined,
+        at: millisecondsOf(row.startTime ?? row.start_time),
+        thread: thread ?? own.thread ?? known.thread,
+        isSummarizer: own.isSummarizer ?? known.isSummarizer,
+        input: row.input ?? known.input,
+        output: row.output ?? known.output,
+      }
+    })
+  },
+}
+
+function isObservation(row: Fields): boolean {
+  return /^[A-Z]+$/.test(String(row.type)) && ('traceId' in row || 'trace_id' in row)
+}
+
+/** It names the session of observations that stand in another file. */
+function isTraceRow(row: Fields): boolean {
+  return 'timestamp' in row && 'bookmarked' in row && ('sessionId' in row || 'session_id' in row)
+}
+
+/** What a trace processor saves of each trace and span. */
+export const agentsSdk: TraceFormat = {
+  name: 'OpenAI Agents SDK trace',
+  unit: 'trace',
+  cure:
+    "A Responses model's spans have no text: save the session's items, from getItems() or get_items(), instead. " +
+    'With other models, include sensitive data in traces',
+  recognises: (value) => rowsOf(value, 'data').some(({ object }) => object === 'trace' || object === 'trace.span'),
+  spansOf: (value) =>
+    rowsOf(value, 'data').map((row) => {
+      if (row.object === 'trace') return { trace: stringOf(row.id), thread: stringOf(row.group_id) }
+      const { type, input, output, _input, _response } = fieldsOf(row.span_data)
+      return {
+        id: stringOf(row.id),
+        trace: stringOf(row.trace_id),
+        parent: stringOf(row.parent_id),
+        kind: type === 'generation' || type === 'response' ? 'model' : type === 'function' ? 'tool' : undefined,
+        at: millisecondsOf(row.started_at),
+        input: input ?? _input,
+        output: output ?? _response,
+      }
+    }),
+}
+
+/** The rows of a list, of the first of these fields that holds one, or else the value as one row. */
+function rowsOf(value: unknown, ...names: string[]): Fields[] {
+  const lists = [value, ...names.map((name) => fieldsOf(value)[name])]
+  return listOf(lists.find((list) => listOf(list).length > 0) ?? [value])
+}
+
+/** A time with no zone is UTC. */
+function millisecondsOf(time: unknown): number | undefined {
+  if (typeof time !== 'string') return typeof time === 'number' ? time : undefined
+  return Date.parse(time.replace(' ', 'T') + (/(Z|[+-]\d\d:?\d\d)$/.test(time) ? '' : 'Z')) || undefined
+}
 
 type Attributes = ReadonlyMap<string, unknown>
 
@@ -26,7 +133,7 @@ function within(owners: readonly Fields[], ...names: string[]): Fields[] {
   return owners.flatMap((owner) => names.flatMap((name) => listOf(owner[name])))
 }
 
-function spanOf(span: Fields): Span {
+function spanOf(span: Fields): TraceSpan {
   const attributes = new Map<string, unknown>()
   for (const owner of [...listOf(span.events), span])
     for (const { key, value } of listOf(owner.attributes)) attributes.set(String(key), plainValue(value))
@@ -50,7 +157,7 @@ function plainValue(typed: unknown): unknown {
 }
 
 /** What the attributes of GenAI, OpenInference and the AI SDK say of a span. `isCut`: some were dropped. */
-export function fromAttributes(attributes: Attributes, isCut = false): Span {
+function fromAttributes(attributes: Attributes, isCut = false): TraceSpan {
   const first = (...wanted: string[]): unknown => wanted.map((name) => attributes.get(name)).find(Boolean)
   const listed = (current: string, older: string): Fields[] | undefined =>
     isCut ? undefined : (flattenedMessages(attributes, current) ?? flattenedMessages(attributes, older))
@@ -79,7 +186,7 @@ export function fromAttributes(attributes: Attributes, isCut = false): Span {
 }
 
 /** Spans that are no calls can carry messages too, so a span's own word comes first. */
-function kindOf(attributes: Attributes): Span['kind'] {
+function kindOf(attributes: Attributes): TraceSpan['kind'] {
   const names = ['ai.operationId', 'openinference.span.kind', 'gen_ai.operation.name', 'langfuse.observation.type']
   const named = stringOf(...names.map((name) => attributes.get(name)))
   if (named === undefined) {
@@ -91,7 +198,7 @@ function kindOf(attributes: Attributes): Span['kind'] {
 }
 
 /** What LangChain notes of a run, whichever tool records it. */
-export function fromMetadata(metadata: unknown): Pick<Span, 'thread' | 'isSummarizer'> {
+function fromMetadata(metadata: unknown): Pick<TraceSpan, 'thread' | 'isSummarizer'> {
   const { thread_id, session_id, conversation_id, lc_source } = fieldsOf(argumentsOf(metadata))
   return {
     thread: stringOf(thread_id, session_id, conversation_id),
