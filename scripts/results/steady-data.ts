@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { DataOptions } from '../../src/run/options.js'
 import { prepareSessions } from '../../src/run/prepare-data.js'
 import { NEEDED, type Session } from '../../src/sessions/session.js'
-import { asVersion1 } from '../../src/store/migrations/version-1.js'
+import { asVersion1 } from '../../src/store/migrations/sessions.js'
 import { readLabelled } from '../audit-accuracy/labels.js'
 
 export interface Data {

@@ -2,7 +2,6 @@ import { join } from 'node:path'
 import { RepliesAwaited } from '../models/answer-folder.js'
 import { uncollectedCost } from '../models/batched-calls.js'
 import { matrixCsv } from '../reports/run-csvs.js'
-import { writeReports } from '../reports/write-reports.js'
 import { executePlan, type FinishedRun } from '../run/execute/execute-plan.js'
 import { expandMatrix, inMatrixFolders } from '../run/expand-matrix.js'
 import { inRounds } from '../run/in-rounds.js'
@@ -10,14 +9,14 @@ import { checkModels } from '../run/named-models.js'
 import type { BenchOptions, MatrixOptions } from '../run/options.js'
 import { planRun, planRuns, type RunPlan } from '../run/plan-run.js'
 import { applyPrices } from '../store/costs.js'
-import { forSharing } from '../store/for-sharing.js'
+import { forSharing, noteSecrets } from '../store/for-sharing.js'
 import { holdsRun } from '../store/manifest.js'
 import { checkRunFolder, lockRunFolder, newRunFolder, openRunFolder } from '../store/run-folder.js'
 import { Results } from '../store/run-log.js'
-import { noteSecrets } from '../store/run-secrets.js'
 import { memoize, sum } from '../support/collections.js'
 import { writeWholeFile } from '../support/files.js'
 import { checkOutputs } from '../support/outputs.js'
+import { writeReports } from './report.js'
 
 const MATRIX_FILE = 'matrix.csv'
 
@@ -74,11 +73,8 @@ export async function runPlans(plans: readonly RunPlan[]): Promise<FinishedRun[]
     if (run.stopped) return runs
   }
   const waiting = runs.flatMap((run) => run.waiting ?? [])
-  if (waiting.length > 0)
-    throw new RepliesAwaited(
-      waiting,
-      runs.map(({ dir }) => dir),
-    )
+  const dirs = runs.map(({ dir }) => dir)
+  if (waiting.length > 0) throw new RepliesAwaited(waiting, dirs)
   return runs
 }
 

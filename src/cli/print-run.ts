@@ -9,7 +9,7 @@ import { budgetOf } from '../store/arm.js'
 import { forSharing } from '../store/for-sharing.js'
 import { shellWord } from '../text/shell-word.js'
 import { EXIT, print, printError, printReport } from './output.js'
-import { commandLine, howToResume, warn } from './terminal.js'
+import { commandLine, warn } from './terminal.js'
 
 export async function printEstimate<O>(plan: (options: O) => Promise<RunPlan[]>, options: O): Promise<void> {
   printReport(estimateText(await estimatePlans(await plan({ ...options, onWarning: warn }))))
@@ -58,11 +58,7 @@ function howToResumeBench(runs: readonly FinishedRun[], out: string): string[] {
 }
 
 /** Says why runs are incomplete, if they are, and how to go on. Returns the exit code. */
-export function reportIncomplete(runs: readonly FinishedRun[], out: string): number {
-  return explainIncomplete(runs, [howToResume(out)])
-}
-
-function explainIncomplete(runs: readonly FinishedRun[], cure: string[]): number {
+export function explainIncomplete(runs: readonly FinishedRun[], cure: string[]): number {
   if (runs.every(({ complete }) => complete)) {
     const unjudged = runs.map(whyUnjudged).find(Boolean)
     if (unjudged) printError(unjudged)

@@ -17,15 +17,15 @@ export function reproduceCommand(): Command {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { readReproduceConfig } = await import('../reproduce/reproduce-config.js')
   const { inCellFolders, planCells } = await import('../reproduce/plan-cells.js')
-  const { printEstimate, reportIncomplete } = await import('./print-run.js')
+  const { explainIncomplete, printEstimate } = await import('./print-run.js')
   const options = optionsOf(paths, flags, readReproduceConfig(flags.config))
   if (flags.estimate) return printEstimate(async (given) => inCellFolders(given.out, await planCells(given)), options)
 
   const { reproduce } = await import('../api/reproduce.js')
   const { reproductionText } = await import('../reports/reproduction-text.js')
-  const { withTerminal } = await import('./terminal.js')
+  const { howToResume, withTerminal } = await import('./terminal.js')
   const { dir, complete, claims, cells, runs } = await withTerminal(reproduce, options)
   printReport(complete ? reproductionText(claims, cells) : 'The run is incomplete, so no claim has a verdict.')
   print('', `Results: ${dir} (claims.csv, figures.csv, cells.csv, and a run for each cell)`)
-  process.exitCode = reportIncomplete(runs, dir)
+  process.exitCode = explainIncomplete(runs, [howToResume(dir)])
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { Command } from 'commander'
-import { CHARS } from '../settings/command-settings.js'
+import { CHARS } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
 import { toOption } from './flags.js'
 

@@ -1,4 +1,4 @@
-import { CHARS } from '../settings/command-settings.js'
+import { CHARS } from '../settings/settings.js'
 import { groupBy } from '../support/collections.js'
 import type { PlacedCompaction } from '../turns/place-compactions.js'
 import type { Turn } from '../turns/turn.js'

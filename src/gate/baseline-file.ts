@@ -4,7 +4,7 @@ import { NEEDED } from '../sessions/session.js'
 import { isPluginPath } from '../settings/strategy-settings.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { holdsRun } from '../store/manifest.js'
-import { markRedactedFirst } from '../store/migrations/redacted-first.js'
+import { markRedactedFirst } from '../store/migrations/sessions.js'
 import { InputError, messageOf } from '../support/errors.js'
 import { readText, writeWholeFile } from '../support/files.js'
 import {

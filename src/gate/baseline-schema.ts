@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import { toRunSettings } from '../settings/command-settings.js'
-import { DEFINITIONS } from '../settings/settings.js'
+import { DEFINITIONS, toRunSettings } from '../settings/settings.js'
 import { parametersSchema } from '../settings/strategy-settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import { upgradeSettings } from '../store/migrations/runs.js'

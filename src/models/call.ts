@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { ModelRequest, ModelRole, Reply, Spend, Usage } from './model.js'
+import { type ModelRequest, type ModelRole, NO_USAGE, type Reply, type Spend, type Usage } from './model.js'
 import { costOf } from './prices.js'
 import type { Endpoint } from './providers/endpoint.js'
 import { statesSize } from './summary-text.js'
@@ -20,12 +20,7 @@ export interface Call {
   thinkingTokens?: number
 }
 
-export interface Prompt {
-  system: string
-  text: string
-  messages?: ModelRequest['messages']
-  maxTokens: number
-}
+export type Prompt = Pick<ModelRequest, 'system' | 'text' | 'messages' | 'maxTokens'>
 
 export function describeCall(endpoint: Endpoint, role: ModelRole, request: ModelRequest): Call {
   const { provider, baseUrl, model, temperature, effort, thinkingTokens } = endpoint
@@ -49,23 +44,13 @@ export function promptOf({ maxTokens }: Call, { system, text, messages }: ModelR
   return { system: mend(system), text: mend(text), maxTokens, ...conversation }
 }
 
-function plainUsage(input: number, output: number): Usage {
-  return { input, cacheRead: 0, cacheWrite: 0, output }
-}
-
 export function spendOf({ spec, settings }: Endpoint, { role }: Call, usage: Usage, batched: boolean): Spend {
-  return {
-    role,
-    model: spec,
-    calls: 1,
-    usage,
-    usd: costOf(spec, settings, usage, batched),
-    ...(batched && { batched }),
-  }
+  const usd = costOf(spec, settings, usage, batched)
+  return { role, model: spec, calls: 1, usage, usd, ...(batched && { batched }) }
 }
 
 export function worstCost({ spec, settings }: Endpoint, call: Call, batched: boolean, output = call.maxTokens): number {
-  const usage = plainUsage(Math.ceil(call.promptTokens * OTHER_TOKENIZERS), output)
+  const usage = { ...NO_USAGE, input: Math.ceil(call.promptTokens * OTHER_TOKENIZERS), output }
   return costOf(spec, settings, usage, batched) ?? 0
 }
 
@@ -89,5 +74,5 @@ export function assumedReply(key: string, role: ModelRole, request: ModelRequest
   const tokens = Math.max(1, statesSize(request) ? maxTokens : Math.min(usualTokens, maxTokens))
   const picks = createHash('shake256', { outputLength: tokens }).update(key).digest()
   const text = Array.from(picks, (pick) => WORDS[pick % WORDS.length]).join(' ')
-  return { text, usage: plainUsage(promptTokens, tokens) }
+  return { text, usage: { ...NO_USAGE, input: promptTokens, output: tokens } }
 }

@@ -5,7 +5,7 @@ import { contentWords } from '../text/words.js'
 import { splitRequest } from './summary-text.js'
 
 /** A line or sentence that the extractive summarizer may keep. */
-export interface Passage {
+export interface Extract {
   /** As it stands in a summary. */
   line: string
   tokens: number
@@ -24,11 +24,11 @@ const COMMITMENT =
 const PROSE_WORD = /(?<![^\s(])[\p{L}'’]{2,}(?=[\s,.:;!?)]|$)|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu
 
 /** Splits text into passages. Equal passages are the same object, whether they come from history or from a summary. */
-function passageSplitter(countTokens: CountTokens): (text: string, isSummary: boolean) => Passage[] {
+function passageSplitter(countTokens: CountTokens): (text: string, isSummary: boolean) => Extract[] {
   let wordCount = 0
   const idOf = memoize((_word: string) => wordCount++)
 
-  const toPassage = memoize((text: string): Passage => {
+  const toPassage = memoize((text: string): Extract => {
     const specific = new Set(contentWords(text.match(SPECIFIC)?.join(' ') ?? ''))
     const words = [...new Set(contentWords(text))].map((word) => ({
       id: idOf(word),
@@ -38,11 +38,11 @@ function passageSplitter(countTokens: CountTokens): (text: string, isSummary: bo
     return { line, tokens: countTokens(line), words, salience: salienceOf(text) }
   })
 
-  const fromHistory = memoize((line: string): Passage[] => {
+  const fromHistory = memoize((line: string): Extract[] => {
     const [label = '', role] = SPEAKER.exec(line) ?? []
     // "I moved to Oslo" is of no use without who said it. Of the roles, only the user's is worth its tokens.
     const speaker = role && role !== 'user' ? '' : label
-    const passages: Passage[] = []
+    const passages: Extract[] = []
     for (const sentence of line.slice(label.length).split(SENTENCE_END)) {
       const tidy = sentence
         .replace(/\s+/g, ' ')
@@ -59,7 +59,7 @@ function passageSplitter(countTokens: CountTokens): (text: string, isSummary: bo
   })
 
   return (text, isSummary) => {
-    const passages: Passage[] = []
+    const passages: Extract[] = []
     for (const line of text.split('\n')) {
       if (isSummary && line.startsWith(BULLET)) passages.push(toPassage(line.slice(BULLET.length)))
       else for (const passage of fromHistory(line)) passages.push(passage)
@@ -103,10 +103,10 @@ export function extractiveSummarizer(countTokens: CountTokens): Summarize {
 }
 
 /** Greedy weighted coverage: a word counts for less the more passages have it, and for little once it is covered. */
-function choose(all: readonly Passage[], prior: ReadonlySet<Passage>, allowance: number): Passage[] {
+function choose(all: readonly Extract[], prior: ReadonlySet<Extract>, allowance: number): Extract[] {
   const passages = [...new Set(all)]
   const worth = wordWorth(passages)
-  const gainOf = (passage: Passage): number => {
+  const gainOf = (passage: Extract): number => {
     let gain = 0
     for (const { id, weight } of passage.words) gain += weight * (worth[id] ?? 0)
     // The constant keeps fragments from winning on brevity alone.
@@ -114,7 +114,7 @@ function choose(all: readonly Passage[], prior: ReadonlySet<Passage>, allowance:
   }
 
   const queue = passages.map((passage) => ({ passage, gain: gainOf(passage) })).sort((a, b) => a.gain - b.gain)
-  const chosen = new Set<Passage>()
+  const chosen = new Set<Extract>()
   let room = allowance
   for (let best = queue.pop(); best; best = queue.pop()) {
     if (best.passage.tokens > room) continue
@@ -131,7 +131,7 @@ function choose(all: readonly Passage[], prior: ReadonlySet<Passage>, allowance:
   return passages.filter((passage) => chosen.has(passage))
 }
 
-function wordWorth(passages: readonly Passage[]): Float64Array {
+function wordWorth(passages: readonly Extract[]): Float64Array {
   let size = 0
   for (const { words } of passages) for (const { id } of words) size = Math.max(size, id + 1)
   const counts = new Float64Array(size)

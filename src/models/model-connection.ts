@@ -3,7 +3,7 @@ import { loadTokenizer } from '../text/tokenizer.js'
 import { type Call, promptOf, worstCost } from './call.js'
 import { diagnose, PassingFault } from './faults.js'
 import { CallFailed, type ModelRequest } from './model.js'
-import type { CallContext, Outcome } from './outcomes.js'
+import type { CallContext, CallOutcome } from './outcomes.js'
 import { openAnthropicClient } from './providers/anthropic.js'
 import type { Client, Listener } from './providers/client.js'
 import {
@@ -24,11 +24,6 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** A response may take this much, and more for each token that it is allowed, which may come as an event of its own. */
 const RESPONSE_BYTES = { base: 8_000_000, perToken: 600 }
 const PADDING_TOKENS = 400
-
-const OPEN_CLIENT: Record<Endpoint['provider'], (endpoint: Endpoint, timeoutMs: number) => Promise<Client>> = {
-  anthropic: openAnthropicClient,
-  openai: openOpenAiClient,
-}
 
 /** Watches one response's time and size. The time-out is not on the whole call: a slow local model that keeps writing is left to finish. */
 class ResponseWatch {
@@ -122,7 +117,7 @@ export class ModelConnection {
   ) {}
 
   /** Makes one attempt, and records its outcome and its cost. */
-  async attempt(call: Call, request: ModelRequest): Promise<Outcome> {
+  async attempt(call: Call, request: ModelRequest): Promise<CallOutcome> {
     // What has arrived is billed, cut or not. So under a cap, calls go together only to a server that streams and keeps to limits.
     const goesAlone = () => this.context.cap.isSet && (!this.#keepsToLimits || this.#answersWhole)
     const alone =
@@ -130,8 +125,9 @@ export class ModelConnection {
     return alone ? alone.outcome : this.#attempt(call, request)
   }
 
-  async #attempt(call: Call, request: ModelRequest): Promise<Outcome> {
-    const keep = (completion: Completion): Outcome => this.context.outcomes.keep(this.endpoint, call, completion, false)
+  async #attempt(call: Call, request: ModelRequest): Promise<CallOutcome> {
+    const keep = (completion: Completion): CallOutcome =>
+      this.context.outcomes.keep(this.endpoint, call, completion, false)
     const result = await this.#complete(call, request, (completion) =>
       this.#mayBeTruncated(call, request, completion) ? { doubted: completion } : { outcome: keep(completion) },
     )
@@ -169,7 +165,8 @@ export class ModelConnection {
   /** Sends one request within the cap. `use` comes before the charge, so that what is paid for has been kept. */
   async #complete<T>(call: Call, request: ModelRequest, use: (completion: Completion) => T): Promise<T> {
     const { endpoint, context } = this
-    this.#client ??= OPEN_CLIENT[endpoint.provider](endpoint, context.timeoutMs)
+    const open = { anthropic: openAnthropicClient, openai: openOpenAiClient }[endpoint.provider]
+    this.#client ??= open(endpoint, context.timeoutMs)
     const [client, countTokens] = await Promise.all([this.#client, loadTokenizer()])
     const reservation = await context.cap.reserve(() => {
       const output = this.#longestOverrun > 0 ? Math.max(this.#longestOverrun, mostTokensOf(call.maxTokens)) : undefined
@@ -201,11 +198,9 @@ export class ModelConnection {
     const { outcomes, stops, timeoutMs } = this.context
     const controller = new AbortController()
     const abort = () => controller.abort()
-    const watch = new ResponseWatch(
-      timeoutMs,
-      RESPONSE_BYTES.base + RESPONSE_BYTES.perToken * mostTokensOf(call.maxTokens),
-      abort,
-    )
+    const mostBytes = RESPONSE_BYTES.base + RESPONSE_BYTES.perToken * mostTokensOf(call.maxTokens)
+    const watch = new ResponseWatch(timeoutMs, mostBytes, abort)
+    const server = `${endpoint.spec} at ${endpoint.baseUrl}`
     let overran = false
     stops.interruption.addEventListener('abort', abort)
     try {
@@ -229,18 +224,14 @@ export class ModelConnection {
       if (watch.bytes > watch.mostBytes) {
         const output = watch.isStream ? reply.tokens : Math.ceil(watch.bytes / CHARACTERS_A_TOKEN)
         if (watch.accepted) outcomes.charge(endpoint, call, { text: '', stop: 'cut', usage: { output } }, false)
-        const megabytes = Math.floor(watch.mostBytes / 1e6)
-        throw new CallFailed(
-          'service',
-          `${endpoint.spec} at ${endpoint.baseUrl} sent over ${megabytes} MB for one reply.`,
-        )
+        throw new CallFailed('service', `${server} sent over ${Math.floor(mostBytes / 1e6)} MB for one reply.`)
       }
       // A stream that began is billed, however it ended.
       if (reply.began || (watch.accepted && controller.signal.aborted)) {
         outcomes.charge(endpoint, call, reply.cutShort(), false)
       }
       if (!watch.complaint) throw diagnose(error, endpoint, this.#keepsToLimits !== undefined)
-      throw new PassingFault('service', `${endpoint.spec} at ${endpoint.baseUrl} ${watch.complaint}`)
+      throw new PassingFault('service', `${server} ${watch.complaint}`)
     } finally {
       watch.stop()
       this.#answersWhole ||= watch.accepted && !watch.isStream

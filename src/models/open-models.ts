@@ -104,10 +104,10 @@ export function openModels(options: ModelsOptions): Models {
   }
 
   function notCached(spec: string): CallFailed {
-    const cure = 'Run once without --cache-only, with the same settings and base URL.'
+    const problem = `The ${recording ? 'recording' : 'cache'} has no reply from ${spec} to this call.`
     return new CallFailed(
       'cache-miss',
-      `The ${recording ? 'recording' : 'cache'} has no reply from ${spec} to this call. ${cure}`,
+      `${problem} Run once without --cache-only, with the same settings and base URL.`,
     )
   }
 

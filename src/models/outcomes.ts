@@ -1,8 +1,7 @@
 import { memoize } from '../support/collections.js'
 import { isBadPath, WriteFailed } from '../support/files.js'
 import { type Call, spendOf } from './call.js'
-import type { StopSwitch } from './faults.js'
-import { PassingFault } from './faults.js'
+import { PassingFault, type StopSwitch } from './faults.js'
 import { CallFailed, type Reply, type Spend } from './model.js'
 import { answerOf, CHARACTERS_A_TOKEN, type Completion, readCompletion, usageOf } from './providers/completion.js'
 import type { Endpoint } from './providers/endpoint.js'
@@ -23,7 +22,7 @@ const USUAL_ROOM = 4000
 const ROOMS = [USUAL_ROOM, 16_000]
 
 /** Finds out from its replies how much room a model needs to think, since its name often does not tell. */
-export class ThinkingRoom {
+class ThinkingRoom {
   /** By SPEC. Their later calls begin with room, and so are not paid for twice. */
   readonly #thinkers = new Set<string>()
   /** By key, for the calls that are to be made again. */
@@ -63,7 +62,7 @@ function isCrowdedOut(completion: Completion, allowance: number): boolean {
 }
 
 /** Nothing where the call is to be made again, with more room to think. */
-export type Outcome = Reply | CallFailed | undefined
+export type CallOutcome = Reply | CallFailed | undefined
 
 /** What has been paid for: replies on disk and, for this process alone, failures that asking again would not cure. */
 export class Outcomes {
@@ -87,7 +86,7 @@ export class Outcomes {
   }
 
   /** Judges a completion, and keeps the outcome. */
-  keep(endpoint: Endpoint, call: Call, completion: Completion, batched: boolean): Outcome {
+  keep(endpoint: Endpoint, call: Call, completion: Completion, batched: boolean): CallOutcome {
     const outcome = readCompletion(endpoint.spec, call, completion)
     const readWholePrompt = !(outcome instanceof CallFailed) || outcome.fault === 'empty'
     if (readWholePrompt && this.thinkingRoom.wantsMore(endpoint, call, completion)) return undefined

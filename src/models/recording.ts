@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { folderOf, type ModelSettings } from '../settings/model-settings.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { fieldsOf } from '../support/fields.js'
+import { fieldsOf, parseJson } from '../support/fields.js'
 import { readText, writeWholeFile, writing } from '../support/files.js'
 import {
   CallFailed,
@@ -18,7 +18,7 @@ import { splitSpec } from './providers/endpoint.js'
 
 const VERSION = 1
 
-interface Line extends Pick<Reply, 'text' | 'cut' | 'batched'> {
+interface RecordedReply extends Pick<Reply, 'text' | 'cut' | 'batched'> {
   version: number
   /** A SPEC, or any name that the user has given in place of a `files:` one. */
   model: string
@@ -32,12 +32,12 @@ interface Line extends Pick<Reply, 'text' | 'cut' | 'batched'> {
 }
 
 /** Who is asked. */
-export type Respondent = Pick<Line, 'model' | 'role'> & { settings?: ModelSettings }
+export type Respondent = Pick<RecordedReply, 'model' | 'role'> & { settings?: ModelSettings }
 
 /** Replies in one JSON Lines file, which can be committed. It is the first layer of the reply cache. */
 export class Recording {
-  readonly #lines: Map<string, Line>
-  readonly #added = new Map<string, Line>()
+  readonly #lines: Map<string, RecordedReply>
+  readonly #added = new Map<string, RecordedReply>()
 
   constructor(readonly file: string) {
     this.#lines = readLines(file)
@@ -95,35 +95,30 @@ export class Recording {
   }
 }
 
-function placeOf({ model, role, settings = {} }: Respondent, request: ModelRequest): Omit<Line, 'text'> {
+function placeOf({ model, role, settings = {} }: Respondent, request: ModelRequest): Omit<RecordedReply, 'text'> {
   const { temperature, effort, thinkingTokens } = settings
   const isShaped = (temperature ?? effort ?? thinkingTokens) !== undefined
   const shaping = isShaped ? { temperature, effort, thinkingTokens } : undefined
   return { version: VERSION, model, settings: shaping, role, request: requestHash(request), repeat: request.repeat }
 }
 
-function keyOf({ role, model, settings, request }: Omit<Line, 'text'>): string {
+function keyOf({ role, model, settings, request }: Omit<RecordedReply, 'text'>): string {
   return JSON.stringify([role, model, settings, request])
 }
 
-function readLines(file: string): Map<string, Line> {
+function readLines(file: string): Map<string, RecordedReply> {
   const texts = existsSync(file) ? readText(file, 'the recording').split('\n') : []
   const lines = texts.flatMap((text, index) => (text.trim() ? parseLine(text, `${file}, line ${index + 1}`) : []))
   return new Map(lines.map((line) => [keyOf(line), line]))
 }
 
-function parseLine(text: string, place: string): Line {
-  let line: Partial<Line> = {}
-  try {
-    line = fieldsOf(JSON.parse(text))
-  } catch {
-    // It is reported below, with any other line that is no reply.
-  }
+function parseLine(text: string, place: string): RecordedReply {
+  const line: Partial<RecordedReply> = fieldsOf(parseJson(text))
   if (Number(line.version) > VERSION) {
     throw new InputError(`${place} has format version ${line.version}, which is newer than this bothways. Upgrade it.`)
   }
   if ([line.model, line.role, line.request, line.text].every((field) => field && typeof field === 'string')) {
-    return line as Line
+    return line as RecordedReply
   }
   throw new InputError(`${place} is not a recorded reply. Mend or delete the line, or give --recording another file.`)
 }

@@ -10,7 +10,7 @@ const VERSION = 1
 const GARBLED = '[object Object]'
 const QUOTED = /([`"'])\[object Object\]\1/g
 
-interface Entry {
+interface StoredReply {
   version: number
   key: string
   writer?: string
@@ -36,7 +36,7 @@ export class ReplyStore {
     const path = this.#pathOf(key)
     if (!existsSync(path)) return undefined
     try {
-      const entry: Entry = JSON.parse(readFileSync(path, 'utf8'))
+      const entry: StoredReply = JSON.parse(readFileSync(path, 'utf8'))
       if (entry.version !== VERSION || entry.key !== key || !isWhole(entry.reply)) return undefined
       if (!entry.verbatim && entry.reply.text.replace(QUOTED, '').includes(GARBLED)) return undefined
       if (this.#writer && entry.writer === this.#writer) return undefined
@@ -58,7 +58,7 @@ export class ReplyStore {
       if (!existsSync(dirname(path))) makeOwnFolder(dirname(path))
       this.#hasWritten = true
     })
-    const entry: Entry = { version: VERSION, key, writer: this.#writer, reply }
+    const entry: StoredReply = { version: VERSION, key, writer: this.#writer, reply }
     if (reply.text.includes(GARBLED)) entry.verbatim = true
     // An entry that a power cut tears is only a miss, so it is not worth a wait for the disk.
     writeWholeFile(path, JSON.stringify(entry))

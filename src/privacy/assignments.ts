@@ -1,6 +1,5 @@
 import { matchesOf } from '../text/matches.js'
-import type { Secret } from './secret.js'
-import { isDummy, isPlaceholder, looksRandom } from './secret.js'
+import { isDummy, isPlaceholder, looksRandom, type Secret } from './secret.js'
 
 /** How the name of a secret ends. What comes before it is read afterwards, which keeps the search quick. */
 const NAME_END = /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key(?:[_-](?:base|data))?|auth|credentials?)/
@@ -63,7 +62,7 @@ export function* assignments(text: string): Generator<Secret> {
     const endsLine = /^ ?(?:[\r\n#]|$)/.test(text.slice(end, end + 2))
     if (!isSecret({ name, sign, value, quoted: inQuotes !== undefined, endsLine })) continue
     covered = end
-    yield { rule: isOfPassword(name) ? 'password' : 'named-key', start, end, values: [value] }
+    yield { start, end, values: [value] }
   }
 }
 

@@ -30,19 +30,12 @@ const SHAPES: Record<string, RegExp> = {
 const ALWAYS_MASKED = /^(?:sk-(?:ant|proj|or)-|gsk_|xai-|hf_|AIza|[sr]k_live_|glpat-)/
 
 const WORD_START = /(?<![A-Za-z\d])/
-const SHAPE_LIST = Object.entries(SHAPES)
-// One pass over the text. The shapes have no groups of their own, so a group's number tells the rule.
-const ANY_TOKEN = new RegExp(
-  `${WORD_START.source}(?:${SHAPE_LIST.map(([, { source }]) => `(${source})`).join('|')})`,
-  'g',
-)
+const ANY_SHAPE = Object.values(SHAPES).map(({ source }) => source)
+const ANY_TOKEN = new RegExp(`${WORD_START.source}(?:${ANY_SHAPE.join('|')})`, 'g')
 
 export function* tokens(text: string): Generator<Secret> {
-  for (const match of matchesOf(text, ANY_TOKEN)) {
-    const [token, ...groups] = match
-    const [rule = 'token'] = SHAPE_LIST[groups.indexOf(token)] ?? []
-    if (!isDummy(token) || ALWAYS_MASKED.test(token)) yield endingIn(match, token, rule)
-  }
+  for (const match of matchesOf(text, ANY_TOKEN))
+    if (!isDummy(match[0]) || ALWAYS_MASKED.test(match[0])) yield endingIn(match, match[0])
 }
 
 /** The first and last lines of PEM, OpenSSH, PGP, SSH2 and OpenVPN keys, and the start of PuTTY's. */
@@ -58,13 +51,13 @@ const LONGEST_GAP = 2
 /** Between both markers, this much is taken for a key however regular it looks. */
 const ANY_BODY = /^[\w\s+/=\\→|:,-]{100,10000}$/
 
-interface Piece extends Span {
+interface Stretch extends Span {
   text: string
 }
 
 /** Private keys, whole or with either end cut off, whatever a tool has put before each line. */
 export function* privateKeys(text: string): Generator<Secret> {
-  const markers = matchesOf(text, MARKER).map((match) => pieceOf(match, 0))
+  const markers = matchesOf(text, MARKER).map((match) => stretchOf(match, 0))
   let covered = 0
   for (const [index, marker] of markers.entries()) {
     if (marker.start < covered) continue
@@ -75,51 +68,51 @@ export function* privateKeys(text: string): Generator<Secret> {
   }
 }
 
-function keyAfter(text: string, begin: Piece, next: Piece | undefined): Secret | undefined {
+function keyAfter(text: string, begin: Stretch, next: Stretch | undefined): Secret | undefined {
   const lines = linesOf(text, begin.end, next?.start ?? text.length)
   const { pieces, linesRead } = keyIn(lines)
   const last = pieces.at(-1)
   const values = pieces.map((piece) => piece.text)
   const isNear = last && lines.length - linesRead <= MOST_OTHER_LINES
   if (next && isEnd(next) && (isNear || ANY_BODY.test(text.slice(begin.end, next.start))))
-    return { rule: 'privatekey', start: begin.start, end: next.end, values }
+    return { start: begin.start, end: next.end, values }
   if (!last) return undefined
   const following = lines[linesRead]
   const short = following && SHORT_LINE.exec(following.text)
-  const end = short ? pieceOf(short, following.start).end : last.end
-  return { rule: 'privatekey', start: begin.start, end, values }
+  const end = short ? stretchOf(short, following.start).end : last.end
+  return { start: begin.start, end, values }
 }
 
-function keyBefore(text: string, end: Piece, from: number): Secret | undefined {
+function keyBefore(text: string, end: Stretch, from: number): Secret | undefined {
   const { pieces } = keyIn(linesOf(text, from, end.start).reverse())
   if (pieces.length === 0) return undefined
   const start = pieces.reduce((first, piece) => Math.min(first, piece.start), end.start)
-  return { rule: 'privatekey', start, end: end.end, values: pieces.map((piece) => piece.text) }
+  return { start, end: end.end, values: pieces.map((piece) => piece.text) }
 }
 
 /** The key's own characters in the lines that lead away from a marker. */
-function keyIn(lines: readonly Piece[]): { pieces: Piece[]; linesRead: number } {
-  const pieces: Piece[] = []
+function keyIn(lines: readonly Stretch[]): { pieces: Stretch[]; linesRead: number } {
+  const pieces: Stretch[] = []
   let linesRead = 0
   for (const [index, line] of lines.entries()) {
     if (index - linesRead > (linesRead > 0 ? LONGEST_GAP : MOST_OTHER_LINES)) break
     for (const match of line.text.matchAll(FULL_LINE)) {
       if (!/^(?:MI|b3Bl|[^/]{60})/.test(match[0]) && !looksRandom(match[0])) continue
-      pieces.push(pieceOf(match, line.start))
+      pieces.push(stretchOf(match, line.start))
       linesRead = index + 1
     }
   }
   return { pieces, linesRead }
 }
 
-function linesOf(text: string, from: number, to: number): Piece[] {
-  return Array.from(text.slice(from, to).matchAll(/[^\r\n]+/g), (match) => pieceOf(match, from))
+function linesOf(text: string, from: number, to: number): Stretch[] {
+  return Array.from(text.slice(from, to).matchAll(/[^\r\n]+/g), (match) => stretchOf(match, from))
 }
 
-function pieceOf({ 0: text, index }: RegExpExecArray, offset: number): Piece {
+function stretchOf({ 0: text, index }: RegExpExecArray, offset: number): Stretch {
   return { text, start: offset + index, end: offset + index + text.length }
 }
 
-function isEnd(marker: Piece): boolean {
+function isEnd(marker: Stretch): boolean {
   return /^-+ ?END/.test(marker.text)
 }

@@ -1,5 +1,4 @@
 import { sha256 } from '../support/hash.js'
-import { flatten, mapLeaves } from './flatten.js'
 import { maskSpans, merged, scanText } from './scan-text.js'
 import { isDistinctive, type Secret, type Span } from './secret.js'
 
@@ -19,15 +18,6 @@ class ValueIndex {
   /** Far quicker to ask than the map. */
   private isHead?: Uint8Array
 
-  add(value: string): void {
-    this.note(headOf(value), value.length)
-  }
-
-  addFingerprint(fingerprint: string): void {
-    const [head = 0, length = 0] = fingerprint.split(':').map(Number)
-    this.note(head, length)
-  }
-
   find(text: string): Span[] {
     const spans: Span[] = []
     const { isHead } = this
@@ -43,7 +33,7 @@ class ValueIndex {
     return spans
   }
 
-  private note(head: number, length: number): void {
+  add(head: number, length: number): void {
     this.isHead ??= new Uint8Array(HASHES)
     this.isHead[head] = 1
     this.lengths.set(head, (this.lengths.get(head) ?? new Set<number>()).add(length))
@@ -80,8 +70,8 @@ export function scanUnits(units: readonly unknown[], scan = scanText): Findings 
 
 /** The rules, together with the secrets that they have found so far. */
 export class KnownSecrets {
-  /** By value, the rule that found it. */
-  private readonly rules = new Map<string, string>()
+  /** Each value that is masked wherever it stands, also as JSON and addresses spell it. */
+  private readonly spellings = new Set<string>()
   private readonly index = new ValueIndex()
   /** Each secret as a whole, such as an address with its host. */
   private readonly wholes = new Set<string>()
@@ -110,10 +100,10 @@ export class KnownSecrets {
   add(findings: Findings): this {
     for (const [text, secrets] of findings) {
       this.findings.set(text, secrets)
-      for (const { rule, start, end, values } of secrets) {
+      for (const { start, end, values } of secrets) {
         this.wholes.add(text.slice(start, end))
         this.found.add(values[0] ?? text.slice(start, end))
-        for (const value of values) this.addValue(value, rule)
+        for (const value of values) this.addValue(value)
       }
     }
     return this
@@ -122,42 +112,35 @@ export class KnownSecrets {
   /** A function that learns from a text, and also finds in it the secrets that have these fingerprints. */
   learnerOf(fingerprints: readonly string[]): (text: string) => void {
     const [wanted, index] = [new Set(fingerprints), new ValueIndex()]
-    for (const fingerprint of wanted) index.addFingerprint(fingerprint)
+    for (const [head, length] of fingerprints.map((one) => one.split(':'))) index.add(Number(head), Number(length))
     return (text) => {
       this.learn(text)
       for (const { start, end } of index.find(text)) {
         const value = text.slice(start, end)
-        if (!this.rules.has(value) && wanted.has(fingerprintOf(value))) this.addValue(value, 'known')
+        if (!this.spellings.has(value) && wanted.has(fingerprintOf(value))) this.addValue(value)
       }
     }
   }
 
-  private addValue(value: string, rule: string): void {
+  private addValue(value: string): void {
     this.wholes.add(value)
     if (!isDistinctive(value)) return
-    for (const spelling of [
-      value,
-      JSON.stringify(value).slice(1, -1),
-      encodeURIComponent(value.replace(/\p{Cs}/gu, '')),
-    ]) {
-      if (this.rules.has(spelling)) continue
-      this.rules.set(spelling, rule)
-      this.index.add(spelling)
+    const inAddress = encodeURIComponent(value.replace(/\p{Cs}/gu, ''))
+    for (const spelling of [value, JSON.stringify(value).slice(1, -1), inAddress]) {
+      this.spellings.add(spelling)
+      this.index.add(headOf(spelling), spelling.length)
     }
   }
 
   /** By these `learnerOf` can find the secrets again, though they do not spell them. */
   fingerprints(): string[] {
-    return [...this.rules.keys()].map(fingerprintOf)
+    return [...this.spellings].map(fingerprintOf)
   }
 
   /** The secrets in a text, in order: those that the rules find, and those known from elsewhere. */
   find(text: string, byRules = this.scan(text)): Secret[] {
-    const bare = this.index.find(text).flatMap(({ start, end }) => {
-      const rule = this.rules.get(text.slice(start, end))
-      return rule ? { rule, start, end, values: [] } : []
-    })
-    return merged([...byRules, ...bare])
+    const bare = this.index.find(text).filter(({ start, end }) => this.spellings.has(text.slice(start, end)))
+    return merged([...byRules, ...bare.map((span) => ({ ...span, values: [] }))])
   }
 
   mask(text: string): string {
@@ -193,7 +176,7 @@ function mapUnits(data: unknown, change: (unit: unknown) => unknown): unknown {
 }
 
 function textOf(unit: unknown): string {
-  return typeof unit === 'string' ? unit : flatten(unit).text
+  return typeof unit === 'string' ? unit : mapLeaves(unit, (leaf) => leaf).text
 }
 
 function maskUnit(unit: unknown, find: (text: string) => Secret[]): unknown {
@@ -213,4 +196,46 @@ function maskLeaves(unit: unknown, secrets: readonly Secret[]): unknown {
     }
     return maskSpans(leaf, within)
   }).data
+}
+
+interface Flattened {
+  /** Much as YAML would show it. */
+  text: string
+  data: unknown
+}
+
+/**
+ * Plain data as one text, in which each value stands beside its key, and a copy with each key, text and number changed.
+ * `at` is where that starts in the flat text.
+ */
+function mapLeaves(whole: unknown, change: (leaf: string, at: number) => string): Flattened {
+  let text = ''
+  const write = (leaf: string, before = '', after = ''): string => {
+    const changed = change(leaf, text.length + before.length)
+    text += before + leaf + after
+    return changed
+  }
+  const visit = (data: unknown, isField: boolean): unknown => {
+    if (typeof data === 'string') {
+      // Quotes tell the rules that a value is no code, and where it ends.
+      const quote = isField && !/["\n]/.test(data) ? '"' : ''
+      return write(data, quote, quote)
+    }
+    if (typeof data === 'number') {
+      const changed = write(String(data))
+      return changed === String(data) ? data : changed
+    }
+    if (typeof data !== 'object' || data === null) return data
+    if (Array.isArray(data)) {
+      // A list is often the words of a command.
+      const divider = data.some((inner) => typeof inner !== 'string' || inner.includes('\n')) ? '\n' : ' '
+      return data.map((inner) => {
+        text += divider
+        return visit(inner, false)
+      })
+    }
+    return Object.fromEntries(Object.entries(data).map(([key, inner]) => [write(key, '\n', ': '), visit(inner, true)]))
+  }
+  const data = visit(whole, false)
+  return { text, data }
 }

@@ -5,48 +5,35 @@ import { endingIn, isPlaceholder, looksRandom, type Secret } from './secret.js'
 const isMoreThanWords = (value: string): boolean => /\d|=$/.test(value) || looksRandom(value)
 
 /** Where headers and well-known commands take a credential. It is the group that each pattern ends with. */
-const PLACES: { rule: string; pattern: RegExp; accepts?: (value: string) => boolean }[] = [
+const PLACES: { pattern: RegExp; accepts?: (value: string) => boolean }[] = [
   {
-    rule: 'authorization',
     pattern: /authorization["'\]]{0,2} {0,4}[:=,]>?\s{0,4}["'`]?(?:[a-z-]{3,12} {1,4})?([\w+/.~:|-]{8,8000}={0,2})/gi,
     accepts: isMoreThanWords,
   },
+  { pattern: /authorization["']?: {0,4}["']?(?:bearer|basic|token) ([a-z\d+/]{16,8000}={0,2})/gi },
+  { pattern: /bearer {1,4}([\w+/.~|-]{16,8000}={0,2})/gi, accepts: looksRandom },
   {
-    rule: 'authorization',
-    pattern: /authorization["']?: {0,4}["']?(?:bearer|basic|token) ([a-z\d+/]{16,8000}={0,2})/gi,
-  },
-  { rule: 'authorization', pattern: /bearer {1,4}([\w+/.~|-]{16,8000}={0,2})/gi, accepts: looksRandom },
-  {
-    rule: 'cookie',
     pattern: /cookie["']?: ["']?((?:[\w.-]{1,60}=[^\s;"']{0,4000}(?:; ?(?=[\w.-]{1,60}=))?){1,40})/gi,
     accepts: (cookies) => cookies.split(/[;=]/).some((part) => looksRandom(part)),
   },
   {
-    rule: 'signed-address',
     pattern: /[?&](?:sig|key|X-(?:Amz|Goog)-Signature)=([\w%+/-]{24,1000})/g,
     accepts: looksRandom,
   },
+  { pattern: /secret_?access_?key["']?\s{0,4}[:= ]\s{0,4}["']?([A-Za-z\d/+]{40})(?![A-Za-z\d/+])/gi },
   {
-    rule: 'aws',
-    pattern: /secret_?access_?key["']?\s{0,4}[:= ]\s{0,4}["']?([A-Za-z\d/+]{40})(?![A-Za-z\d/+])/gi,
-  },
-  {
-    rule: 'password',
     pattern:
       /\bpass(?:word|phrase)(?: (?:for|of|to) [^\n.:]{1,40}?)? (?:is|was)(?: now)?:? ["'`*]{0,2}([^\s"'`*]{5,256}[^\s"'`*.,;)])/gi,
     accepts: (value) =>
       /\p{L}/u.test(value) && /\d/.test(value) && !/^(?:\d+-[a-z]+|[a-z-]+\d*-[a-z]+ed)$/i.test(value),
   },
-  { rule: 'password', pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:]{1,100}:([^\s"']{4,256})/g },
-  { rule: 'password', pattern: /\b(?:mysql[a-z]{0,5}|mariadb) (?:[^\n|;]{0,200}? )?-p["']?([^\s"']{4,256})/g },
-  { rule: 'password', pattern: /\b(?:sshpass|docker login|mongosh) (?:[^\n|;]{0,200}? )??-p ?["']?([^\s"']{4,256})/g },
-  { rule: 'password', pattern: /\bredis-cli (?:[^\n|;]{0,200}? )?-a ["']?([^\s"']{4,256})/g },
-  {
-    rule: 'password',
-    pattern: /\b(?:identified by|(?:with|encrypted|login|user \w{1,60}) password) '([^\s']{4,256})/gi,
-  },
-  { rule: 'password', pattern: /\bmachine \S{1,200}\s{1,20}login \S{1,100}\s{1,20}password (\S{4,256})/g },
-  { rule: 'password', pattern: /\w:([^\s:"'@]{4,256})(?=@tcp\()/g },
+  { pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:]{1,100}:([^\s"']{4,256})/g },
+  { pattern: /\b(?:mysql[a-z]{0,5}|mariadb) (?:[^\n|;]{0,200}? )?-p["']?([^\s"']{4,256})/g },
+  { pattern: /\b(?:sshpass|docker login|mongosh) (?:[^\n|;]{0,200}? )??-p ?["']?([^\s"']{4,256})/g },
+  { pattern: /\bredis-cli (?:[^\n|;]{0,200}? )?-a ["']?([^\s"']{4,256})/g },
+  { pattern: /\b(?:identified by|(?:with|encrypted|login|user \w{1,60}) password) '([^\s']{4,256})/gi },
+  { pattern: /\bmachine \S{1,200}\s{1,20}login \S{1,100}\s{1,20}password (\S{4,256})/g },
+  { pattern: /\w:([^\s:"'@]{4,256})(?=@tcp\()/g },
 ]
 
 /** Most texts have none of these words, and one search for them is quicker than one for each place. */
@@ -55,10 +42,10 @@ const CUE =
 
 export function* logins(text: string): Generator<Secret> {
   if (!CUE.test(text)) return
-  for (const { rule, pattern, accepts } of PLACES) {
+  for (const { pattern, accepts } of PLACES) {
     for (const match of matchesOf(text, pattern)) {
       const [, value = ''] = match
-      if (!isPlaceholder(value) && (accepts?.(value) ?? true)) yield endingIn(match, value, rule)
+      if (!isPlaceholder(value) && (accepts?.(value) ?? true)) yield endingIn(match, value)
     }
   }
 }
@@ -86,7 +73,7 @@ export function* addresses(text: string): Generator<Secret> {
     const rest = /^(?:http|ftp)/i.test(scheme) ? '' : (REST.exec(text.slice(afterHost, afterHost + 600))?.[0] ?? '')
     const values = [isToken ? user : '', isPassword && password !== 'x-oauth-basic' ? password : ''].filter(Boolean)
     yield {
-      rule: 'address',
+      isAddress: true,
       start: match.index - scheme.length,
       end: afterHost + rest.length,
       values: values.flatMap((value) => [value, querystring.unescape(value)]),

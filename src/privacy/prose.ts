@@ -60,8 +60,7 @@ export function* prose(text: string): Generator<Secret> {
         ? [...following, ...wordBefore(text, index)].filter(isKey)
         : following.flatMap(afterUser).filter(isPassword)
     const [secret] = found
-    if (secret)
-      yield { rule: 'prose', start: secret.start, end: secret.start + secret.value.length, values: [secret.value] }
+    if (secret) yield { start: secret.start, end: secret.start + secret.value.length, values: [secret.value] }
   }
 }
 

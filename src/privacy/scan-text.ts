@@ -115,7 +115,7 @@ export function maskSpans(text: string, spans: readonly Span[]): string {
   return masked + text.slice(from)
 }
 
-/** In order, with those that overlap made one, which the first of them names. */
+/** In order, with those that overlap made one. */
 export function merged(secrets: readonly Secret[]): Secret[] {
   const result: Secret[] = []
   for (const secret of secrets.toSorted((a, b) => a.start - b.start)) {
@@ -144,7 +144,7 @@ function addingTo(byForm: readonly Secret[], byPlace: readonly Secret[], text: s
     if (!known || known.start >= secret.end) return secret
     const rest = `${text.slice(secret.start, known.start)} ${text.slice(known.end, secret.end)}`
     const values = secret.values.filter((value) => text.slice(known.start, known.end).includes(value))
-    const isSame = secret.rule === 'address' ? values.includes(secret.values[0] ?? '') : !WORTH_MASKING.test(rest)
+    const isSame = secret.isAddress ? values.includes(secret.values[0] ?? '') : !WORTH_MASKING.test(rest)
     return isSame ? { ...known, values } : secret
   })
 }

@@ -5,15 +5,16 @@ export interface Span {
 
 /** A secret, by where it stands in a text. */
 export interface Secret extends Span {
-  rule: string
+  /** It is a whole address, of which `values` are the login. */
+  isAddress?: boolean
   /** What must not stand anywhere else either: the token, an address's password, each line of a key. */
   values: string[]
 }
 
 /** The secret that a match ends with. */
-export function endingIn(match: RegExpExecArray, value: string, rule: string): Secret {
+export function endingIn(match: RegExpExecArray, value: string): Secret {
   const end = match.index + match[0].length
-  return { rule, start: end - value.length, end, values: [value] }
+  return { start: end - value.length, end, values: [value] }
 }
 
 /** `$NAME`, `${name}`, `$(command)`, `{name}`, `%NAME%`, `%s`, `<name>` and `[REDACTED]`. */

@@ -1,13 +1,13 @@
 import { holds, toLiteral } from '../scoring/retention.js'
 import type { Probe, Session } from '../sessions/session.js'
-import { unique } from '../support/collections.js'
+import { sum, unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { dateReadings } from '../text/dates.js'
 import { normalise } from '../text/normalise.js'
+import { contentWords } from '../text/words.js'
 import { isToolCall } from '../turns/turn.js'
-import { freeIds, indexSession, type SessionIndex } from './session-index.js'
-import { columnOf, readSheetRecords } from './sheet-records.js'
-import { findEvidence, type SheetRow, toSheetRow } from './sheet-row.js'
+import { columnOf, readSheetRecords, type SheetRow, toSheetRow } from './read-sheet.js'
+import { freeIds, indexSession, type SessionIndex, type SessionItem } from './session-index.js'
 
 export interface SheetOptions {
   /** The run has no other session, so rows that name none are meant for this one. */
@@ -55,7 +55,8 @@ export async function readProbeSheet(path: string): Promise<ProbeSheet> {
         }
         const id = row.id ?? nextId('sheet')
         if (probes.has(id)) throw new InputError(`${row.place}: the id "${id}" is used twice. Change one of them.`)
-        probes.set(id, toProbe(row, id, located.evidence))
+        const { place: _place, session: _session, id: _id, ...probe } = row
+        probes.set(id, { id, ...probe, evidence: located.evidence })
         unused.delete(written)
       }
       return [...probes.values()]
@@ -97,7 +98,7 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
     if (row.answers.length === 0) return { evidence: [], literal: false }
     const found = findEvidence(row, turn, index)
     if (found) return { evidence: [index.idOf(found)], literal: true }
-    const limits = `${after ? ` up to "${row.after}"` : ''}${row.cues.length > 0 ? ' near any of its cues' : ''}`
+    const limits = `${after ? ` up to "${row.after}"` : ''}${row.cues ? ' near any of its cues' : ''}`
     return {
       fault: `the answer "${row.answers.join('|')}" is not in the session${limits}. Spell it as the session does, or give the evidence.`,
     }
@@ -115,25 +116,37 @@ function locate(row: SheetRow, index: SessionIndex): { evidence: string[]; liter
   return { evidence, literal }
 }
 
-function toProbe(row: SheetRow, id: string, evidence: string[]): Probe {
-  const { kind, question, statement, answers, after, cues, stale } = row
-  return {
-    id,
-    kind,
-    ...(question && { question }),
-    ...(statement && { statement }),
-    answers,
-    evidence,
-    ...(after && { after }),
-    ...(cues.length > 0 && { cues }),
-    ...(stale.length > 0 && { stale }),
-  }
-}
-
 function whyUnused({ place, session, statement, answers }: SheetRow): string {
   if (session !== undefined) return `${place}: no session has the id "${session}". Fix the id, or remove the row.`
   if (statement)
     return `${place}: the statement is not in any session. Word it as the session does, or name the session and the evidence.`
   if (answers.length === 0) return `${place}: an abstention could be meant for any session. Name one under "session".`
   return `${place}: the answer "${answers.join('|')}" is not in any session. Check its spelling, evidence and cues, or name the session.`
+}
+
+/** How much normalised text on each side of an answer is compared with the question. */
+const SURROUNDINGS = 200
+
+/** The place that holds the row's answer by `turn` and best matches its question; of equals, the first. */
+function findEvidence(row: SheetRow, turn: number, index: SessionIndex): SessionItem | undefined {
+  const literal = toLiteral(row.answers, row.cues)
+  const asked = unique(contentWords(row.question ?? ''))
+  const places = unique(literal.spellings.flatMap(index.mentions))
+    .filter((item) => item.turn <= turn && holds(index.said(item), literal))
+    .map((item) => {
+      const near = new Set(literal.spellings.flatMap((spelling) => wordsAround(index.said(item), spelling)))
+      return { item, shared: asked.filter((word) => near.has(word)) }
+    })
+  // A word that stands by every mention of the answer says little about which one is meant.
+  const weights = new Map(asked.map((word) => [word, 1 / places.filter(({ shared }) => shared.includes(word)).length]))
+  return places
+    .map(({ item, shared }) => ({ item, match: sum(shared.map((word) => 1 + (weights.get(word) ?? 0))) }))
+    .sort((a, b) => b.match - a.match || a.item.position - b.item.position)[0]?.item
+}
+
+function wordsAround(text: string, spelling: string): string[] {
+  const parts = text.split(spelling)
+  return parts
+    .slice(1)
+    .flatMap((next, at) => contentWords(`${parts[at]?.slice(-SURROUNDINGS)} ${next.slice(0, SURROUNDINGS)}`))
 }

@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { type Ask, askAndRead } from '../models/model.js'
 import { holds, toLiteral } from '../scoring/retention.js'
 import type { Probe, Session } from '../sessions/session.js'
+import { parseJson } from '../support/fields.js'
 import { seededRandom } from '../support/random.js'
 import { normalise } from '../text/normalise.js'
-import type { CountTokens } from '../text/tokenizer.js'
-import { cutToTokens } from '../text/tokenizer.js'
+import { type CountTokens, cutToTokens } from '../text/tokenizer.js'
 import { freeIds, indexSession, RECENT_TURNS, type SessionIndex, type SessionItem } from './session-index.js'
 
 export interface WriteOptions {
@@ -104,9 +104,5 @@ function readEntries(reply: string): unknown[] | undefined {
   const start = /\[\s*[{\]]/.exec(reply)
   if (start?.[0].endsWith(']')) return []
   const end = [...reply.matchAll(/\}\s*\]/g)].at(-1)
-  try {
-    return start && end ? JSON.parse(reply.slice(start.index, end.index + end[0].length)) : undefined
-  } catch {
-    return undefined
-  }
+  return start && end ? (parseJson(reply.slice(start.index, end.index + end[0].length)) as unknown[]) : undefined
 }

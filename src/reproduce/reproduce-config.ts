@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { MatrixOptions } from '../run/options.js'
 import { configSchema, readConfigWith } from '../settings/read-config.js'
-import { tokenCount } from '../settings/token-counts.js'
+import { tokenCount } from '../settings/value-types.js'
 import { packagePath } from '../support/this-package.js'
 import { FIXED_BY_THE_PROTOCOL } from './claims.js'
 

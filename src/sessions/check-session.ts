@@ -1,6 +1,5 @@
-import { InputError } from '../support/errors.js'
+import { InputError, quote } from '../support/errors.js'
 import { nestsDeeperThan } from '../support/fields.js'
-import { quote } from '../support/wording.js'
 import { NEEDED, type Probe, type Session } from './session.js'
 
 export const MB = 2 ** 20

@@ -1,6 +1,5 @@
 import { InputError } from '../support/errors.js'
-import { tokenCount } from './token-counts.js'
-import { oneOrMore, text, type ValueType } from './value-types.js'
+import { oneOrMore, text, tokenCount, type ValueType } from './value-types.js'
 
 const FILES = /^\s*files:\s*(?=\S)/i
 const RECORDED = 'recorded:'

@@ -1,8 +1,7 @@
 // The one list of settings. Flags, the config, the library's options, a run's manifest and the gate's checks come from it.
 import { ENCODINGS, TOKENIZERS } from '../text/tokenizer.js'
-import { modelOrList, modelSettings, modelSpec } from './model-settings.js'
-import { splitStrategies, strategy } from './strategy-settings.js'
-import { tokenCount, windows } from './token-counts.js'
+import { modelOrList, modelSettings, modelSpec, storedModelSettings } from './model-settings.js'
+import { type StrategySettings, splitStrategies, strategy } from './strategy-settings.js'
 import * as type from './value-types.js'
 
 export type Group = 'sessions' | 'probes' | 'replay' | 'models' | 'calls' | 'threads' | 'output'
@@ -52,14 +51,14 @@ export const SETTINGS = {
 
   strategies: { type: type.listOf(strategy, { split: splitStrategies }), group: 'replay', stored: MAY_DIFFER,
     flag: '--strategies <a,b>', help: "names, paths of plugins or message functions, or 'exec:COMMAND'" },
-  windows: { type: windows, default: [8192], group: 'replay', stored: MAY_DIFFER,
+  windows: { type: type.windows, default: [8192], group: 'replay', stored: MAY_DIFFER,
     flag: '--window <n,n>', help: 'context windows in tokens, such as 8192,200k' },
-  outputReserve: { type: tokenCount(0), default: 512, group: 'replay', stored: MEASURES,
+  outputReserve: { type: type.tokenCount(0), default: 512, group: 'replay', stored: MEASURES,
     flag: '--output-reserve <n>', help: 'tokens kept for the reply' },
   /** Its text. The flag and the config name a file. */
   prompt: { type: type.path, group: 'replay', stored: false,
     flag: '--prompt <file>', help: 'the compaction prompt (default: the built-in one)' },
-  summaryTokens: { type: tokenCount(1), group: 'replay', stored: MAY_DIFFER,
+  summaryTokens: { type: type.tokenCount(1), group: 'replay', stored: MAY_DIFFER,
     flag: '--summary-tokens <n>', help: "a summary's size, which the summarizer is told (default: up to a third of the room and 16000; compact 1200)" },
   shortSummaries: { type: type.yesOrNo, default: false, group: 'replay', stored: MAY_DIFFER,
     help: "ask a model for rolling summaries as the published Compact does: at most 1200 tokens, and told to merge" },
@@ -136,4 +135,46 @@ export function withDefaults<T extends { [N in SettingName]?: unknown }>(options
 export function flagOf(name: SettingName): string {
   const { flag = name }: SettingDefinition = SETTINGS[name]
   return flag.replace(/ .*/, '')
+}
+
+/** Only `restore` has it. The default is all that Claude Code sends of a hook's text. */
+export const CHARS = {
+  type: type.whole(1),
+  default: 10_000,
+  flag: '--chars <n>',
+  help: 'the most characters to print',
+} as const
+
+type StoredName = Exclude<NamesWith<{ stored: object }>, 'strategies' | 'windows' | 'judges'>
+
+/** All that shapes a run's results, but for its data and its prompt. */
+export interface RunSettings extends Pick<Options & Defaults, StoredName> {
+  strategies: StrategySettings[]
+  windows: number[]
+  judges: string[]
+}
+
+export type StoredRule = Exclude<SettingDefinition['stored'], false>
+
+/** Of the settings that a run stores, those whose rule is `wanted`. */
+export function pickStored<T extends { [N in SettingName]?: unknown }>(
+  from: T,
+  wanted: (rule: StoredRule) => boolean = () => true,
+): Partial<T> {
+  const picked = DEFINITIONS.filter(([, { stored }]) => stored && wanted(stored))
+  return Object.fromEntries(picked.map(([name]) => [name, from[name]])) as Partial<T>
+}
+
+/** The stored settings alone, with their defaults. */
+export function toRunSettings(given: Partial<RunSettings>): RunSettings {
+  return pickStored(withDefaults({ ...given, models: storedModelSettings(given.models) })) as RunSettings
+}
+
+/** How two sets of values differ, in words. */
+export function changedSettings<T extends object>(before: T, after: T): string[] {
+  const names = new Set([...Object.keys(before), ...Object.keys(after)] as (keyof T & string)[])
+  return [...names].flatMap((name) => {
+    const [was, is] = [before[name], after[name]].map((value) => JSON.stringify(value) ?? 'not set')
+    return was === is ? [] : `${name} was ${was} and is now ${is}`
+  })
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../support/errors.js'
 import type { ListedStrategy, ParameterValue, StrategyParameters, StrategySettings } from './strategy-settings.js'
-import { readTokenCount } from './token-counts.js'
+import { readTokenCount } from './value-types.js'
 
 /** Every one is a replay of all sessions, and the reports compare each with every other. */
 const MOST_COMBINATIONS = 100

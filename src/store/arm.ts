@@ -1,5 +1,5 @@
 import { EXTRACTIVE } from '../models/extractive.js'
-import type { RunSettings } from '../settings/command-settings.js'
+import type { RunSettings } from '../settings/settings.js'
 
 /** A strategy under a budget, as it is stored and as the CSVs show it. `budgetOf` and `labelOf` take it apart. */
 export interface Arm {

@@ -1,6 +1,6 @@
 import type { Usage } from '../models/model.js'
 import { costOf } from '../models/prices.js'
-import type { RunSettings } from '../settings/command-settings.js'
+import type { RunSettings } from '../settings/settings.js'
 import { sum } from '../support/collections.js'
 import type { Charge } from './records.js'
 import type { Results } from './run-log.js'

@@ -1,9 +1,9 @@
 import { unique } from '../support/collections.js'
-import { InputError } from '../support/errors.js'
+import { firstFew, InputError } from '../support/errors.js'
 import { type Arm, type AS_RECORDED, windowName } from './arm.js'
 import { forSharing, sharedTexts } from './for-sharing.js'
 import { loadRun, type ProbeRow } from './load-run.js'
-import type { ProbeInfo } from './records.js'
+import type { ProbeInfo, SessionRecord } from './records.js'
 import { checkTexts, contextText } from './texts.js'
 
 export interface Explanation {
@@ -26,28 +26,18 @@ export async function explain(
   { strategy, window }: { strategy?: string; window?: number | typeof AS_RECORDED } = {},
 ): Promise<Explanation> {
   const { run } = await forSharing(await loadRun(dir))
-  const probes = run.sessions.find((one) => one.session === session)?.probes
-  if (!probes)
-    throw notFound(
-      `${dir} has no session "${session}"`,
-      run.sessions.map((one) => one.session),
-    )
-  const probe = probes.find(({ id }) => id === probeId)
-  if (!probe)
-    throw notFound(
-      `The session "${session}" has no probe "${probeId}"`,
-      probes.map(({ id }) => id),
-    )
-  const labels = unique(run.manifest.arms.map((arm) => arm.strategy))
-  if (strategy !== undefined && !labels.includes(strategy))
-    throw notFound(`${dir} has no strategy "${strategy}"`, labels)
-  const arms = run.manifest.arms.filter((arm) => arm.strategy === (strategy ?? arm.strategy))
+  const sessions = run.sessions.map((one) => one.session)
+  demand(session, sessions, `${dir} has no session "${session}"`)
+  const { probes } = run.sessions[sessions.indexOf(session)] as SessionRecord
+  const ids = probes.map(({ id }) => id)
+  demand(probeId, ids, `The session "${session}" has no probe "${probeId}"`)
+  const probe = probes[ids.indexOf(probeId)] as ProbeInfo
+  const isOfStrategy = (arm: Arm): boolean => strategy === undefined || arm.strategy === strategy
   const isAtWindow = (arm: Arm): boolean => window === undefined || windowName(arm) === String(window)
-  if (!arms.some(isAtWindow))
-    throw notFound(
-      `${dir} has no window ${window}${strategy === undefined ? '' : ` for "${strategy}"`}`,
-      unique(arms.map(windowName)),
-    )
+  const { arms } = run.manifest
+  demand(strategy, unique(arms.map((arm) => arm.strategy)), `${dir} has no strategy "${strategy}"`)
+  const under = strategy === undefined ? '' : ` for "${strategy}"`
+  demand(window, unique(arms.filter(isOfStrategy).map(windowName)), `${dir} has no window ${window}${under}`)
 
   await checkTexts(dir, session, [{ probes }, ...run.rows.filter((row) => row.session === session)])
   const texts = await sharedTexts(run, session)
@@ -59,7 +49,7 @@ export async function explain(
     evidence: probe.evidence.map((item) => ({ ...item, text: textOf(item.text) ?? '' })),
     use: probe.use && { ...probe.use, text: textOf(probe.use.text) ?? '' },
     results: run.rows
-      .filter((row) => row.info === probe && row.strategy === (strategy ?? row.strategy) && isAtWindow(row))
+      .filter((row) => row.info === probe && isOfStrategy(row) && isAtWindow(row))
       .map((row) => ({
         row,
         context: row.context === undefined ? undefined : contextText(row.context, texts),
@@ -69,8 +59,7 @@ export async function explain(
   }
 }
 
-function notFound(what: string, known: readonly string[]): InputError {
-  return new InputError(
-    `${what}. It has ${known.slice(0, 8).join(', ') || 'none'}${known.length > 8 ? ' and more: see probes.csv' : ''}.`,
-  )
+function demand(wanted: string | number | undefined, known: readonly string[], lack: string): void {
+  if (wanted === undefined || known.includes(String(wanted))) return
+  throw new InputError(`${lack}. It has ${firstFew(known, 8) || 'none'}.`)
 }

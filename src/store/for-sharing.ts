@@ -1,11 +1,13 @@
-import type { KnownSecrets } from '../privacy/known-secrets.js'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { KnownSecrets } from '../privacy/known-secrets.js'
 import { MASK } from '../privacy/scan-text.js'
-import { memoize } from '../support/collections.js'
+import { memoize, unique } from '../support/collections.js'
+import { makePrivateFolder, writeWholeFile, writing } from '../support/files.js'
 import { plural } from '../text/figures.js'
 import { loadRun, type ProbeRow, type Run } from './load-run.js'
 import type { Loss, ProbeInfo } from './records.js'
-import { holdsNoSecret, readSecrets } from './run-secrets.js'
-import { readTexts } from './texts.js'
+import { readTexts, TEXTS_FOLDER } from './texts.js'
 
 const MOST_PROBES_NAMED = 3
 /** Rows and texts are looked up by these. */
@@ -93,4 +95,56 @@ function masked(run: Run, secrets: KnownSecrets): Shared {
 function warningOf(probes: readonly string[]): string {
   const more = probes.length > MOST_PROBES_NAMED ? `; and ${probes.length - MOST_PROBES_NAMED} more` : ''
   return `The answer to ${plural(probes.length, 'probe')} looks like a secret, and is masked in the reports: ${probes.slice(0, MOST_PROBES_NAMED).join('; ')}${more}. The run's results.jsonl and texts/ still hold it: share only the reports, or run again without --no-redact.`
+}
+
+const NOTE_VERSION = 1
+const NOTE_FILE = 'fingerprints.json'
+
+interface SecretsNote {
+  version: typeof NOTE_VERSION
+  /** Some secrets have no fingerprint: those that are too plain to be known without their label. */
+  anySecret: boolean
+  fingerprints: string[]
+}
+
+/**
+ * A run's texts may hold a password and not the line that showed it to be one, which was never in a context or is
+ * in another shard. So the run notes how to know it again. A redacted run has none to note.
+ */
+export function noteSecrets(dir: string, secrets = new KnownSecrets()): void {
+  const note: SecretsNote = { version: NOTE_VERSION, anySecret: !secrets.isEmpty, fingerprints: secrets.fingerprints() }
+  const folder = join(dir, TEXTS_FOLDER)
+  writing(folder, () => makePrivateFolder(folder))
+  writeWholeFile(join(folder, NOTE_FILE), `${JSON.stringify(note)}\n`)
+}
+
+/** The secrets in all that a run has stored. Its texts are read only if it does not say that they have none. */
+async function readSecrets({ dir, manifest, sessions, rows, replays, warnings }: Run): Promise<KnownSecrets> {
+  const secrets = new KnownSecrets()
+  const errors = unique([...rows, ...replays].map(({ error }) => error))
+  secrets.learn([manifest.prompt, warnings, errors])
+  const note = readNote(dir)
+  if (note?.anySecret === false) return secrets
+
+  const learn = secrets.learnerOf(note?.fingerprints ?? [])
+  for (const { session, probes } of sessions) {
+    for (const text of await readTexts(dir, session)) learn(text)
+    for (const { question = '', answers, stale = [] } of probes) [question, ...answers, ...stale].forEach(learn)
+  }
+  for (const reply of unique(rows.map(({ answer }) => answer ?? ''))) learn(reply)
+  return secrets
+}
+
+function holdsNoSecret(dir: string): boolean {
+  return readNote(dir)?.anySecret === false
+}
+
+function readNote(dir: string): SecretsNote | undefined {
+  try {
+    const note: SecretsNote = JSON.parse(readFileSync(join(dir, TEXTS_FOLDER, NOTE_FILE), 'utf8'))
+    return note.version === NOTE_VERSION ? note : undefined
+  } catch {
+    // An older run has none. The rules then find what they can.
+    return undefined
+  }
 }

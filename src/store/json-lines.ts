@@ -21,7 +21,8 @@ export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
   if (length === 0) return
 
   let number = 0
-  for await (const line of linesOf(createReadStream(file, { end: length - 1 }))) {
+  const input = createReadStream(file, { end: length - 1 })
+  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
     number++
     try {
       yield JSON.parse(line)
@@ -29,10 +30,6 @@ export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
       throw new InputError(`${file}: line ${number} is damaged. Restore the file, or run again into a new folder.`)
     }
   }
-}
-
-function linesOf(input: NodeJS.ReadableStream): AsyncIterable<string> {
-  return createInterface({ input, crlfDelay: Infinity })
 }
 
 /** Writes each value at once, so that killing the process loses none that it has reported. */

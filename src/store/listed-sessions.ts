@@ -1,6 +1,5 @@
-import { namedSessions } from '../support/wording.js'
-import type { RedactedFirstMark } from './migrations/redacted-first.js'
-import { isSameInVersion1, type Version1Marks } from './migrations/version-1.js'
+import { namedSessions } from '../support/errors.js'
+import { isSameInVersion1, type RedactedFirstMark, type Version1Marks } from './migrations/sessions.js'
 
 /** What a run or a baseline records of each session of its data. It holds none of the session's text. */
 export interface ListedSession extends Version1Marks, RedactedFirstMark {

@@ -94,21 +94,8 @@ export function toRun(dir: string, manifest: Manifest, results: Results): Run {
 
   const unstarted = wanted.filter(({ id }) => !results.sessions.has(id))
   const complete = unstarted.length === 0 && [...rows, ...replays].every(({ status }) => status !== 'error')
-  const warnings = [...results.warnings]
-  const { spend } = results
-  return {
-    dir,
-    manifest,
-    basis,
-    sessions,
-    replays,
-    rows,
-    verdicts: [...verdicts],
-    spend,
-    warnings,
-    unstarted,
-    complete,
-  }
+  const logged = { verdicts: [...verdicts], spend: results.spend, warnings: [...results.warnings] }
+  return { dir, manifest, basis, sessions, replays, rows, ...logged, unstarted, complete }
 }
 
 function toRow(

@@ -1,5 +1,5 @@
 import type { StrategyParameters } from '../settings/strategy-settings.js'
-import { readTokenCount } from '../settings/token-counts.js'
+import { readTokenCount } from '../settings/value-types.js'
 import { InputError } from '../support/errors.js'
 import type { Memory, Setting, Strategy } from './strategy.js'
 

@@ -1,5 +1,5 @@
 import { budgetOf } from '../../store/arm.js'
-import { rereadCompactions } from '../../store/migrations/version-1.js'
+import { rereadCompactions } from '../../store/migrations/sessions.js'
 import { plural } from '../../text/figures.js'
 import type { ArmScores, Scorecard } from '../scorecard.js'
 

@@ -1,7 +1,7 @@
 import { EXTRACTIVE } from '../../models/extractive.js'
 import { NO_READER } from '../../scoring/caveats.js'
-import { changedSettings } from '../../settings/command-settings.js'
 import { isRecorded } from '../../settings/model-settings.js'
+import { changedSettings } from '../../settings/settings.js'
 import { armKey, budgetOf, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'

@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { Readable } from 'node:stream'
-import { buffer, json } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
 import { messageOf } from '../../support/errors.js'
-import { fieldsOf } from '../../support/fields.js'
+import { fieldsOf, parseJson } from '../../support/fields.js'
 import type { CountTokens } from '../../text/tokenizer.js'
 import type { SummaryRequest } from '../summary-text.js'
 import { anthropicMessages, chatCompletions, responses } from './protocols.js'
@@ -96,12 +95,10 @@ export class LoopbackEndpoint {
     const bytes = await buffer(upTo(LONGEST_REQUEST_BYTES, request))
     if (bytes.length > LONGEST_REQUEST_BYTES)
       return turnAway(413, 'The request is larger than 32 MB. Send less of the history.')
-    const body = fieldsOf(await json(Readable.from(bytes)).catch(() => undefined))
+    const body = fieldsOf(parseJson(new TextDecoder().decode(bytes)))
     if (protocol.wantsStructure(body)) {
-      return turnAway(
-        400,
-        'Replies are text alone. Ask for the format in the prompt, not by a schema or a forced tool call.',
-      )
+      const cure = 'Ask for the format in the prompt, not by a schema or a forced tool call.'
+      return turnAway(400, `Replies are text alone. ${cure}`)
     }
 
     const asked = protocol.read(body)

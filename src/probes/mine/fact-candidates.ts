@@ -4,11 +4,9 @@ import { normalise, words } from '../../text/normalise.js'
 import { contentWords, STOP_WORDS } from '../../text/words.js'
 import { isToolCall } from '../../turns/turn.js'
 import { RECENT_TURNS, type SessionIndex, type SessionItem } from '../session-index.js'
-import type { OwnValues } from './find-values.js'
-import { isCommonKnowledge } from './find-values.js'
+import { isCommonKnowledge, type OwnValues } from './find-values.js'
 import type { Candidate } from './pick-spread.js'
-import type { Fact } from './prose-facts.js'
-import { proseFacts } from './prose-facts.js'
+import { type Fact, proseFacts } from './prose-facts.js'
 import { toolFacts } from './tool-facts.js'
 
 const MOST_CUES = 4
@@ -23,17 +21,10 @@ const COMPOUND = /\w[/.-]\w/
  * that a paraphrase can earn the probe.
  */
 function cueChooser(index: SessionIndex): (fact: Fact) => string[] {
-  const partsOf = memoize(
-    (item: SessionItem) =>
-      new Set(
-        words(
-          item.text
-            .split(/\s+/)
-            .filter((token) => COMPOUND.test(token))
-            .join(' '),
-        ),
-      ),
-  )
+  const partsOf = memoize((item: SessionItem) => {
+    const compounds = item.text.split(/\s+/).filter((token) => COMPOUND.test(token))
+    return new Set(words(compounds.join(' ')))
+  })
   const allParts = new Set(index.items.flatMap((item) => [...partsOf(item)]))
   const uses = (word: string): number => index.mentions(normalise(word)).length
 

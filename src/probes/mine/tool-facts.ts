@@ -1,8 +1,6 @@
 import { contentWords } from '../../text/words.js'
-import type { TurnToolCall } from '../../turns/turn.js'
-import { renderArgs } from '../../turns/turn.js'
-import type { OwnValues } from './find-values.js'
-import { findValues } from './find-values.js'
+import { renderArgs, type TurnToolCall } from '../../turns/turn.js'
+import { findValues, type OwnValues } from './find-values.js'
 import type { Fact } from './prose-facts.js'
 
 /** The usual ways to say what a function is for: Go's comment, a block comment, and Python's docstring. */
@@ -27,14 +25,8 @@ function purposes(item: TurnToolCall, own: OwnValues): Fact[] {
     const purpose = (groups?.purpose ?? '').replace(/\n[\s\d→]*\/\//g, '')
     const made = own.isMadeHere(name)
     const discussed = own.isDiscussed({ text: name })
-    if (
-      !/[a-z][A-Z_]/.test(name) ||
-      /^test/i.test(name) ||
-      !(made || discussed) ||
-      /^is /.test(purpose) ||
-      restates(purpose, name)
-    )
-      return []
+    if (!/[a-z][A-Z_]/.test(name) || /^test/i.test(name) || !(made || discussed)) return []
+    if (/^is /.test(purpose) || restates(purpose, name)) return []
     // A helper that nobody spoke of has to do something particular.
     if (!discussed && contentWords(purpose).length < FEWEST_WORDS_UNDISCUSSED) return []
     const natural = /^[a-z]/.test(purpose)

@@ -1,6 +1,5 @@
 // What runs and baselines of earlier releases lack, or meant otherwise.
-import type { RunSettings } from '../../settings/command-settings.js'
-import { SETTINGS } from '../../settings/settings.js'
+import { type RunSettings, SETTINGS } from '../../settings/settings.js'
 import { DEFAULT_STRATEGIES } from '../../settings/strategy-settings.js'
 
 interface StoredRun {

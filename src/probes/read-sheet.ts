@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { type Info, parse } from 'csv-parse/sync'
+import { NEEDED, type Probe } from '../sessions/session.js'
 import { InputError, messageOf } from '../support/errors.js'
+import { isFields } from '../support/fields.js'
 
 const SYNONYMS = {
   session: ['session', 'sessionid', 'conversation', 'conversationid', 'transcript'],
@@ -15,12 +17,12 @@ const SYNONYMS = {
   stale: ['stale', 'staleanswer', 'stalevalue', 'oldanswer', 'oldvalue'],
 }
 
-export type Column = keyof typeof SYNONYMS
+export type SheetColumn = keyof typeof SYNONYMS
 
 /** The column that a heading means, whatever its case, spacing or plural. */
-export function columnOf(heading: string): Column | undefined {
+export function columnOf(heading: string): SheetColumn | undefined {
   const name = heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
-  const columns = Object.keys(SYNONYMS) as Column[]
+  const columns = Object.keys(SYNONYMS) as SheetColumn[]
   return columns.find((column) => SYNONYMS[column].some((synonym) => name === synonym || name === `${synonym}s`))
 }
 
@@ -65,7 +67,7 @@ function readJsonLines(text: string, path: string): SheetRecord[] {
     } catch (error) {
       throw refusal(messageOf(error))
     }
-    if (typeof row !== 'object' || row === null || Array.isArray(row)) throw refusal('this is not an object')
+    if (!isFields(row)) throw refusal('this is not an object')
     const cells = Object.entries(row).map(([key, value]): [string, string[]] => {
       const list = [value].flat().filter((one) => one !== null)
       if (columnOf(key) && list.some((one) => typeof one === 'object')) {
@@ -124,5 +126,63 @@ function parseCsv(bytes: Buffer, delimiter: string, path: string, skipErrors = f
     return rows.map(({ record, info }) => ({ record: record.map((cell) => cell.trim()), info }))
   } catch (error) {
     throw new InputError(`${path}: ${messageOf(error)}. Check the quotes there.`)
+  }
+}
+
+/** A probe as its author wrote it, not yet checked against a session. */
+export interface SheetRow extends Omit<Probe, 'id'> {
+  place: string
+  session?: string
+  id?: string
+}
+
+const ABSTENTION = /abstain|abstention|unanswerable/i
+
+export function toSheetRow({ place, cells }: SheetRecord): SheetRow {
+  const filled = (column: SheetColumn) =>
+    cells.filter(([heading, cell]) => columnOf(heading) === column && cell.length > 0)
+  const list = (column: SheetColumn): string[] =>
+    filled(column)
+      .flatMap(([, cell]) => (typeof cell === 'string' ? cell.split('|') : cell))
+      .map((text) => text.trim())
+      .filter(Boolean)
+  const one = (column: SheetColumn): string | undefined => {
+    const [first, second] = filled(column).flatMap(([, cell]) => cell)
+    if (second !== undefined && second !== first) {
+      throw new InputError(`${place}: both "${first}" and "${second}" are given as the ${column}. Remove one.`)
+    }
+    return first?.trim() || undefined
+  }
+
+  const label = one('kind') ?? 'fact'
+  const kind = label.toLowerCase() === NEEDED ? NEEDED : label
+  const question = one('question')
+  const answers = list('answers')
+  // Beside a question or a needed value it is a note: sheets often quote there what the answer comes from.
+  const statement = question || kind === NEEDED ? undefined : one('statement')
+  if (!question && !statement && kind !== NEEDED)
+    throw new InputError(`${place}: there is no question. Write one or a statement, or remove the row.`)
+  if (question && kind === NEEDED) {
+    throw new InputError(`${place}: a "${NEEDED}" probe has no question. Remove the question, or choose another kind.`)
+  }
+  if (answers.length === 0 && !statement && !ABSTENTION.test(kind)) {
+    throw new InputError(
+      `${place}: there is no answer. Write one, or set the kind to "abstention" if the session does not say.`,
+    )
+  }
+  const optional = (column: SheetColumn): string[] | undefined => (list(column).length > 0 ? list(column) : undefined)
+  // Stored hashes of sessions rest on this order of keys.
+  return {
+    place,
+    session: one('session'),
+    id: one('id'),
+    kind,
+    question,
+    statement,
+    answers,
+    evidence: list('evidence'),
+    after: one('after'),
+    cues: optional('cues'),
+    stale: optional('stale'),
   }
 }
