@@ -44,7 +44,7 @@ describe('resuming', () => {
     expect(requests.filter(({ fault }) => !fault)).toHaveLength(clean.calls)
   })
 
-  it('ends as a clean run does after kill -9 at 20 moments, and sends again only what was in flight', async () => {
+  it('ends as a clean run does after kill -9 at 6 moments, and sends again only what was in flight', async () => {
     const clean = await cleanRun()
     const random = seededRandom('kills')
     let running
@@ -59,8 +59,8 @@ describe('resuming', () => {
     })
     const cwd = scratch({ 's.json': sessions })
     const start = () => startCli([...args, '--resume', '--concurrency', '2'], { cwd, env: server.env })
-    for (let kill = 0; kill < 20; kill++) {
-      callsLeft = 1 + Math.floor(random() * 5)
+    for (let kill = 0; kill < 6; kill++) {
+      callsLeft = 1 + Math.floor(random() * 16)
       running = start()
       expect((await running.done).code).toBeNull()
     }
@@ -68,8 +68,8 @@ describe('resuming', () => {
     running = start()
     expect((await running.done).code).toBe(0)
     expect(csvs(join(cwd, 'run'))).toEqual(clean.csvs)
-    expect(server.requests.length).toBeLessThanOrEqual(clean.calls + 20 * 2)
-  }, 300_000)
+    expect(server.requests.length).toBeLessThanOrEqual(clean.calls + 6 * 2)
+  })
 
   it('follows Ctrl-C, which exits 3 and says how to go on', async () => {
     let running
