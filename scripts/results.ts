@@ -3,18 +3,19 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { count, share } from '../src/text/figures.js'
+import { readLabelled } from './audit-accuracy/labels.js'
 import { table, withTable } from './markdown-table.js'
 import { chartOf } from './results/chart.js'
 import { sentRequests } from './results/requests.js'
 import { scratchRun } from './results/scratch-run.js'
-import { bundled, others, real } from './results/steady-data.js'
-import { compared, HEADINGS } from './results/steady-rows.js'
-import { evidenceTable, fullTable, recordedTable, shortTable } from './results/tables.js'
+import { CELLS, strategyTable } from './results/tables.js'
+import { untunedTable } from './results/untuned.js'
 
 const RESULTS = 'docs/reference/results.md'
-const WINDOWS = [2048, 8192, 32_768]
-const HEADLINE = ['compact', 'thrift', 'naive', 'compact-rolling', 'ranked', 'steady']
-const RIVALS = [...HEADLINE, 'hybrid', 'tail', 'mask', 'user-messages']
+const HEADLINE = ['compact', 'thrift', 'naive', 'compact-rolling', 'steady']
+const RIVALS = [...HEADLINE, 'ranked', 'mask', 'user-messages']
+/** No model has summarised the public data. */
+const WITHOUT_SUMMARIES = ['thrift', 'naive', 'steady', 'ranked']
 
 const inProject = (path: string): string => join(import.meta.dirname, '..', path)
 
@@ -23,32 +24,58 @@ function put(page: string, ...tables: string[]): void {
   writeFileSync(inProject(page), tables.reduce(withTable, readFileSync(inProject(page), 'utf8')))
 }
 
-async function putEvidence(title: string, path: string): Promise<void> {
-  put(RESULTS, evidenceTable(title, await scratchRun({ paths: [path], windows: WINDOWS, strategies: RIVALS })))
-}
-
 /** Each takes the folder of public data. */
 const GROUPS: Record<string, (data: string) => Promise<void>> = {
   async bundled() {
-    const run = await scratchRun({ windows: WINDOWS, strategies: [...RIVALS, 'full'] })
-    put(RESULTS, fullTable(run, 8192), fullTable(run, 2048))
-    put('README.md', shortTable(run, 8192, HEADLINE))
+    const run = await scratchRun({ windows: [2048, 8192, 32_768], strategies: [...RIVALS, 'full'] })
+    const headline = strategyTable('Window 8,192', HEADLINE, [
+      ['Retained', run, 8192, CELLS.withInterval],
+      ['Unprompted', run, 8192, CELLS.unprompted],
+      ['Tokens', run, 8192, CELLS.tokens],
+      ['With caching', run, 8192, CELLS.cached],
+      ['Summaries', run, 8192, CELLS.summarizations],
+    ])
+    const byQuestion = strategyTable('Window 8,192', RIVALS, [
+      ['Retained', run, 8192, CELLS.retained],
+      ['Same words', run, 8192, CELLS.sameWords],
+      ['Reworded, first set', run, 8192, CELLS.firstSet],
+      ['Second set', run, 8192, CELLS.secondSet],
+      ['Unprompted', run, 8192, CELLS.unprompted],
+      ['With caching', run, 8192, CELLS.cached],
+    ])
+    const byWindow = strategyTable(
+      'Other windows',
+      [...HEADLINE, 'ranked'],
+      [
+        ['Retained, 2,048', run, 2048, CELLS.retained],
+        ['Unprompted', run, 2048, CELLS.unprompted],
+        ['Retained, 32,768', run, 32_768, CELLS.retained],
+        ['Unprompted', run, 32_768, CELLS.unprompted],
+        ['With caching', run, 32_768, CELLS.cached],
+      ],
+    )
+    put('README.md', headline)
+    put(RESULTS, byQuestion, byWindow)
     writeFileSync(inProject('docs/chart.svg'), chartOf(run, [...HEADLINE, 'full']))
   },
-  locomo: (data) => putEvidence('LoCoMo', join(data, 'locomo/locomo-first5.json')),
-  longmemeval: (data) => putEvidence('LongMemEval', join(data, 'longmemeval/longmemeval-s-50.json')),
-  async mined(data) {
-    const run = await scratchRun({ paths: [join(data, 'claude-code')], strategies: ['recorded', ...RIVALS] })
-    put(RESULTS, recordedTable(run))
+  async chats(data) {
+    const runOf = (path: string, windows: number[]) =>
+      scratchRun({ paths: [join(data, path)], windows, strategies: WITHOUT_SUMMARIES })
+    const locomo = await runOf('locomo/locomo-first5.json', [2048, 8192])
+    const longMemEval = await runOf('longmemeval/longmemeval-s-50.json', [8192, 32_768])
+    const chats = strategyTable('Evidence kept', WITHOUT_SUMMARIES, [
+      ['LoCoMo, 2,048', locomo, 2048, CELLS.evidenceKept],
+      ['8,192', locomo, 8192, CELLS.evidenceKept],
+      ['LongMemEval, 8,192', longMemEval, 8192, CELLS.evidenceKept],
+      ['32,768', longMemEval, 32_768, CELLS.evidenceKept],
+    ])
+    put(RESULTS, chats)
   },
-  async steady(data) {
-    const rows = [...(await compared(await bundled())), ...(await compared(await real(data)))]
-    for await (const other of others(data)) rows.push(...(await compared(other)))
-    put(RESULTS, table(HEADINGS, rows))
-  },
+  coding: async (data) => put(RESULTS, await untunedTable(data, WITHOUT_SUMMARIES)),
   async requests(data) {
     const rows: string[][] = []
-    for await (const { format, requests, faults, unchanged } of sentRequests((await real(data)).sessions, 32_000)) {
+    const sessions = readLabelled(data).map(({ session }) => session)
+    for await (const { format, requests, faults, unchanged } of sentRequests(sessions, 32_000)) {
       rows.push([`\`${format}\``, count(requests), count(faults), share(unchanged)])
     }
     put(RESULTS, table(['Format', 'Requests', 'Invalid or over the budget', 'Unchanged start'], rows))

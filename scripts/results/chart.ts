@@ -14,9 +14,10 @@ const PLOT = { width: WIDTH / 2 - 1.5 * MARGIN, height: 410 }
 /** The README's chart of a run of the bundled dataset, as SVG. */
 export function chartOf(run: Run, strategies: readonly string[]): string {
   const windows = unique(run.manifest.arms.flatMap(({ window }) => window ?? []))
-  // `full` ignores the window, so one point stands for all three.
+  // `full` ignores the window, so one point stands for all three. What rests on the stand-in is left out.
   const arms = summarizeRun(run).filter(
-    ({ strategy, window }) => strategies.includes(strategy) && (strategy !== 'full' || window === windows[0]),
+    ({ strategy, window, atBest }) =>
+      !atBest && strategies.includes(strategy) && (strategy !== 'full' || window === windows[0]),
   )
   const styleOf = seriesStyles(arms.map(({ strategy }) => strategy))
 
@@ -25,7 +26,7 @@ export function chartOf(run: Run, strategies: readonly string[]): string {
   const notes = [
     `Windows of ${windows.map(count).join(' → ')} tokens, from the smallest marker to the largest. Bars are 95% intervals. Up and left is better.`,
     '“full” ignores the window and keeps everything: it is a reference. The right chart weighs tokens by what a prompt cache charges.',
-    `${plural(run.sessions.length, 'bundled session')}, ${plural(arms[0]?.fidelity?.probes ?? 0, 'probe')}. No model took part: summaries are extractive, and an answer counts if it is literally in the context.`,
+    `${plural(run.sessions.length, 'bundled session')}, ${plural(arms[0]?.fidelity?.probes ?? 0, 'probe')}. An answer counts if its words are in the context. Summaries are model-written; compact-rolling has none at 2,048.`,
   ]
   const chart = h(
     'svg',

@@ -10,9 +10,10 @@ import { rowsByArm, summarizeRun } from './summarize-run.js'
 
 /**
  * The share of questions that a capable reader answers from a model's summary, though `retained` does not find them
- * there: 20 of 369. A lead over such a summary has to pass it.
+ * there. A lead over such a summary has to pass it. For `compact-rolling` it is 21 of 369, with the replies that were
+ * right in other words or in part: see "What `retained` is worth" in docs/reference/results.md.
  */
-export const READER_GAP = 0.054
+export const READER_GAP = 0.057
 
 /** Why a lead beyond the noise names no winner: it rests on mined questions, on the stand-in, or is within `READER_GAP`. */
 export type NoWinner = 'mined' | 'stand-in' | 'paraphrase'
