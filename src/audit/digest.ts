@@ -6,7 +6,7 @@ import { type Cut, type History, type HistoryItem, isFromUser } from './history.
 /** The agent's earlier words get what the other parts leave of this, within their own bounds. */
 const WHOLE = 62_000
 const AGENT_BEFORE = { least: 5000, most: 20_000 }
-const ROOM = { user: 26_000, calls: 2000, earlierSummary: 11_000, held: 5000, after: 4000 }
+const ROOM = { user: 26_000, calls: 2000, earlierSummary: 18_000, held: 5000, after: 4000 }
 /** A message that is cut shorter than this says nothing. */
 const SHORTEST = 300
 const LONGEST_CALL = 200
