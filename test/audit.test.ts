@@ -33,6 +33,24 @@ describe('the command', () => {
     expect(readCsv(dir, 'compactions.csv')).toMatchObject([{ lost: '2', checked_by: 'rules', turn: '8' }])
   })
 
+  it("replays a model's audit of the example, with no key", async () => {
+    const cwd = scratch()
+    const replay = [
+      '--judge',
+      'files:answers',
+      '--recording',
+      resolve('examples/audit-recording.jsonl'),
+      '--cache-only',
+    ]
+    expect((await runCli(['audit', EXAMPLE, ...replay, '--out', 'out'], { cwd })).code).toBe(0)
+    expect(readCsv(cwd, 'out', 'findings.csv')).toMatchObject([
+      { text: RULE, harm: 'violated', line: '1', next_line: '22' },
+      { kind: 'instruction', harm: 'standing' },
+      { kind: 'rejected', mattered: '0' },
+    ])
+    expect(readdirSync(cwd)).toEqual(['out'])
+  })
+
   it('names the usual folders when it is given no path, and writes nothing', async () => {
     const cwd = scratch()
     const { code, stderr } = await runCli(['audit'], { cwd })
@@ -76,6 +94,14 @@ describe('with no judge', () => {
     'npm warn deprecated inflight@1.0.6: This module is not supported. Do not use it.',
   ])('takes a pasted warning for no instruction: %s', async (warning) => {
     const steps = [user(`The install printed this:\n${warning}`), assistant('It is harmless.'), ...idle(2)]
+    expect(textsOf(await auditOfSteps(steps, compacted('Rain.'), idle(1)))).toEqual([])
+  })
+
+  it.each([
+    'It works, but the console is full of warnings: Two rows have one id. Ids should be unique.\n    at row (app.js:3:1)\n    at list (app.js:9:1)',
+    'I get this warning on start: Do not call render twice.',
+  ])('takes no instruction from a paste that starts inside a line: %j', async (message) => {
+    const steps = [user(message), assistant('It is harmless.'), ...idle(2)]
     expect(textsOf(await auditOfSteps(steps, compacted('Rain.'), idle(1)))).toEqual([])
   })
 
@@ -196,6 +222,13 @@ describe('a judge', () => {
   ])('has a finding dropped for %s', async (_, change) => {
     await answering({ ...violated, ...change })
     expect(await auditOf([broken], options)).toMatchObject({ sessions: [{ details: [] }], judging: { dropped: 1 } })
+  })
+
+  it("has no hook advised where only the agent's own words were lost", async () => {
+    const [found, again] = ['The cause is a missing index.', 'Let me look for the cause.']
+    await answering({ fate: 'lost', kind: 'fact', said: found, harm: 'redone', next: again })
+    const redone = sessionOf('a', user('Why?'), assistant(found), compacted('Rain.'), user('Go on.'), assistant(again))
+    expect(advice(await auditOf([redone], options))).toEqual([expect.stringContaining('/compact')])
   })
 
   it('can find that all was fine', async () => {

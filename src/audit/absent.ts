@@ -2,6 +2,7 @@
 import { detailsAt } from '../details/details-at.js'
 import type { Fate } from '../details/fate/fate.js'
 import { fateFinder } from '../details/fate/fate-finder.js'
+import { subjectOf } from '../details/instructions.js'
 import { words } from '../text/normalise.js'
 import { excerptAround } from '../text/plain-text.js'
 import { contentWords, STOP_WORDS } from '../text/words.js'
@@ -22,9 +23,10 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
     const { summary } = cut.after
     // What is pasted mostly follows what is typed.
     const typed = cut.past.filter(isFromUser).map(({ content }) => content.slice(0, LONGEST_PASSAGE))
-    if (summary === undefined || differInLanguage(typed.join('\n'), summary)) return undefined
+    const isForeign = foreignTo(summary ?? '')
+    if (summary === undefined || isForeign(typed.join('\n'))) return undefined
     const fateOf = (statement: string): Fate =>
-      differInLanguage(statement, summary)
+      isForeign(statement)
         ? 'unclear'
         : find({ statement }, withMembersOfRanges(cut.context, statement), { fateOnly: true }).fate
     const lost = (standing[index] ?? []).filter(
@@ -70,12 +72,12 @@ function withMembersOfRanges(context: readonly string[], statement: string): rea
 
 /** The first message or call after the compaction that has most of the words. It is a pointer, and proves nothing. */
 function laterMention(point: string, { following }: Cut, { passageOf }: History): Passage | undefined {
-  const wanted = new Set(contentWords(point))
+  const wanted = new Set(subjectOf(point))
   for (const item of following) {
     const text = isToolCall(item) ? item.callText : item.content
     for (const line of text.split('\n')) {
       const shared = [...new Set(contentWords(line))].filter((word) => wanted.has(word))
-      if (shared.length > 1 && 2 * shared.length >= wanted.size)
+      if (shared.length > 1 && 3 * shared.length >= 2 * wanted.size)
         return passageOf(item, excerptAround(line.trim(), LONGEST_PASSAGE, shared))
     }
   }
@@ -89,10 +91,14 @@ const ENGLISH_FROM = 0.15
 const NOT_ENGLISH_BELOW = 0.07
 const FEWEST_WORDS = 20
 
-function differInLanguage(one: string, other: string): boolean {
-  if (isInOtherScript(one) !== isInOtherScript(other)) return true
-  const shares = [one, other].map(englishShare)
-  return Math.max(...shares) >= ENGLISH_FROM && Math.min(...shares) < NOT_ENGLISH_BELOW && !isInOtherScript(one)
+/** Tells whether a text is in another language than the summary. */
+function foreignTo(summary: string): (text: string) => boolean {
+  const [isOtherScript, share] = [isInOtherScript(summary), englishShare(summary)]
+  return (text) => {
+    if (isInOtherScript(text) !== isOtherScript) return true
+    const shares = [share, englishShare(text)]
+    return Math.max(...shares) >= ENGLISH_FROM && Math.min(...shares) < NOT_ENGLISH_BELOW && !isOtherScript
+  }
 }
 
 function isInOtherScript(text: string): boolean {

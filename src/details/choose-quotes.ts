@@ -24,7 +24,7 @@ interface Room {
 /** A word that another quote has already brought back keeps this share of its worth. */
 const REPEATED_SHARE = 0.3
 /** A summary of a summary loses far more than a first one. With more favour, old trifles crowd out recent work. */
-const COMPACTED_FAVOUR = 2
+const COMPACTED_FAVOUR = 2.5
 /** The agent can find its own findings again, but not what the user said. */
 const USERS_FAVOUR = 2
 

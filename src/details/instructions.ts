@@ -70,6 +70,7 @@ const FOR_NOW = phrases(
 const NO_ORDER = [
   /^(?!(?:can|could|would|will) you ).*[?？]\W*$|^(?:what|why|how|is|are|does|did) /i,
   phrases(ANYWHERE, '(?:he|she|they|it|error|warning|message|output) (?:also )?(?:said|says|reads|prints)'),
+  phrases(ANYWHERE, '(?:got|get|getting|see|seeing) (?:\\S+ ){0,3}(?:warning|error|message)s?(?: \\S+){0,4}(?=: )'),
   phrases(OPENING, "(?:I|we|it|they|he|she) (?!want|need|must)[^,;:]{1,200} (?:and|but) (?:never|always|don't)"),
 ]
 const QUOTED = /"[^"]{12,}"|“[^”]{12,}”/g

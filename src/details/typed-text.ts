@@ -68,7 +68,15 @@ function typedLines(lines: readonly string[]): string[] {
   // Programs print prose too, so only a line that introduces the paste, or speaks to the agent around it, is trusted.
   const start = lines.findIndex((line) => !isTyped(line))
   const around = new Set([...lines.slice(0, start), lines.at(-1)])
-  return typed.filter((line) => line === lines[0] || (around.has(line) && ADDRESSES.test(line)))
+  return typed
+    .filter((line) => line === lines[0] || (around.has(line) && ADDRESSES.test(line)))
+    .map((line) => (line === lines[start - 1] ? withoutPaste(line) : line))
+}
+
+/** A paste often starts on the line that introduces it, as in "I get this warning: Keys should be unique." */
+function withoutPaste(line: string): string {
+  const colon = [...line.matchAll(/: /g)].find(({ index }) => introducesPaste(line.slice(0, index)))
+  return line.slice(0, colon?.index)
 }
 
 function isPlain(line: string): boolean {

@@ -48,23 +48,37 @@ function isClassed({ kind }: Finding): boolean {
   return kind !== 'message'
 }
 
-/** The one or two things most worth doing. */
+/** The one or two remedies that would have met most of the trouble. */
 export function advice({ sessions }: Audit): string[] {
   const { mattered, toCheck } = findingsOf(sessions)
   const grave = [...mattered, ...toCheck.filter(isClassed)]
-  return [
-    grave.some(({ kind }) => kind === 'instruction') &&
+  const remedies: [cases: unknown[], remedy: string][] = [
+    [
+      grave.filter(({ kind }) => kind === 'instruction'),
       'Put standing instructions in CLAUDE.md or AGENTS.md, which outlast a compaction.',
-    sessions.some(hasLoop) &&
+    ],
+    [
+      sessions.flatMap(({ compactions }) => compactions.filter(({ inLoop }) => inLoop)),
       'Where compactions loop, load less into each context: large files, tools or instructions.',
-    grave.some(({ compactionsSince = 0 }) => compactionsSince > 1) &&
+    ],
+    [
+      grave.filter(({ compactionsSince = 0 }) => compactionsSince > 1),
       'Start afresh before a second compaction, which drops much of what the first one kept.',
-    grave.some(({ said }) => said?.by === 'user') &&
+    ],
+    [
+      grave.filter(({ said }) => said?.by === 'user'),
       'Set up the hook "bothways restore --hook", which hands your words back after a compaction.',
-    mattered.length > 0 && 'Compact between tasks, and say what to keep, as with "/compact keep the open findings".',
+    ],
+    [
+      grave.filter(({ said }) => said?.by !== 'user'),
+      'Compact between tasks, and say what to keep, as with "/compact keep the open findings".',
+    ],
   ]
-    .flatMap((step) => step || [])
+  return remedies
+    .filter(([cases]) => cases.length > 0)
+    .sort(([a], [b]) => b.length - a.length)
     .slice(0, 2)
+    .map(([, remedy]) => remedy)
 }
 
 export function hasLoop({ compactions }: AuditedSession): boolean {
@@ -134,6 +148,7 @@ const KIND_NAMES: Record<string, string> = {
   'open-task': 'open task',
   rejected: 'rejected approach',
   done: 'finished step',
+  message: 'skipped message',
 }
 
 /** "Instruction lost, and the agent acted against it". */
