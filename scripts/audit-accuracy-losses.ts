@@ -17,10 +17,10 @@ if (!data) throw new Error('BOTHWAYS_DATA must name the folder that holds real-c
 const countTokens = await loadTokenizer()
 const judge = values.judge ? openJudge(values.judge, modelsOptions({}), countTokens) : undefined
 
-/** A first guess, by words in common. The figures in the docs come from reading the findings that are printed. */
-function isAbout({ text }: AuditedDetail, { quote = '', probe }: Label): boolean {
+/** A first guess, by the share of words in common. The figures in the docs come from reading what is printed. */
+function likeness({ text }: AuditedDetail, { quote = '', probe }: Label): number {
   const [found, wanted] = [new Set(contentWords(text)), new Set(contentWords(quote || probe.answers.join(' ')))]
-  return 2 * [...wanted].filter((word) => found.has(word)).length >= Math.min(found.size, wanted.size)
+  return [...wanted].filter((word) => found.has(word)).length / Math.min(found.size, wanted.size)
 }
 
 const lines: string[] = []
@@ -33,7 +33,9 @@ for (const labelled of readLabelled(data)) {
       values.cuts ? index + 1 !== label.compaction : index + 1 > label.compaction,
     )
     const { details } = await auditSession(redactSession(session).session, { isCopy, countTokens, judge })
-    const found = details.find((detail) => isAbout(detail, label))
+    const [found] = details
+      .filter((one) => likeness(one, label) >= 0.5)
+      .sort((a, b) => likeness(b, label) - likeness(a, label))
     const name = `${labelled.heldOut ? 'set aside' : 'tuning'} ${session.id} ${label.probe.id}`
     lines.push(`${found ? 'reported' : 'missed'}, ${name}: ${label.quote ?? label.probe.answers[0]}`)
     for (const { harm, kind, text } of found ? [found] : details) lines.push(`    ${harm ?? kind}: ${text}`)
