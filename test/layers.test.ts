@@ -27,3 +27,18 @@ it('a folder imports only from those below it, types included', () => {
   )
   expect(upward).toEqual([])
 })
+
+it('no file imports itself through others, types included', () => {
+  const stem = (file) => file.replace(/\.(js|tsx?)$/, '')
+  const imports = new Map(files.map((file) => [stem(file), importsOf(file).map(stem)]))
+  const circles = []
+  const seen = new Set()
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' → '))
+    if (seen.has(file)) return
+    seen.add(file)
+    for (const next of imports.get(file) ?? []) visit(next, [...path, file])
+  }
+  for (const file of imports.keys()) visit(file, [])
+  expect(circles).toEqual([])
+})
