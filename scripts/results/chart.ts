@@ -26,7 +26,7 @@ export function chartOf(run: Run, strategies: readonly string[]): string {
   const notes = [
     `Windows of ${windows.map(count).join(' → ')} tokens, from the smallest marker to the largest. Bars are 95% intervals. Up and left is better.`,
     '“full” ignores the window and keeps everything: it is a reference. The right chart weighs tokens by what a prompt cache charges.',
-    `${plural(run.sessions.length, 'bundled session')}, ${plural(arms[0]?.fidelity?.probes ?? 0, 'probe')}. An answer counts if its words are in the context. Summaries are model-written; compact-rolling has none at 2,048.`,
+    `${plural(run.sessions.length, 'bundled session')}, ${plural(arms[0]?.fidelity?.probes ?? 0, 'probe')}. Summaries are model-written. None was recorded for compact-rolling at 2,048.`,
   ]
   const chart = h(
     'svg',

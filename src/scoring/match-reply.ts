@@ -46,7 +46,7 @@ const ASKS_FOR_A_TIME = /^when\b|\b(?:what|which) (?:year|date|day|time)\b/i
 const ASKS_FOR_AN_AMOUNT = /\bhow (?:many|much|long|old|large|big)\b/i
 
 /** The text with its comparison signs in words, which normalising keeps. */
-export function withSignsInWords(text: string): string {
+function withSignsInWords(text: string): string {
   return text
     .replace(/[＜＞]/g, (wide) => wide.normalize('NFKC'))
     .replace(SIGN, (whole, sign?: string) => (sign ? ` ${SIGN_IN_WORDS[sign]} ` : whole))
@@ -62,13 +62,13 @@ function boundOn(marked: string, question: string): Bound | undefined {
 }
 
 /** An answer's value without the bound that opens it, so that "<42" is found in "under 42". */
-export function withoutBound(answer: string): string {
+function withoutBound(answer: string): string {
   const [, opening = '', value = answer] = /^((?: \p{L}+){1,5})( -?\d.*)$/u.exec(answer) ?? []
   return boundOn(`${opening} § `, '') ? value : answer
 }
 
 /** Whether the reply bounds a number otherwise than the answer does. Both are normalised, the reply with § for the number. */
-export function changesBound(reply: string, answer: string, question: string): boolean {
+function changesBound(reply: string, answer: string, question: string): boolean {
   const value = withoutBound(answer)
   if (!/^ -?\d/.test(value)) return false
   const [given, wanted] = [boundOn(reply, question), boundOn(answer.replace(value, ' § '), question)]
@@ -82,7 +82,7 @@ const MULTI_HOP = '1'
 const OPEN_DOMAIN = '3'
 
 /** LoCoMo's own rule, by category. Its stemmer is NLTK's variant of Porter's, and ours the original. */
-export function locomoScore(reply: string, { kind, answers: [gold] }: Probe): number {
+function locomoScore(reply: string, { kind, answers: [gold] }: Probe): number {
   if (gold === undefined) return Number(/no information available|not mentioned/i.test(reply))
   if (kind === OPEN_DOMAIN) return tokenF1(reply, gold.split(';')[0] ?? '')
   if (kind !== MULTI_HOP) return tokenF1(reply, gold)
@@ -124,7 +124,7 @@ export type Spell = (text: string) => string
  * Gives a text normalised, and with what people attach or not as they please set apart or left out: a unit, a version's
  * "v", a Korean particle, emphasis, the marks between thousands, zeros at the end of a decimal.
  */
-export function speller(question: string, answers: readonly string[], reply: string): Spell {
+function speller(question: string, answers: readonly string[], reply: string): Spell {
   const about = [question, ...answers, reply].join(' ')
   const [isVersion, isAmount] = [NAMES_A_VERSION.test(about), NAMES_AN_AMOUNT.test(about)]
   const underscoresCount = answers.some((answer) => /\b_|_\b/.test(answer))
