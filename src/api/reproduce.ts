@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { reproductionCsvs } from '../reports/reproduction-csvs.js'
+import { reproductionCsvs } from '../reports/reproduction.js'
 import { type ClaimResult, decideClaims } from '../reproduce/decide-claims.js'
 import { inCellFolders, planCells } from '../reproduce/plan-cells.js'
 import type { ReproduceOptions } from '../reproduce/reproduce-config.js'

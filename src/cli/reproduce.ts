@@ -22,7 +22,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.estimate) return printEstimate(async (given) => inCellFolders(given.out, await planCells(given)), options)
 
   const { reproduce } = await import('../api/reproduce.js')
-  const { reproductionText } = await import('../reports/reproduction-text.js')
+  const { reproductionText } = await import('../reports/reproduction.js')
   const { howToResume, withTerminal } = await import('./terminal.js')
   const { dir, complete, claims, cells, runs } = await withTerminal(reproduce, options)
   printReport(complete ? reproductionText(claims, cells) : 'The run is incomplete, so no claim has a verdict.')

@@ -11,8 +11,8 @@ import { unboundedOf } from '../store/manifest.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { sum } from '../support/collections.js'
 import { capitalised, count, dollars, plural, share, signed, tokens, withInterval } from '../text/figures.js'
-import { linkToLosses, recordedFinding } from './real-compactions.js'
-import { type Lines, type Phrase, wordsOf } from './render/document.js'
+import { recordedFinding } from './real-compactions.js'
+import { wordsOf } from './render/document.js'
 import { shareOf } from './run-tables.js'
 
 /** The strategies that this project designed, and so has most reason to be hard on. */
@@ -26,7 +26,7 @@ export const WHY_NO_WINNER: Record<NoWinner, string> = {
 }
 
 /** What one window shows, in sentences. */
-export interface Verdict {
+export interface BenchVerdict {
   /** Compact against Thrift, where both ran. */
   headline: string
   cost: string[]
@@ -35,10 +35,10 @@ export interface Verdict {
   details: string[]
 }
 
-export function verdictOf(run: Run, standings: Standings): Verdict {
+export function verdictOf(run: Run, standings: Standings): BenchVerdict {
   const { window, entrants, metric, tooRecent } = standings
   const place = window === undefined ? 'Given as many tokens' : `At window ${count(window)}`
-  const alone = (headline: string): Verdict => ({ headline, cost: [], choice: [], details: [] })
+  const alone = (headline: string): BenchVerdict => ({ headline, cost: [], choice: [], details: [] })
   const ranking = ranked(run, entrants, metric)
   const [first, second] = ranking
   if (!first) {
@@ -60,19 +60,6 @@ export function verdictOf(run: Run, standings: Standings): Verdict {
     choice: [`What to choose: ${choose(run, ranking, metric)}`, ...proviso(run, ranking, metric)],
     details: compact && thrift ? inDetail(compact, thrift) : [],
   }
-}
-
-type Topic = [label: string, text: Lines]
-
-/** What a view of the page opens with. `more` follows its first table. */
-export function openingOf(run: Run, standings: Standings): { headline: string; topics: Topic[]; more: Topic[] } {
-  const { headline, cost, choice, details } = verdictOf(run, standings)
-  const topic = (label: string, lines: readonly Phrase[]): Topic[] => (lines.length > 0 ? [[label, { lines }]] : [])
-  const topics =
-    standings.window === undefined
-      ? topic('Real compactions', [...linkToLosses(run), ...choice])
-      : [...topic('Cost', cost), ...topic('All strategies', choice)]
-  return { headline, topics, more: topic('In detail', details) }
 }
 
 type Named = Entrant & { name: string }

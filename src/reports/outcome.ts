@@ -7,7 +7,7 @@ import { plural } from '../text/figures.js'
 export type OutcomeName = Fate | 'answered' | 'missed' | 'unscored' | 'error' | 'not-applicable'
 
 /** The one thing that every report says of a probe in a context. */
-export interface Outcome {
+export interface ProbeOutcome {
   name: OutcomeName
   /** What became of the detail, whatever a reader made of it. */
   fate?: Fate
@@ -20,7 +20,7 @@ export interface Outcome {
 }
 
 /** A baseline knows no more of a row than its value. `blamedText` is that of the summary which `row.loss` names. */
-export function outcomeOf(row: Partial<ProbeRow>, blamedText?: string): Outcome {
+export function outcomeOf(row: Partial<ProbeRow>, blamedText?: string): ProbeOutcome {
   const { value, evidenceKept, miss, loss, info } = row
   const fate = fateOf(row)
   // Where nothing was scored, evidence that is not there is the miss.

@@ -12,10 +12,11 @@ import { NAMED_STRATEGIES } from '../strategies/named-strategies.js'
 import { groupBy, unique } from '../support/collections.js'
 import { capitalised, count, plural, signed, UNKNOWN } from '../text/figures.js'
 import { excerptAround, plainLine } from '../text/plain-text.js'
-import { basisName, notesOf, openingOf, sizeOf, tooRecentNote, WHY_NO_WINNER } from './bench-verdict.js'
+import { basisName, notesOf, sizeOf, tooRecentNote, verdictOf, WHY_NO_WINNER } from './bench-verdict.js'
 import { probesSection } from './probe-table.js'
+import { linkToLosses } from './real-compactions.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, FEW_PROBES, TOTAL_TOKENS } from './render/charts.js'
-import { type Document, estimate, type Section, type Span } from './render/document.js'
+import { type Document, type DocumentBlock, estimate, type Phrase, type Section, type Span } from './render/document.js'
 import { toHtml } from './render/html.js'
 import { type StyleOf, seriesStyles } from './render/series.js'
 import {
@@ -85,15 +86,22 @@ export function runHtml(run: Run, pageDir: string): Promise<string> {
 function viewDocument(view: View): Document {
   const { run, window, arms, summaries, basis, nameOf } = view
   const standings = standingsAt(run, window)
-  const { headline, topics, more } = openingOf(run, standings)
+  const { headline, cost, choice, details } = verdictOf(run, standings)
+  const topics = (all: Record<string, Phrase[]>): DocumentBlock => ({
+    fields: Object.entries(all).flatMap(([label, lines]) => (lines.length > 0 ? [[label, { lines }] as const] : [])),
+  })
+  const opening =
+    window === undefined
+      ? topics({ 'Real compactions': [...linkToLosses(run), ...choice] })
+      : topics({ Cost: cost, 'All strategies': choice })
   const [metrics, totals] = [metricColumns(summaries, 'page', basis), totalColumns(summaries, 'page')]
   const table = (columns: FigureColumn[]) => columns.length > 0 && figuresTable('Strategy', summaries, nameOf, columns)
   return [
     { verdict: headline },
-    { beside: [[{ fields: topics }], [{ title: 'What was not measured', notes: notesOf(run) }]] },
+    { beside: [[opening], [{ title: 'What was not measured', notes: notesOf(run) }]] },
     overview(view, standings),
     tooRecentNote(standings),
-    { fields: more },
+    topics({ 'In detail': details }),
     { index: true },
     ...sweepsOf(run).map((sweep) => sweep.window === window && sweepSection(sweep, basis)),
     tradeoff(view),

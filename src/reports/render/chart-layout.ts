@@ -47,22 +47,6 @@ export function labelWidth(text: string): number {
   return text.length * 7.5 + 2
 }
 
-/** Moves labels of one column apart, as little as it can and in their order. */
-export function spreadLabels(wanted: readonly number[], { top, bottom }: Box): number[] {
-  const labels = wanted.map((y, index) => ({ y, index })).sort((a, b) => a.y - b.y)
-  let floor = top
-  for (const label of labels) {
-    label.y = Math.max(label.y, floor)
-    floor = label.y + LABEL_HEIGHT
-  }
-  let ceiling = bottom
-  for (const label of labels.toReversed()) {
-    label.y = Math.min(label.y, ceiling)
-    ceiling = label.y - LABEL_HEIGHT
-  }
-  return labels.sort((a, b) => a.index - b.index).map(({ y }) => y)
-}
-
 /** The nearest box beside a point that keeps off other labels and, where it can, off the marks. */
 export function placeLabel(
   { x, y, text }: { x: number; y: number; text: string },
@@ -94,6 +78,10 @@ export interface PlacedPoint {
   y: number
   low: number
   high: number
+  title: string
+  /** Of its marker. */
+  scale?: number
+  isFaint?: boolean
 }
 
 /** What a label should keep off: the marker, its interval and the line that leads to it. */

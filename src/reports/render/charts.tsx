@@ -19,11 +19,10 @@ import {
   plotBox,
   type Size,
   shareAxis,
-  spreadLabels,
   tenths,
 } from './chart-layout.js'
 import { SeriesName } from './elements.js'
-import type { SeriesStyle, StyleOf } from './series.js'
+import type { StyleOf } from './series.js'
 
 export type Chart = CostChart | LineChart | SizeChart
 
@@ -72,74 +71,23 @@ export function CostPlot({ arms, cost, costs, basis, styleOf, ...size }: CostCha
   const box = plotBox(size, 8)
   const amounts = costs.flatMap(({ of }) => arms.flatMap((arm) => of(arm) || []))
   const [x, y] = [logAxis(amounts, box), shareAxis(box)]
-  const toPoint = (
-    arm: ArmSummary,
-    spent: number,
-    { mean, low = mean, high = mean }: Measure,
-  ): PlacedPoint & { arm: ArmSummary } => ({
-    arm,
-    x: x.place(spent),
-    y: y.place(mean),
-    low: y.place(low),
-    high: y.place(high),
-  })
-  const points = arms.flatMap((arm) => {
-    const spent = cost.of(arm)
-    return spent && arm.fidelity ? toPoint(arm, spent, arm.fidelity) : []
-  })
-  const series = [...groupBy(points, ({ arm }) => arm.strategy)]
-  const room = {
-    bounds: { ...box, top: box.top - LABEL_HEIGHT - 4 },
-    labels: [] as Box[],
-    marks: series.flatMap(([, line]) => line.flatMap((point, index) => marksOf(point, line[index - 1]))),
-  }
-
+  const drawn = arms.flatMap((arm) => (cost.of(arm) && arm.fidelity ? { arm, ...arm.fidelity } : []))
+  const lines = [...groupBy(drawn, ({ arm }) => arm.strategy)].map(([strategy, own]) => ({
+    strategy,
+    points: own.map(({ arm, mean, low = mean, high = mean }, index) => ({
+      x: x.place(cost.of(arm) ?? 0),
+      y: y.place(mean),
+      low: y.place(low),
+      high: y.place(high),
+      scale: tenths(0.5 + (0.7 * (index + 1)) / own.length),
+      title: `${armName(arm)}: ${withInterval(arm.fidelity)}, ${tokens(cost.of(arm))} tokens`,
+    })),
+  }))
+  const ticks = x.ticks.map((tick) => ({ x: x.place(tick), text: tokens(tick) }))
   return (
     <g>
-      <Frame
-        box={box}
-        ticks={x.ticks.map((tick) => ({ x: x.place(tick), text: tokens(tick) }))}
-        xTitle={`${cost.title} (log scale)`}
-        yTitle={basis}
-      />
-      {series.map(([strategy, line]) => {
-        const style = styleOf(strategy)
-        const end = { x: 0, y: 0, ...line.at(-1), text: excerptAround(labelOf({ strategy }), 22) }
-        const label = placeLabel(end, room)
-        room.labels.push(label)
-        const near = { x: clamp(end.x, label.left, label.right), y: clamp(end.y, label.top, label.bottom) }
-        const onLeft = label.right <= end.x
-        return (
-          <g class={style.colour}>
-            {Math.hypot(near.x - end.x, near.y - end.y) > 14 && (
-              <path class="leader" d={`M${end.x} ${end.y}L${near.x} ${near.y}`} />
-            )}
-            <path
-              class="line"
-              stroke-dasharray={style.dash}
-              d={`M${line.map((point) => `${point.x} ${point.y}`).join('L')}`}
-            />
-            {line.map(({ arm, x, y, low, high }, index) => (
-              <g>
-                {low !== high && <path class="whisker" d={`M${x} ${low}V${high}m-3 0h6M${x} ${low}m-3 0h6`} />}
-                <Marker
-                  {...{ style, x, y }}
-                  scale={tenths(0.5 + (0.7 * (index + 1)) / line.length)}
-                  title={`${armName(arm)}: ${withInterval(arm.fidelity)}, ${tokens(cost.of(arm))} tokens`}
-                />
-              </g>
-            ))}
-            <text
-              class="label"
-              x={onLeft ? label.right : label.left}
-              y={label.bottom - 4}
-              text-anchor={onLeft ? 'end' : 'start'}
-            >
-              {end.text}
-            </text>
-          </g>
-        )
-      })}
+      <Frame box={box} ticks={ticks} xTitle={`${cost.title} (log scale)`} yTitle={basis} />
+      <LabelledLines lines={lines} box={box} styleOf={styleOf} longestName={22} />
     </g>
   )
 }
@@ -157,21 +105,20 @@ interface LineChart {
 }
 
 function LinePlot({ groups, series, xTitle, basis, styleOf, ...size }: LineChart & Size): VNode {
-  const nameOf = (strategy: string): string => excerptAround(labelOf({ strategy }), Math.floor(size.width / 23))
-  const box = plotBox(size, 14 + Math.max(...series.map(({ strategy }) => labelWidth(nameOf(strategy)))))
+  const longestName = Math.floor(size.width / 23)
+  const names = series.map((one) => excerptAround(labelOf(one), longestName))
+  const box = plotBox(size, 14 + Math.max(...names.map(labelWidth)))
   const step = (box.right - box.left) / groups.length
   const xOf = (group: number): number => tenths(box.left + step * (group + 0.5))
-  const y = shareAxis(box)
   const lines = series.map(({ strategy, measures }) => ({
     strategy,
-    points: measures.flatMap((measure, group) =>
-      measure ? { measure, group, x: xOf(group), y: y.place(measure.mean), few: measure.probes < FEW_PROBES } : [],
-    ),
+    points: measures.flatMap((measure, group) => {
+      if (!measure) return []
+      const y = shareAxis(box).place(measure.mean)
+      const title = `${strategy}, ${groups[group]}: ${withInterval(measure)}, ${plural(measure.probes, 'probe')}`
+      return { x: xOf(group), y, low: y, high: y, title, isFaint: measure.probes < FEW_PROBES }
+    }),
   }))
-  const labelYs = spreadLabels(
-    lines.map(({ points }) => points.at(-1)?.y ?? box.bottom),
-    box,
-  )
   // Where the bands' names would touch, each is named by its start.
   const crowded = groups.some((group) => labelWidth(group) > step + 6)
   const ticks = groups.map((group, index) => ({ x: xOf(index), text: crowded ? group.replace(/[-+].*/, '') : group }))
@@ -179,32 +126,56 @@ function LinePlot({ groups, series, xTitle, basis, styleOf, ...size }: LineChart
   return (
     <g>
       <Frame box={box} ticks={ticks} xTitle={crowded ? `${xTitle}, from` : xTitle} yTitle={basis} />
-      {lines.map(({ strategy, points }, index) => {
-        const [style, end, labelY = 0] = [styleOf(strategy), points.at(-1), labelYs[index]]
-        return (
-          <g class={style.colour}>
-            {points.map(({ x, y, few }, at) => {
-              const from = points[at - 1]
-              const kind = few || from?.few ? 'line faint' : 'line'
-              return from && <path class={kind} stroke-dasharray={style.dash} d={`M${from.x} ${from.y}L${x} ${y}`} />
-            })}
-            {end && <path class="leader" d={`M${end.x} ${end.y}H${box.right - step / 2}L${box.right + 6} ${labelY}`} />}
-            {points.map(({ x, y, few, group, measure }) => (
-              <g class={few ? 'faint' : undefined}>
-                <Marker
-                  {...{ style, x, y }}
-                  title={`${strategy}, ${groups[group]}: ${withInterval(measure)}, ${plural(measure.probes, 'probe')}`}
-                />
-              </g>
-            ))}
-            <text class="label" x={box.right + 10} y={labelY + 4}>
-              {nameOf(strategy)}
-            </text>
-          </g>
-        )
-      })}
+      <LabelledLines lines={lines} box={{ ...box, right: size.width }} styleOf={styleOf} longestName={longestName} />
     </g>
   )
+}
+
+interface LinesProps {
+  lines: { strategy: string; points: PlacedPoint[] }[]
+  /** Where their names may stand. */
+  box: Box
+  styleOf: StyleOf
+  longestName: number
+}
+
+/** Each strategy's points, joined by a line that has its name near its end. */
+function LabelledLines({ lines, box, styleOf, longestName }: LinesProps): VNode[] {
+  const room = {
+    bounds: { ...box, top: box.top - LABEL_HEIGHT - 4 },
+    labels: [] as Box[],
+    marks: lines.flatMap(({ points }) => points.flatMap((point, index) => marksOf(point, points[index - 1]))),
+  }
+  return lines.map(({ strategy, points }) => {
+    const { colour, dash, marker } = styleOf(strategy)
+    const end = { x: 0, y: 0, ...points.at(-1), text: excerptAround(labelOf({ strategy }), longestName) }
+    const label = placeLabel(end, room)
+    room.labels.push(label)
+    const near = { x: clamp(end.x, label.left, label.right), y: clamp(end.y, label.top, label.bottom) }
+    const isFar = Math.hypot(near.x - end.x, near.y - end.y) > 14
+    const [labelX, anchor] = label.right <= end.x ? [label.right, 'end' as const] : [label.left, 'start' as const]
+    return (
+      <g class={colour}>
+        {isFar && <path class="leader" d={`M${end.x} ${end.y}L${near.x} ${near.y}`} />}
+        {points.map(({ x, y, isFaint }, index) => {
+          const from = points[index - 1]
+          const kind = isFaint || from?.isFaint ? 'line faint' : 'line'
+          return from && <path class={kind} stroke-dasharray={dash} d={`M${from.x} ${from.y}L${x} ${y}`} />
+        })}
+        {points.map(({ x, y, low, high, title, scale = 1, isFaint }) => (
+          <g class={isFaint ? 'faint' : undefined}>
+            {low !== high && <path class="whisker" d={`M${x} ${low}V${high}m-3 0h6M${x} ${low}m-3 0h6`} />}
+            <path class="marker" d={marker} transform={`translate(${x} ${y}) scale(${scale})`}>
+              <title>{title}</title>
+            </path>
+          </g>
+        ))}
+        <text class="label" x={labelX} y={label.bottom - 4} text-anchor={anchor}>
+          {end.text}
+        </text>
+      </g>
+    )
+  })
 }
 
 interface FrameProps {
@@ -242,22 +213,6 @@ function Frame({ box, ticks, xTitle, yTitle }: FrameProps): VNode {
         {xTitle}
       </text>
     </g>
-  )
-}
-
-interface MarkerProps {
-  style: SeriesStyle
-  x: number
-  y: number
-  scale?: number
-  title: string
-}
-
-function Marker({ style, x, y, scale = 1, title }: MarkerProps): VNode {
-  return (
-    <path class="marker" d={style.marker} transform={`translate(${x} ${y}) scale(${scale})`}>
-      <title>{title}</title>
-    </path>
   )
 }
 
@@ -331,15 +286,8 @@ export function RangeMark({ measure: { mean, low = mean, high = mean }, scale: [
   const at = (value: number): string => `${tenths(100 * clamp((value - least) / (most - least), 0, 1))}%`
   return (
     <svg class="range" aria-hidden="true">
-      {rules.map((rule, index) => (
-        <line
-          class="whisker"
-          stroke-dasharray={index > 0 ? '2 2' : undefined}
-          x1={at(rule)}
-          x2={at(rule)}
-          y1={-4}
-          y2={18}
-        />
+      {rules.map(at).map((x, index) => (
+        <line class="whisker" stroke-dasharray={index > 0 ? '2 2' : undefined} x1={x} x2={x} y1={-4} y2={18} />
       ))}
       <line class="line" x1={at(low)} x2={at(high)} y1={7} y2={7} />
       <circle class="marker" cx={at(mean)} cy={7} r={3.5} />

@@ -11,7 +11,7 @@ const document = [
   { section: 'Empty', body: [{ rows: [] }, { notes: [] }, false] },
   {
     section: 'The losses',
-    body: [{ list: [{ text: 'Item', link: 'loss-1' }] }, { fold: 'Folded', id: 'loss-1', body: [{ beside: quotes }] }],
+    body: [{ list: [{ text: 'Item', link: 'loss-1' }] }, { lead: 'Lead', id: 'loss-1', indented: quotes.flat() }],
   },
 ]
 
@@ -21,7 +21,7 @@ it.each([
   ['HTML', (blocks) => toHtml('Title', blocks)],
 ])('%s has every block in order, none that is empty, and no control character', async (_, render) => {
   const output = await render(document)
-  expect(output).toMatch(/Verdict.*The losses.*Item.*Folded.*Said words.*Summary words.*Later words/s)
+  expect(output).toMatch(/Verdict.*The losses.*Item.*Lead.*Said words.*Summary words.*Later words/s)
   expect(output).not.toContain('Empty')
   expect(output).not.toContain('\u001b')
 })

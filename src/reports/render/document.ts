@@ -1,11 +1,10 @@
-import type { Fate } from '../../details/fate/fate.js'
 import type { ProbeTable } from '../browser/probe-data.js'
 import type { Chart, Range } from './charts.js'
 import type { SeriesStyle } from './series.js'
 
 /**
  * A report, unescaped. The terminal, Markdown and HTML each lay the same blocks out in their own way, and leave out
- * those that are empty. Only a page has charts, an index, the explorer and links.
+ * those that are empty. Only a page has charts, an index, folds, choices, columns, the explorer and links.
  */
 export type Document = readonly (DocumentBlock | false | undefined)[]
 
@@ -46,8 +45,6 @@ export interface Span {
   gloss?: string
   tone?: Tone
   strong?: boolean
-  /** Sets it as the badge of this fate. */
-  fate?: Fate
   /** What follows the # of a link within the page: an `id`, or an address of the explorer. */
   link?: string
   /** The marker that the charts give it. */
@@ -82,10 +79,9 @@ export interface Section {
   body: Document
 }
 
-/** Closed at first. A link to its `id`, or to one within it, opens it. */
-export interface Fold {
-  fold: Phrase
-  id?: string
+/** Closed at first. */
+interface Fold {
+  fold: string
   body: Document
 }
 

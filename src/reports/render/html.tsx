@@ -99,11 +99,10 @@ function drawBlock(block: DocumentBlock, place: Place): ComponentChildren {
     )
   }
   if ('fold' in block) {
-    // A browser opens a fold only for an anchor that is inside it.
     return (
       <details>
-        <summary>{drawPhrase(block.fold)}</summary>
-        <div id={block.id}>{draw(block.body, place)}</div>
+        <summary>{block.fold}</summary>
+        {draw(block.body, place)}
       </details>
     )
   }
@@ -250,12 +249,12 @@ function drawPhrase(phrase: Phrase): ComponentChildren {
 }
 
 function drawSpan(
-  { text, small, gloss, tone, strong, fate, link, series, bar, range }: Span,
+  { text, small, gloss, tone, strong, link, series, bar, range }: Span,
   content: ComponentChildren,
 ): ComponentChildren {
   const Tag = link ? 'a' : strong ? 'strong' : 'span'
   return [
-    <Tag class={fate ? `fate ${fate}` : tone} href={link && `#${link}`}>
+    <Tag class={tone} href={link && `#${link}`}>
       {series ? <SeriesName name={text} series={series} /> : content}
       {small && <small> {small}</small>}
       {gloss && <small class="wide"> {gloss}</small>}

@@ -1,5 +1,6 @@
 import { plainText } from '../../text/plain-text.js'
 import { blocksOf, type Document, type DocumentBlock, type Phrase, type Table, wordsOf } from './document.js'
+import { toText } from './text.js'
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '|': '&#124;' }
 
@@ -20,16 +21,8 @@ function blockMarkdown(block: DocumentBlock): string {
   if ('notes' in block) return blockMarkdown({ list: block.notes.map((note) => `Note: ${note}`) })
   if ('rows' in block) return tableMarkdown(block)
   if ('section' in block) return `### ${inert(block.section)}\n\n${toMarkdown([block.caption, ...block.body])}`
-  if ('lead' in block) return blockMarkdown({ section: wordsOf(block.lead), body: block.indented })
-  if ('fold' in block)
-    return `<details><summary>\n\n${inert(block.fold)}\n\n</summary>\n\n${toMarkdown(block.body)}\n\n</details>`
-  if ('beside' in block) return toMarkdown(block.beside.flat())
-  if ('options' in block) return toMarkdown(block.options.map(({ name, body }) => ({ section: name, body })))
-  if ('quote' in block) return `> ${inert(block.title ? `${wordsOf(block.title)}: ${block.quote}` : block.quote)}`
-  if (!('fields' in block)) return ''
-  return toMarkdown(
-    block.fields.flatMap(([name, value]) => (typeof value === 'string' ? `${name}: ${value}` : [`${name}:`, value])),
-  )
+  // Markdown has nothing better for the rest than the terminal's lines.
+  return blockMarkdown({ lines: toText([block]).split('\n') })
 }
 
 function tableMarkdown({ rows, head = rows[0]?.map(() => '') ?? [], textColumns = 1, footnote }: Table): string {

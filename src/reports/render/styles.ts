@@ -42,7 +42,7 @@ p { margin: .25rem 0 }
 a { color: var(--accent) }
 nav { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; margin-top: .75rem; font-size: .875rem }
 h2 a, h3 a { color: inherit; text-decoration: none } h2 a:hover, h3 a:hover { text-decoration: underline }
-.fate { padding: 0 .5rem; border: 1px solid; border-radius: 1rem; font-size: .8125rem; text-decoration: none; white-space: nowrap }
+.fate { padding: 0 .5rem; border: 1px solid; border-radius: 1rem; font-size: .8125rem; white-space: nowrap }
 .fate.lost { background: var(--bad); border-color: var(--bad); color: var(--page); font-weight: 600 }
 .fate.unclear { color: var(--ink); border-style: dashed }
 .fate.kept { color: var(--good) }

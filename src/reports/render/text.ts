@@ -22,9 +22,6 @@ function blockText(block: DocumentBlock): string {
   if ('rows' in block) return tableText(block)
   if ('section' in block) return toText([`== ${block.section} ==`, block.caption, ...block.body])
   if ('lead' in block) return hanging(`${line(block.lead)}\n${toText(block.indented, '\n')}`.trimEnd(), 2)
-  if ('fold' in block) return blockText({ lead: block.fold, indented: block.body })
-  if ('beside' in block) return toText(block.beside.flat(), '\n')
-  if ('options' in block) return toText(block.options.map(({ name, body }) => ({ section: name, body })))
   if ('quote' in block) {
     const lines = block.quote.split(/\r?\n/).map(line)
     return hanging(`${block.title ? `${line(block.title)}: ` : ''}${lines.join('\n')}`, 2)
