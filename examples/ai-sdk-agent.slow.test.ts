@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { expect, it, onTestFinished } from 'vitest'
 import { z } from 'zod'
-import { openai } from '../src/messages/openai.js'
+import { openai } from '../src/messages/formats.js'
 import { whyRejected } from '../src/messages/why-rejected.js'
 import { loadTokenizer } from '../src/text/tokenizer.js'
 import { renderMessages } from '../src/turns/read-messages.js'

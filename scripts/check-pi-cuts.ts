@@ -4,7 +4,7 @@
 
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { openai } from '../src/messages/openai.js'
+import { openai } from '../src/messages/formats.js'
 import { partsOf } from '../src/messages/parts.js'
 import { readSessions } from '../src/sessions/read/read-sessions.js'
 import type { FunctionContext } from '../src/strategies/plugins/message-function.js'

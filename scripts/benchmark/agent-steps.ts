@@ -1,8 +1,8 @@
 // Prints the time of 100 steps of `contextManager` around each of two turns, resets included, as JSON.
 
 import { contextManager } from '../../src/agent/index.js'
+import { openai } from '../../src/messages/formats.js'
 import { say } from '../../src/messages/message-format.js'
-import { openai } from '../../src/messages/openai.js'
 import { madeUpSession } from './made-up-sessions.js'
 import { type Cost, quickest } from './measure-process.js'
 

@@ -8,8 +8,7 @@ import { describeRedacted, type Redacted, redactSession, scanSession } from '../
 import { askForProbes } from '../run/execute/ask-for-probes.js'
 import { type LoadOptions, loadSources, SessionSpool } from '../run/load-sessions.js'
 import { modelsOptions } from '../run/named-models.js'
-import type { CallOptions, DataOptions } from '../run/options.js'
-import { checkOptions } from '../run/options.js'
+import { type CallOptions, checkOptions, type DataOptions } from '../run/options.js'
 import { prepareData } from '../run/prepare-data.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
@@ -17,7 +16,7 @@ import { Exclusions, findFiles } from '../sessions/read/find-files.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
-import { checkOutputs, noteOutput } from '../support/outputs.js'
+import { checkOutputs, noteOutput } from '../support/files.js'
 import { loadTokenizer, rememberCounts } from '../text/tokenizer.js'
 
 export interface ExportOptions extends DataOptions {
@@ -38,21 +37,19 @@ export interface Exported {
 }
 
 /** Writes sessions of any known format in ours, one a line. */
-export async function importSessions(options: ExportOptions): Promise<Exported> {
-  checkOptions(options)
-  return writeSessions((onDamage) => asGiven({ ...options, onDamage }), options)
+export function importSessions(options: ExportOptions): Promise<Exported> {
+  return writeSessions(asGiven, options)
 }
 
 /** The same, with the probes that `bench` would add. */
-export async function addProbes(options: ExportOptions & CallOptions): Promise<Exported> {
-  checkOptions(options)
-  return writeSessions((onDamage) => withAllProbes({ ...options, onDamage }), options)
+export function addProbes(options: ExportOptions & CallOptions): Promise<Exported> {
+  return writeSessions(withAllProbes, options)
 }
 
-/** Sessions to write, and at their end what was redacted. */
-type Outgoing = AsyncGenerator<Session, Redacted | undefined>
+/** Gives the sessions to write, and notes in `written` what was redacted. */
+type Reader = (options: LoadOptions & CallOptions, written: Exported) => AsyncGenerator<Session>
 
-async function* asGiven(options: LoadOptions): Outgoing {
+async function* asGiven(options: LoadOptions, written: Exported): AsyncGenerator<Session> {
   const [secrets, spool] = [new KnownSecrets(), new SessionSpool()]
   for await (const { session } of loadSources(options)) {
     if (withDefaults(options).redact) secrets.add(scanSession(session))
@@ -64,44 +61,34 @@ async function* asGiven(options: LoadOptions): Outgoing {
     redacted.probes += probesTouched
     yield session
   }
-  if (secrets.isEmpty) return undefined
+  if (secrets.isEmpty) return
   options.onWarning?.(describeRedacted(redacted))
-  return redacted
+  written.redacted = redacted
 }
 
-async function* withAllProbes(options: LoadOptions & CallOptions): Outgoing {
+async function* withAllProbes(options: LoadOptions & CallOptions, written: Exported): AsyncGenerator<Session> {
   const { probeWriter, seed } = withDefaults(options)
-  if (!probeWriter) {
-    const { sessions, redacted } = await prepareData(options)
-    yield* sessions
-    return redacted
-  }
+  const models = probeWriter ? openModels({ ...modelsOptions(options), warn: options.onWarning }) : undefined
+  const ask = probeWriter && models?.ask(probeWriter, 'probe-writer')
+  const { sessions, redacted, warn } = await prepareData(options)
+  if (redacted) written.redacted = redacted
+  if (!models || !ask) return yield* sessions
 
-  const models = openModels({ ...modelsOptions(options), warn: options.onWarning })
-  const ask = models.ask(probeWriter, 'probe-writer')
-  const [data, count] = [await prepareData(options), await loadTokenizer(options)]
-  for (const session of data.sessions) {
-    const written = await askForProbes(session, {
-      ask,
-      seed,
-      countTokens: rememberCounts(count),
-      warn: data.warn,
-    }).catch((error: unknown) => {
+  const count = await loadTokenizer(options)
+  for (const session of sessions) {
+    const more = await askForProbes(session, { ask, seed, countTokens: rememberCounts(count), warn }).catch((error) => {
       if (error instanceof CallDeferred) return []
       throw error
     })
-    yield { ...session, probes: [...(session.probes ?? []), ...written] }
+    yield { ...session, probes: [...(session.probes ?? []), ...more] }
   }
   const waiting = models.finish()
   if (waiting.length > 0) throw new RepliesAwaited(waiting)
-  return data.redacted
 }
 
-async function writeSessions(
-  read: (onDamage: LoadOptions['onDamage']) => Outgoing,
-  options: ExportOptions,
-): Promise<Exported> {
+async function writeSessions(read: Reader, options: ExportOptions): Promise<Exported> {
   const { out } = options
+  checkOptions(options)
   await checkNotInput(options)
   const checkOut = (): void => checkOutputs(dirname(out), [basename(out)], 'sessions')
   checkOut()
@@ -112,12 +99,8 @@ async function writeSessions(
   const onDamage = (damage: Damage): void => {
     written.skipped = withDamage(written.skipped, damage)
   }
-  async function* sessions(): AsyncGenerator<Session> {
-    const redacted = yield* read(onDamage)
-    if (redacted) written.redacted = redacted
-  }
   try {
-    for await (const session of sessions()) {
+    for await (const session of read({ ...options, onDamage }, written)) {
       // Parsed again for the one order of keys that importing this file would give.
       writeFileSync(descriptor, `${JSON.stringify(parseSession(session, session.id))}\n`)
       written.sessions++

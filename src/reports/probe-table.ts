@@ -87,13 +87,9 @@ export async function probeTable(source: GridSource, bytes: number): Promise<Pro
   const all = run.sessions.flatMap((session) => session.probes)
   const probes = all.flatMap((info) => shown.get(info) ?? [])
   const heads = columns.map(({ name, view, series, arm, dir }): Column => {
-    const path = dir && (relative(pageDir, dir).replaceAll(sep, '/') || '.')
-    return {
-      name,
-      view,
-      series,
-      source: path ? { dir: path, strategy: arm.strategy, window: windowName(arm) } : undefined,
-    }
+    if (!dir) return { name, view, series }
+    const path = relative(pageDir, dir).replaceAll(sep, '/') || '.'
+    return { name, view, series, source: { dir: path, strategy: arm.strategy, window: windowName(arm) } }
   })
   const leftOut = whatIsLeftOut(all.length - probes.length, summariesLeftOut)
   return { texts: pool.texts, views, columns: heads, probes, program: program(), isComparison: !!changesOf, leftOut }

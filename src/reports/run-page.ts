@@ -12,9 +12,8 @@ import { NAMED_STRATEGIES } from '../strategies/named-strategies.js'
 import { groupBy, unique } from '../support/collections.js'
 import { capitalised, count, plural, signed, UNKNOWN } from '../text/figures.js'
 import { excerptAround, plainLine } from '../text/plain-text.js'
-import { basisName, notesOf, sizeOf, tooRecentNote, verdictOf, WHY_NO_WINNER } from './bench-verdict.js'
+import { basisName, linkToLosses, notesOf, sizeOf, tooRecentNote, verdictOf, WHY_NO_WINNER } from './bench-verdict.js'
 import { probesSection } from './probe-table.js'
-import { linkToLosses } from './real-compactions.js'
 import { CACHED_TOKENS, CONTEXT_TOKENS, FEW_PROBES, TOTAL_TOKENS } from './render/charts.js'
 import { type Document, type DocumentBlock, estimate, type Phrase, type Section, type Span } from './render/document.js'
 import { toHtml } from './render/html.js'
@@ -25,6 +24,7 @@ import {
   type FigureColumn,
   figuresTable,
   metricColumns,
+  type TotalName,
   totalColumns,
   usageTable,
 } from './run-tables.js'
@@ -121,6 +121,7 @@ function viewDocument(view: View): Document {
 
 /** A strategy that searches with the question looks better than it is without `unprompted`. */
 const IN_OVERVIEW: readonly (MetricName | undefined)[] = ['unprompted', 'lost']
+const PRICE: readonly TotalName[] = ['totalTokens', 'cachedTokens', 'summarizations', 'cachedCostUsd', 'invalidOutputs']
 
 /** A line on each strategy: what it is, what it kept, and what that cost. */
 function overview(
@@ -132,7 +133,7 @@ function overview(
     ...metricColumns(summaries, 'page', basis).filter(
       ({ metric }) => metric === leading || IN_OVERVIEW.includes(metric),
     ),
-    ...totalColumns(summaries, 'page', window === undefined ? 'size' : 'price'),
+    ...totalColumns(summaries, 'page', window === undefined ? ['contextTokens'] : PRICE),
   ])
   return { ...table, textColumns: 2, layout: 'overview' }
 }

@@ -98,70 +98,36 @@ export function metricColumns(arms: readonly ArmSummary[], medium: Medium, basis
 }
 
 interface Total {
-  of(arm: ArmSummary): number | undefined
-  format: typeof count
+  /** By default as a whole number. */
+  format?: typeof count
   terminal: string
   page: [title: string, unit: string]
-  /** Where the page's first table has it: among the prices of a window, or beside the real compactions. */
-  brief?: 'price' | 'size'
+  /** It is shown though it is 0 for every arm. */
+  always?: boolean
 }
 
-const SIZES: readonly Total[] = [
-  {
-    of: (arm) => arm.contextTokens,
-    format: count,
-    terminal: 'context\ntokens',
-    page: ['Context', 'mean tokens'],
-    brief: 'size',
-  },
-  {
-    of: (arm) => arm.totalTokens,
-    format: tokens,
-    terminal: 'total\ntokens',
-    page: ['Total', 'tokens'],
-    brief: 'price',
-  },
-  { of: cachedTotalTokens, format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'], brief: 'price' },
-  {
-    of: (arm) => arm.summarizations,
-    format: count,
-    terminal: 'summari-\nzations',
-    page: ['Summaries', 'written'],
-    brief: 'price',
-  },
-]
+const TOTALS = {
+  contextTokens: { terminal: 'context\ntokens', page: ['Context', 'mean tokens'], always: true },
+  totalTokens: { format: tokens, terminal: 'total\ntokens', page: ['Total', 'tokens'], always: true },
+  cachedTokens: { format: tokens, terminal: 'with\ncaching', page: ['Total', 'with caching'], always: true },
+  summarizations: { terminal: 'summari-\nzations', page: ['Summaries', 'written'], always: true },
+  costUsd: { format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
+  cachedCostUsd: { format: dollars, terminal: 'cost with\ncaching', page: ['Cost', 'with caching'] },
+  refused: { terminal: 'refused', page: ['Refused', 'probes'] },
+  invalidOutputs: { terminal: 'invalid\noutputs', page: ['Invalid', 'outputs'] },
+  errors: { terminal: 'errors', page: ['Errors', 'unscored'] },
+} satisfies Record<string, Total>
 
-const UNLESS_ZERO: readonly Total[] = [
-  { of: (arm) => arm.costUsd, format: dollars, terminal: 'cost', page: ['Cost', 'no caching'] },
-  {
-    of: (arm) => arm.cachedCostUsd,
-    format: dollars,
-    terminal: 'cost with\ncaching',
-    page: ['Cost', 'with caching'],
-    brief: 'price',
-  },
-  { of: (arm) => arm.refused, format: count, terminal: 'refused', page: ['Refused', 'probes'] },
-  {
-    of: (arm) => arm.invalidOutputs,
-    format: count,
-    terminal: 'invalid\noutputs',
-    page: ['Invalid', 'outputs'],
-    brief: 'price',
-  },
-  { of: (arm) => arm.errors, format: count, terminal: 'errors', page: ['Errors', 'unscored'] },
-]
+export type TotalName = keyof typeof TOTALS
 
 /** The counts and costs that follow the metrics. */
-export function totalColumns(arms: readonly ArmSummary[], medium: Medium, brief?: Total['brief']): FigureColumn[] {
-  return [
-    ...SIZES.filter(({ of }) => arms.some((arm) => of(arm) !== undefined)),
-    ...UNLESS_ZERO.filter(({ of }) => arms.some(of)),
-  ]
-    .filter((total) => !brief || total.brief === brief)
-    .map(({ of, format, terminal, page: [text, small] }) => ({
-      head: medium === 'page' ? { text, small } : terminal,
-      cell: (arm) => format(of(arm)),
-    }))
+export function totalColumns(arms: readonly ArmSummary[], medium: Medium, only?: readonly TotalName[]): FigureColumn[] {
+  return (only ?? (Object.keys(TOTALS) as TotalName[])).flatMap((name) => {
+    const { format = count, terminal, page, always }: Total = TOTALS[name]
+    const of = (arm: ArmSummary): number | undefined => (name === 'cachedTokens' ? cachedTotalTokens(arm) : arm[name])
+    if (!arms.some((arm) => (always ? of(arm) !== undefined : of(arm)))) return []
+    return { head: medium === 'page' ? { text: page[0], small: page[1] } : terminal, cell: (arm) => format(of(arm)) }
+  })
 }
 
 /** Fidelity in each group, or in the `most` largest. An arm with fewer probes than `n` says how many it has. */

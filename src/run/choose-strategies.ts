@@ -1,5 +1,4 @@
-import { isPluginPath, type NamedStrategy, type StrategySettings } from '../settings/strategy-settings.js'
-import { expandSweep } from '../settings/sweep.js'
+import { expandSweep, isPluginPath, type NamedStrategy, type StrategySettings } from '../settings/strategy-settings.js'
 import { defaultStrategiesOf } from '../store/migrations/runs.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { isStrategy } from '../strategies/plugins/load-plugin.js'

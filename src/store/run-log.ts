@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { addToGroup, groupBy } from '../support/collections.js'
-import { JsonLinesAppender, readJsonLines } from './json-lines.js'
+import { JsonLinesAppender, readJsonLines } from '../support/json-lines.js'
 import {
   type ProbeRecord,
   probeKey,

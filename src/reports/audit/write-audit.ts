@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import type { Audit, AuditedCompaction, AuditedSession } from '../../audit/audit-result.js'
-import { makePrivateFolder } from '../../support/files.js'
-import { checkOutputs, writeOutput } from '../../support/outputs.js'
+import { checkOutputs, makePrivateFolder, writeOutput } from '../../support/files.js'
 import { type Columns, fields, toCsv } from '../render/csv.js'
 import { auditHtml } from './audit-page.js'
 import { type Finding, findingsOf } from './audit-summary.js'

@@ -9,8 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { InputError } from '../support/errors.js'
-import { WriteFailed, writing } from '../support/files.js'
+import { InputError } from './errors.js'
+import { parseJson } from './fields.js'
+import { WriteFailed, writing } from './files.js'
 
 /** The values of an append-only file. A last line that a crash cut short is left out. */
 export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
@@ -22,13 +23,16 @@ export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {
 
   let number = 0
   const input = createReadStream(file, { end: length - 1 })
-  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-    number++
-    try {
-      yield JSON.parse(line)
-    } catch {
-      throw new InputError(`${file}: line ${number} is damaged. Restore the file, or run again into a new folder.`)
+  try {
+    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+      const value = parseJson(line)
+      number++
+      if (value === undefined)
+        throw new InputError(`${file}: line ${number} is damaged. Restore the file, or run again into a new folder.`)
+      yield value as T
     }
+  } finally {
+    input.destroy()
   }
 }
 
