@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { pairings, summarizeRun } from '../src/index.js'
 import { verdictOf } from '../src/reports/bench-verdict.js'
@@ -12,6 +14,11 @@ const lockers = ['a', 'b', 'c', 'd', 'e', 'f'].map((id) => lockerSession(id))
 const ask = (id, answer, more) => ({ question: `What is ${id}?`, answers: [answer], evidence: [id], ...more })
 const byStrategy = (run, metric) =>
   Object.fromEntries(summarizeRun(run).map((one) => [one.strategy, one[metric]?.mean]))
+
+it('writes a small page for a small run', async () => {
+  const { dir } = await benchIn({ sessions: [lockers[0]], strategies: ['tail'] })
+  expect(statSync(join(dir, 'report.html')).size).toBeLessThan(300_000)
+})
 
 describe('ceiling', () => {
   // Compact shows its summarizer no tool result, and only the first 12,000 characters of a request.

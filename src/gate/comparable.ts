@@ -1,7 +1,6 @@
-import { EXTRACTIVE } from '../models/extractive.js'
 import type { PreparedData } from '../run/prepare-data.js'
 import { describeSkipped } from '../sessions/read/damage.js'
-import { isRecorded } from '../settings/model-settings.js'
+import { EXTRACTIVE, isRecorded } from '../settings/model-settings.js'
 import { changedSettings, flagOf, pickStored, type RunSettings, type SettingName } from '../settings/settings.js'
 import { type Arm, armKey, summarizerOf } from '../store/arm.js'
 import { changedData } from '../store/listed-sessions.js'

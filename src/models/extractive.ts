@@ -80,8 +80,6 @@ function salienceOf(text: string): number {
   )
 }
 
-export const EXTRACTIVE = 'extractive'
-
 /** What an earlier summary kept has already won once, and cannot be read again if it goes. */
 const PRIOR_BONUS = 1.25
 

@@ -1,5 +1,5 @@
 import { parse } from 'node:path'
-import { EXTRACTIVE } from '../models/extractive.js'
+import { EXTRACTIVE } from '../settings/model-settings.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import type { BenchOptions, MatrixOptions } from './options.js'

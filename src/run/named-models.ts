@@ -1,7 +1,6 @@
-import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { type ModelsOptions, openModels } from '../models/open-models.js'
-import { isRecorded, NO_JUDGE } from '../settings/model-settings.js'
+import { EXTRACTIVE, isRecorded, NO_JUDGE } from '../settings/model-settings.js'
 import { withDefaults } from '../settings/settings.js'
 import type { BenchOptions, CallOptions } from './options.js'
 

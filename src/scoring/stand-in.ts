@@ -1,5 +1,5 @@
 // The extractive summarizer is no model, so what a strategy keeps with it is only the low end of a range.
-import { EXTRACTIVE } from '../models/extractive.js'
+import { EXTRACTIVE } from '../settings/model-settings.js'
 import { budgetOf, labelOf, summarizerOf } from '../store/arm.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import { BUILT_IN } from '../strategies/built-in/index.js'

@@ -1,7 +1,6 @@
-import { EXTRACTIVE } from '../models/extractive.js'
 import type { ModelRole } from '../models/model.js'
 import { cacheShares } from '../models/prices.js'
-import { folderOf, isRecorded } from '../settings/model-settings.js'
+import { EXTRACTIVE, folderOf, isRecorded } from '../settings/model-settings.js'
 import { type Arm, armKey } from '../store/arm.js'
 import { addCharges } from '../store/costs.js'
 import type { ProbeRow, Run } from '../store/load-run.js'

@@ -4,6 +4,9 @@ import { oneOrMore, text, tokenCount, type ValueType } from './value-types.js'
 const FILES = /^\s*files:\s*(?=\S)/i
 const RECORDED = 'recorded:'
 
+/** As a summarizer, the stand-in for a model. */
+export const EXTRACTIVE = 'extractive'
+
 /** As a judge, it leaves fates to the rules. */
 export const NO_JUDGE = 'none'
 

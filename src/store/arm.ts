@@ -1,4 +1,4 @@
-import { EXTRACTIVE } from '../models/extractive.js'
+import { EXTRACTIVE } from '../settings/model-settings.js'
 import type { RunSettings } from '../settings/settings.js'
 
 /** A strategy under a budget, as it is stored and as the CSVs show it. `budgetOf` and `labelOf` take it apart. */

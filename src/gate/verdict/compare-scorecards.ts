@@ -1,6 +1,5 @@
-import { EXTRACTIVE } from '../../models/extractive.js'
 import { NO_READER } from '../../scoring/caveats.js'
-import { isRecorded } from '../../settings/model-settings.js'
+import { EXTRACTIVE, isRecorded } from '../../settings/model-settings.js'
 import { changedSettings } from '../../settings/settings.js'
 import { armKey, budgetOf, labelOf } from '../../store/arm.js'
 import { unique } from '../../support/collections.js'
