@@ -150,3 +150,21 @@ it.each([
   }
   expect(indexed.mock.calls.length).toBe(20)
 })
+
+it('counts a text file by its text, however it is given', async () => {
+  const manage = await contextManager({ format: 'ai-sdk', budget: 1000 })
+  const text = lines(1000, 1)
+  const [bytes, base64] = [Buffer.from(text), Buffer.from(text).toString('base64')]
+  const count = (data) => manage.countTokens([user([{ type: 'file', mediaType: 'text/plain', data }])])
+  const asText = manage.countTokens([user(text)])
+  expect(asText).toBeGreaterThan(3200)
+  for (const data of [
+    bytes,
+    base64,
+    `data:text/plain;base64,${base64}`,
+    { type: 'data', data: bytes },
+    { type: 'text', text },
+  ])
+    expect(Math.abs(count(data) - asText)).toBeLessThan(10)
+  expect(count('https://example.com/notes.txt')).toBeLessThan(1620)
+})

@@ -112,12 +112,24 @@ function encrypted(block: Fields): number {
   return Math.ceil(JSON.stringify({ ...block, cache_control: undefined }).length / ENCRYPTED_CHARACTERS_A_TOKEN)
 }
 
-function attachmentsIn(blocks: readonly Fields[], { attachmentTokens }: CountingOptions): number {
+function attachmentsIn(blocks: readonly Fields[], { attachmentTokens, countTokens }: CountingOptions): number {
   const attached = blocks.filter(
     ({ type, source }) => ATTACHMENT.test(String(type)) && fieldsOf(source).type !== 'text',
   )
   // An icon cannot be worth more tokens than it has bytes.
-  return sum(attached.map((block) => Math.min(attachmentTokens, inlineSize(block))))
+  const weigh = (block: Fields, text: string): number =>
+    text ? countTokens(text) : Math.min(attachmentTokens, inlineSize(block))
+  return sum(attached.map((block) => weigh(block, fileText(block))))
+}
+
+/** The AI SDK sends a text file to the model as its text. Empty for any other, and where the data is elsewhere. */
+function fileText({ mediaType, data }: Fields): string {
+  const { text, data: tagged } = fieldsOf(data)
+  const payload = tagged ?? data
+  if (typeof text === 'string' || !/^text\b/.test(String(mediaType))) return stringOf(text) ?? ''
+  if (payload instanceof Uint8Array || payload instanceof ArrayBuffer) return new TextDecoder().decode(payload)
+  const isInline = typeof payload === 'string' && !ADDRESS.test(payload)
+  return isInline ? Buffer.from(payload.slice(payload.indexOf(',') + 1), 'base64').toString() : ''
 }
 
 /** Infinite where the data is elsewhere. */
