@@ -119,6 +119,13 @@ describe('the text', () => {
     await fc.assert(fc.asyncProperty(messages, fc.integer({ min: 1, max: 1500 }), fits), { seed: 1, numRuns: 100 })
   })
 
+  it('holds no secret that only another session of the file labels', async () => {
+    const texts = { a: 'Always log in with Tr0ub4dor9xQ. Never push to main.', b: 'DB_PASSWORD=Tr0ub4dor9xQ' }
+    const lines = Object.entries(texts).map(([id, text]) => JSON.stringify(sessionOf([text], { id })))
+    const text = await restore(join(scratch({ 'two.jsonl': lines.join('\n') }), 'two.jsonl'), { session: 'a' })
+    expect([text.includes('Never push'), text.includes('Tr0ub4dor')]).toEqual([true, false])
+  })
+
   it('asks which session is meant', async () => {
     const lines = ['a', 'b'].map((id) => JSON.stringify(sessionOf([`Never push to branch ${id}1.`], { id })))
     const file = join(scratch({ 'two.jsonl': lines.join('\n') }), 'two.jsonl')

@@ -1,6 +1,7 @@
 import { findDetails } from '../details/details-at.js'
 import { restoredText } from '../details/restored-text.js'
-import { redactSession } from '../privacy/redact.js'
+import { KnownSecrets } from '../privacy/known-secrets.js'
+import { redactSession, scanSession } from '../privacy/redact.js'
 import { parseSession } from '../sessions/parse-session.js'
 import { readSessions } from '../sessions/read/read-sessions.js'
 import type { Session } from '../sessions/session.js'
@@ -28,8 +29,10 @@ export async function restore(source: string | Session, options: RestoreOptions 
   const { chars = CHARS.default, bytes = Infinity } = options
   const fault = CHARS.type.fault?.(chars)
   if (fault) throw new InputError(`--chars ${fault}`)
-  const given = typeof source === 'string' ? await readOne(source, options) : parseSession(source, 'the session')
-  const { session } = redactSession(given)
+  const { session } =
+    typeof source === 'string'
+      ? await readRedacted(source, options)
+      : redactSession(parseSession(source, 'the session'))
   const timeline = toTimeline(session, () => 0)
   // A compaction that no reply has followed is the one that this text is for.
   const lastReply = timeline.items.findLastIndex((item) => isToolCall(item) || item.role === 'assistant')
@@ -43,15 +46,20 @@ export async function restore(source: string | Session, options: RestoreOptions 
   return within(chars)
 }
 
-async function readOne(path: string, { session: id, onWarning: warn }: RestoreOptions): Promise<Session> {
+/** All the sessions are read, since another may show that a word in this one is a password. */
+async function readRedacted(
+  path: string,
+  { session: id, onWarning: warn }: RestoreOptions,
+): Promise<{ session: Session }> {
   const ids: string[] = []
-  let first: Session | undefined
+  const secrets = new KnownSecrets()
+  let chosen: Session | undefined
   for await (const { session } of readSessions([path], { warn })) {
-    if (session.id === id) return session
+    if (id === undefined || session.id === id) chosen = session
     ids.push(session.id)
-    first ??= session
+    secrets.add(scanSession(session))
   }
-  if (first && ids.length === 1 && id === undefined) return first
+  if (chosen && (id !== undefined || ids.length === 1)) return redactSession(chosen, secrets)
   const what = id === undefined ? `holds ${ids.length} sessions` : `has no session ${quote(id)}`
   throw new InputError(`${path} ${what}. Choose one with --session: ${firstFew(ids.map(quote))}.`)
 }
