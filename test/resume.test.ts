@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { bench, loadRun } from '../src/index.js'
 import { seededRandom } from '../src/support/random.js'
 import { readCsv, runCli, scratch, startCli } from './run-cli.js'
@@ -152,6 +152,21 @@ describe('resuming', () => {
     await warningsAt(first.url)
     expect(await warningsAt(first.url.replace('//', '//user:made-up@'))).toEqual([])
     expect(await warningsAt(second.url)).toEqual([expect.stringContaining('openai:m is on another server')])
+  })
+
+  it('is refused where a forgotten base URL would send the sessions to the vendor', async () => {
+    await serve()
+    const run = {
+      sessions: [sessions[0]],
+      strategies: ['tail'],
+      reader: 'openai:m',
+      out: scratch(),
+      cacheDir: scratch(),
+    }
+    await bench(run)
+    vi.stubEnv('OPENAI_BASE_URL', '')
+    // With cacheOnly, nothing is sent even if the check fails.
+    await expect(bench({ ...run, resume: true, cacheOnly: true })).rejects.toThrow('its vendor')
   })
 
   it('is refused while another run works in the folder', async () => {

@@ -5,7 +5,7 @@ import { PROVIDERS, parseSpec, resolveEndpoint } from '../models/providers/endpo
 import { EXTRACTIVE, folderOf, NO_JUDGE } from '../settings/model-settings.js'
 import { type RunSettings, toRunSettings, withDefaults } from '../settings/settings.js'
 import { type Arm, toArm } from '../store/arm.js'
-import { type Manifest, RUN_VERSION, SCORER } from '../store/manifest.js'
+import { type Manifest, RUN_VERSION, SCORER, serverHash } from '../store/manifest.js'
 import { isRecording, RECORDED } from '../strategies/built-in/recorded.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
@@ -66,7 +66,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     neverCompacted: !data.anyRecorded,
     descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
     agentPrice: agentPrice(settings),
-    servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverHash(spec, options)])),
+    servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverOf(spec, options)])),
     compactedOnly: options.compactedOnly,
     shard: options.shard,
   }
@@ -103,8 +103,8 @@ function settingsOf(given: BenchOptions): RunSettings {
   })
 }
 
-function serverHash(spec: string, { models }: BenchOptions): string {
-  return sha256(folderOf(spec) ?? resolveEndpoint(spec, models?.[spec]).baseUrl).slice(0, 16)
+function serverOf(spec: string, { models }: BenchOptions): string {
+  return serverHash(folderOf(spec) ?? resolveEndpoint(spec, models?.[spec]).baseUrl)
 }
 
 function armsOf({ strategies, windows }: RunSettings): Arm[] {

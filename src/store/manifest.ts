@@ -1,11 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { PROVIDERS } from '../models/providers/endpoint.js'
 import type { Redacted } from '../privacy/redact.js'
 import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/settings.js'
 import { isRecording } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
+import { sha256 } from '../support/hash.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
 import { resumedSettings, upgradeSettings } from './migrations/runs.js'
@@ -90,6 +92,10 @@ export function scoredAlike(a: Pick<Manifest, 'scorer'>, b: Pick<Manifest, 'scor
   return a.scorer === b.scorer && a.scorer !== MIXED_SCORERS
 }
 
+export function serverHash(address: string): string {
+  return sha256(address).slice(0, 16)
+}
+
 export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {
   return !shard || sessionIndex % shard.count === shard.index - 1
 }
@@ -144,6 +150,11 @@ export function resumedManifest(dir: string, given: Manifest, warn?: (message: s
   }
   for (const [spec, server] of Object.entries(stored.servers ?? {})) {
     if (server === planned.servers?.[spec]) continue
+    // As in a new terminal, where the sessions of a local run would leave the machine.
+    if (Object.values(PROVIDERS).some(({ baseUrl }) => serverHash(baseUrl) === planned.servers?.[spec]))
+      throw new InputError(
+        `${dir} cannot be resumed: ${spec} was on your own server, and would now go to its vendor. Set its base URL again.`,
+      )
     warn?.(
       `${spec} is on another server than when the run began. Unless both serve the same model, the results mix two: check its base URL.`,
     )
