@@ -197,6 +197,12 @@ describe('Gemini CLI', () => {
     expect(await read([{ ...header, messages: start }])).toMatchObject({ lines, warnings: [] })
   })
 
+  it('refuses two sessions in one file, which would be scored as one history', async () => {
+    await expect(read([header, ...start, { ...header, sessionId: 't' }, user('z', 'Hello')])).rejects.toThrow(
+      InputError,
+    )
+  })
+
   it('keeps the history as it was said when masking writes it again', async () => {
     const copies = [
       user('a2', 'Heat?'),
@@ -220,3 +226,14 @@ describe('Gemini CLI', () => {
     expect(found.session.compactions).toEqual([{ after: 'm4', summary, keptFrom: 'm3', putBack: 'Got it.' }])
   })
 })
+
+it.each([{ text: null }, { type: 'input_text', text: null }])(
+  'makes no words of the part %j, and warns',
+  async (part) => {
+    const { lines, warnings } = await read([
+      { role: 'user', content: [part] },
+      { role: 'assistant', content: 'Hello' },
+    ])
+    expect([lines, warnings.length]).toEqual([['assistant: Hello'], 1])
+  },
+)

@@ -87,7 +87,7 @@ function knownTextOf(block: Fields): string | undefined {
     return textOf(source.type === 'text' ? source.data : source.content) || '[file]'
   }
   if (type === 'refusal') return stringOf(block.refusal)
-  if (type !== 'text') return undefined
+  if (type !== 'text' && block.text !== null) return undefined
   const isBare = Object.entries(block).every(([key, value]) => LABELS.test(key) || !value)
   return stringOf(fieldsOf(block.text).value, block.content) ?? (isBare ? '' : undefined)
 }

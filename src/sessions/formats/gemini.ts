@@ -1,6 +1,7 @@
 import { callsOf, isResult, textOf } from '../../messages/content.js'
 import { standardBlocks } from '../../messages/dialects.js'
 import { groupBy } from '../../support/collections.js'
+import { InputError } from '../../support/errors.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { addResults, Conversation, type Details } from './conversation.js'
 import { type Format, warnOfUnread } from './format.js'
@@ -161,7 +162,7 @@ export const geminiCli: Format = {
       }
     }
     if (new Set(records.filter(isHeader).map(({ sessionId }) => sessionId)).size > 1) {
-      context.warn('holds several sessions, which are read as one. Give each a file of its own')
+      throw new InputError(`${context.file} holds several sessions of Gemini CLI. Give each a file of its own.`)
     }
     const messages = history.entries.map(({ message }) => message)
     const standard = messages.map((one) => ({
