@@ -53,19 +53,17 @@ export function probeFacts(probe: Probe, timeline: Timeline, corpus = new Corpus
   }
   if (statement !== undefined) return facts
 
-  const elsewhere = (spelling: string): boolean =>
-    timeline.items.some(
-      (item) =>
-        item.turn <= turn && !evidence.includes(item) && corpus.pieceOf(item.text).normalised.includes(spelling),
-    )
+  const elsewhere = (spelling: string): string[] =>
+    timeline.items
+      .filter((item) => item.turn <= turn && !evidence.includes(item))
+      .map(({ text }) => text)
+      .filter((text) => corpus.pieceOf(text).normalised.includes(spelling))
   const said = evidence.flatMap(wordsOfItem).join('\n')
   const tools = evidence.filter(isToolCall).map(({ tool }) => tool)
-  // A needed detail is reused by definition, so finding it elsewhere is no chance match.
-  const needed = probe.kind === NEEDED
   return {
     ...facts,
-    literal: literalOf(probe, corpus.pieceOf(said).normalised, needed ? () => false : elsewhere),
-    reworded: needed ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
+    literal: literalOf(probe, corpus.pieceOf(said).normalised, elsewhere),
+    reworded: probe.kind === NEEDED ? undefined : !sharesContentWord(query, [...tools, said].join('\n')),
   }
 }
 

@@ -20,6 +20,16 @@ describe('retention', () => {
     expect(holds(normalise(text), toLiteral([answer]))).toBe(expected)
   })
 
+  it.each([
+    ['Reads go to prod-db-replica.', 'Writes go to prod-db.', false],
+    ['Reads go to old-prod-db.', 'Writes go to prod-db.', false],
+    ['Reads: prod-db-replica. Writes: prod-db.', 'Writes go to prod-db.', true],
+    ['Reads go to prod-db-replica.', 'Reads go to prod-db-replica.', true],
+  ])('finds prod-db in %j, for the evidence %j: %s', (text, evidence, expected) => {
+    const literal = literalOf({ answers: ['prod-db'] }, normalise(evidence), () => ['prod-db-replica, old-prod-db'])
+    expect(holds(normalise(text), literal)).toBe(expected)
+  })
+
   it('needs a cue near the answer where there are cues', () => {
     const literal = toLiteral(['12'], ['workers'])
     expect(holds(normalise('We run 12 of the workers.'), literal)).toBe(true)
@@ -34,7 +44,7 @@ describe('retention', () => {
     ['The price that we withhold is not settled. Fuel use rose by about a tenth.', false],
   ])('takes two close words of the question for a cue, in %j: %s', (summary, expected) => {
     const probe = { question: 'What share of the price do we withhold?', answers: ['a tenth'], cues: ['hold back'] }
-    const literal = literalOf(probe, normalise('Hold back a tenth.'), () => false)
+    const literal = literalOf(probe, normalise('Hold back a tenth.'), () => [])
     expect(summaryHolds(normalise(summary), literal)).toBe(expected)
   })
 
@@ -48,7 +58,9 @@ describe('retention', () => {
     [{ answers: ['last spring'] }, 'in April', '', false],
   ])('applies to %j in %j, beside %j: %s', (probe, evidence, elsewhere, applies) => {
     expect(
-      literalOf(probe, normalise(evidence), (spelling) => normalise(elsewhere).includes(spelling)) !== undefined,
+      literalOf(probe, normalise(evidence), (spelling) =>
+        [elsewhere].filter((text) => normalise(text).includes(spelling)),
+      ) !== undefined,
     ).toBe(applies)
   })
 

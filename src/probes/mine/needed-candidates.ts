@@ -41,7 +41,7 @@ export function neededCandidates(index: SessionIndex, own: OwnValues, system: st
       const atHand = [alwaysKnown, normalised(index.queries[using.index] ?? ''), index.recent(turn), ...told]
       if (atHand.some((text) => text.includes(key))) continue
       const probe = { kind: NEEDED, answers: [use.text], evidence: [index.idOf(first)], after: index.endOf(turn) }
-      if (!literalOf({ id: '', ...probe }, index.said(first), () => false)) continue
+      if (!literalOf({ id: '', ...probe }, index.said(first), () => [])) continue
 
       const age = Math.log2(1 + Math.min(OLD_TOKENS, index.tokensSince(last, turn)))
       const worth = age + (own.isDiscussed(use) ? 2 : 0) + (use.place === 'payload' ? 0 : 1)
