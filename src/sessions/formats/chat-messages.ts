@@ -7,7 +7,7 @@ import { type Draft, type ImportContext, unknownPartsOf, warnOfUnread } from './
 import { withHarnessRoles } from './harness-roles.js'
 import { splitContent } from './user-text.js'
 
-const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>\s*/
+export const LEADING_THOUGHT = /^\s*<(think|thinking)>[\s\S]*?<\/\1>\s*/
 
 /** Reads the messages of any provider. Leading instructions become the system prompt. */
 export function readChatMessages(

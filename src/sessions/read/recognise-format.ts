@@ -19,7 +19,7 @@ import { opencode } from '../formats/opencode.js'
 import { isMarkedAsOurs, readOwnFormat } from '../formats/own-format.js'
 import { pi } from '../formats/pi.js'
 import { fieldOf } from '../lenient-schema.js'
-import { agentsSdk, langfuse, langSmith, otlp } from '../traces/exports.js'
+import { agentsSdk, langfuse, langSmith, otelConsole, otlp } from '../traces/exports.js'
 
 /** In the order in which they are tried: those with the most particular marks first. */
 export const TRANSCRIPT_FORMATS: readonly Format[] = [
@@ -45,7 +45,7 @@ const ours: Format = {
   read: (value, { file, warn }) => readOwnFormat(value, file, warn),
 }
 
-const FORMATS = [locomo, longMemEval, otlp, langSmith, langfuse, agentsSdk, ...TRANSCRIPT_FORMATS, ours]
+const FORMATS = [locomo, longMemEval, otlp, otelConsole, langSmith, langfuse, agentsSdk, ...TRANSCRIPT_FORMATS, ours]
 
 export const FORMAT_NAMES = [...new Set(FORMATS.map(({ name }) => name))].join(', ')
 

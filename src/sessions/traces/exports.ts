@@ -3,6 +3,7 @@
 import { memoize } from '../../support/collections.js'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
 import type { TraceFormat, TraceSpan } from '../formats/format.js'
+import { requestOf } from './payloads.js'
 
 /** Runs as the SDK dumps them, as the command exports them, or as a post and a patch with one id. */
 export const langSmith: TraceFormat = {
@@ -15,7 +16,9 @@ export const langSmith: TraceFormat = {
 
 function runsUnder(run: Fields): TraceSpan[] {
   const id = stringOf(run.id, run.run_id)
-  const mayBeCall = run.run_type ? run.run_type === 'llm' : 'generations' in fieldsOf(run.outputs)
+  const mayBeCall = run.run_type
+    ? run.run_type === 'llm'
+    : ['generations', 'choices'].some((name) => name in fieldsOf(run.outputs))
   const span: TraceSpan = {
     id,
     trace: stringOf(run.trace_id, id),
@@ -37,10 +40,12 @@ export const langfuse: TraceFormat = {
   cure:
     'A download of 350 observations or more has no text. Get /api/public/v2/observations?fields=core,basic,io ' +
     'instead, and record without a mask',
-  recognises: (value) => rowsOf(value, 'observations', 'data').some((row) => isObservation(row) || isTraceRow(row)),
+  recognises: (value) =>
+    rowsOf(value, 'observations', 'data', 'traces').some((row) => isObservation(row) || isTraceRow(row)),
   spansOf(value) {
     const trace = fieldsOf(fieldsOf(value).trace ?? value)
-    return rowsOf(value, 'observations', 'data').map((row) => {
+    return rowsOf(value, 'observations', 'data', 'traces').flatMap((row) => {
+      if (listOf(row.observations).length > 0) return langfuse.spansOf(row)
       const thread = stringOf(row.sessionId, row.session_id, trace.sessionId)
       if (!isObservation(row)) return { trace: stringOf(row.id), thread }
       const metadata = fieldsOf(argumentsOf(row.metadata))
@@ -106,14 +111,14 @@ function rowsOf(value: unknown, ...names: string[]): Fields[] {
 /** A time with no zone is UTC. */
 function millisecondsOf(time: unknown): number | undefined {
   if (typeof time !== 'string') return typeof time === 'number' ? time : undefined
-  return Date.parse(time.replace(' ', 'T') + (/(Z|[+-]\d\d:?\d\d)$/.test(time) ? '' : 'Z')) || undefined
+  return Date.parse(time.replace('T', ' ') + (/(Z|:[\d.]+[+-][\d:]+)$/.test(time) ? '' : 'Z')) || undefined
 }
 
 type Attributes = ReadonlyMap<string, unknown>
 
 const GROUPS = ['resourceSpans', 'resource_spans', 'batches', 'resourceLogs', 'resourceMetrics']
 
-/** OpenTelemetry's JSON. A log record with a span's id adds to that span. */
+/** OpenTelemetry's JSON, which Tempo wraps in `trace` and Jaeger in `result`. */
 export const otlp: TraceFormat = {
   name: 'OTLP JSON',
   unit: 'trace',
@@ -121,11 +126,13 @@ export const otlp: TraceFormat = {
     'Record with OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental and ' +
     'OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only, or without OPENINFERENCE_HIDE_INPUTS. ' +
     'Where messages are cut, raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT',
-  recognises: (value) => within([fieldsOf(value)], ...GROUPS).some((group) => scopesOf([group]).length > 0),
-  spansOf: (value) => within(scopesOf(within([fieldsOf(value)], ...GROUPS)), 'spans', 'logRecords').map(spanOf),
+  recognises: (value) => Array.isArray(fieldsOf(value).resourceSpans) || scopesOf(value).length > 0,
+  spansOf: (value) => within(scopesOf(value), 'spans', 'logRecords').map(spanOf),
 }
 
-function scopesOf(groups: readonly Fields[]): Fields[] {
+function scopesOf(value: unknown): Fields[] {
+  const { trace, result } = fieldsOf(value)
+  const groups = within([fieldsOf(trace ?? result ?? value)], ...GROUPS)
   return within(groups, 'scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'scopeLogs', 'scopeMetrics')
 }
 
@@ -138,13 +145,30 @@ function spanOf(span: Fields): TraceSpan {
   for (const owner of [...listOf(span.events), span])
     for (const { key, value } of listOf(owner.attributes)) attributes.set(String(key), plainValue(value))
   const isCut = Number(span.droppedAttributesCount ?? span.dropped_attributes_count) > 0
+  const id = stringOf(span.spanId, span.span_id)
+  // A log record stands within the span that it names, which may have many.
+  const logged = stringOf(span.timeUnixNano, span.observedTimeUnixNano)
   return {
-    id: stringOf(span.spanId, span.span_id),
+    id: logged ? `${id} ${logged}` : id,
     trace: stringOf(span.traceId, span.trace_id),
-    parent: stringOf(span.parentSpanId, span.parent_span_id),
-    at: Number(span.startTimeUnixNano ?? span.start_time_unix_nano) / 1e6 || undefined,
+    parent: logged ? id : stringOf(span.parentSpanId, span.parent_span_id),
+    at: Number(span.startTimeUnixNano ?? span.start_time_unix_nano ?? logged) / 1e6 || undefined,
     ...fromAttributes(attributes, isCut),
   }
+}
+
+/** What the console exporter of OpenTelemetry for Python writes. */
+export const otelConsole: TraceFormat = {
+  ...otlp,
+  recognises: (value) => 'span_id' in fieldsOf(fieldsOf(value).context) && 'attributes' in fieldsOf(value),
+  spansOf: (value) =>
+    listOf([value]).map(({ context, parent_id, start_time, attributes }) => ({
+      id: stringOf(fieldsOf(context).span_id),
+      trace: stringOf(fieldsOf(context).trace_id),
+      parent: stringOf(parent_id),
+      at: millisecondsOf(start_time),
+      ...fromAttributes(new Map(Object.entries(fieldsOf(attributes)))),
+    })),
 }
 
 function plainValue(typed: unknown): unknown {
@@ -166,6 +190,9 @@ function fromAttributes(attributes: Attributes, isCut = false): TraceSpan {
   const thread = stringOf(first('session.id', 'gen_ai.conversation.id', 'langfuse.session.id'), metadata.thread)
   if (kind !== 'model') return { kind, thread }
   const [text, toolCalls] = [attributes.get('ai.response.text'), argumentsOf(attributes.get('ai.response.toolCalls'))]
+  // A provider's own request says more than its flattened copy, which has one result to a message and no response id.
+  const whole = attributes.get('input.value')
+  const request = /"model":/.test(String(whole)) ? fieldsOf(argumentsOf(whole)) : {}
   return {
     kind,
     thread,
@@ -174,16 +201,18 @@ function fromAttributes(attributes: Attributes, isCut = false): TraceSpan {
     system: attributes.get('gen_ai.system_instructions'),
     input:
       first('gen_ai.input.messages', 'ai.prompt.messages', 'langfuse.observation.input') ??
-      listed('llm.input_messages.', 'gen_ai.prompt.') ??
+      (request.model && requestOf(request) ? request : listed('llm.input_messages.', 'gen_ai.prompt.')) ??
       first('input.value', 'gen_ai.prompt'),
     output:
       first('gen_ai.output.messages', 'langfuse.observation.output') ??
       listed('llm.output_messages.', 'gen_ai.completion.') ??
       (text || toolCalls ? { text, toolCalls } : first('output.value', 'gen_ai.completion')),
     previous: stringOf(attributes.get('gen_ai.request.previous_response.id')),
-    response: stringOf(attributes.get('gen_ai.response.id')),
+    response: stringOf(first('gen_ai.response.id'), RESPONSE_ID.exec(String(first('output.value')))?.[1]),
   }
 }
+
+const RESPONSE_ID = /"id": ?"((resp|msg)_\w+)"/
 
 /** Spans that are no calls can carry messages too, so a span's own word comes first. */
 function kindOf(attributes: Attributes): TraceSpan['kind'] {
@@ -229,11 +258,13 @@ function flattenedMessages(attributes: Attributes, prefix: string): Fields[] | u
   }
   // Keys that are numbers come in the order of numbers.
   const inOrder = (list: unknown): Fields[] => listOf(Object.values(fieldsOf(list)))
+  // A call among the contents is in `tool_calls` too.
+  const partOf = (part: Fields): Fields[] => (part.type === 'tool_use' ? [] : [{ type: 'text', ...part }])
   const messages = inOrder(root)
   if (messages.length === 0) return undefined
   return messages.map(({ role, content, contents, tool_calls, tool_call_id, name }) => ({
     role: role ?? (tool_call_id ? 'tool' : /output|completion/.test(prefix) ? 'assistant' : 'user'),
-    content: contents ? inOrder(contents).map((part) => ({ type: 'text', ...part })) : (content ?? ''),
+    content: contents ? inOrder(contents).flatMap(partOf) : (content ?? ''),
     tool_calls: tool_calls && inOrder(tool_calls),
     tool_call_id,
     name,

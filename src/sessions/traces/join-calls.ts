@@ -107,7 +107,17 @@ class JoinedHistory {
       for (const [order, index] of added.entries()) held[index] = this.held[gone[order] as number]
       return undefined
     }
-    const texts = added.map((index) => call.input[index]?.text ?? '').filter((text) => text && !TRIM_NOTICE.test(text))
+    // Beside a sliding window, old messages get shortened and old results cleared. Neither is a summary.
+    for (const index of added) {
+      const piece = call.input[index] as MessagePiece
+      const was = gone.findLast(
+        (place) => typeof this.held[place] === 'object' && isCutFrom(piece, parent.input[place]),
+      )
+      if (was !== undefined && !link.summary?.includes(piece)) held[index] = this.held[was]
+    }
+    const texts = added
+      .flatMap((index) => (typeof held[index] === 'string' ? held[index] : []))
+      .filter((text) => text && !TRIM_NOTICE.test(text))
     const inSystem = linesAdded(this.system, call.system)
     const isInSystem = call.system !== parent.system && (link.summary !== undefined || /summar/i.test(inSystem))
     const longest = texts.toSorted((a, b) => b.length - a.length)[0]
@@ -129,6 +139,12 @@ class JoinedHistory {
       return said
     })
   }
+}
+
+const CUT_MARK = /^(\.{3}|…)|(\.{3}|…)?\s*(\[[^[\]]{0,60}\])?$/g
+
+function isCutFrom({ kind, text }: MessagePiece, whole?: MessagePiece): boolean {
+  return kind === whole?.kind && (kind === 'result' || whole.text.includes(text.replace(CUT_MARK, '') || text))
 }
 
 function linesAdded(before: string, after: string): string {

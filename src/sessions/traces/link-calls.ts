@@ -1,3 +1,4 @@
+import { ancestry } from '../../support/fields.js'
 import type { MessagePiece } from './pieces.js'
 
 export interface ModelCall {
@@ -34,22 +35,29 @@ const LEAST_QUOTE = 20
 
 /**
  * Gives each call, in the order of time, the earlier call that it goes on from. Any may be the one, since titles,
- * judges and sub-agents come between. Calls with no thread may also go on from the end of another trace.
+ * judges and sub-agents come between. Calls with no thread may also go on from the end of another trace, and
+ * their trace then joins that one's group.
  */
 export function linkCalls(calls: readonly ModelCall[]): void {
   const groups = new Map<string, EarlierCalls>()
   const threadless = new EarlierCalls()
   const continued = new Set<ModelCall>()
+  const joined = new Map<string, string>()
+  const firstOf = (group: string): string => [...ancestry(group, (id) => joined.get(id))].at(-1) ?? group
   for (const call of calls) {
     const own = groups.get(call.group) ?? new EarlierCalls()
     groups.set(call.group, own)
     const isOpenEnd = (link: Link): boolean => link.hasReply && countKept(link) > 1 && !continued.has(link.parent)
     const link = own.bestLink(call, isSameChain) ?? (call.hasThread ? undefined : threadless.bestLink(call, isOpenEnd))
     call.link = withSummary(call, link, own.calls)
-    if (call.link && !call.isSummarizer) continued.add(call.link.parent)
+    if (!call.hasThread && !call.link?.summary) call.link = withSummary(call, link, threadless.calls)
+    const { parent } = call.link ?? {}
+    if (parent && isAlike(parent.system, call.system) && !asksForSummary(call)) continued.add(parent)
+    if (parent && firstOf(parent.group) !== firstOf(call.group)) joined.set(firstOf(call.group), firstOf(parent.group))
     own.add(call)
     if (!call.hasThread) threadless.add(call)
   }
+  for (const call of calls) call.group = firstOf(call.group)
 }
 
 class EarlierCalls {
@@ -67,7 +75,7 @@ class EarlierCalls {
     }
   }
 
-  /** The link that keeps most. Of equals it is one under the same system prompt, and then the newest. */
+  /** The link that keeps most. Of equals it is one under the same system prompt, one with the reply, and the newest. */
   bestLink(call: ModelCall, accepts: (link: Link, call: ModelCall) => boolean): Link | undefined {
     let best: { link: Link; score: number } | undefined
     const tried = new Set<ModelCall>()
@@ -78,7 +86,7 @@ class EarlierCalls {
         const link = align(parent, place, call.input, index)
         if (!accepts(link, call)) continue
         tried.add(parent)
-        const score = countKept(link) + (parent.system === call.system ? 0.5 : 0)
+        const score = countKept(link) + (parent.system === call.system ? 0.5 : 0) + (link.hasReply ? 0.25 : 0)
         if (!best || score > best.score) best = { link, score }
       }
     }
@@ -165,20 +173,28 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
   const isMarked =
     summary.some((piece) => piece.isSummary) || summarizer?.isSummarizer || (call.followsCompaction && !link)
   if (call.isSummarizer || (!summarizer && !isMarked)) return link
-  if (hasTail) return { ...link, summary }
+  const settled = (found: Link): Link => {
+    if (summarizer && summarizer !== found.parent && !found.summary?.some(({ kind }) => kind === 'assistant'))
+      summarizer.isSummarizer = true
+    return found
+  }
+  if (hasTail) return settled({ ...link, summary })
 
   const before = summarizer ? recent.slice(0, recent.indexOf(summarizer)) : recent
   const parent = before.findLast(
-    (other) => !other.isSummarizer && (isAlike(other.system, call.system) || (!other.system && summary.length === 0)),
+    (other) =>
+      !other.isSummarizer &&
+      (isAlike(other.system, call.system) || (!other.system && summary.length === 0)) &&
+      ((isMarked && other.group === call.group) || (summarizer && wasShown(other, summarizer))),
   )
-  if (!parent || !(isMarked || (summarizer && wasShown(parent, summarizer)))) return link
+  if (!parent) return link
   const found = summary.length > 0 || summarizer ? summary : fresh.slice(0, 1)
   // A summarizer that is sent the history as it stands has the newest results, which the agent never saw.
   const sent = summarizer?.link?.parent === parent ? summarizer.input.slice(summarizer.link.places.length, -1) : []
-  const end = call.input.findLastIndex((piece) => found.includes(piece))
+  const end = call.input.findLastIndex((piece) => found.includes(piece) || piece.key === parent.output.at(-1)?.key)
   const kept = align(parent, parent.input.length + parent.output.length - 1, call.input.slice(0, end + 1), end)
   const unsent = sent.filter((piece) => !call.input.some(({ key }) => key === piece.key))
-  return kept.dropped > 0 ? { ...kept, summary: found, unsent } : link
+  return kept.dropped > 0 ? settled({ ...kept, summary: found, unsent }) : link
 }
 
 /** Whether the summarizer was sent that call's conversation, and not just a text that it made. */

@@ -1,6 +1,6 @@
 import { textOf } from '../../messages/content.js'
 import { standardBlocks } from '../../messages/dialects.js'
-import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
+import { argumentsOf, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../../support/fields.js'
 
 // A tracer keeps a call's input and output in the shape that the framework or the provider gave them.
 
@@ -14,12 +14,19 @@ export interface Request {
 
 /** Stands for text that a tracer hid, or follows text that it cut. */
 export const WITHHELD = /^__REDACTED__$|\[TRUNCATED:|^<truncated due to size/
+/** What masks put in place of text. One such message among others may be a secret that the agent never saw. */
+export const MASKED = /^\W*(redacted|hidden|(fully )?masked( due to .*)?)\W*$/i
+
+/** Langfuse's downloads write text as JSON, even text that is JSON already. */
+function decoded(payload: unknown): unknown {
+  return typeof payload === 'string' && payload[0] === '"' ? (parseJson(payload) ?? payload) : payload
+}
 
 /** Absent where the input is hidden, cut, or holds no messages. */
 export function requestOf(input: unknown): Request | undefined {
-  const value = argumentsOf(input)
+  const value = argumentsOf(decoded(input))
   const body = fieldsOf(value)
-  if ('kwargs' in body && !('lc' in body)) return requestOf(body.kwargs)
+  if ('kwargs' in body && !('lc' in body)) return requestOf(body.kwargs) ?? requestOf([body.args].flat()[0])
   const isMessage = 'role' in body || 'lc' in body
   const given =
     isFields(value) && !isMessage
@@ -30,7 +37,12 @@ export function requestOf(input: unknown): Request | undefined {
   const messages: unknown[] = Array.isArray(listed) ? (Array.isArray(listed[0]) ? listed[0] : listed) : [listed]
   const [only] = messages
   // JSON that did not parse was cut short, or is Python's own spelling.
-  if (messages.length === 1 && typeof only === 'string' && !/^\s*(\[\s*)*\{\s*["']|^role=/.test(only) && only.trim())
+  if (
+    messages.length === 1 &&
+    typeof only === 'string' &&
+    !/^\s*(\[\s*)*\{\s*["']|^(\[?\w+\()?role=/.test(only) &&
+    only.trim()
+  )
     messages[0] = { role: 'user', content: only }
   if (messages.length === 0 || !messages.every(isFields)) return undefined
   const config = fieldsOf(body.config)
@@ -52,7 +64,8 @@ export function systemTextOf(system: unknown): string {
 }
 
 /** The messages, or the items, of the reply. Of several choices it is the first. */
-export function replyOf(output: unknown): Fields[] {
+export function replyOf(payload: unknown): Fields[] {
+  const output = decoded(payload)
   const value = argumentsOf(output)
   if (value === undefined || value === null || value === '') return []
   if (Array.isArray(value)) {
@@ -64,7 +77,7 @@ export function replyOf(output: unknown): Fields[] {
   const body = fieldsOf(value)
   if (typeof body.role === 'string' || 'lc' in body || ITEM.test(String(body.type))) return [body]
   const [choice] = [body.generations ?? body.choices ?? body.candidates].flat(2)
-  const inner = choice ?? body.message ?? body.output ?? body.messages ?? body.completion
+  const inner = choice ?? body.message ?? body.output ?? body.outputs ?? body.messages ?? body.completion
   if (inner) return replyOf(inner)
   if (isFields(body.content)) return replyOf(body.content)
   const calls = listOf(body.toolCalls).map((call) => ({ ...call, type: 'tool-call' }))

@@ -3,6 +3,7 @@ import { type Call, callsOf, isResult, resultTextOf, textOf } from '../../messag
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { fromLangChain, parseMessage, roleOf, unreadFieldsOf } from '../../messages/parts.js'
 import { type Fields, fieldsOf, isFields, isSameJson, stringOf } from '../../support/fields.js'
+import { LEADING_THOUGHT } from '../formats/chat-messages.js'
 import { WITHHELD } from './payloads.js'
 
 /**
@@ -20,6 +21,8 @@ export interface MessagePiece {
   isSummary?: boolean
   isWithheld?: boolean
 }
+
+const REASONING = /"type": "(reasoning|(redacted_)?thinking)"/
 
 interface Known {
   raw: Fields
@@ -70,8 +73,14 @@ export class PiecePool {
     )
     if (!role) this.unread.push(`role ${message.role}`)
     const kind = role === 'user' || role === 'assistant' ? role : 'system'
-    const said = blocks.filter((block) => textOf(block).trim() !== '')
-    const text = textOf(said)
+    const made = [...callsOf(blocks), ...calls]
+    // LangChain's replies repeat calls and reasoning in the provider's own blocks, which tracers write as JSON text.
+    const isRepeat = (text: string): boolean =>
+      kind === 'assistant' &&
+      text[0] === '{' &&
+      (REASONING.test(text) || made.some(({ id }) => text.includes(`"${id}"`)))
+    const said = blocks.filter((block) => textOf(block).trim() !== '' && !isRepeat(textOf(block)))
+    const text = kind === 'assistant' ? textOf(said).replace(LEADING_THOUGHT, '') : textOf(said)
     const isSummary = fieldsOf(message.additional_kwargs).lc_source === 'summarization'
     const spoken = text
       ? [{ ...this.piece(kind, text.trim(), text, { role: isSummary ? 'system' : kind, content: said }), isSummary }]
@@ -86,7 +95,7 @@ export class PiecePool {
       ? [
           ...compactions.map((block) => this.piece('other', String(block.content), '', block)),
           ...spoken,
-          ...[...callsOf(blocks), ...calls].map((one) => this.call(one)),
+          ...made.map((one) => this.call(one)),
           ...results,
         ]
       : [...results, ...spoken]

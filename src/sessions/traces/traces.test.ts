@@ -89,6 +89,11 @@ const span = (index, attributes, more = {}) => ({
     },
   ],
 })
+const inGenAi = ({ input, output }) => ({
+  'gen_ai.conversation.id': 'store',
+  'gen_ai.input.messages': JSON.stringify(input.map(inParts)),
+  'gen_ai.output.messages': JSON.stringify([inParts(output)]),
+})
 const generation = ({ input, output, ...more }, index) => ({
   ...{ id: `s${index}`, traceId: `t${index}`, sessionId: 'store', type: 'GENERATION', startTime: timeOf(index) },
   ...{ input: JSON.stringify(input), output, ...more },
@@ -187,6 +192,49 @@ const EXPORTS = {
       },
       { droppedAttributesCount: 4 },
     ),
+  "OpenInference, around Anthropic's client": ({ input: [first, ...rest], output }, index) =>
+    span(index, {
+      'openinference.span.kind': 'LLM',
+      'session.id': 'store',
+      'input.value': JSON.stringify({ model: 'm', system: first.content, messages: rest }),
+      ...inOpenInference('llm.input_messages', [first]),
+      ...inOpenInference('llm.output_messages', [
+        { ...output, ...(output.tool_calls && { contents: [{ type: 'tool_use', id: output.tool_calls[0].id }] }) },
+      ]),
+    }),
+  'OpenLLMetry, with calls and reasoning repeated as text': ({ input, output }, index) => {
+    const asText = (call) =>
+      [`{"id": "${call.id}"}`, '{"type": "reasoning"}'].map((content) => ({ type: 'text', content }))
+    const repeated = (one) => ({
+      ...inParts(one),
+      parts: [...(one.tool_calls ?? []).flatMap(asText), ...inParts(one).parts],
+    })
+    return span(index, {
+      'session.id': 'store',
+      'gen_ai.input.messages': JSON.stringify(input.map(repeated)),
+      'gen_ai.output.messages': JSON.stringify([inParts(output)]),
+    })
+  },
+  "GenAI, beside a client's own span with no text": (call, index) => {
+    const both = { 'gen_ai.operation.name': 'chat', 'gen_ai.response.id': `r${index}` }
+    return [span(index, { ...both, ...inGenAi(call) }), span(index, both, { traceId: `own${index}` })]
+  },
+  'GenAI, as log records within one span': (call, index) => {
+    const [{ attributes, startTimeUnixNano }] = span(index, inGenAi(call)).resourceSpans[0].scopeSpans[0].spans
+    const logRecords = [{ traceId: 't', spanId: 's', timeUnixNano: startTimeUnixNano, attributes }]
+    return { resourceLogs: [{ scopeLogs: [{ logRecords }] }] }
+  },
+  'GenAI, from Tempo': (call, index) => [{ trace: span(index, inGenAi(call)) }, { resourceSpans: [] }],
+  "GenAI, from Python's console exporter": (call, index) => ({
+    context: { trace_id: `t${index}`, span_id: `s${index}` },
+    start_time: timeOf(index).replace('Z', '+00'),
+    attributes: inGenAi(call),
+  }),
+  "Langfuse's session, with JSON written twice": (call, index) => {
+    const output = JSON.stringify(call.output.content || JSON.stringify(call.output))
+    const observations = [generation({ input: JSON.stringify(call.input), output, sessionId: null }, index)]
+    return { traces: [{ id: `t${index}`, sessionId: 'store', timestamp: '', bookmarked: false, observations }] }
+  },
   'Agents SDK': ({ input, output }, index) => [
     {
       object: 'trace.span',
@@ -218,6 +266,7 @@ async function read(rows) {
   )
   return { session, warnings, lines: linesOf(session), had }
 }
+const withoutThread = (calls) => calls.map((call) => ({ ...call, sessionId: null }))
 const readCalls = (calls) => read(calls.map(generation))
 
 describe.each(Object.entries(EXPORTS))('%s', (_name, rowsOf) => {
@@ -261,11 +310,24 @@ describe('what stays out of the conversation', () => {
       'a question on the side',
       CALLS.toSpliced(2, 0, { input: [PROMPT, ...TALK.slice(0, 4), user('Guess.')], output: reply('b') }),
     ],
+    [
+      'a title under the same prompt',
+      [...CALLS, { input: [PROMPT, ...TALK, user('Title this chat.')], output: reply('Bins') }],
+    ],
     ['a first try', CALLS.toSpliced(1, 0, { ...CALLS[1], output: reply('Garbled.') })],
     ['a call that failed', CALLS.toSpliced(1, 0, { ...CALLS[1], output: null })],
   ])('%s', async (_name, calls) => {
     const { session, lines, had } = await readCalls(calls)
     expect([session.system, lines, had]).toEqual([PROMPT.content, LINES, []])
+  })
+
+  it('a title and suggestions, where each call is a trace with no thread', async () => {
+    const suggesting = ({ input: [, ...rest], output }) => ({
+      input: [system('Suggest follow-up questions.'), ...rest, output, user('Now.')],
+      output: reply('And c?'),
+    })
+    const calls = [title, ...CALLS.flatMap((call) => (call.output.content ? [call, suggesting(call)] : call))]
+    expect((await readCalls(withoutThread(calls))).lines).toEqual(LINES)
   })
 })
 
@@ -286,8 +348,9 @@ describe('history that is replaced', () => {
       ['the summary in the system prompt', [PROMPT, system(SUMMARY), TALK[7]], [SUMMARY, 'Also full.', 'Thanks.']],
       ['only the system prompt', [PROMPT, system(SUMMARY)], [SUMMARY, 'Thanks.']],
     ])('is a compaction that leaves %s', async (_name, input, context) => {
-      const { session, lines, had } = await readCalls([...CALLS.slice(0, 4), summarizer, ending(...input)])
-      expect([lines, had, session.trims]).toEqual([LINES, [context], undefined])
+      const calls = [...CALLS.slice(0, 4), summarizer, ending(...input)]
+      for (const { session, lines, had } of [await readCalls(calls), await readCalls(withoutThread(calls))])
+        expect([lines, had, session.trims]).toEqual([LINES, [context], undefined])
     })
   })
 
@@ -309,6 +372,26 @@ describe('history that is replaced', () => {
   })
 
   it.each([
+    ['a note ends each input', (all) => [...all.slice(-4), system('Be brief.')]],
+    [
+      'the oldest message is shortened',
+      (all) => (all[4] ? [reply(all.at(-4).content.slice(2)), ...all.slice(-3)] : all),
+    ],
+  ])('is only trimmed by a window where %s', async (_name, change) => {
+    const chat = ['a', 'b', 'c', 'd', 'e'].flatMap((bin) => [user(`Check ${bin}.`), reply(`Bin ${bin} is full.`)])
+    const slid = ({ input: [, ...rest], output }) => ({ input: [PROMPT, ...change(rest)], output })
+    const { session, lines } = await readCalls(callsOf(chat).map(slid))
+    expect(lines.filter((line) => !line.startsWith('system'))).toEqual(linesOf({ messages: chat }))
+    expect([session.compactions, session.trims.length]).toEqual([undefined, 3])
+  })
+
+  it('warns of a thread whose parts share nothing', async () => {
+    const rows = [...CALLS.slice(0, 4), ending(PROMPT, user(SUMMARY))].map(generation)
+    const { sessions, warnings } = await readAll(folderOf({ 'trace.jsonl': rows }))
+    expect([sessions.length, warnings]).toEqual([2, [expect.stringContaining('2 sessions')]])
+  })
+
+  it.each([
     ['a result is cleared', TALK.with(2, { ...TALK[2], content: '[cleared]' })],
     ['a prompt is reworded', TALK.with(0, user('Check a, please.'))],
   ])('is no compaction where %s', async (_name, talk) => {
@@ -321,6 +404,8 @@ describe('inputs that are not whole', () => {
   it.each([
     ['hidden', null],
     ['redacted', [PROMPT, user('__REDACTED__'), ...TALK.slice(3, 5)]],
+    ['masked', '<fully masked due to failed mask function>'],
+    ["in Python's spelling", "[Message(role='user', content='Check b.')]"],
     ['cut', '[{"role": "user", "content": "Che[TRUNCATED: too large]'],
   ])('makes no compaction of one that is %s, and warns', async (_name, input) => {
     const { lines, had, warnings } = await readCalls(CALLS.with(2, { ...CALLS[2], input }))
@@ -341,8 +426,21 @@ describe('inputs that are not whole', () => {
     expect((await readCalls(deltas.slice(2))).warnings).toEqual([expect.stringContaining('previous_response_id')])
   })
 
+  it('finds the previous response in the request that OpenInference keeps', async () => {
+    const rows = CALLS.map(({ input, output }, index) => {
+      const previous_response_id = index ? `resp_${index - 1}` : null
+      return span(index, {
+        'input.value': JSON.stringify({ model: 'm', input: [inItems(input.at(-1))], previous_response_id }),
+        'output.value': JSON.stringify({ id: `resp_${index}` }),
+        ...inOpenInference('llm.input_messages', input.slice(-1)),
+        ...inOpenInference('llm.output_messages', [output]),
+      })
+    })
+    expect(await read(rows)).toMatchObject({ lines: LINES, warnings: [] })
+  })
+
   it('joins traces with no thread where one goes on from another', async () => {
-    expect((await readCalls(CALLS.map((call) => ({ ...call, sessionId: null })))).lines).toEqual(LINES)
+    expect((await readCalls(withoutThread(CALLS))).lines).toEqual(LINES)
   })
 
   it.each([

@@ -13,7 +13,7 @@ import {
 } from '../formats/format.js'
 import { joinCalls } from './join-calls.js'
 import { isAlike, linkCalls, type ModelCall } from './link-calls.js'
-import { replyOf, requestOf, responseIdOf, systemTextOf } from './payloads.js'
+import { MASKED, replyOf, requestOf, responseIdOf, systemTextOf } from './payloads.js'
 import { type MessagePiece, PiecePool } from './pieces.js'
 
 /** The file in which a span was found. */
@@ -67,16 +67,20 @@ export class Traces {
   *sessions(report: Report): Generator<TracedSession> {
     const calls = this.readableCalls(report)
     linkCalls(calls)
-    const chains = [...groupBy(calls, ({ group }) => group).values()].flatMap(mainChains)
-    // A trace with no thread may be only the start of a later one.
-    const inner = new Set(chains.flatMap((chain) => chain.slice(0, -1)))
+    const all = [...groupBy(calls, ({ group }) => group).values()].flatMap(mainChains)
+    // With no thread, a title or a judge may be a trace of its own.
+    const chains = all.every(isSideJob) ? all : all.filter((chain) => chain[0]?.hasThread || !isSideJob(chain))
     const used = new Set(chains.flat())
     const aside = calls.filter((call) => !used.has(call) && !call.isSummarizer)
     for (const [file, { length }] of groupBy(aside, ({ file }) => file)) {
       const kinds = 'titles, summaries, judges, planners, sub-agents or abandoned tries'
       report(file, `left out ${plural(length, 'model call')} beside the main conversation (${kinds}).`)
     }
-    for (const chain of chains.filter((one) => !inner.has(one.at(-1) as TracedCall))) {
+    for (const [group, [first, ...others]] of groupBy(chains, ([call]) => call?.group)) {
+      const split = `${plural(others.length + 1, 'session')}, since no message or summary joins them`
+      if (first?.[0]?.hasThread && others.length > 0) report(first[0].file, `read thread ${quote(group)} as ${split}.`)
+    }
+    for (const chain of chains) {
       const { file, format, group } = chain[0] as TracedCall
       const draft = (context: ImportContext): Draft => {
         if (!chain.at(-1)?.output.length)
@@ -97,8 +101,10 @@ export class Traces {
     const texts = new Set([systemTextOf(system), request?.system, ...instructions.map(({ text }) => text)])
     const prompt = [...texts].filter(Boolean).join('\n\n')
     if (!this.prompts.has(prompt)) this.prompts.set(prompt, prompt)
+    const isMasked = ({ kind, text }: MessagePiece) =>
+      MASKED.test(text) || (kind === 'call' && MASKED.test(sent[0]?.text ?? ''))
     const whole = (pieces: MessagePiece[]) =>
-      pieces.length === 0 || pieces.some((one) => one.isWithheld) ? undefined : pieces
+      pieces.some((one) => one.isWithheld) || pieces.every(isMasked) ? undefined : pieces
     const { previous, conversation } = request ?? {}
     return {
       ...{ previous, conversation, response: responseIdOf(output) },
@@ -121,8 +127,10 @@ export class Traces {
       return outer.slice(0, tool < 0 ? undefined : tool).filter(({ kind }) => kind === 'model')
     }
     const wrappers = new Set(models.flatMap((span) => (span.input ? outerOf(span) : [])))
+    // A provider's client may write a span of its own, with no text, for a call that the framework records too.
+    const read = new Set(models.flatMap(({ input, response }) => (input && response) ?? []))
     const spans = models
-      .filter((span) => !wrappers.has(span) && (span.input || outerOf(span).length === 0))
+      .filter((span) => !wrappers.has(span) && (span.input || !(outerOf(span)[0] || read.has(span.response ?? ''))))
       .sort((a, b) => (a.at ?? 0) - (b.at ?? 0) || (a.input?.length ?? 0) - (b.input?.length ?? 0))
 
     const calls: TracedCall[] = []
@@ -187,7 +195,13 @@ function isAnsweredBy({ output }: ModelCall, input: readonly MessagePiece[] = []
 }
 
 /** In the prompt of a call that is about a conversation, and no part of it. */
-const SIDE_JOB = /\b(title|classif|judge|evaluat|guardrail|summar)/i
+const SIDE_JOB = /\b(title|classif|judge|evaluat|guardrail|summar|suggest.{0,30}(follow|question))/i
+const ASKS_FOR_TITLE = /\btitle\b.{0,40}\b(conversation|chat|session|thread)\b/i
+
+function isSideJob([first, second]: readonly ModelCall[]): boolean {
+  const prompt = first?.system || (first?.input[0]?.text.slice(0, 200) ?? '')
+  return !second && SIDE_JOB.test(prompt)
+}
 
 /**
  * The calls of the main conversation: that which lasts longest, since sub-agents run within it. Others of the same
@@ -202,11 +216,10 @@ function mainChains(calls: readonly TracedCall[]): TracedCall[][] {
   const chains = [...trees.values()].map((tree) => {
     const chain = chainTo(tree.findLast((call) => !isAboutItsParent(call)) ?? (tree[0] as TracedCall))
     const [first, last] = [chain[0], chain.at(-1)] as [TracedCall, TracedCall]
-    const isSideJob = chain.length === 1 && SIDE_JOB.test(first.system || (first.input[0]?.text.slice(0, 200) ?? ''))
-    return { chain, system: last.system, start: first.at ?? 0, end: last.at ?? 0, size: last.input.length, isSideJob }
+    return { chain, system: last.system, start: first.at ?? 0, end: last.at ?? 0, size: last.input.length }
   })
   const [main] = chains.toSorted(
-    (a, b) => b.end - b.start - (a.end - a.start) || Number(a.isSideJob) - Number(b.isSideJob) || b.size - a.size,
+    (a, b) => b.end - b.start - (a.end - a.start) || +isSideJob(a.chain) - +isSideJob(b.chain) || b.size - a.size,
   )
   if (!main) return []
   const isSibling = (one: typeof main): boolean =>
@@ -219,6 +232,7 @@ function mainChains(calls: readonly TracedCall[]): TracedCall[][] {
 /** A title or a judge may be sent the whole conversation, under a prompt of its own or with one more request. */
 function isAboutItsParent({ link, system, input }: ModelCall): boolean {
   if (!link || link.summary || input.at(-1)?.kind === 'result') return false
+  if (ASKS_FOR_TITLE.test(input.at(-1)?.text.slice(0, 200) ?? '')) return true
   const isOtherAgent = !isAlike(link.parent.system, system)
   return isOtherAgent && (input.length === link.places.length || SIDE_JOB.test(`${system} ${input.at(-1)?.text}`))
 }
