@@ -173,6 +173,7 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
   const isMarked =
     summary.some((piece) => piece.isSummary) || summarizer?.isSummarizer || (call.followsCompaction && !link)
   if (call.isSummarizer || (!summarizer && !isMarked)) return link
+  // Its call is then no conversation. But a summary that comes back as a reply may be just a reply.
   const settled = (found: Link): Link => {
     if (summarizer && summarizer !== found.parent && !found.summary?.some(({ kind }) => kind === 'assistant'))
       summarizer.isSummarizer = true
@@ -181,12 +182,19 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
   if (hasTail) return settled({ ...link, summary })
 
   const before = summarizer ? recent.slice(0, recent.indexOf(summarizer)) : recent
-  const parent = before.findLast(
-    (other) =>
-      !other.isSummarizer &&
-      (isAlike(other.system, call.system) || (!other.system && summary.length === 0)) &&
-      ((isMarked && other.group === call.group) || (summarizer && wasShown(other, summarizer))),
+  const agents = before.filter(
+    (other) => !other.isSummarizer && (isAlike(other.system, call.system) || (!other.system && summary.length === 0)),
   )
+  // Traces with no thread may be other people's, so the summarizer must have been sent that very conversation.
+  const shown = (other: ModelCall): number => (summarizer ? countShown(other, summarizer) : 0)
+  const own = agents.findLast(({ group }) => group === call.group)
+  const parent =
+    own && (isMarked || shown(own) > 0)
+      ? own
+      : agents
+          .filter(shown)
+          .sort((a, b) => shown(a) - shown(b))
+          .at(-1)
   if (!parent) return link
   const found = summary.length > 0 || summarizer ? summary : fresh.slice(0, 1)
   // A summarizer that is sent the history as it stands has the newest results, which the agent never saw.
@@ -197,9 +205,11 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
   return kept.dropped > 0 ? settled({ ...kept, summary: found, unsent }) : link
 }
 
-/** Whether the summarizer was sent that call's conversation, and not just a text that it made. */
-function wasShown({ input }: ModelCall, summarizer: ModelCall): boolean {
-  const isSent = ({ text }: MessagePiece): boolean =>
-    summarizer.input.some((piece) => piece.text.includes(text.slice(0, LEAST_QUOTE)))
-  return input.length > 1 && input.some((piece) => piece.kind === 'user' && isSent(piece))
+/** How much of that call's conversation the summarizer was sent. A text that the call only made is none of it. */
+function countShown({ input }: ModelCall, summarizer: ModelCall): number {
+  const sent = (length: number) =>
+    input.filter(({ text }) => text && summarizer.input.some((piece) => piece.text.includes(text.slice(0, length))))
+  return input.length > 1 && sent(LEAST_QUOTE).some(({ kind }) => kind === 'user')
+    ? 1 + sent(5 * LEAST_QUOTE).length
+    : 0
 }

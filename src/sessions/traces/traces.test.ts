@@ -385,6 +385,22 @@ describe('history that is replaced', () => {
     expect([session.compactions, session.trims.length]).toEqual([undefined, 3])
   })
 
+  it('is that of the right conversation, where several run at once with no thread', async () => {
+    const steps = ['north', 'south'].map((yard) => {
+      const talk = [user(`Please check all the bins: ${yard}.`), reply(`All full, ${yard}.`), user(`Again, ${yard}.`)]
+      const summary = `All the bins were found full: ${yard}.`
+      return [
+        ...callsOf([...talk, reply(`Still full, ${yard}.`)]),
+        { input: [user(`Summarize: ${talk.map(({ content }) => content)}`)], output: reply(summary) },
+        ending(PROMPT, user(summary)),
+      ]
+    })
+    const rows = withoutThread(steps[0].flatMap((call, index) => [call, steps[1][index]])).map(generation)
+    const { sessions } = await readAll(folderOf({ 'trace.jsonl': rows }))
+    const yards = sessions.map(({ messages, compactions }) => `${messages[0].content} ${compactions[0].summary}`)
+    expect(yards).toEqual([expect.stringMatching(/north.*north/), expect.stringMatching(/south.*south/)])
+  })
+
   it('warns of a thread whose parts share nothing', async () => {
     const rows = [...CALLS.slice(0, 4), ending(PROMPT, user(SUMMARY))].map(generation)
     const { sessions, warnings } = await readAll(folderOf({ 'trace.jsonl': rows }))

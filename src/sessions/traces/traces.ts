@@ -76,7 +76,7 @@ export class Traces {
       const kinds = 'titles, summaries, judges, planners, sub-agents or abandoned tries'
       report(file, `left out ${plural(length, 'model call')} beside the main conversation (${kinds}).`)
     }
-    for (const [group, [first, ...others]] of groupBy(chains, ([call]) => call?.group)) {
+    for (const [group, [first, ...others]] of groupBy(chains, ([call]) => call?.group ?? '')) {
       const split = `${plural(others.length + 1, 'session')}, since no message or summary joins them`
       if (first?.[0]?.hasThread && others.length > 0) report(first[0].file, `read thread ${quote(group)} as ${split}.`)
     }
