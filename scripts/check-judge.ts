@@ -60,7 +60,7 @@ async function labels(): Promise<void> {
 }
 
 async function styles(): Promise<void> {
-  const sides = await inEachStyle(summarizer, rewriter)
+  const sides = await inEachStyle(rewriter)
   const runs = await Promise.allSettled([...sides.values()].map((sessions) => run({ sessions })))
   const arms = runs.map((result) => {
     if (result.status === 'rejected') throw result.reason

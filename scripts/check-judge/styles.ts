@@ -1,10 +1,11 @@
-// One summary of each bundled session, as a model wrote it and as another rewrote it. The rewriter sees no probe.
+// One summary of each bundled session, as the shipped recording has it and as a model rewrote it. The rewriter sees no probe.
 
 import { COMPACTION_SYSTEM_PROMPT } from '../../src/core/index.js'
 import { readSessions, type Session } from '../../src/index.js'
 import { RepliesAwaited } from '../../src/models/answer-folder.js'
-import { type Ask, CallDeferred } from '../../src/models/model.js'
+import { CallDeferred } from '../../src/models/model.js'
 import { openModels } from '../../src/models/open-models.js'
+import { Recording } from '../../src/models/recording.js'
 import { toModelRequest } from '../../src/models/summary-text.js'
 import { modelsOptions } from '../../src/run/named-models.js'
 import { SETTINGS } from '../../src/settings/settings.js'
@@ -31,18 +32,17 @@ const CUTS = {
 /** A session takes its last summary at the first of these at which it compacts. */
 const WINDOWS = [32_768, 8192]
 const countTokens = await loadTokenizer()
+const recorded = new Recording(packagePath('datasets/recording.jsonl')).replies('claude', 'summarizer')
 
 /** By style, the original first: the sessions, each ending in a compaction that has the summary in that style. */
-export async function inEachStyle(summarizer: string, rewriter: string): Promise<Map<string, Session[]>> {
+export async function inEachStyle(rewriter: string): Promise<Map<string, Session[]>> {
   const models = openModels(modelsOptions({}))
   const sides = new Map(['original', ...Object.keys({ ...REWRITES, ...CUTS })].map((style) => [style, [] as Session[]]))
   const unlessWaiting = (error: unknown): undefined => {
     if (!(error instanceof CallDeferred)) throw error
   }
   for await (const { session } of readSessions([packagePath('datasets')], { exclude: ['real-compactions'] })) {
-    const found = await summarized(session, models.ask(summarizer, 'summarizer')).catch(unlessWaiting)
-    if (!found) continue
-    const { text, endingIn } = found
+    const { text, endingIn } = await summarized(session)
     sides.get('original')?.push(endingIn(text))
     for (const [style, system] of Object.entries({ ...REWRITES, ...CUTS })) {
       const request = { system, text, maxTokens: 8000, promptTokens: countTokens(system + text), repeat: 1 }
@@ -63,7 +63,7 @@ function without(summary: string, passages: string): string {
   return longestFirst.reduce((rest, passage) => rest.replaceAll(passage, ''), summary)
 }
 
-async function summarized(session: Session, ask: Ask): Promise<{ text: string; endingIn(summary: string): Session }> {
+async function summarized(session: Session): Promise<{ text: string; endingIn(summary: string): Session }> {
   const timeline = toTimeline(session, countTokens)
   const prompt = COMPACTION_SYSTEM_PROMPT
   for (const window of WINDOWS) {
@@ -72,7 +72,7 @@ async function summarized(session: Session, ask: Ask): Promise<{ text: string; e
     const memory = compactRolling.start({
       ...{ capacity, countTokens, prompt },
       async summarize(request) {
-        text = (await ask(toModelRequest(request, { prompt, repeat: 1, countTokens }))).text
+        text = recorded(toModelRequest(request, { prompt, repeat: 1, countTokens })).text
         return text
       },
     })
