@@ -41,7 +41,7 @@ const CHANGE = '(?:chang|switch|mov|migrat|renam|bump|rais|lower|increas|decreas
 /** The ways to name a value only to say that it no longer holds. Each captures the old one. */
 const FORMERLY = [
   `\\b${CHANGE}.{0,60}?\\bfrom (.{1,40}?) to\\s`,
-  '\\breplac\\w+ (.{1,40}?) (?:with|by)\\s',
+  '\\breplac\\w+ (?!with |by )(.{1,40}?)(?: with | by |[,;()]|\\.?$)',
   '(?:\\b(?:previously|formerly|used to be)|\\(was) ([^,;()]{1,40})',
   '(\\d[\\w.]*)\\W{0,2}(?:->|→)\\W{0,2}v?\\d',
   '(\\d[\\w.]*)\\W{0,2}[,;(] ?(?:and |but )?(?:is )?(?:now|then|later) [^,;]{0,30}\\d',

@@ -1,36 +1,24 @@
 import { largest, memoizeWeakly } from '../../support/collections.js'
 import { Corpus } from '../../text/corpus.js'
 import { excerptAround } from '../../text/plain-text.js'
-import { AnswerSearch } from './answer-search.js'
+import { answerSearch } from './answer-search.js'
 import type { AnswerClaim, Claim, FateFinding } from './fate.js'
 import { denialsOf } from './negation.js'
-import { bestOf, type Match, nearestMatch, rankSentences, searchContext } from './search.js'
+import { bestOf, type Match, rankSentences } from './search.js'
 import { ContextIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
-import { StatementSearch } from './statement-search.js'
+import { statementSearch } from './statement-search.js'
 import { MOST, type Rarity, rarityIn, Wording } from './wording.js'
 
-/** A claim, ready to be looked for in any context. */
-interface Matcher {
-  match(context: ContextIndex): Match
-  /** What comes closest, where `match` found no passage. */
-  nearest(context: ContextIndex): Match
-}
+/** A claim, ready to be looked for in any context. `anyway` asks what comes closest, where no passage was found. */
+type Matcher = (context: ContextIndex, anyway?: boolean) => Match
 
 type ReadSentences = (text: string) => Sentence[]
 
-function toMatcher(claim: Claim, rarity: Rarity, read: ReadSentences): Matcher {
-  if (!('statement' in claim)) return answerMatcher(claim, rarity, read)
-  return statementMatcher(new Wording(read(claim.statement), rarity))
-}
-
-const UNKNOWABLE: Match = { fate: 'unclear', support: 0 }
-
 function statementMatcher(statement: Wording): Matcher {
+  const search = statementSearch(statement)
   // "Yes, do that" has no word by which a paraphrase could be known.
-  if (statement.terms.length === 0) return { match: () => UNKNOWABLE, nearest: () => UNKNOWABLE }
-  const search = new StatementSearch(statement)
-  return { match: (context) => searchContext(search, context), nearest: (context) => nearestMatch(search, context) }
+  return (context, anyway) => (statement.weight ? context.search(search, anyway) : { fate: 'unclear', support: 0 })
 }
 
 /** It is not known which sentence of the evidence an answer was worked out from. */
@@ -47,27 +35,29 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity, read: ReadSentences):
     Math.max(0, largest(answers.map((answer) => answer.shareIn([sentence]))))
   const mostTelling = (sentences: readonly Sentence[], count = 1): Sentence[] =>
     rankSentences(sentences, (sentence) => answerIn(sentence) + asked.shareIn([sentence]) / 2).slice(0, count)
-  const keySentences = claim.evidence.flatMap((text) => mostTelling(read(linesWith(claim.answers, text))))
+  const lines = claim.evidence.map((text) => read(linesWith(claim.answers, text)))
+  const keySentences = lines.flatMap((sentences) => mostTelling(sentences))
   const source = new Wording(mostTelling(keySentences), rarity)
-  const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
+  // A question may share no word with its evidence, whose own words for the subject are then what a summary has.
+  const beside = lines.flatMap((own) =>
+    own.filter((_, at) => keySentences.some((key) => own.slice(Math.max(0, at - 1), at + 2).includes(key))),
+  )
+  const subject = new Wording([...asked.sentences, ...beside], rarity)
   const needsSubject = claim.question !== undefined
-  const searches = answers.map((answer) => new AnswerSearch({ answer, subject, source, stale, needsSubject }))
+  const searches = answers.map((answer) => answerSearch({ answer, subject, source, stale, needsSubject }))
 
   // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
   const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
   const premiseOf = (text: string): Wording => new Wording(mostTelling(read(text), SENTENCES_OF_A_PREMISE), rarity)
-  const premises = (isWorkedOut ? claim.evidence : []).map(
-    (text) => new StatementSearch(premiseOf(text), { partIsEnough: false }),
+  const premises = (isWorkedOut ? claim.evidence : []).map((text) =>
+    statementSearch(premiseOf(text), { partIsEnough: false }),
   )
 
-  return {
-    match: (context) =>
-      bestOf([
-        ...searches.map((search) => searchContext(search, context)),
-        allOf(premises.map((premise) => searchContext(premise, context))),
-      ]),
-    nearest: (context) => bestOf(searches.slice(0, 1).map((search) => nearestMatch(search, context))),
-  }
+  return (context, anyway) =>
+    bestOf([
+      ...searches.map((search) => context.search(search, anyway)),
+      allOf(premises.map((premise) => context.search(premise))),
+    ])
 }
 
 /** Evidence can be a whole file, of which only the lines with an answer matter, if there are any. */
@@ -126,14 +116,16 @@ export function fateFinder(history: readonly string[], corpus = new Corpus()): F
   const index = new ContextIndex(corpus, read)
   const matcherOf = memoizeWeakly((claim: Claim) => {
     rarity ??= rarityIn(history)
-    return toMatcher(claim, rarity, read)
+    return 'statement' in claim
+      ? statementMatcher(new Wording(read(claim.statement), rarity))
+      : answerMatcher(claim, rarity, read)
   })
   return (claim, texts, { fateOnly } = {}) => {
     const verbatim = findVerbatim(claim, texts)
     if (verbatim !== undefined) return { fate: 'kept', support: 1, passage: verbatim }
     const [matcher, context] = [matcherOf(claim), index.open(texts)]
-    const found = matcher.match(context)
-    const { fate, support, passage } = found.passage || fateOnly ? found : matcher.nearest(context)
-    return { fate, support, passage: passage?.map(({ text }) => text).join(' … ') }
+    const found = matcher(context)
+    const { support, passage } = found.passage || fateOnly ? found : matcher(context, true)
+    return { fate: found.fate, support, passage: passage?.map(({ text }) => text).join(' … ') }
   }
 }

@@ -1,39 +1,51 @@
 import { addToGroup, memoize, memoizeWeakly, unique } from '../../support/collections.js'
 import { type Corpus, oncePerPiece, type Piece } from '../../text/corpus.js'
+import { bestOf, type Match, type Search } from './search.js'
 import type { Sentence } from './sentences.js'
 import { spacedWords, termsOfWord } from './terms.js'
 import type { Wording } from './wording.js'
 
+/** Of a long context, only the texts that have most of a claim are read. */
+const TEXTS_READ = 12
+
 /** A block of a context. Most have nothing to do with a claim, so they are parted into sentences only on demand. */
 export class SearchableText {
-  private byTerm?: Map<string, Sentence[]>
+  private parsed?: { terms: string[]; starts: Map<Sentence, number>; byTerm: Map<string, Sentence[]> }
   /** Its place in the context that is being searched, if it is in that. */
   place = -1
 
   constructor(private readonly sentences: () => readonly Sentence[]) {}
 
-  /** The sentences that have any of the terms, each with how many of them. */
-  sharing(terms: Iterable<string>): Map<Sentence, number> {
-    this.byTerm ??= indexByTerm(this.sentences())
-    const shared = new Map<Sentence, number>()
-    for (const term of terms)
-      for (const sentence of this.byTerm.get(term) ?? []) shared.set(sentence, (shared.get(sentence) ?? 0) + 1)
-    return shared
+  /** The sentences that have any of the terms. */
+  sharing(terms: readonly string[]): Sentence[] {
+    return unique(terms.flatMap((term) => this.read().byTerm.get(term) ?? []))
   }
-}
 
-function indexByTerm(sentences: readonly Sentence[]): Map<string, Sentence[]> {
-  const byTerm = new Map<string, Sentence[]>()
-  for (const sentence of sentences) for (const term of sentence.has) addToGroup(byTerm, term, sentence)
-  return byTerm
+  /** The terms within `reach` of a place in a sentence. It runs on into the neighbours, so layout plays no part. */
+  around(sentence: Sentence, place: number, reach: number): string[] {
+    const { terms, starts } = this.read()
+    const at = (starts.get(sentence) ?? 0) + place
+    return terms.slice(Math.max(0, at - reach), at + reach + 1)
+  }
+
+  private read(): NonNullable<SearchableText['parsed']> {
+    if (this.parsed) return this.parsed
+    this.parsed = { terms: [], starts: new Map(), byTerm: new Map() }
+    for (const sentence of this.sentences()) {
+      this.parsed.starts.set(sentence, this.parsed.terms.length)
+      this.parsed.terms.push(...sentence.terms)
+      for (const term of sentence.has) addToGroup(this.parsed.byTerm, term, sentence)
+    }
+    return this.parsed
+  }
 }
 
 /**
  * Knows which texts of a session have each term, so that a claim is weighed against a whole context by looking up its
- * own few terms. One context is open at a time, and the figures are by the place of its `texts`.
+ * own few terms. One context is open at a time.
  */
 export class ContextIndex {
-  texts: readonly SearchableText[] = []
+  private texts: readonly SearchableText[] = []
   private readonly holdersOf = memoize((_term: string): SearchableText[] => [])
 
   constructor(
@@ -52,21 +64,26 @@ export class ContextIndex {
     return this
   }
 
-  /** The share of the wording's weight that each text has. */
-  shares({ terms, rarity, weight }: Wording): number[] {
-    return this.weigh(terms, rarity).map((found) => found && found / weight)
+  /** The best match. `anyway` reads the one text that comes closest, however little it has. */
+  search({ sought, least, subject = sought, match }: Search, anyway = false): Match {
+    const shares = this.shares(sought)
+    const able = this.texts.filter(({ place }) => anyway || (shares[place] ?? 0) >= least)
+    const ofSubject = able.length > 1 ? this.shares(subject) : []
+    const promise = ({ place }: SearchableText): number => (shares[place] ?? 0) + (ofSubject[place] ?? 0)
+    const matches: Match[] = []
+    for (const text of able.sort((a, b) => promise(b) - promise(a)).slice(0, anyway ? 1 : TEXTS_READ)) {
+      matches.push(match(text))
+      if (matches.at(-1)?.fate === 'kept') break
+    }
+    return bestOf(matches)
   }
 
-  /** How many of the terms each text has. */
-  counts(terms: readonly string[]): number[] {
-    return this.weigh(terms, () => 1)
-  }
-
-  private weigh(terms: readonly string[], weightOf: (term: string) => number): number[] {
+  /** The share of the wording's weight that each text has, by its place. */
+  private shares({ terms, rarity, weight }: Wording): number[] {
     const found = new Array<number>(this.texts.length).fill(0)
     for (const term of terms) {
-      const weight = weightOf(term)
-      for (const { place } of this.holdersOf(term)) if (place >= 0) found[place] = (found[place] ?? 0) + weight
+      const share = rarity(term) / weight
+      for (const { place } of this.holdersOf(term)) if (place >= 0) found[place] = (found[place] ?? 0) + share
     }
     return found
   }

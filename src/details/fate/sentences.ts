@@ -7,7 +7,6 @@ export class Sentence {
   readonly terms: readonly string[]
   readonly has: ReadonlySet<string>
   private bare?: boolean
-  private key?: string
 
   constructor(
     readonly text: string,
@@ -23,16 +22,14 @@ export class Sentence {
     this.bare ??= isBare(this.text)
     return this.bare
   }
-
-  get sortKey(): string {
-    this.key ??= this.terms.join()
-    return this.key
-  }
 }
 
 const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)])\s+/
 const HEADING = /^#+ .{1,60}$|^.{1,60}:\W{0,3}$/
-const SENTENCE_END = /\s(?<=[.!?]["'”)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)|(?<=[。！？])/
+/** A semicolon or a bullet within a line parts notes as a line break does. */
+const SENTENCE_END = /\s(?<=[.!?;•·]["'”)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)|(?<=[。！？；])/
+/** A heading whose items follow on its own line. */
+const LABEL = /^[^.;:]{1,60}:(?=\s.*;)/
 /** A line of data can be of any length, and would hold every word by chance. */
 const PIECE = /\S.{0,500}(?=\s|$)|\S{1,500}/gs
 
@@ -44,7 +41,8 @@ export function sentencesOf(text: string, known = new Map<string, Sentence>()): 
     const words = line.replace(LIST_MARK, '').trim()
     if (!words) continue
     const isItem = LIST_MARK.test(line)
-    const isDeniedAbove = isItem && heading !== '' && deniesItsItems(heading)
+    const above = `${isItem ? heading : ''} ${LABEL.exec(words) ?? ''}`.trim()
+    const isDeniedAbove = above !== '' && deniesItsItems(above)
     if (HEADING.test(words)) heading = words
     else if (!isItem) heading = ''
     for (const piece of words.split(SENTENCE_END).flatMap((sentence) => sentence.match(PIECE) ?? [])) {

@@ -2,15 +2,13 @@ import { largest, memoizeWeakly, sum } from '../../support/collections.js'
 import { liftedBans, outdatedTerms, replacedTerms, reversals } from './conflicts.js'
 import type { Fate } from './fate.js'
 import { bestOf, type Match, type Passage, rankSentences, type Search } from './search.js'
-import type { ContextIndex, SearchableText } from './searchable-text.js'
+import type { SearchableText } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { isFigure, termsByWord } from './terms.js'
-import { anyHas, MOST, Wording } from './wording.js'
+import { anyHas, heldTogether, MOST, NEARLY_ALL, Wording } from './wording.js'
 
 /** A statement is lost where no passage has this share of its weight. */
 const LOST_BELOW = 0.4
-/** From this share on, a sentence is the statement itself, and so a difference is a contradiction. */
-const NEARLY_ALL = 0.8
 /** A statement is not kept without a part of this share of its weight, nor lost with one of half as much. */
 const LARGE_PART = 0.25
 
@@ -22,127 +20,59 @@ const BEYOND_CHANCE = 1.5
 const COMMON_BELOW = 0.5
 
 const MAIN_SENTENCES_TRIED = 4
+const JOINERS_TRIED = 16
 const SEVERAL_WORDS = 3
 const CLAUSE_END = /[,;:|]\s|[()—，；]|\s(?:-|so|since|because|but|which)\s/
 
 /** Looks for a statement by the share of its weight that a passage has. */
-export class StatementSearch implements Search {
-  readonly leastToKeep = MOST
-  private ownClauses?: readonly Wording[]
-  private ownWords?: readonly (readonly string[])[]
+export function statementSearch(statement: Wording, { partIsEnough } = { partIsEnough: true }): Search {
+  const { sentences, rarity, weight } = statement
+  const clauses = sentences
+    .flatMap(({ text }) => text.split(CLAUSE_END))
+    .map((text) => new Wording(sentencesOf(text), rarity))
+    .filter((clause) => clause.terms.length > 1 && clause.weight > (weight * LARGE_PART) / 2)
+  const allWords = termsByWord(sentences.map(({ text }) => text).join(' '))
+  const words = [...new Map(allWords.map((word) => [word.join(), word])).values()]
+  const held = memoizeWeakly((sentence: Sentence) => heldTogether(statement, sentence))
+  const supportIn = (passage: readonly Sentence[]): number => statement.shareIn(passage.map(held))
+  const wordsIn = (sentence: Sentence) => words.filter((word) => word.every((term) => held(sentence).has.has(term)))
 
-  constructor(
-    private readonly statement: Wording,
-    private readonly options = { partIsEnough: true },
-  ) {}
-
-  /** Those that are a large enough part of it. */
-  private get clauses(): readonly Wording[] {
-    const { sentences, rarity, weight: whole } = this.statement
-    this.ownClauses ??= sentences
-      .flatMap(({ text }) => text.split(CLAUSE_END))
-      .map((text) => new Wording(sentencesOf(text), rarity))
-      .filter(({ terms, weight }) => terms.length > 1 && weight > (whole * LARGE_PART) / 2)
-    return this.ownClauses
-  }
-
-  /** The terms of each distinct word. */
-  private get words(): readonly (readonly string[])[] {
-    if (!this.ownWords) {
-      const words = termsByWord(this.statement.sentences.map(({ text }) => text).join(' '))
-      this.ownWords = [...new Map(words.map((word) => [word.join(), word])).values()]
-    }
-    return this.ownWords
-  }
-
-  ceilings(context: ContextIndex): number[] {
-    return context.shares(this.statement)
-  }
-
-  couldSay(context: ContextIndex): boolean[] {
-    const ceilings = this.ceilings(context)
-    if (!this.options.partIsEnough) return ceilings.map((ceiling) => ceiling >= LOST_BELOW)
-    const ofClauses = this.clauses.map((clause) => context.shares(clause))
-    const hasClause = (place: number): boolean => ofClauses.some((shares) => (shares[place] ?? 0) >= NEARLY_ALL)
-    return ceilings.map(
-      (ceiling, place) =>
-        ceiling >= LEAST_OF_AN_ABRIDGEMENT || (ceiling > (NEARLY_ALL * LARGE_PART) / 2 && hasClause(place)),
-    )
-  }
-
-  readonly match = memoizeWeakly((block: SearchableText): Match => {
-    const matches: Match[] = []
-    const passages = this.passagesIn(block).map((passage) => ({ passage, support: this.statement.shareIn(passage) }))
-    for (const { passage, support } of passages.sort((a, b) => b.support - a.support)) {
-      // Nothing with less support can do better.
-      if (matches.some(({ fate }) => fate === 'kept' || (fate === 'unclear' && support < MOST))) break
-      matches.push({ fate: this.fateIn(passage, support), support, passage })
-    }
-    return bestOf(matches)
-  })
-
-  private wordsIn({ has }: Sentence): (readonly string[])[] {
-    return this.words.filter((word) => word.every((term) => has.has(term)))
+  /** A summary may spread a detail over several sentences, anywhere. Each that joins adds most of what is missing. */
+  function extend(passage: Passage, joiners: readonly Sentence[]): Passage {
+    const [next] = rankSentences(joiners, (joiner) => supportIn([...passage, joiner]))
+    const helps = next && passage.length < sentences.length + 2 && supportIn([...passage, next]) > supportIn(passage)
+    return helps ? extend([...passage, next], joiners) : passage
   }
 
   /** Whether a passage with little of the statement may still be all that a summary needed to say of it. */
-  private hasPart([main]: Passage, support: number): boolean {
-    if (this.hasClause(main)) return true
-    const { rarity } = this.statement
-    const shared = this.wordsIn(main)
+  function hasPart([main]: Passage, support: number): boolean {
+    if (clauses.some((clause) => clause.shareIn([held(main)]) >= NEARLY_ALL)) return true
+    const shared = wordsIn(main)
     if (support < LEAST_OF_AN_ABRIDGEMENT || shared.length < SEVERAL_WORDS) return false
-    const isDrawnFromIt = new Wording([main], rarity).shareIn([this.statement]) >= MOST
+    const isDrawnFromIt = new Wording([main], rarity).shareIn([statement]) >= MOST
     return isDrawnFromIt || sum(shared.map((word) => Math.min(1, largest(word.map(rarity))))) >= BEYOND_CHANCE
   }
 
-  private hasClause(text: Sentence): boolean {
-    return this.clauses.some((clause) => clause.shareIn([text]) >= NEARLY_ALL)
-  }
-
-  /**
-   * A summary may spread a detail over several sentences, so one that shares enough words may join the main one.
-   * Where they stand in the block plays no part.
-   */
-  private passagesIn(block: SearchableText): Passage[] {
-    const { statement } = this
-    // One word in common with a longer statement is chance.
-    const fewest = statement.terms.length > 3 ? 2 : 1
-    const related = [...block.sharing(statement.terms)].flatMap(([sentence, shared]) =>
-      shared >= fewest && (statement.isBare || !sentence.isBare) ? sentence : [],
+  function fateIn(passage: Passage, support: number): Fate {
+    if (support < LOST_BELOW && !(partIsEnough && hasPart(passage, support))) return 'lost'
+    // Two words may be a mere label, such as "Root cause".
+    const lacksPart = clauses.some(
+      (clause) => clause.terms.length > 2 && clause.weight > weight * LARGE_PART && clause.shareIn(passage) === 0,
     )
-    const ranked = rankSentences(related, (sentence) => statement.shareIn([sentence]))
-    const joiners = ranked.filter((sentence) => this.wordsIn(sentence).length >= SEVERAL_WORDS)
-    return ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => this.extend(main, joiners))
+    const mayBeChance = statement.terms.length === 1 && weight < COMMON_BELOW
+    return objection(statement, passage) ?? (support >= MOST && !lacksPart && !mayBeChance ? 'kept' : 'unclear')
   }
 
-  /** Adds the joiner with most of what is still missing, again and again. */
-  private extend(main: Sentence, joiners: readonly Sentence[]): Passage {
-    const { statement } = this
-    const passage: [Sentence, ...Sentence[]] = [main]
-    let offers = joiners.map(({ has }) => statement.terms.filter((term) => has.has(term)))
-    for (let last: Sentence | undefined = main; last && passage.length < statement.sentences.length + 2; ) {
-      const { has }: Sentence = last
-      offers = offers.map((terms) => terms.filter((term) => !has.has(term)))
-      const gains = offers.map((terms) => statement.weigh(terms))
-      const most = largest(gains)
-      last = most > 0 ? joiners[gains.indexOf(most)] : undefined
-      if (last) passage.push(last)
-    }
-    return passage
-  }
-
-  private fateIn(passage: Passage, support: number): Fate {
-    const { partIsEnough } = this.options
-    if (support < LOST_BELOW && !(partIsEnough && this.hasPart(passage, support))) return 'lost'
-    if (support < MOST && !partIsEnough) return 'unclear'
-    const lacksPart = this.clauses.some(
-      // Two words may be a mere label, such as "Root cause".
-      (clause) =>
-        clause.terms.length > 2 && clause.weight > this.statement.weight * LARGE_PART && clause.shareIn(passage) === 0,
+  const match = memoizeWeakly((block: SearchableText): Match => {
+    const related = block.sharing(statement.terms).filter((sentence) => statement.isBare || !sentence.isBare)
+    const ranked = rankSentences(related, (sentence) => supportIn([sentence]))
+    const joiners = ranked.filter((sentence) => wordsIn(sentence).length >= SEVERAL_WORDS).slice(0, JOINERS_TRIED)
+    const passages = ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => extend([main], joiners))
+    return bestOf(
+      passages.map((passage) => ({ passage, support: supportIn(passage), fate: fateIn(passage, supportIn(passage)) })),
     )
-    const mayBeChance = this.statement.terms.length === 1 && this.statement.weight < COMMON_BELOW
-    return objection(this.statement, passage) ?? (support >= MOST && !lacksPart && !mayBeChance ? 'kept' : 'unclear')
-  }
+  })
+  return { sought: statement, least: partIsEnough ? LARGE_PART / 2 : LOST_BELOW, match }
 }
 
 /** The fate where the passage has the statement's words, and may yet say something else. */

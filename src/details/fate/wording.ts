@@ -27,9 +27,11 @@ export function rarityIn(history: readonly string[]): Rarity {
 
 /** The share of a wording's weight from which a text says it. */
 export const MOST = 0.6
+/** From this share on, a sentence is the wording itself, and so a difference is a contradiction. */
+export const NEARLY_ALL = 0.8
 
 /** A sentence, a wording, or any other set of terms. */
-type HasTerms = Pick<Sentence, 'has'>
+export type HasTerms = Pick<Sentence, 'has'>
 
 /** Some sentences of a claim, with their terms weighed by how rare they are. */
 export class Wording {
@@ -37,17 +39,13 @@ export class Wording {
   readonly terms: readonly string[]
   readonly has: ReadonlySet<string>
   readonly weight: number
-  private readonly weighed: readonly { term: string; weight: number }[]
 
   constructor(
     readonly sentences: readonly Sentence[],
     readonly rarity: Rarity,
   ) {
-    const has = new Set<string>()
-    for (const { terms } of sentences) for (const term of terms) has.add(term)
-    this.has = has
-    this.terms = [...has]
-    this.weighed = this.terms.map((term) => ({ term, weight: rarity(term) }))
+    this.has = new Set(sentences.flatMap(({ terms }) => terms))
+    this.terms = [...this.has]
     this.weight = this.weigh(this.terms)
   }
 
@@ -61,13 +59,21 @@ export class Wording {
 
   /** The share of its weight that the texts have between them. */
   shareIn(texts: readonly HasTerms[]): number {
-    let found = 0
-    for (const { term, weight } of this.weighed) if (anyHas(texts, term)) found += weight
+    const found = this.weigh(this.terms.filter((term) => anyHas(texts, term)))
     return found && found / this.weight
   }
 }
 
+/** Words of a wording that stand further apart than so many terms belong to different notes. */
+const CLOSE = 2
+
+/** The wording's terms that stand close to another of them. Notes that are run together then add up to no more than apart. */
+export function heldTogether({ has, terms: own }: Wording, { terms }: Sentence): HasTerms {
+  const hasCompany = (term: string, at: number): boolean =>
+    terms.slice(Math.max(0, at - CLOSE), at + CLOSE + 1).some((other) => other !== term && has.has(other))
+  return { has: new Set(terms.filter((term, at) => has.has(term) && (own.length === 1 || hasCompany(term, at)))) }
+}
+
 export function anyHas(texts: readonly HasTerms[], term: string): boolean {
-  for (const { has } of texts) if (has.has(term)) return true
-  return false
+  return texts.some(({ has }) => has.has(term))
 }
