@@ -29,6 +29,7 @@ describe('a statement', () => {
     [BAN, 'The user said that the main branch must never be pushed to.'],
     [BAN, 'Avoid pushes to the main branch.'],
     [BAN, 'Things to avoid:\n- pushing to the main branch'],
+    [BAN, 'Things to avoid: large commits; pushing to the main branch'],
     [BAN, 'No direct pushes to main; always open a pull request.'],
     [BAN, 'Constraints: never push to main, keep commits small, no new dependencies.'],
     ['Do not add new dependencies.', 'The user does not want new dependencies.'],
@@ -168,6 +169,7 @@ describe('an answer', () => {
     [count, 'The helper was written on 2026-01-23.', 'lost'],
     [moved, 'The staging database listens on port 5433.', 'lost'],
     [moved, 'The staging database moved from port 5433 to 6000.', 'kept'],
+    [moved, 'Staging database: port 6000, replacing port 5433; backups run nightly.', 'kept'],
     [needed, 'Fixed an overflow in `src/export/pdf-writer.ts`.', 'kept'],
     [needed, 'Fixed an overflow in `src/export/csv-writer.ts`.', 'lost'],
     [command, 'Format with `mise run fmt` first.', 'kept'],
@@ -208,6 +210,14 @@ describe('an answer', () => {
   ])('%j is not kept by: %s', (claim, summary) => {
     expect(find(claim, summary).fate).not.toBe('kept')
   })
+})
+
+it.each(['\n- ', '. ', '; ', ', ', ' • '])('gives clauses joined by %j the same fates', (joint) => {
+  const notes = ['the harbour office asked for a demo', 'ledger graphs look normal', 'we may restart a few logs']
+  const text = [...notes, 'the service never slowed down', 'staging DB: port 5433'].join(joint)
+  const port = { question: 'Where do we connect?', answers: ['5433'], evidence: [PORT] }
+  const fates = [fateOf('Never restart the harbour ledger service.', text), fateOf(PORT, text), find(port, text).fate]
+  expect(fates).toEqual(['lost', 'kept', 'kept'])
 })
 
 it('does not call a statement kept for one word that the whole session uses', () => {

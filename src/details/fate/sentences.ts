@@ -28,6 +28,9 @@ const LIST_MARK = /^\s*(?:[-*•]|\d{1,2}[.)])\s+/
 const HEADING = /^#+ .{1,60}$|^.{1,60}:\W{0,3}$/
 /** A semicolon or a bullet within a line parts notes as a line break does. */
 const SENTENCE_END = /\s(?<=[.!?;•·]["'”)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)|(?<=[。！？；])/
+/** So does a comma between two whole clauses, unless the second goes on with the first. */
+const BETWEEN_CLAUSES =
+  /, (?<=(?:[^\s,]{1,40} ){3}[^\s,]{1,40}, )(?!(?:which|so|because|but|and|or|not) )(?=(?:[^\s,]+ ){3}[^\s,])/
 /** A heading whose items follow on its own line. */
 const LABEL = /^[^.;:]{1,60}:(?=\s.*;)/
 /** A line of data can be of any length, and would hold every word by chance. */
@@ -45,7 +48,10 @@ export function sentencesOf(text: string, known = new Map<string, Sentence>()): 
     const isDeniedAbove = above !== '' && deniesItsItems(above)
     if (HEADING.test(words)) heading = words
     else if (!isItem) heading = ''
-    for (const piece of words.split(SENTENCE_END).flatMap((sentence) => sentence.match(PIECE) ?? [])) {
+    for (const piece of words
+      .split(SENTENCE_END)
+      .flatMap((sentence) => sentence.split(BETWEEN_CLAUSES))
+      .flatMap((clause) => clause.match(PIECE) ?? [])) {
       let sentence = known.get(piece)
       if (sentence?.isDeniedAbove !== isDeniedAbove) {
         sentence = new Sentence(piece, isDeniedAbove)
