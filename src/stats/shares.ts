@@ -27,8 +27,11 @@ function boundedMean(
   if (!estimate || !interval) return estimate
   // Sessions that all agree show no spread, but a few probes can agree by chance.
   const widen = (estimate.standardError ?? 0) < 1e-12
-  const unseen = widen ? (1 - least) * unseenRate(estimate.probes, oneSided) : 0
-  return { ...estimate, low: Math.max(least, interval.low - unseen), high: Math.min(1, interval.high + unseen) }
+  const unseen = widen ? unseenRate(estimate.probes, oneSided) : 0
+  // At worst, each exception lies at the far end of the scale.
+  const low = interval.low - unseen * (estimate.mean - least)
+  const high = interval.high + unseen * (1 - estimate.mean)
+  return { ...estimate, low: Math.max(least, low), high: Math.min(1, high) }
 }
 
 /** The highest rate of exceptions under which so many results could still all have come out the same. */
