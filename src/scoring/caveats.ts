@@ -68,7 +68,8 @@ function standInNote({ manifest }: Run): string {
 function recordedNote(run: Run): string {
   const { settings } = run.manifest
   const others = rowsByArm(run).filter((arm) => standsIn(run, arm))
-  const note = `The summaries are recorded: ${modelName(settings.summarizer)} wrote them, and was not called now.`
+  const what = settings.judges.some(isRecorded) ? 'summaries and their judgements' : 'summaries'
+  const note = `The ${what} are recorded: ${modelName(settings.summarizer)} wrote them, and was not called now.`
   if (others.length === 0) return note
   return `${note} The recording lacks those of ${others.map(armName).join(', ')}, where the extractive summarizer stood in. ${GET_A_MODEL}`
 }
