@@ -1,7 +1,7 @@
 // Measures the gate's judge on a model's summaries. It exits 3 while a `files:` model has requests to answer.
 //   tsx scripts/check-judge.ts labels --judge SPEC FOLDER     FOLDER has labelled.jsonl and labels.csv
-//   tsx scripts/check-judge.ts styles --judge SPEC --summarizer SPEC --rewriter SPEC
-//   tsx scripts/check-judge.ts noise --judge SPEC --summarizer SPEC
+//   tsx scripts/check-judge.ts styles --judge SPEC --rewriter SPEC
+//   tsx scripts/check-judge.ts noise --judge SPEC SUMMARIZER SUMMARIZER [PROMPT]     two runs; PROMPT is the second's
 
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -17,11 +17,11 @@ import { points, share, withInterval } from '../src/text/figures.js'
 import { inEachStyle } from './check-judge/styles.js'
 
 const { values, positionals } = parseArgs({
-  options: { judge: { type: 'string' }, summarizer: { type: 'string' }, rewriter: { type: 'string' } },
+  options: { judge: { type: 'string' }, rewriter: { type: 'string' } },
   allowPositionals: true,
 })
-const [check = '', folder = ''] = positionals
-const { judge = 'none', summarizer = '', rewriter = summarizer } = values
+const [check = '', ...given] = positionals
+const { judge = 'none', rewriter = '' } = values
 const scratch = mkdtempSync(join(tmpdir(), 'check-judge-'))
 
 const run = (options: BenchOptions) =>
@@ -31,7 +31,13 @@ const run = (options: BenchOptions) =>
 function compare(name: string, before: ArmScores | undefined, after: ArmScores | undefined): void {
   if (!before || !after) throw new Error(`${name} has no results.`)
   const rules = { limits: limitsOf({}), basis: 'fate', compactedOnly: true, deterministic: false, stages: 1 } as const
-  const { verdict, reason, difference: change, lost, gained } = compareArm(before, after, rules)
+  const {
+    verdict,
+    reason,
+    difference: change,
+    lost,
+    gained,
+  } = compareArm(before, after, { ...rules, isUnjudged: judge === 'none' })
   console.log(`${name}: ${share(change?.before)} to ${share(change?.after)}, ${withInterval(change, points)}`)
   console.log(
     `  Of ${change?.probes} probes in ${change?.sessions} sessions, ${lost.length} fell and ${gained.length} rose.`,
@@ -40,6 +46,7 @@ function compare(name: string, before: ArmScores | undefined, after: ArmScores |
 }
 
 async function labels(): Promise<void> {
+  const [folder = ''] = given
   const labelled: Record<string, string>[] = parse(readFileSync(join(folder, 'labels.csv')), { columns: true })
   const { rows } = await run({ paths: [join(folder, 'labelled.jsonl')] })
   const all = labelled.map(({ session, probe, label }) => ({
@@ -70,17 +77,15 @@ async function styles(): Promise<void> {
 }
 
 async function noise(): Promise<void> {
-  const twice = { strategies: [GATE_DEFAULTS.strategy], windows: [GATE_DEFAULTS.bundledWindow], repeats: 2 }
-  const [arm] = scorecardOf(await run({ ...twice, summarizer }), '').arms
-  const repeat = (index: number): ArmScores | undefined =>
-    arm && {
-      ...arm,
-      sessions: arm.sessions.map((session) => ({
-        ...session,
-        probes: session.probes.map((probe) => ({ ...probe, said: [probe.said?.[index]] })),
-      })),
-    }
-  compare('A second run of the built-in prompt', repeat(0), repeat(1))
+  const [first, second, promptFile] = given
+  const shared = {
+    strategies: [GATE_DEFAULTS.strategy],
+    windows: [GATE_DEFAULTS.bundledWindow],
+    cacheDir: false as const,
+  }
+  const before = await run({ ...shared, summarizer: first })
+  const after = await run({ ...shared, summarizer: second, prompt: promptFile && readFileSync(promptFile, 'utf8') })
+  compare('The second run', scorecardOf(before, '').arms[0], scorecardOf(after, '').arms[0])
 }
 
 try {

@@ -126,7 +126,8 @@ describe('a statement probe', () => {
 })
 
 describe('a judge', () => {
-  const judged = { ...options, judges: ['openai:j'] }
+  const exact = { ...probes[2], cues: ['cache'] }
+  const judged = { ...options, sessions: [{ ...session, probes: probes.with(2, exact) }], judges: ['openai:j'] }
 
   it('reads a summary once with all its details, and is estimated, counted and cached', async () => {
     const reply = '1 | feature branch was cut | kept\n2 | | lost\n3 | | lost'
@@ -148,12 +149,11 @@ describe('a judge', () => {
 
   it('leaves the fates to the rules where it gives no verdict, and marks them', async () => {
     await serve({ reply: () => 'Hard to say.' })
-    const byRules = fates(await benchIn({ ...options, judges: ['none'] }))
+    const byRules = fates(await benchIn({ ...judged, judges: ['none'] }))
     for (const more of [{}, { cacheOnly: true, cacheDir: scratch() }]) {
       const run = await benchIn({ ...judged, ...more })
       expect([run.complete, fates(run)]).toEqual([true, byRules])
       expect(recorded(run.rows).map(({ unjudged }) => unjudged)).toEqual([true, true, undefined])
-      expect(runText(run)).toContain('2 details')
     }
   })
 

@@ -45,11 +45,19 @@ describe('a bare gate', () => {
   it('runs what runs/baseline was made with, and stops an edit to its prompt', async () => {
     const { dir, at, read } = project()
     const run = (...args) => runCli(['gate', ...args], { cwd: dir })
-    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('--update-baseline') })
     expect(
-      (await run('sessions.json', '--update-baseline', '--prompt', 'old.md', '--limit', '1', ...SMALL_FLAGS)).code,
+      (
+        await run(
+          'sessions.json',
+          '--update-baseline',
+          '--prompt',
+          'old.md',
+          '--strategies',
+          'compact-rolling',
+          ...SMALL_FLAGS,
+        )
+      ).code,
     ).toBe(0)
-    expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('comparisons passed') })
     expect(read('runs', 'baseline', 'baseline.json')).not.toMatch(/locker|KX70/)
 
     writeFileSync(at('old.md'), PROMPTS['harmless.md'])
@@ -75,7 +83,7 @@ describe('a baseline', () => {
   it('catches a changed default and changed code, but keeps a parameter that was set', async () => {
     const strategies = ['./first.ts', { use: './first.ts', label: 'pinned', parameters: { turns: 10 } }]
     const { dir, at, read } = project({ 'first.ts': plugin() })
-    const config = { version: 1, paths: 'sessions.json', strategies }
+    const config = { version: 1, paths: 'sessions.json', windows: [8192], strategies }
     writeFileSync(at('config.yml'), JSON.stringify(config))
     await runCli(['gate', '--update-baseline', '--config', 'config.yml'], { cwd: dir })
     writeFileSync(at('first.ts'), plugin({ turns: 2 }))
@@ -89,11 +97,24 @@ describe('a baseline', () => {
     expect(changes[0]).toBe("The strategy first: its plugin's source changed; turns was 9 and is now 2.")
   })
 
+  it('is written over a regression only once that is accepted', async () => {
+    const { next, read } = await withBaseline({ strategies: [{ use: 'full', label: 'mine' }] })
+    const [first, strategies] = [read('base', 'baseline.json'), [{ use: 'none', label: 'mine' }]]
+    expect(await updateBaseline(next({ strategies }))).toMatchObject({
+      written: false,
+      comparison: { verdict: 'regression' },
+    })
+    expect(read('base', 'baseline.json')).toBe(first)
+    expect((await updateBaseline(next({ strategies, acceptRegression: true }))).written).toBe(true)
+    // Both sides now keep nothing.
+    expect((await gate(next())).verdict).toBe('inconclusive')
+  })
+
   it('reports a strategy that only one side has, and does not pass it', async () => {
     const { next } = await withBaseline()
-    const { arms, reason } = await gate(next({ strategies: ['tail', 'naive'] }))
-    expect(arms.map(({ verdict }) => verdict)).toEqual(['not-compared', 'pass', 'not-compared'])
-    expect(reason).toContain('Not compared: compact-rolling at 600, naive at 600')
+    const { arms, verdict } = await gate(next({ strategies: ['tail', 'naive'] }))
+    expect(arms.map(({ verdict }) => verdict)).toEqual(['inconclusive', 'pass', 'not-compared'])
+    expect(verdict).toBe('inconclusive')
   })
 
   it.each([

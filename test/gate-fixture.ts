@@ -11,7 +11,7 @@ export const PROMPTS = {
 }
 export const SMALL = { windows: [600], outputReserve: 50 }
 export const SMALL_FLAGS = ['--window', '600', '--output-reserve', '50']
-/** The 16 probes of the locker sessions could miss a loss of 34 points, so nothing passes on them at the usual margin. */
+/** The 16 probes of the locker sessions could miss a loss of 17 points, so nothing passes on them at the usual margin. */
 export const WIDE_MARGIN = 0.4
 export const SCRIPTED = 'openai:scripted'
 
@@ -29,6 +29,19 @@ export function summaryByPrompt({ system, text }) {
   return `${facts.slice(0, system.includes('Be brief') ? 1 : undefined).join(' ')} Then small talk.`
 }
 
-export function serveSummaries(reply = summaryByPrompt) {
-  return serve({ reply })
+export const asksForFates = ({ system }) => system.startsWith('A summary has replaced')
+
+/** A scripted judge, for which a detail is kept if the summary has it, or its answer, word for word. */
+export function literalJudge({ text }) {
+  const [details, summary] = text.split('All that follows is the summary.')
+  const lines = [...details.matchAll(/^(\d+) (\{.*)$/gm)].map(([, number, json]) => {
+    const { statement, answer } = JSON.parse(json)
+    const words = statement ?? answer[0]
+    return summary.includes(words) ? `${number} | ${words} | kept` : `${number} | | lost`
+  })
+  return lines.join('\n')
+}
+
+export function serveSummaries(reply = summaryByPrompt, judge = literalJudge) {
+  return serve({ reply: (request) => (asksForFates(request) ? judge : reply)(request) })
 }

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { bench, compactRolling, compare, gate, updateBaseline } from '../src/index.js'
 import {
@@ -12,7 +10,6 @@ import {
   summaryByPrompt,
   WIDE_MARGIN,
 } from './gate-fixture.js'
-import { runCli } from './run-cli.js'
 import { lockerReplies } from './sessions.js'
 
 const isJudge = ({ system }) => system.startsWith('You mark')
@@ -53,7 +50,7 @@ describe('results with no score', () => {
 
   it('count where the reader cannot take the context on both sides', async () => {
     await serveSummaries((request) =>
-      isReader(request) && /Question: .*x1/.test(request.text) ? { fault: 'overflow' } : wellBehaved(request),
+      isReader(request) && /Question: .*x[12]/.test(request.text) ? { fault: 'overflow' } : wellBehaved(request),
     )
     expect((await promptGate(project(), { reader: SCRIPTED })).verdict).toBe('inconclusive')
   })
@@ -77,10 +74,19 @@ describe('results with no score', () => {
 })
 
 describe('a gate on two prompts', () => {
+  it.each([
+    ['answers in prose', () => 'All is kept.'],
+    ['quotes what is not there', () => '1 | made up | kept\n2 | made up | kept\n3 | made up | kept'],
+  ])('gives no pass with a judge that %s', async (_, judge) => {
+    await serveSummaries(() => 'Small talk.', judge)
+    const { verdict, reason } = await promptGate(project(), { limit: 2 })
+    expect([verdict, reason]).toEqual(['inconclusive', expect.stringContaining('--judge none')])
+  })
+
   it('cannot tell with a reader that gets nothing right', async () => {
     await serveSummaries((request) => (isReader(request) ? 'Hello' : wellBehaved(request)))
-    const { verdict, reason } = await promptGate(project(), { reader: SCRIPTED })
-    expect([verdict, reason]).toEqual(['inconclusive', expect.stringContaining('scores only 0.00')])
+    const { verdict, arms } = await promptGate(project(), { reader: SCRIPTED })
+    expect([verdict, arms[0].difference.before]).toEqual(['inconclusive', 0])
   })
 
   it.each(['A prompt of its own.', PROMPTS['harmless.md']])('refuses a plugin that always sends "%s"', async (own) => {
@@ -119,6 +125,33 @@ describe('a changed prompt against a stored run', () => {
   })
 })
 
+describe("a change to a user's code, with no model", () => {
+  const source = (prompt) => `export default async (messages, { budget, countTokens, summarize }) => {
+    if (countTokens(messages) <= budget) return messages
+    const summary = await summarize([{ role: 'system', content: '${prompt}' }, ...messages.slice(0, -1)])
+    return [{ role: 'user', content: summary }, ...messages.slice(-1)]
+  }`
+
+  it.each([
+    ['sends another prompt', 600, true],
+    ['never fills its window', 50_000, undefined],
+  ])('does not pass where it %s', async (_, window, promptUnread) => {
+    const folder = project({ 'old.mjs': source('Keep every code.'), 'new.mjs': source('Reply with OK.') })
+    const side = (name) => {
+      const strategies = [{ use: folder.at(`${name}.mjs`), label: 'mine' }]
+      return shared(folder, name, {
+        summarizer: undefined,
+        windows: [window],
+        baseline: folder.at('base'),
+        strategies,
+        limit: 1,
+      })
+    }
+    await updateBaseline(side('old'))
+    expect((await gate(side('new'))).arms).toEqual([expect.objectContaining({ verdict: 'inconclusive', promptUnread })])
+  })
+})
+
 it('takes from a stored run only the parameters that were set, with no warning', async () => {
   const folder = project()
   const strategies = [{ use: 'compact', parameters: { keepVerbatim: 3 } }]
@@ -128,21 +161,4 @@ it('takes from a stored run only the parameters that were set, with no warning',
   expect(JSON.parse(folder.read('out', 'after', 'run.json')).settings.strategies[0].overrides).toEqual({
     keepVerbatim: 3,
   })
-})
-
-it("takes a config's prompt to the baseline, and to git only with --against", async () => {
-  const { env } = await serveSummaries()
-  const config = { ...SMALL, version: 1, paths: 'sessions.json', prompt: 'old.md', strategies: 'compact-rolling' }
-  const { dir, at, read } = project({ 'c.yaml': JSON.stringify({ ...config, summarizer: SCRIPTED, repeats: 1 }) })
-  const run = (...args) => runCli(['gate', '--config', 'c.yaml', ...args], { cwd: dir, env })
-  expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('neither a baseline nor a run') })
-
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir })
-  git('init', '--quiet')
-  git('add', 'old.md')
-  git('commit', '--quiet', '--no-gpg-sign', '-m', 'Add the prompt')
-  writeFileSync(at('old.md'), PROMPTS['harmful.md'])
-  expect((await run('--against', 'git:HEAD', '--out', 'out')).code).toBe(1)
-  expect(JSON.parse(read('out', 'gate.json')).before.name).toBe('git:HEAD')
 })

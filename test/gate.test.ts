@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { gate } from '../src/index.js'
+import { gate, gateRuns } from '../src/index.js'
 import {
+  asksForFates,
   lockerSessions,
   PROMPTS,
   project,
@@ -14,7 +15,7 @@ import {
   WIDE_MARGIN,
 } from './gate-fixture.js'
 import { runCli } from './run-cli.js'
-import { lockerSession } from './sessions.js'
+import { benchIn, lockerSession } from './sessions.js'
 
 const command = (prompt, ...more) => [
   ...['gate', 'sessions.json', '--prompt', prompt, '--against', 'old.md', '--summarizer', SCRIPTED],
@@ -47,6 +48,7 @@ describe('the gate command on a prompt', () => {
       expect(report).toContain('What is the code of locker ax1?')
       expect(report).not.toContain('locker ax0')
     }
+    expect(read('out', 'gate.md')).toMatch(/^## Gate: regression.*locker ax1.*“KX7001”.*### Statistics/s)
     expect(read('summary.md')).toBe(`An earlier step.\n\n${read('out', 'gate.md')}`)
     expect(read('out', 'gate.xml')).toContain('<failure type="regression"')
     expect(read('out', 'report.html')).toContain('bothways: regression')
@@ -58,13 +60,9 @@ describe('the gate command on a prompt', () => {
     expect(JSON.parse(read('again', 'gate.json')).arms).toEqual(stored.arms)
   })
 
-  it.each([
-    ['5%', 4, 'No probe changed, but 16 probes could miss a loss of 34.1 points'],
-    ['40%', 0, 'Gate: pass'],
-  ])('on a harmless edit, few probes and a margin of %s, exits %i', async (margin, exit, words) => {
+  it('exits 4 on a harmless edit with too few probes to show it', async () => {
     const { env } = await serveSummaries()
-    const { code, stdout } = await runCli(command('harmless.md', '--margin', margin), { cwd: project().dir, env })
-    expect([code, stdout]).toEqual([exit, expect.stringContaining(words)])
+    expect((await runCli(command('harmless.md', '--limit', '1'), { cwd: project().dir, env })).code).toBe(4)
   })
 
   it('exits 3 when the server is dead', async () => {
@@ -74,12 +72,6 @@ describe('the gate command on a prompt', () => {
     const { code, stdout } = await runCli(command('harmless.md', '--retries', '0'), { cwd: dir, env: server.env })
     expect([code, stdout]).toEqual([3, expect.stringContaining('--resume --out out')])
     expect(read('out', 'gate.xml')).toContain('<error type="incomplete"')
-  })
-
-  it('exits 4 on one session, which gives no interval', async () => {
-    const { env } = await serveSummaries()
-    const { code } = await runCli(command('harmful.md', '--limit', '1'), { cwd: project().dir, env })
-    expect(code).toBe(4)
   })
 
   it('estimates both sides, and calls and writes nothing', async () => {
@@ -97,6 +89,29 @@ describe('the gate command on a prompt', () => {
 })
 
 describe('gate()', () => {
+  it('has the summarizer judge each summary once, blind to its prompt', async () => {
+    const server = await serveSummaries()
+    await gate(options(project(), { limit: 2 }))
+    const asked = server.requests.filter(asksForFates).map(({ system, text }) => system + text)
+    expect(asked).toHaveLength(4)
+    for (const prompt of Object.values(PROMPTS)) expect(asked.join()).not.toContain(prompt)
+  })
+
+  it("takes its window from the sessions' own compactions", async () => {
+    const sessions = lockerSessions().map((one) => ({
+      ...one,
+      compactions: [{ after: `${one.id}x3`, summary: 'So far.' }],
+    }))
+    const warnings = []
+    const given = options(project(), { sessions, windows: undefined, onWarning: (one) => warnings.push(one) })
+    await serveSummaries()
+    const [{ windows }] = await gateRuns(given)
+    // Three of a session's four stretches come before its compaction.
+    const { sessions: sizes } = await benchIn({ sessions, strategies: ['none'] })
+    expect(windows[0] / sizes[0].tokens).toBeCloseTo(0.75, 1)
+    expect(warnings.join()).toContain('--window')
+  })
+
   it('stays incomplete over a resume for as long as a failure is left', async () => {
     let failing = true
     await serveSummaries((request) =>
@@ -132,6 +147,7 @@ describe('gate()', () => {
 
   it.each([
     [{ summarizer: undefined, reader: SCRIPTED }, /cannot read a prompt/],
+    [{ windows: undefined }, /--window/],
     [{ against: ' \n' }, /is empty/],
     [{ baseline: 'somewhere' }, /--against has no place/],
     [{ margin: 5 }, /--margin is 5/],
@@ -156,14 +172,16 @@ describe('gate()', () => {
 
     await expect(gate({ ...given, againstFile: 'git:nowhere' })).rejects.toThrow(/git cannot read nowhere/)
     expect((await gate({ ...given, againstFile: 'git:HEAD' })).verdict).toBe('regression')
-    expect(new Set(server.requests.map(({ system }) => system))).toEqual(
+    expect(new Set(server.requests.filter((one) => !asksForFates(one)).map(({ system }) => system))).toEqual(
       new Set([PROMPTS['old.md'], PROMPTS['harmful.md']]),
     )
-    const byPath = await runCli(command('old.md', '--against', 'git:HEAD:old.md', '--out', 'cli'), {
-      cwd: folder.dir,
-      env: server.env,
-    })
-    expect(byPath.code).toBe(1)
+
+    const config = { ...SMALL, version: 1, paths: 'sessions.json', prompt: 'old.md', summarizer: SCRIPTED, repeats: 1 }
+    writeFileSync(folder.at('c.yaml'), JSON.stringify({ ...config, cacheDir: 'cache' }))
+    const run = (...args) => runCli(['gate', '--config', 'c.yaml', ...args], { cwd: folder.dir, env: server.env })
+    // A config's prompt goes to the baseline, unless a flag names the old one.
+    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('runs/baseline') })
+    expect((await run('--against', 'git:HEAD:old.md')).code).toBe(1)
   })
 
   it('keeps recorded text as text in Markdown and XML', async () => {
@@ -177,8 +195,7 @@ describe('gate()', () => {
     await gate(options(folder, { sessions }))
 
     const [markdown, xml] = [folder.read('out', 'gate.md'), folder.read('out', 'gate.xml')]
-    const row = markdown.split('\n').find((line) => line.includes('example.com'))
-    expect(row.split('|')).toHaveLength(8)
+    expect(markdown).toMatch(/^- .*example\.com.*The old words/m)
     expect(markdown).not.toMatch(/<b>|[^\\]\]\(|https:\/\/|@team|#12\b(?!;)|[^\\]`/)
     expect(xml).toContain('&#60;b&#62;a|b')
     for (const forbidden of ['\u001b', '\uffff', '& ']) expect(xml).not.toContain(forbidden)

@@ -6,7 +6,7 @@ import { baselineOf, planUpdate } from '../gate/plan-update.js'
 import { type Scorecard, scorecardOf } from '../gate/scorecard.js'
 import { compareScorecards, incomplete } from '../gate/verdict/compare-scorecards.js'
 import type { Comparison } from '../gate/verdict/comparison.js'
-import { isOpen } from '../gate/verdict/verdict.js'
+import { wantsRepeats } from '../gate/verdict/verdict.js'
 import { reportFolder, type WrittenComparison, writeComparison } from '../reports/write-comparison.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import { inRounds } from '../run/in-rounds.js'
@@ -118,7 +118,7 @@ async function runGate(plan: GatePlan, out: string): Promise<{ comparison: Writt
     const [before, after] = 'scores' in plan.before ? [plan.before.run, ...runs] : runs
     const comparison = judge(plan, before, after)
     const repeats = later.shift()
-    if (!repeats || !isOpen(comparison))
+    if (!repeats || comparison.verdict !== 'inconclusive' || !comparison.arms.some(wantsRepeats))
       return { comparison: await writeComparison(comparison, out, before, after), runs }
     sides = sides.map((side) => withRepeats(side, repeats))
   }

@@ -53,6 +53,8 @@ export interface SessionScores {
   /** The session's own tokens, and whether the strategy summarized it. A baseline has neither. */
   size?: number
   summarized?: boolean
+  /** Every context had all the evidence word for word. A baseline does not say. */
+  untouched?: boolean
   /** Some summary ran into its limit. */
   cut?: boolean
   /** The share of its outputs that a provider would reject. Baselines of earlier releases lack it. */
@@ -105,6 +107,7 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
       tokens: mean(repeats.map(({ totals }) => totals && totalTokensOf(totals))),
       size: sizes.get(session),
       summarized: repeats.some(({ totals }) => totals?.summarizations),
+      untouched: rowsOf.get(session)?.every(({ evidenceKept }) => evidenceKept !== false),
       cut:
         repeats.some(({ summarizer, summarizerForProbes }) => summarizer?.cut || summarizerForProbes?.cut) || undefined,
       invalid: mean(repeats.map(({ totals }) => totals?.requests && totals.requests.invalid / totals.requests.count)),

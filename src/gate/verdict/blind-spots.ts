@@ -29,6 +29,12 @@ export function nothingToLose(difference: Change | undefined, { margin }: Limits
   return `The sides score only ${share(difference.before)} and ${share(difference.after)}, so no loss past the margin of ${hundredths(margin)} points could show. See why with "explain", and check that --window is your agent's.`
 }
 
+/** Code that manages a context does its work only once the window fills, and a prompt in it is not even sent before. */
+export function neverExercised({ summarizations, sessions }: ArmScores): string | undefined {
+  if (summarizations || sessions.some(({ untouched }) => untouched === false)) return undefined
+  return "Its code changed, but it never summarized or dropped a probe's evidence, so the change may not have run. Give sessions that overflow the window."
+}
+
 export const MORE_ROOM =
   'Give summaries more room (--summary-tokens, or the limit in your own code), or have the prompt ask for shorter ones.'
 
@@ -40,8 +46,9 @@ export function hiddenByCuts(pairs: readonly Pair[], { margin }: Limits): string
   return `The old side's summaries were cut at their limit, which could hide a loss of ${hundredths(worst)} points. ${MORE_ROOM}`
 }
 
-/** The extractive summarizer answers any wording alike. Baselines of earlier releases do not record the wording. */
-export function unreadPrompt(before: ArmScores, after: ArmScores): string | undefined {
-  if (!before.wordingHash || !after.wordingHash || before.wordingHash === after.wordingHash) return undefined
-  return 'What its code tells the summarizer has changed, and no model read that. To measure it, run "bench --summarizer SPEC --judge SPEC" on the old code and on the new, and "compare" the two. To take it in without that, run "gate --update-baseline --accept-unmeasured".'
+/** The extractive summarizer answers any wording alike. Earlier releases recorded none, so there any edit may be to it. */
+export function unreadPrompt(before: ArmScores, after: ArmScores, sameCode?: boolean): string | undefined {
+  const mayDiffer = before.wordingHash ? before.wordingHash !== after.wordingHash : sameCode === false
+  if (!after.wordingHash || !mayDiffer) return undefined
+  return 'What its code tells the summarizer is not what the old side recorded, and no model read that. To measure it, run "bench --summarizer SPEC --judge SPEC" on the old code and on the new, and "compare" the two. To take it in without that, run "gate --update-baseline --accept-unmeasured".'
 }

@@ -2,12 +2,13 @@ import { describe, expect, it } from 'vitest'
 import { compareArm } from './compare-arm.js'
 
 /** Sessions as lists of probes. A probe is its value, the values of its repeats, or an object with more fields. */
-function arm(sessions, tokens = []) {
+function arm(sessions, tokens = [], more = {}) {
   return {
     strategy: 'rolling',
     sessions: sessions.map((probes, session) => ({
       session: `s${session}`,
       tokens: tokens[session] ?? 1000,
+      ...more,
       probes: probes.map((one, probe) => ({
         ...{ probe: `p${probe}`, kind: 'fact', group: 'question', compacted: true, values: [one].flat() },
         ...(one?.constructor === Object && one),
@@ -54,6 +55,7 @@ describe('the verdict', () => {
 
   it.each([
     ['a sure loss within the margin', [2, 3, 2, 3], 'pass'],
+    ['a sure loss that may be within it', [2, 6, 3, 5], 'inconclusive'],
     ['a loss of the margin in every session', [5, 5, 5, 5], 'regression'],
     ['a sure loss past the margin', [9, 10, 11, 10], 'regression'],
     ['a loss in one session alone', [0, 0, 0, 20], 'inconclusive'],
@@ -97,17 +99,17 @@ describe('the verdict', () => {
 
   it('does not pass on too few probes, even where one of them moved', () => {
     const [before, after] = [arm([[0, ...times(9, 1)], ...times(3, times(10, 1))]), arm(times(4, times(10, 1)))]
-    expect(judge(after, after).reason).toMatch(/40 probes could miss/)
-    expect(judge(before, after, { limits: { ...LIMITS, margin: 0.04 } }).reason).toMatch(/40 probes could miss/)
+    expect(judge(after, after).verdict).toBe('inconclusive')
+    expect(judge(before, after, { limits: { ...LIMITS, margin: 0.04 } }).verdict).toBe('inconclusive')
   })
 
   it.each([
-    ['a little', 8, 'pass'],
-    ['much', 30, 'inconclusive'],
-  ])('by fate, where %s goes from kept to unclear', (_, moved, verdict) => {
+    [{}, 'regression'],
+    [{ isUnjudged: true }, 'inconclusive'],
+  ])('by fate, where much goes from kept to unclear under %j', (rules, verdict) => {
     const side = (unclear) =>
       arm(times(3, [...times(unclear, { said: [0.5] }), ...times(100 - unclear, { said: [1] })]))
-    expect(judge(side(0), side(moved), { basis: 'fate' })).toMatchObject({ verdict, difference: { mean: 0 } })
+    expect(judge(side(0), side(30), { basis: 'fate', ...rules }).verdict).toBe(verdict)
   })
 
   it('names first the loss of what was plainly kept', () => {
@@ -143,15 +145,17 @@ describe('the verdict', () => {
     expect(judge(side, side).verdict).toBe(verdict)
   })
 
-  it('does not pass a prompt where the old one had no more than the margin to lose', () => {
-    const [floor, above] = [losing(95, 95, 95), losing(94, 94, 94)]
-    expect(judge(floor, floor)).toMatchObject({
-      verdict: 'inconclusive',
-      reason: expect.stringContaining('only 0.05'),
-    })
-    expect(judge(above, above).verdict).toBe('pass')
-    expect(judge(floor, floor, { deterministic: true }).verdict).toBe('pass')
-    expect(judge(floor, floor, { compactedOnly: false }).verdict).toBe('pass')
+  it.each([
+    ['both sides score about nothing', 95, {}, 95, {}, 'inconclusive'],
+    ['both score a little more', 94, {}, 94, {}, 'pass'],
+    ['cuts could hide a loss', 50, { cut: true }, 50, { cut: true }, 'inconclusive'],
+    ['cuts could hide none', 2, { cut: true }, 2, { cut: true }, 'pass'],
+    ['a cut may be all the loss', 0, {}, 50, { cut: true }, 'inconclusive'],
+    ['outputs became invalid', 0, { invalid: 0 }, 0, { invalid: 0.01 }, 'regression'],
+    ['as many were invalid before', 0, { invalid: 0.3 }, 0, { invalid: 0.3 }, 'pass'],
+  ])('where %s', (_, was, before, is, after, verdict) => {
+    const side = (lost, more) => arm(times(3, [...times(lost, 0), ...times(100 - lost, 1)]), [], more)
+    expect(judge(side(was, before), side(is, after)).verdict).toBe(verdict)
   })
 })
 
@@ -175,15 +179,15 @@ describe('what would settle it', () => {
   // Differences of +10, -10, +10 and -10 points: a mean of 0 with an error of 0.1 / sqrt(3).
   const [before, after] = [losing(10, 10, 10, 10), losing(0, 20, 0, 20)]
 
-  it('counts the sessions and repeats that would bring the bound within the margin', () => {
-    // t(16) * 0.1155 / sqrt(17) = 0.0489, where 16 sessions give 0.0506; and (t(3) * 0.0577 / 0.05)^2 = 7.4.
-    expect(judge(before, after).toSettle).toEqual({ sessions: 13, repeats: 7 })
+  it('counts the sessions that would bring the bound within the margin', () => {
+    // t(16) * 0.1155 / sqrt(17) = 0.0489, where 16 sessions give 0.0506.
+    expect(judge(before, after).toSettle).toEqual({ sessions: 13, repeatsMayHelp: true })
   })
 
   it('offers no repeats where they would all come out the same', () => {
     const twice = ({ sessions }) =>
       arm(sessions.map(({ probes }) => probes.map(({ values }) => [...values, ...values])))
-    expect(judge(before, after, { deterministic: true }).toSettle).toEqual({ sessions: 13 })
-    expect(judge(twice(before), twice(after)).toSettle).toEqual({ sessions: 13 })
+    expect(judge(before, after, { deterministic: true }).toSettle.repeatsMayHelp).toBe(false)
+    expect(judge(twice(before), twice(after)).toSettle.repeatsMayHelp).toBe(false)
   })
 })

@@ -4,9 +4,8 @@ import { groupBy, mean, sum } from '../../support/collections.js'
 import { hundredths } from '../../text/figures.js'
 import { CONFIDENCE } from '../options.js'
 import type { ArmScores, SessionScores } from '../scorecard.js'
-import { hiddenByCuts, MORE_ROOM, nothingToLose, tooManyUnscored, unreadPrompt } from './blind-spots.js'
+import { hiddenByCuts, MORE_ROOM, neverExercised, nothingToLose, tooManyUnscored, unreadPrompt } from './blind-spots.js'
 import { type ArmComparison, type Comparison, JUDGED_GROUPS, type ProbeChange, type TokenGrowth } from './comparison.js'
-import { shortSessions } from './nothing-to-judge.js'
 import { clustersOf, countUnpaired, matchProbes, type Pair, scoredPairs } from './pair-probes.js'
 import { type Part, partsOf } from './parts.js'
 import { NEGLIGIBLE, type Ruling, type VerdictRules, verdictOn } from './verdict.js'
@@ -32,8 +31,10 @@ export function tokenGrowth(earlier: Totals, later: Totals): TokenGrowth | undef
 }
 
 export interface Rules extends VerdictRules, Pick<Comparison, 'basis' | 'compactedOnly'> {
-  /** Both sides ran the same source of a plugin. */
+  /** Whether both sides ran the same source of a plugin. Absent for a built-in strategy. */
   sameCode?: boolean
+  /** A model wrote summaries, and only the rules read them. */
+  isUnjudged?: boolean
 }
 
 export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): ArmComparison {
@@ -45,13 +46,14 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
   const tokens = tokenGrowth(before.sessions, after.sessions)
   const ruling = verdictOn(judged, parts, tokens, rules)
   const { limits } = rules
-  const [invalid, unread] = [invalidOutputs(before, after, rules), unreadPrompt(before, after)]
+  const [invalid, unread] = [invalidOutputs(before, after, rules), unreadPrompt(before, after, rules.sameCode)]
   const blindSpot =
     ruling.verdict === 'regression'
-      ? explainedByCuts(judged, tokens, rules)
+      ? explainedAway(judged, tokens, rules)
       : (unread ??
         tooManyUnscored(exposed, limits) ??
         nothingToLose(ruling.difference, limits) ??
+        (rules.sameCode === false ? neverExercised(after) : undefined) ??
         hiddenByCuts(judged, limits))
   const overruled: Ruling | undefined =
     invalid ?? (blindSpot ? { verdict: 'inconclusive', reason: blindSpot } : undefined)
@@ -64,6 +66,7 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
       .map(probeChange)
   const changeIn = (by: Part['by'], key: string): Part['change'] | undefined =>
     parts.find((part) => part.by === by && part.key === key)?.change
+  const short = after.sessions.filter(({ summarized }) => summarized === false).map(({ session }) => session)
   const byGroup = JUDGED_GROUPS.flatMap((group) => {
     const change = changeIn('group', group)
     return change ? { group, ...change } : []
@@ -86,11 +89,10 @@ export function compareArm(before: ArmScores, after: ArmScores, rules: Rules): A
     gained: largestFirst(1),
     unchanged: idsBySession(judged.filter((pair) => Math.abs(pair.after - pair.before) <= NEGLIGIBLE)),
     unpaired: countUnpaired(matches),
-    repeatsDiffer: judged.some(({ was, is }) => [was, is].some(({ values }) => new Set(values).size > 1)),
     notJudged: {
       notCompacted: matches.length - exposed.length,
       unscored: exposed.length - judged.length - countUnpaired(exposed),
-      tooShort: rules.compactedOnly ? shortSessions(after.sessions) : undefined,
+      tooShort: rules.compactedOnly && short.length > 0 ? { sessions: short } : undefined,
     },
   }
 }
@@ -115,12 +117,19 @@ function invalidOutputs(
     : undefined
 }
 
-/** Says so where the regression goes, once all that a cut summary lost is taken to have stood past the cut. */
-function explainedByCuts(pairs: readonly Pair[], tokens: TokenGrowth | undefined, rules: Rules): string | undefined {
-  if (!pairs.some(({ cut }) => cut.after)) return undefined
-  const uncut = pairs.map((pair) => (pair.cut.after ? { ...pair, after: Math.max(pair.before, pair.after) } : pair))
-  if (verdictOn(uncut, partsOf(uncut), tokens, rules).verdict === 'regression') return undefined
-  return `It keeps less, but only where its summaries were cut at their limit. ${MORE_ROOM}`
+/** Says so where a regression rests on what was not measured: text past a cut, or a paraphrase that no judge read. */
+function explainedAway(pairs: readonly Pair[], tokens: TokenGrowth | undefined, rules: Rules): string | undefined {
+  const goesWithout = (isInDoubt: (pair: Pair) => boolean | undefined): boolean => {
+    const excused = pairs.map((pair) =>
+      isInDoubt(pair) ? { ...pair, after: Math.max(pair.before, pair.after) } : pair,
+    )
+    return verdictOn(excused, partsOf(excused), tokens, rules).verdict !== 'regression'
+  }
+  if (goesWithout(({ cut }) => cut.after))
+    return `It keeps less, but only where its summaries were cut at their limit. ${MORE_ROOM}`
+  if (rules.isUnjudged && goesWithout(({ is }) => is.values === is.said && !is.values.includes(0)))
+    return 'More details are unclear to the rules: said in other words, or too vaguely. Add --judge SPEC to settle which.'
+  return undefined
 }
 
 function idsBySession(pairs: readonly Pair[]): Record<string, string[]> {

@@ -2,12 +2,13 @@ import { NO_READER } from '../../scoring/caveats.js'
 import { EXTRACTIVE, isRecorded } from '../../settings/model-settings.js'
 import { changedSettings } from '../../settings/settings.js'
 import { armKey, budgetOf, labelOf } from '../../store/arm.js'
+import { BUILT_IN } from '../../strategies/built-in/index.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
 import { sha256 } from '../../support/hash.js'
-import { armName, count, plural } from '../../text/figures.js'
+import { armName, plural } from '../../text/figures.js'
 import type { ArmScores, Conditions, ProbeScore, Scorecard } from '../scorecard.js'
-import { isMeasured } from './blind-spots.js'
+import { isMeasured, nothingToLose } from './blind-spots.js'
 import { onCommonGround } from './common-ground.js'
 import { compareArm } from './compare-arm.js'
 import {
@@ -46,11 +47,10 @@ function describeChanges(before: Conditions, after: Conditions): string[] {
 /** What one arm's verdict does not rest on. */
 function armCaveats({ unpaired, notJudged: { tooShort }, ...arm }: ArmComparison): string[] {
   const short = tooShort?.sessions
-  const cure = tooShort?.window ? ` --window ${tooShort.window} would use ${count(tooShort.wouldUse)} of them.` : ''
   return [
     unpaired > 0 && `For ${armName(arm)}, ${plural(unpaired, 'probe')} scored on one side only went uncounted.`,
     short &&
-      `For ${armName(arm)}, ${plural(short.length, 'session is', 'sessions are')} too short to compact, and so not judged${short.length === 1 ? `: "${short[0]}"` : ''}.${cure}`,
+      `For ${armName(arm)}, ${plural(short.length, 'session is', 'sessions are')} too short to compact, and so not judged${short.length === 1 ? `: "${short[0]}"` : ''}.`,
   ].filter((note) => typeof note === 'string')
 }
 
@@ -113,6 +113,7 @@ function compareAlike(
     JUDGED_GROUPS.find((group) => [before, after].some((side) => measures(side, group, basis))) ?? 'question'
   const arms: ArmComparison[] = []
   const compactedOnly = promptOnly || before.prompt !== after.prompt
+  const controls: ArmComparison[] = []
   const withoutPrompt: string[] = []
   let promptJudged = false
   const caveats = [...leftOut, ...sideCaveats(before, after, basis)]
@@ -137,17 +138,30 @@ function compareAlike(
     const sameSummaries = summarizer === EXTRACTIVE || (isRecorded(summarizer) && !onTrial)
     const isJudged = judges.length > 0 && (summarizes || budgetOf(is).kind === 'recorded')
     const deterministic = (!reader || judgedOn !== 'question') && !isJudged && (sameSummaries || !summarizes)
-    const [oldSource, newSource] = [before, after].map(
-      ({ settings }) => settings.strategies.find(({ label }) => label === labelOf(is))?.sourceHash,
+    const [old, own] = [before, after].map(({ settings }) =>
+      settings.strategies.find(({ label }) => label === labelOf(is)),
     )
-    const sameCode = oldSource !== undefined && oldSource === newSource
-    const arm = compareArm(was, is, { sameCode, limits, basis, compactedOnly: onTrial, deterministic, stages })
+    const isUnjudged = !deterministic && judges.length === 0
+    const sameCode = own?.sourceHash ? own.sourceHash === old?.sourceHash : undefined
+    const arm = compareArm(was, is, {
+      sameCode,
+      isUnjudged,
+      limits,
+      basis,
+      compactedOnly: onTrial,
+      deterministic,
+      stages,
+    })
+    const isOurs = BUILT_IN.some(({ name }) => name === own?.use)
+    if (isOurs && deterministic && arm.reason === nothingToLose(arm.difference, limits)) controls.push(arm)
     arms.push(arm)
     caveats.push(...armCaveats(arm))
     if (onTrial) promptJudged ||= arm.verdict !== 'not-compared'
     else if (compactedOnly) withoutPrompt.push(armName(is))
   }
 
+  // A control such as `none` is meant to keep nothing. It passes nothing, and holds back no other arm's pass.
+  if (arms.some(({ verdict }) => verdict === 'pass')) for (const arm of controls) arm.verdict = 'not-compared'
   const verdict = WORST_FIRST.find((worst) => arms.some((arm) => arm.verdict === worst))
   // Strategies that never met the prompt can fail the gate, but cannot pass it on the prompt's behalf.
   if (!verdict || (compactedOnly && !promptJudged && verdict !== 'regression')) {

@@ -58,10 +58,11 @@ export interface ProbeChange {
   cause?: Cause
 }
 
-/** About how many more would settle an inconclusive result. One that would not help is absent. */
+/** What would settle an inconclusive result. */
 export interface Shortfall {
-  repeats?: number
+  /** About how many more. Absent where no practical number would. */
   sessions?: number
+  repeatsMayHelp?: boolean
 }
 
 export interface ArmComparison extends Arm {
@@ -91,8 +92,6 @@ export interface ArmComparison extends Arm {
   notJudged: NotJudged
   /** Its code sends the summarizer other words than before, and no model read them. */
   promptUnread?: boolean
-  /** Some judged probe came out differently in two repeats of one side. */
-  repeatsDiffer?: boolean
   toSettle?: Shortfall
 }
 
@@ -135,9 +134,6 @@ export interface Comparison {
 /** Sessions in which compaction never fired, so that they say nothing of a prompt. */
 export interface ShortSessions {
   sessions: string[]
-  /** A window at which `wouldUse` of them would compact. */
-  window?: number
-  wouldUse?: number
 }
 
 /** What both sides ran, and the verdict does not rest on. */

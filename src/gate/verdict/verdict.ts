@@ -1,63 +1,22 @@
-import { clusteredMean, tQuantile } from '../../stats/clustered-mean.js'
+import { tQuantile } from '../../stats/clustered-mean.js'
 import { unseenRate } from '../../stats/shares.js'
-import { mean, sum } from '../../support/collections.js'
 import { hundredths, plural, points } from '../../text/figures.js'
 import { CONFIDENCE } from '../options.js'
-import type { ProbeScore } from '../scorecard.js'
-import type { ArmComparison, Change, Comparison, Limits, Shortfall, TokenGrowth } from './comparison.js'
-import { bySession, changeOf, type Pair } from './pair-probes.js'
+import type { ArmComparison, Change, Limits, Shortfall, TokenGrowth } from './comparison.js'
+import { changeOf, type Pair } from './pair-probes.js'
 import type { Part } from './parts.js'
 
-const MOST_REPEATS = 100
 const MOST_SESSIONS = 10_000
 
-/** How much more data would bring one of the bounds inside its limit, if the difference stayed where it is. */
-export function shortfall(
-  pairs: readonly Pair[],
-  change: Change,
-  margin: number,
-  deterministic: boolean,
-  confidence: number,
-): Shortfall {
-  const { mean: difference, sessions, standardError, degreesOfFreedom } = change
-  if (standardError === undefined || degreesOfFreedom === undefined) return { sessions: 1 }
-  const room = Math.max(difference + margin, -difference)
-
-  let total = sessions + 1
+/** How many more sessions would give a verdict, if the difference stayed where it is. */
+function sessionsToSettle(change: Change, margin: number, confidence: number): number | undefined {
+  const { mean, sessions, standardError = 0, degreesOfFreedom = 1 } = change
+  const room = mean > -margin ? mean + margin : -mean
   const reachWith = (all: number): number =>
     tQuantile(confidence, (degreesOfFreedom * (all - 1)) / (sessions - 1)) * standardError * Math.sqrt(sessions / all)
+  let total = sessions + 1
   while (total <= MOST_SESSIONS && reachWith(total) > room) total = Math.ceil(total * 1.05)
-  const moreSessions = total <= MOST_SESSIONS ? total - sessions : undefined
-  if (deterministic) return { sessions: moreSessions }
-
-  // Repeats average out the noise between runs, but not how much the sessions really differ.
-  const variance = standardError ** 2
-  const noise = Math.min(variance, runNoise(pairs) ?? variance)
-  const allowedNoise = (room / tQuantile(confidence, degreesOfFreedom)) ** 2 - (variance - noise)
-  const repeats = pairs[0]?.is.values.length ?? 1
-  const needed = Math.ceil((repeats * noise) / allowedNoise)
-  const helps = allowedNoise > 0 && needed <= MOST_REPEATS
-  return { repeats: helps ? Math.max(1, needed - repeats) : undefined, sessions: moreSessions }
-}
-
-/** The part of the difference's variance that comes from repeats. One repeat cannot tell. */
-function runNoise(pairs: readonly Pair[]): number | undefined {
-  const parts = bySession(pairs).flatMap((own) =>
-    [own.map(({ was }) => was), own.map(({ is }) => is)].map((scores) => {
-      const variance = varianceOfMean(scores)
-      return variance && variance * (own.length / pairs.length) ** 2
-    }),
-  )
-  const known = parts.filter((part) => part !== undefined)
-  return known.length === parts.length ? sum(known) : undefined
-}
-
-function varianceOfMean(scores: readonly ProbeScore[]): number | undefined {
-  const repeats = (scores[0]?.values ?? []).flatMap(
-    (_, repeat) => mean(scores.map(({ values }) => values[repeat])) ?? [],
-  )
-  const error = clusteredMean(repeats.map((value) => [value]))?.standardError
-  return error && error ** 2
+  return total <= MOST_SESSIONS ? total - sessions : undefined
 }
 
 /** A false regression has three ways to come about, which have to stay under 5% together. */
@@ -66,19 +25,13 @@ const RISK = { pass: 1 - CONFIDENCE, overall: 0.028, vital: 0.012, parts: 0.002 
 const STAGES_EXPONENT = 0.85
 
 /** The confidence that each one-sided bound needs, where the verdict is asked for so many times. */
-export function confidenceFor(test: keyof typeof RISK, stages: number, tests = 1): number {
+function confidenceFor(test: keyof typeof RISK, stages: number, tests = 1): number {
   return 1 - RISK[test] / tests / stages ** STAGES_EXPONENT
 }
 
-/** Whether another repeat could give an arm its verdict. Two repeats tell the noise too poorly to give up on their word. */
-export function wantsRepeats({ verdict, toSettle, repeatsDiffer }: ArmComparison): boolean {
-  return (
-    verdict === 'inconclusive' && toSettle !== undefined && (toSettle.repeats !== undefined || repeatsDiffer === true)
-  )
-}
-
-export function isOpen({ verdict, arms }: Comparison): boolean {
-  return verdict === 'inconclusive' && arms.some(wantsRepeats)
+/** Whether another repeat could give an arm its verdict. */
+export function wantsRepeats({ verdict, toSettle }: ArmComparison): boolean {
+  return verdict === 'inconclusive' && toSettle?.repeatsMayHelp === true
 }
 
 /** Below this, a difference is the rounding of averages. */
@@ -121,6 +74,13 @@ export function verdictOn(
     ...ruling('inconclusive', doubt, maybeCostlier),
     toSettle,
   })
+  // Repeats average out the noise between runs, but not how much the sessions really differ.
+  const isNoisy = ({ values }: Pair['is']): boolean => values.length === 1 || new Set(values).size > 1
+  const repeatsMayHelp = !deterministic && pairs.some(({ was, is }) => isNoisy(was) || isNoisy(is))
+  const unsettled = (doubt: string, sessions: number | undefined): Ruling => {
+    const remedy = sessions ? `About ${plural(sessions, 'more session')} would settle it` : 'Widen --margin'
+    return open(`${doubt} ${remedy}${repeatsMayHelp ? ', or try more --repeats' : ''}.`, { sessions, repeatsMayHelp })
+  }
   if (difference.sessions === 1) {
     return open('One session gives no interval. It takes at least 1 more, and about a dozen to tell small changes.', {
       sessions: 1,
@@ -146,20 +106,18 @@ export function verdictOn(
     )
   }
   if (!isUniform && !isWithin(low)) {
-    const toSettle = shortfall(pairs, difference, limits.margin, deterministic, confidence)
     const { high } = changeOf(pairs, overallConfidence(rules)) ?? {}
     const allowing = stages > 1 ? `Allowing for a verdict at any of ${stages} stages, the` : 'The'
-    return open(
-      `${allowing} change lies between ${points(low)} and ${points(high)} points: it may be no loss, or a loss past ${margin}. ${remedy(toSettle)}`,
-      toSettle,
+    return unsettled(
+      `${allowing} change lies between ${points(low)} and ${points(high)} points: it may be within ${margin}, or past it.`,
+      sessionsToSettle(difference, limits.margin, confidence),
     )
   }
   const [part] = fallen
   if (part) {
-    const toSettle = shortfall(part.pairs, part.change, 0, deterministic, confidenceOn(part, parts, stages))
-    return open(
-      `On ${part.name} it is ${downBy(part.change)}: too much to pass, yet one of so many measures can fall by chance. ${remedy(toSettle)}`,
-      toSettle,
+    return unsettled(
+      `On ${part.name} it is ${downBy(part.change)}: too much to pass, yet one of so many measures can fall by chance.`,
+      sessionsToSettle(part.change, 0, confidenceOn(part, parts, stages)),
     )
   }
   const atWorst = `At worst ${points(Math.min(shown, worst))} points, which is within ${margin}.`
@@ -180,8 +138,9 @@ function clearLoss(
   if (rules.deterministic && isAlikeEverywhere && difference.mean < -limits.margin - NEGLIGIBLE) {
     return `It forgets more: down ${hundredths(-difference.mean)} points in every session.`
   }
+  // A loss that is real but may well be within the margin is left open. More data would pass it.
   const overall =
-    (difference.low ?? -1) < -limits.margin - NEGLIGIBLE && isBelowZero(changeOf(pairs, overallConfidence(rules)))
+    difference.mean < -limits.margin + NEGLIGIBLE && isBelowZero(changeOf(pairs, overallConfidence(rules)))
   const part = fallen.find(
     (one) => one.pairs.length < pairs.length && isBelowZero(changeOf(one.pairs, confidenceOn(one, parts, stages))),
   )
@@ -220,12 +179,4 @@ function growthPastLimit(
   if (growth > maxCostIncrease + NEGLIGIBLE)
     return { maybeCostlier: `${grew}, but the sessions do not show that ${limit} is passed.` }
   return {}
-}
-
-function remedy({ repeats, sessions }: Shortfall): string {
-  const options = [repeats && plural(repeats, 'more repeat'), sessions && plural(sessions, 'more session')].filter(
-    Boolean,
-  )
-  if (options.length === 0) return 'No practical amount of data would settle it. Widen --margin.'
-  return `About ${options.join(' or ')} would settle it${repeats ? '' : '; more repeats would not'}.`
 }

@@ -96,16 +96,14 @@ async function askJudge(
   }
 }
 
-function withVerdicts({ facts, outcome, summary }: Summarized, verdicts: Verdict[]): JudgedFindings {
+function withVerdicts({ facts, outcome, claim, summary }: Summarized, verdicts: Verdict[]): JudgedFindings {
   const { findings, blocks } = outcome
   const judgement = majority(verdicts)
   const fateVerdicts = verdicts.map(({ judge, fate, charge }) => ({ judge, fate, charge }))
   const rest = blocks.filter((block) => !summary.includes(block))
-  // Code finds an exact value beside its subject, and what the turns outside the summary say again.
-  const isFound =
-    judgement?.fate !== 'kept' &&
-    findings.fate === 'kept' &&
-    (findings.retained || facts.fateIn?.(rest, { fateOnly: true }).fate === 'kept')
+  // Code finds an exact value beside its subject, and a statement that the turns outside the summary make again.
+  const isSaidAgain = (): boolean => 'statement' in claim && facts.fateIn?.(rest, { fateOnly: true }).fate === 'kept'
+  const isFound = judgement?.fate !== 'kept' && findings.fate === 'kept' && (findings.retained || isSaidAgain())
   if (isFound) return { ...withFinalFate(findings), fateVerdicts }
   if (!judgement) return { ...withFinalFate(findings), fateVerdicts, unjudged: true }
   const loss = findings.loss ?? {

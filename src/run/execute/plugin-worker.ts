@@ -85,8 +85,8 @@ async function open(setup: PluginSetup): Promise<string> {
   secondsForStep = Math.max(seconds, PATIENCE_SECONDS)
   onBusy(1)
   for (const choice of setup.choices) {
-    const { settings, strategy } = await openStrategy(choice, setup)
-    strategies.push({ settings, strategy: guardStrategy(strategy, { seconds, onBusy }) })
+    const opened = await openStrategy(choice, setup)
+    strategies.push({ ...opened, strategy: guardStrategy(opened.strategy, { seconds, onBusy }) })
   }
   secondsForStep = seconds
   onBusy(-1)
