@@ -13,6 +13,8 @@ import { serve } from './serve.js'
 
 const SYSTEM = 'You help in a warehouse.'
 const RULE = 'Never book the night ferry for any shipment.'
+/** The gate takes its window from the history at compactions, which must be of some size. */
+const DETAIL = ' It is dry and sealed.'.repeat(400)
 
 /** Keeps each run as LangSmith's tracer would post it. */
 class FileTracer extends BaseTracer {
@@ -49,7 +51,7 @@ async function recordTrace() {
     apiKey: 'made-up',
     configuration: { baseURL: server.env.OPENAI_BASE_URL },
   })
-  const find = tool(({ ref }) => `${ref} is at depot D${ref.slice(4) * 7}`, {
+  const find = tool(({ ref }) => `${ref} is at depot D${ref.slice(4) * 7}.${DETAIL}`, {
     name: 'find',
     schema: z.object({ ref: z.string() }),
   })
