@@ -18,6 +18,9 @@ type Held = Said | string | undefined
 /** Says that messages were left out, and tells nothing of them. */
 const TRIM_NOTICE = /^(?![\s\S]*summar)(?=[\s\S]{0,400}$)[\s\S]*\b(removed|omitted|truncated|trimmed)\b/i
 
+/** A summary is named as one at its start. Retrieved text may have the word anywhere. */
+const SUMMARY_HEAD = /^[\s\S]{0,200}summar/i
+
 /** Makes one session of calls that each go on from the one before. */
 export function joinCalls(chain: readonly ModelCall[], context: ImportContext): Draft {
   const history = new JoinedHistory()
@@ -103,7 +106,11 @@ class JoinedHistory {
     const isSameKind = (index: number, order: number): boolean =>
       call.input[index]?.kind === pieceAt(parent, gone[order] as number)?.kind &&
       !TRIM_NOTICE.test(call.input[index]?.text ?? '')
-    if (!link.summary && added.length === dropped && added.every(isSameKind)) {
+    const isNewSummary = (index: number, order: number): boolean =>
+      SUMMARY_HEAD.test(call.input[index]?.text ?? '') &&
+      (typeof this.held[gone[order] as number] === 'string' ||
+        !SUMMARY_HEAD.test(pieceAt(parent, gone[order] as number)?.text ?? ''))
+    if (!link.summary && added.length === dropped && added.every(isSameKind) && !added.some(isNewSummary)) {
       for (const [order, index] of added.entries()) held[index] = this.held[gone[order] as number]
       return undefined
     }
@@ -119,7 +126,7 @@ class JoinedHistory {
       .flatMap((index) => (typeof held[index] === 'string' ? held[index] : []))
       .filter((text) => text && !TRIM_NOTICE.test(text))
     const inSystem = linesAdded(this.system, call.system)
-    const isInSystem = call.system !== parent.system && (link.summary !== undefined || /summar/i.test(inSystem))
+    const isInSystem = call.system !== parent.system && (link.summary !== undefined || SUMMARY_HEAD.test(inSystem))
     const longest = texts.toSorted((a, b) => b.length - a.length)[0]
     const summary = link.summary?.map(({ text }) => text).join('\n\n') || (isInSystem && inSystem) || longest
     // Some agents end each input with a note for that call alone.

@@ -401,6 +401,21 @@ describe('history that is replaced', () => {
     expect(yards).toEqual([expect.stringMatching(/north.*north/), expect.stringMatching(/south.*south/)])
   })
 
+  it('is a compaction where a summary takes the place of one message', async () => {
+    const { lines, had } = await readCalls([
+      ...CALLS.slice(0, 4),
+      ending(PROMPT, user('Summary: a.'), ...TALK.slice(1, 8)),
+    ])
+    expect([lines, had.map(([summary]) => summary)]).toEqual([LINES, ['Summary: a.']])
+  })
+
+  it('is only trimmed where retrieved text in the system prompt speaks of a summary', async () => {
+    const retrieved = (index) => system(`${PROMPT.content} ${`Page ${index}. `.repeat(30)}In summary, bins.`)
+    const calls = CALLS.map((call, index) => ({ ...call, input: [retrieved(index), ...call.input.slice(1).slice(-4)] }))
+    const { session } = await readCalls(calls)
+    expect([session.compactions, session.trims.length]).toEqual([undefined, 3])
+  })
+
   it('warns of a thread whose parts share nothing', async () => {
     const rows = [...CALLS.slice(0, 4), ending(PROMPT, user(SUMMARY))].map(generation)
     const { sessions, warnings } = await readAll(folderOf({ 'trace.jsonl': rows }))
