@@ -9,17 +9,7 @@ import { toHtml } from '../src/reports/render/html.js'
 import { NAMED_STRATEGIES } from '../src/strategies/named-strategies.js'
 import { memoize } from '../src/support/collections.js'
 import { BROWSERS, HOSTILE, overhang, SUITE, useBrowser } from './browsers.js'
-import {
-  benchOf,
-  bundled,
-  FIRST_SUMMARY,
-  folder,
-  keeping,
-  recorded,
-  session,
-  transcript,
-  windowed,
-} from './report-browser-runs.js'
+import { benchOf, bundled, FIRST_SUMMARY, folder, keeping, recorded, session, transcript, windowed } from './report-browser-runs.js'
 import { readCsv } from './run-cli.js'
 import { serve } from './serve.js'
 
@@ -78,18 +68,17 @@ describe.for(BROWSERS)('report.html in $name', SUITE, (browser) => {
     },
   )
 
-  it('opens a fold at its anchor, also after a reload, with three quotations side by side', async () => {
+  it('opens at an anchor, also after a reload, with three quotations side by side', async () => {
     const beside = ['Said', 'Summary', 'Later'].map((title) => [{ title, quote: HOSTILE.repeat(3) }])
-    const folds = Array.from({ length: 60 }, (_, n) => ({ fold: `Loss ${n}`, id: `loss-${n}`, body: [{ beside }] }))
+    const losses = Array.from({ length: 60 }, (_, n) => ({ lead: `${n}`, id: `loss-${n}`, indented: [{ beside }] }))
     const dir = folder()
-    writeFileSync(join(dir, 'report.html'), await toHtml('Losses', [{ section: 'Losses', body: folds }]))
+    writeFileSync(join(dir, 'report.html'), await toHtml('Losses', [{ section: 'Losses', body: losses }]))
     const page = await open(dir, 1280, '#loss-40')
     await page.reload()
     const quotes = await page.locator('#loss-40 pre').all()
     for (const quote of quotes) await until(() => inSight(quote)).toBe(true)
     const tops = await Promise.all(quotes.map(async (quote) => (await quote.boundingBox()).y))
     expect(tops).toEqual([tops[0], tops[0], tops[0]])
-    expect(await page.locator('details[open]').count()).toBe(1)
   })
 
   it('has every cost in view, with no scrolling sideways', async () => {

@@ -1,6 +1,5 @@
-import { isFormatName, MESSAGE_FORMATS } from '../messages/formats.js'
+import { isFormatName, MESSAGE_FORMATS, whyRejected } from '../messages/formats.js'
 import { type FormatName, type ProviderMessage, say } from '../messages/message-format.js'
-import { whyRejected } from '../messages/why-rejected.js'
 import type { SteadyParameters } from '../strategies/steady/planner.js'
 import { steady } from '../strategies/steady/steady.js'
 import { memoize, sum } from '../support/collections.js'
@@ -8,7 +7,7 @@ import { InputError } from '../support/errors.js'
 import { isFields } from '../support/fields.js'
 import { type CountTokens, ENCODINGS, loadTokenizer, type TokenizerOptions } from '../text/tokenizer.js'
 import { MOST_BREAKPOINTS, withBreakpoints } from './cache-breakpoints.js'
-import { type History, planRequest, type Request } from './plan-request.js'
+import { type History, type PlannedRequest, planRequest } from './plan-request.js'
 import { LEFT_OUT, type MessageReading, readMessage } from './reading.js'
 import { RecentConversations } from './recent-conversations.js'
 import { NO_QUERY, queryOf, type SearchTools, searchToolFor } from './search-tool.js'
@@ -105,7 +104,7 @@ export async function contextManager<Format extends FormatName>(
   }
 
   /** What a compaction stands for is sent too, for as long as there is room. */
-  function untrimmed(all: readonly ProviderMessage[], { system, compacted, tokens }: History): Request {
+  function untrimmed(all: readonly ProviderMessage[], { system, compacted, tokens }: History): PlannedRequest {
     let room = budget - tokens
     const hasRoom = compacted.every((message) => {
       room -= read(message).tokens

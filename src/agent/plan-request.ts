@@ -37,7 +37,7 @@ export interface History {
   room: number
 }
 
-export interface Request {
+export interface PlannedRequest {
   messages: ProviderMessage[]
   /** The messages with which a start ends that later requests will share, the longest start first. */
   cacheAt: number[]
@@ -49,7 +49,7 @@ const QUERY_SHARE = 0.25
 const PENDING_SHARE = 0.5
 
 /** The planner's context for a history that passes the budget, as a provider's messages. */
-export function planRequest(history: History, format: MessageFormat, budget: number): Request {
+export function planRequest(history: History, format: MessageFormat, budget: number): PlannedRequest {
   const { head, readings } = history
   const conversation = withRoomForPending(history)
   const { next, planner } = conversation

@@ -105,13 +105,13 @@ function toLine(raw: string): Line {
 }
 
 /** Each part is a line of prose, or a list item with what is nested in it. */
-interface Block {
+interface Paragraph {
   lead: string
   parts: Sentence[][]
 }
 
-function blocksOf(lines: readonly Line[]): Block[] {
-  let block: Block = { lead: '', parts: [] }
+function blocksOf(lines: readonly Line[]): Paragraph[] {
+  let block: Paragraph = { lead: '', parts: [] }
   const blocks = [block]
   const start = (lead: string) => {
     block = { lead, parts: [] }

@@ -1,6 +1,6 @@
 import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
 
-export interface Call {
+export interface ContentCall {
   id?: string
   name?: string
   args?: unknown
@@ -31,7 +31,7 @@ export function textOf(content: unknown): string {
     .replace(DATA_URL, '[$1]')
 }
 
-export function callsOf(content: unknown): Call[] {
+export function callsOf(content: unknown): ContentCall[] {
   return blocksOf(content)
     .filter((block) => CALL.test(typeOf(block)))
     .map((block) => ({

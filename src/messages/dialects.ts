@@ -1,5 +1,5 @@
 import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
-import { blocksOf, type Call, resultTextOf, textOf } from './content.js'
+import { blocksOf, type ContentCall, resultTextOf, textOf } from './content.js'
 
 /** Parts that only the screen or the cache sees. */
 const UNSENT = /^(source(-url|-document)?|data-.+|tool-approval-(request|response))$/
@@ -85,7 +85,7 @@ function dataText(value: unknown): string {
 
 // In OpenAI's Responses API, which Codex records, calls and results are items of their own beside the messages.
 
-export function callOfItem(item: Fields): Call | undefined {
+export function callOfItem(item: Fields): ContentCall | undefined {
   const type = stringOf(item.type)
   if (!type?.endsWith('_call')) return undefined
   return {

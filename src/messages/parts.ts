@@ -1,5 +1,5 @@
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
-import { type Call, callsOf, isResult, resultTextOf, textOf } from './content.js'
+import { type ContentCall, callsOf, isResult, resultTextOf, textOf } from './content.js'
 import { standardBlocks } from './dialects.js'
 import type { Parts, Role } from './message-format.js'
 
@@ -13,7 +13,7 @@ export interface ParsedMessage {
   /** Its content in order, as Anthropic's blocks. A tool's message is one `tool_result`. */
   blocks: Fields[]
   /** The calls that stand beside the content, as OpenAI's do. */
-  calls: Call[]
+  calls: ContentCall[]
 }
 
 export function parseMessage(message: Fields): ParsedMessage {
@@ -105,7 +105,7 @@ function ourCallsOf({ toolCalls }: Fields): Fields[] {
   return calls.map(({ id, name, args, result }, index) => ({ toolCallId: id ?? index, toolName: name, args, result }))
 }
 
-function callsBeside(message: Fields): Call[] {
+function callsBeside(message: Fields): ContentCall[] {
   return listOf(writtenCallsOf(message)).map((call) => {
     const target = fieldsOf(call.function ?? call.custom ?? call)
     const args = argumentsOf(target.arguments) ?? target.input ?? target.args ?? target.parameters

@@ -5,7 +5,7 @@ import { sealingKey, sealProbes, unsealProbes } from '../probes/sealed-probes.js
 import { type Session, versionOf } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
-import { asEarlierRead, lastingMarks, type Reading, version1Marks } from '../store/migrations/sessions.js'
+import { asEarlierRead, lastingMarks, type MinedSession, version1Marks } from '../store/migrations/sessions.js'
 import { sha256 } from '../support/hash.js'
 import type { Threads } from './execute/threads.js'
 import type { DataOptions } from './options.js'
@@ -31,7 +31,7 @@ export async function addProbes(
   threads: Threads,
 ): Promise<ProbedSession> {
   const { seed, plant, probes: sheet, tokenizer, encoding } = withDefaults(options)
-  const withProbes = ({ session, mined }: Reading): Session => {
+  const withProbes = ({ session, mined }: MinedSession): Session => {
     const whole = mined ? { ...session, probes: mined } : session
     return plantProbes({ ...whole, version: versionOf(whole) }, { count: plant, seed })
   }
@@ -52,7 +52,7 @@ export async function addProbes(
   }
   if (hash === earlier?.hash) return { ...probed, listed: earlier }
 
-  const hashOf = (other: Reading): string => shortHash(JSON.stringify(withProbes(other)))
+  const hashOf = (other: MinedSession): string => shortHash(JSON.stringify(withProbes(other)))
   const listed = {
     id: session.id,
     hash,

@@ -1,4 +1,4 @@
-import { blocksOf, type Call, isResult, resultTextOf } from '../../messages/content.js'
+import { blocksOf, type ContentCall, isResult, resultTextOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
 import { type Fields, stringOf } from '../../support/fields.js'
 import { UniqueIds } from '../check-session.js'
@@ -92,7 +92,7 @@ export class Conversation {
   }
 
   /** Parts with the same `key` make one reply, which stands where the first of them did. */
-  reply(part: { key?: unknown; text?: string; calls?: Call[] }, details: Details = {}): void {
+  reply(part: { key?: unknown; text?: string; calls?: ContentCall[] }, details: Details = {}): void {
     const { key, text = '', calls = [] } = part
     if (text.trim() === '' && calls.length === 0) return
     let reply = this.replies.get(key)
@@ -115,7 +115,7 @@ export class Conversation {
    * Ids repeat, so a result goes to the latest reply that still waits for it. One without an id can only answer
    * the last reply that made calls. One that answers nothing is kept as the harness's text.
    */
-  answer(to: Call, result: string, details: Details = {}): void {
+  answer(to: ContentCall, result: string, details: Details = {}): void {
     const open = (to.id === undefined ? (this.unanswered[0] ?? []) : this.unanswered.flat()).filter(isOpen)
     const call =
       to.id === undefined

@@ -1,4 +1,4 @@
-import { type Call, textOf } from '../../messages/content.js'
+import { type ContentCall, textOf } from '../../messages/content.js'
 import { InputError } from '../../support/errors.js'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../support/fields.js'
 import { Conversation } from './conversation.js'
@@ -64,7 +64,7 @@ function flattened(message: Fields): { info: Fields; role: unknown; parts: Field
 }
 
 /** One part holds a call and its result. */
-function callOf({ callID, id, tool, name, state }: Fields): Call {
+function callOf({ callID, id, tool, name, state }: Fields): ContentCall {
   const { input, output, content, error, status } = fieldsOf(state)
   const result = status === 'error' ? (fieldsOf(error).message ?? error) : (output ?? content)
   return {

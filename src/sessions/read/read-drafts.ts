@@ -7,15 +7,8 @@ import type { Traces } from '../traces/traces.js'
 import type { ReadContext } from './damage.js'
 import { withEarlierHistory } from './earlier-history.js'
 import type { FoundFile } from './find-files.js'
-import type { JsonValue } from './json-document.js'
-import { type DamagedLine, readJsonValues } from './json-values.js'
-import {
-  FORMAT_NAMES,
-  isAgentsRecord,
-  looksLikeSession,
-  onlyResemblesOurs,
-  recogniseFormat,
-} from './recognise-format.js'
+import { type DamagedLine, type JsonValue, readJsonValues } from './json-values.js'
+import { FORMAT_NAMES, isAgentsRecord, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
 
 /** A transcript can open with a long run of bookkeeping. */
 const RECORDS_TO_RECOGNISE = 5000

@@ -4,7 +4,7 @@ import { argumentsOf, type Fields, fieldsOf, isFields, listOf, parseJson, string
 
 // A tracer keeps a call's input and output in the shape that the framework or the provider gave them.
 
-export interface Request {
+export interface TracedRequest {
   system: string
   messages: Fields[]
   /** The response, or the conversation, whose history the server kept. */
@@ -23,7 +23,7 @@ function decoded(payload: unknown): unknown {
 }
 
 /** Absent where the input is hidden, cut, or holds no messages. */
-export function requestOf(input: unknown): Request | undefined {
+export function requestOf(input: unknown): TracedRequest | undefined {
   const value = argumentsOf(decoded(input))
   const body = fieldsOf(value)
   if ('kwargs' in body && !('lc' in body)) return requestOf(body.kwargs) ?? requestOf([body.args].flat()[0])

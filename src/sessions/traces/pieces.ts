@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { type Call, callsOf, isResult, resultTextOf, textOf } from '../../messages/content.js'
+import { type ContentCall, callsOf, isResult, resultTextOf, textOf } from '../../messages/content.js'
 import { callOfItem, resultOfItem } from '../../messages/dialects.js'
 import { fromLangChain, parseMessage, roleOf, unreadFieldsOf } from '../../messages/parts.js'
 import { type Fields, fieldsOf, isFields, isSameJson, stringOf } from '../../support/fields.js'
@@ -24,24 +24,24 @@ export interface MessagePiece {
 
 const REASONING = /"type": "(reasoning|(redacted_)?thinking)"/
 
-interface Known {
+interface KnownMessage {
   raw: Fields
   pieces: MessagePiece[]
   /** The message that last came after it. */
-  next?: Known
+  next?: KnownMessage
 }
 
 /** Holds each message once, though every call of a trace repeats the history. */
 export class PiecePool {
   /** The names of fields that were not read. */
   readonly unread: string[] = []
-  private readonly known = new Map<string, Known>()
+  private readonly known = new Map<string, KnownMessage>()
   private readonly keys = new Map<string, number>()
   private readonly tools = new Set<unknown>()
 
   piecesOf(messages: readonly Fields[]): MessagePiece[] {
     const pieces: MessagePiece[] = []
-    let before: Known | undefined
+    let before: KnownMessage | undefined
     for (const raw of messages) {
       // Comparing with the likely message is several times quicker than looking it up.
       const known = before?.next && isSameJson(before.next.raw, raw) ? before.next : this.lookUp(raw)
@@ -52,7 +52,7 @@ export class PiecePool {
     return pieces
   }
 
-  private lookUp(raw: Fields): Known {
+  private lookUp(raw: Fields): KnownMessage {
     const id = hash('sha1', JSON.stringify(raw), 'base64')
     const known = this.known.get(id) ?? { raw, pieces: this.split(fromLangChain(raw)) }
     this.known.set(id, known)
@@ -101,13 +101,13 @@ export class PiecePool {
       : [...results, ...spoken]
   }
 
-  private call({ id, name, args }: Call): MessagePiece {
+  private call({ id, name, args }: ContentCall): MessagePiece {
     this.tools.add(name)
     const message = { role: 'assistant', content: [{ type: 'tool_use', id, name, input: args }] }
     return this.piece('call', JSON.stringify([id, name, args ?? {}]), '', message)
   }
 
-  private result({ id, name }: Call, text: string): MessagePiece {
+  private result({ id, name }: ContentCall, text: string): MessagePiece {
     const piece = this.piece('result', id ?? text, text, { role: 'tool', tool_call_id: id, name, content: text })
     // A tool may cut its own output, and say so in the same words.
     return { ...piece, isWithheld: text === '__REDACTED__' }

@@ -27,7 +27,7 @@ export function isVersion1({ givenHash }: Listed): boolean {
 }
 
 /** The session as version 1 had it, and so as it hashed it. */
-export function asVersion1(session: Session): Session {
+function asVersion1(session: Session): Session {
   const probes = session.probes?.filter(({ id }) => !id.startsWith(ADDED_TO_THE_DATASET))
   if (versionOf(session) === 1 && probes?.length === session.probes?.length) return session
   const compactions = session.compactions?.map(
@@ -37,20 +37,20 @@ export function asVersion1(session: Session): Session {
 }
 
 /** A session as it was read, and what was mined from it. */
-export interface Reading {
+export interface MinedSession {
   session: Session
   mined?: Probe[]
 }
 
 /** As the earlier results had it. Version 1 asked all that the miner drew, however awkward, and no statement. */
-export function asEarlierRead(today: Reading, earlier: Listed | undefined, drawn?: Probe[]): Reading {
+export function asEarlierRead(today: MinedSession, earlier: Listed | undefined, drawn?: Probe[]): MinedSession {
   return earlier && isVersion1(earlier) ? { session: asVersion1(today.session), mined: drawn } : today
 }
 
 /** For a session whose probes give it this `hash`. `hashOf` gives that of another reading. */
 export function version1Marks(
   { session, hash, drawn }: { session: Session; hash: string; drawn?: Probe[] },
-  hashOf: (reading: Reading) => string,
+  hashOf: (reading: MinedSession) => string,
 ): Version1Marks {
   const old = asVersion1(session)
   const version1Hash = drawn || old !== session ? hashOf({ session: old, mined: drawn }) : hash

@@ -1,5 +1,5 @@
+import { type Checked, checkMessage } from '../../messages/formats.js'
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
-import { type Checked, checkMessage } from '../../messages/why-rejected.js'
 import { memoize } from '../../support/collections.js'
 import { copyOf, isFields, isSameJson } from '../../support/fields.js'
 import { joinParts, renderMessages, renderRead } from '../../turns/read-messages.js'

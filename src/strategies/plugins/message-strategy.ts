@@ -1,8 +1,7 @@
 import { COMPACTION_SYSTEM_PROMPT } from '../../core/index.js'
 import { SUMMARY_TOKENS } from '../../core/summarise-turns.js'
-import { isFormatName, MESSAGE_FORMATS } from '../../messages/formats.js'
+import { faultInOrder, isFormatName, MESSAGE_FORMATS } from '../../messages/formats.js'
 import { type MessageFormat, type ProviderMessage, say } from '../../messages/message-format.js'
-import { faultInOrder } from '../../messages/why-rejected.js'
 import { type Answerer, LoopbackEndpoint } from '../../models/endpoint/loopback-endpoint.js'
 import { fixedPartsOf, holdsPrompt, type SummaryRequest, toSummaryRequest } from '../../models/summary-text.js'
 import type { StrategyParameters } from '../../settings/strategy-settings.js'
@@ -16,13 +15,7 @@ import { MessageWriter, OPENING } from '../../turns/write-messages.js'
 import { type ConfigurableStrategy, defineStrategy } from '../define-strategy.js'
 import { type Context, type Memory, type Moment, type Setting, StrategyFailed } from '../strategy.js'
 import { type Change, Losses } from './losses.js'
-import {
-  type AnyMessage,
-  type FunctionContext,
-  type FunctionOptions,
-  HISTORIES,
-  type MessageFunction,
-} from './message-function.js'
+import { type AnyMessage, type FunctionContext, type FunctionOptions, HISTORIES, type MessageFunction } from './message-function.js'
 import { ArrayText, MessagePool, type Slot } from './message-pool.js'
 
 let replaysBegun = 0
@@ -92,7 +85,7 @@ interface FunctionSetup {
 }
 
 /** An array of messages, with its text. */
-interface Messages {
+interface MessageArray {
   slots: readonly Slot[]
   blocks: readonly string[]
   /** Why its provider would reject it. */
@@ -100,12 +93,12 @@ interface Messages {
 }
 
 interface FunctionCall {
-  input: Messages
-  output: Messages
+  input: MessageArray
+  output: MessageArray
   change: Change
 }
 
-const NONE: Messages = { slots: [], blocks: [] }
+const NONE: MessageArray = { slots: [], blocks: [] }
 
 /** One replay through a message function, which is called where an agent would call it: before each reply. */
 class FunctionMemory implements Memory {
@@ -163,14 +156,14 @@ class FunctionMemory implements Memory {
     this.setup.release()
   }
 
-  private write(items: Turn['items']): Messages {
+  private write(items: Turn['items']): MessageArray {
     const written = this.writer.write(items)
     const blocks = written.flatMap((one) => this.text.note(one))
     this.losses.add(items, blocks)
     return { slots: written.flatMap(({ messages }) => messages.map((one) => this.pool.slotOf(one))), blocks }
   }
 
-  private said(role: 'system' | 'user', content: string): Messages {
+  private said(role: 'system' | 'user', content: string): MessageArray {
     const slots = [this.pool.slotOf(say(role, content))]
     return { slots, blocks: this.text.blocksOf(slots) }
   }
@@ -180,7 +173,7 @@ class FunctionMemory implements Memory {
     return room + countTokens(system)
   }
 
-  private async call(added: Messages, room: number, probe: boolean): Promise<FunctionCall> {
+  private async call(added: MessageArray, room: number, probe: boolean): Promise<FunctionCall> {
     let input = joined(this.held, added)
     const lastRole = input.slots.at(-1)?.fixed.parts.role
     if (lastRole !== 'user' && lastRole !== 'tool') input = { ...input, slots: [...input.slots, this.goOn] }
@@ -222,7 +215,7 @@ class FunctionMemory implements Memory {
     }
   }
 
-  private read(returned: unknown, input: Messages): Messages {
+  private read(returned: unknown, input: MessageArray): MessageArray {
     if (!Array.isArray(returned)) {
       const what = returned === undefined || returned === null ? 'nothing' : `a value of type ${typeof returned}`
       throw new StrategyFailed(`The function returned ${what}. It has to return an array of messages.`)
@@ -270,7 +263,7 @@ class FunctionMemory implements Memory {
 }
 
 /** What the writer adds is valid after any valid array, so only an invalid one has to be checked again. */
-function joined(first: Messages, second: Messages): Messages {
+function joined(first: MessageArray, second: MessageArray): MessageArray {
   if (second.slots.length === 0) return first
   return {
     slots: first.slots.concat(second.slots),

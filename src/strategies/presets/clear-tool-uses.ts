@@ -3,7 +3,7 @@ import { type Auto, type ChatMessage, definePreset, scaled, toolNames } from './
 
 const PLACEHOLDER = '[cleared]'
 
-type Settings = {
+type ClearingSettings = {
   trigger: Auto
   keepResults: number
   clearAtLeastTokens: number
@@ -13,7 +13,10 @@ type Settings = {
 }
 
 /** Past the trigger, all but the newest tool results give way to a placeholder. The calls stay, and no model is asked. */
-function clear(messages: ChatMessage[], { budget, countTokens, parameters }: FunctionContext<Settings>): ChatMessage[] {
+function clear(
+  messages: ChatMessage[],
+  { budget, countTokens, parameters }: FunctionContext<ClearingSettings>,
+): ChatMessage[] {
   const { trigger, keepResults, clearAtLeastTokens, clearInputs, excludeTools } = parameters
   const tokens = countTokens(messages)
   if (tokens <= (trigger === 'auto' ? scaled(100_000, budget) : trigger * budget)) return messages
@@ -33,7 +36,7 @@ function clear(messages: ChatMessage[], { budget, countTokens, parameters }: Fun
   return clearAtLeastTokens > 0 && tokens - countTokens(cleared) < clearAtLeastTokens ? messages : cleared
 }
 
-export const clearToolUses = definePreset<Settings>(clear, {
+export const clearToolUses = definePreset<ClearingSettings>(clear, {
   name: 'clear-tool-uses',
   description: "Anthropic's context editing: past the trigger, clears all but the newest results.",
   follows: "Anthropic's clear_tool_uses_20250919",

@@ -10,10 +10,10 @@ const PROMPT = `Another model will take this work over, and will see little of i
 - any data, example or reference that the rest depends on`
 const PREAMBLE = 'A model that worked on this before you left the note below. Go on from where it stopped.\n'
 
-type Settings = { trigger: number; keepTokens: Auto }
+type CodexSettings = { trigger: number; keepTokens: Auto }
 
 /** Keeps the user's newest messages, and then a summary of everything. No reply, call or result survives. */
-async function compact(messages: ChatMessage[], context: FunctionContext<Settings>): Promise<ChatMessage[]> {
+async function compact(messages: ChatMessage[], context: FunctionContext<CodexSettings>): Promise<ChatMessage[]> {
   const { budget, countTokens, prompt, summarize, parameters } = context
   const chat = partChat(messages)
   if (!isDue(chat, parameters.trigger * budget, context)) return messages
@@ -57,7 +57,7 @@ function newestWithin(history: ChatMessage[], room: number, count: FunctionConte
   return cut.slice(start)
 }
 
-export const codex = definePreset<Settings>(compact, {
+export const codex = definePreset<CodexSettings>(compact, {
   name: 'codex',
   description: "Codex CLI's policy: the user's newest messages, then a summary of everything.",
   follows: "Codex CLI's local compaction as of December 2026",

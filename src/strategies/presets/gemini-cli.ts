@@ -19,13 +19,13 @@ const CHECK =
 const PREAMBLE = 'A snapshot of the conversation so far:\n'
 const ACKNOWLEDGEMENT = 'I have read the snapshot.'
 
-type Settings = { trigger: number; keepShare: number; maskResults: boolean }
+type GeminiSettings = { trigger: number; keepShare: number; maskResults: boolean }
 
 /** By replay, the split whose snapshot was thrown away. The same one would only fail again at every step. */
 const failedSplits = new Map<string, number>()
 
 /** Shrinks tool output. Past the trigger, the older part gives way to a snapshot, which a second call checks. */
-async function compact(messages: ChatMessage[], context: FunctionContext<Settings>): Promise<ChatMessage[]> {
+async function compact(messages: ChatMessage[], context: FunctionContext<GeminiSettings>): Promise<ChatMessage[]> {
   const { budget, countTokens, parameters, replay, probe } = context
   const { system, pending, history: given } = partChat(messages)
   const history = parameters.maskResults ? shrinkResults(given, context) : given
@@ -65,7 +65,7 @@ async function writeSnapshot(older: ChatMessage[], { prompt, summarize }: Functi
   return checked.trim() || draft.trim()
 }
 
-export const geminiCli = definePreset<Settings>(compact, {
+export const geminiCli = definePreset<GeminiSettings>(compact, {
   name: 'gemini-cli',
   description: "Gemini CLI's policy: masks old tool output, and summarises all but the newest turns.",
   follows: 'Gemini CLI 0.72.0',

@@ -46,10 +46,13 @@ const OPENING = 'This summary stands for the earlier part of the conversation.\n
 const CLOSING = '\n</summary>'
 const RESULT_CHARACTERS = 2000
 
-type Settings = { trigger: Auto; keepTokens: Auto }
+type PiSettings = { trigger: Auto; keepTokens: Auto }
 
 /** Keeps the newest messages, and folds those before them into a running summary. */
-export async function compactAsPi(messages: ChatMessage[], context: FunctionContext<Settings>): Promise<ChatMessage[]> {
+export async function compactAsPi(
+  messages: ChatMessage[],
+  context: FunctionContext<PiSettings>,
+): Promise<ChatMessage[]> {
   const { budget, prompt, parameters } = context
   const { trigger, keepTokens } = parameters
   const chat = partChat(messages)
@@ -106,7 +109,7 @@ function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text}\n</${tag}>`
 }
 
-export const pi = definePreset<Settings>(compactAsPi, {
+export const pi = definePreset<PiSettings>(compactAsPi, {
   name: 'pi',
   description: "pi's policy: a running summary with lists of files, then the newest messages.",
   follows: 'pi 1.10.0',
