@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { validateModelMessages } from 'ai'
+import OpenAI from 'openai'
 import { describe, expect, it } from 'vitest'
 import { bench, checkStrategy, estimate, gate, messageStrategy, summarizeRun } from '../src/index.js'
 import { MESSAGE_FORMATS, whyRejected } from '../src/messages/formats.js'
@@ -8,7 +9,6 @@ import { runText } from '../src/reports/run-text.js'
 import { readCsv, scratch } from './run-cli.js'
 import { serve } from './serve.js'
 import { assistant, benchIn, calling, lockerReplies, lockerSession, smallTalk, user } from './sessions.js'
-import OpenAI from 'openai'
 
 const lockers = ['a', 'b'].map((id) => lockerSession(id))
 const small = { sessions: lockers, windows: [500], outputReserve: 100 }

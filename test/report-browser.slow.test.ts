@@ -9,7 +9,17 @@ import { toHtml } from '../src/reports/render/html.js'
 import { NAMED_STRATEGIES } from '../src/strategies/named-strategies.js'
 import { memoize } from '../src/support/collections.js'
 import { BROWSERS, HOSTILE, overhang, SUITE, useBrowser } from './browsers.js'
-import { benchOf, bundled, FIRST_SUMMARY, folder, keeping, recorded, session, transcript, windowed } from './report-browser-runs.js'
+import {
+  benchOf,
+  bundled,
+  FIRST_SUMMARY,
+  folder,
+  keeping,
+  recorded,
+  session,
+  transcript,
+  windowed,
+} from './report-browser-runs.js'
 import { readCsv } from './run-cli.js'
 import { serve } from './serve.js'
 

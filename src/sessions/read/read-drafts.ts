@@ -8,7 +8,13 @@ import type { ReadContext } from './damage.js'
 import { withEarlierHistory } from './earlier-history.js'
 import type { FoundFile } from './find-files.js'
 import { type DamagedLine, type JsonValue, readJsonValues } from './json-values.js'
-import { FORMAT_NAMES, isAgentsRecord, looksLikeSession, onlyResemblesOurs, recogniseFormat } from './recognise-format.js'
+import {
+  FORMAT_NAMES,
+  isAgentsRecord,
+  looksLikeSession,
+  onlyResemblesOurs,
+  recogniseFormat,
+} from './recognise-format.js'
 
 /** A transcript can open with a long run of bookkeeping. */
 const RECORDS_TO_RECOGNISE = 5000

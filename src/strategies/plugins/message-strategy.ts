@@ -15,7 +15,13 @@ import { MessageWriter, OPENING } from '../../turns/write-messages.js'
 import { type ConfigurableStrategy, defineStrategy } from '../define-strategy.js'
 import { type Context, type Memory, type Moment, type Setting, StrategyFailed } from '../strategy.js'
 import { type Change, Losses } from './losses.js'
-import { type AnyMessage, type FunctionContext, type FunctionOptions, HISTORIES, type MessageFunction } from './message-function.js'
+import {
+  type AnyMessage,
+  type FunctionContext,
+  type FunctionOptions,
+  HISTORIES,
+  type MessageFunction,
+} from './message-function.js'
 import { ArrayText, MessagePool, type Slot } from './message-pool.js'
 
 let replaysBegun = 0
