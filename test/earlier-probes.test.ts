@@ -39,8 +39,8 @@ describe('results of format version 1', () => {
   it('a run compares with a new one on the probes that both have', async () => {
     const before = await bench({ ...data, out: copied('unfinished'), resume: true })
     const after = await bench({ ...data, strategies: ['tail'], out: scratch() })
-    const { verdict, caveats } = await compare(before.dir, after.dir, { out: scratch() })
-    expect(verdict).toBe('pass')
+    const { arms, caveats } = await compare(before.dir, after.dir, { out: scratch() })
+    expect(arms.find(({ strategy }) => strategy === 'tail').verdict).toBe('pass')
     expect(caveats.join()).toMatch(/\d+ probes that only one has/)
   })
 

@@ -33,7 +33,12 @@ const statement = (said) => ({ group: 'statement', values: [undefined], said: [s
 
 describe('two sides with different scorers', () => {
   it.each([
-    ['a value that only the new one finds is no gain', { values: [0] }, { values: [1], cued: [0] }, ['pass', 0, 0]],
+    [
+      'a value that only the new one finds is no gain',
+      { values: [0] },
+      { values: [1], firstRule: [0] },
+      ['pass', 0, 0],
+    ],
     ['a better fate is no gain', statement(0), statement(1), ['pass', 0, 0]],
     ['a worse fate is no regression, and no pass', statement(1), statement(0), ['inconclusive', 0, 0]],
     ['a lost value is a regression', {}, { values: [0] }, ['regression', 6, 0]],
@@ -42,7 +47,7 @@ describe('two sides with different scorers', () => {
   })
 
   it('with one scorer, all of these count', async () => {
-    expect(await outcome({ values: [0] }, { values: [1], cued: [0] }, SCORER)).toEqual(['pass', 0, 6])
+    expect(await outcome({ values: [0] }, { values: [1], firstRule: [0] }, SCORER)).toEqual(['pass', 0, 6])
     expect(await outcome(statement(1), statement(0), SCORER)).toEqual(['regression', 6, 0])
   })
 })
@@ -55,9 +60,9 @@ describe('the scorer', () => {
 
   it('is stored with a baseline, as is what an earlier one would have found', async () => {
     const file = join(scratch(), 'baseline.json')
-    writeBaseline(file, { scores: edited(await present(), { cued: [0] }, SCORER), sources: { strategies: [] } })
+    writeBaseline(file, { scores: edited(await present(), { firstRule: [0] }, SCORER), sources: { strategies: [] } })
     const { scorer, arms } = readBaseline(file, 'stored').scores
-    expect([scorer, arms[0].sessions[0].probes.flatMap(({ cued }) => cued)]).toEqual([SCORER, [0, 0, 1, 1]])
+    expect([scorer, arms[0].sessions[0].probes.flatMap(({ firstRule }) => firstRule)]).toEqual([SCORER, [0, 0, 1, 1]])
   })
 
   it('tells a value that a summary has without its cue apart', async () => {
@@ -71,7 +76,25 @@ describe('the scorer', () => {
     }
     const run = await bench({ sessions: [session], strategies: ['recorded'], out: scratch() })
     expect(run.rows).toMatchObject([{ retained: true, unprompted: true }])
-    expect(scorecardOf(run, 'run').arms[0].sessions[0].probes).toMatchObject([{ values: [1], cued: [0] }])
+    expect(scorecardOf(run, 'run').arms[0].sessions[0].probes).toMatchObject([{ values: [1], firstRule: [0] }])
+  })
+
+  it('tells a name that the first one found inside a longer name apart', async () => {
+    const probe = { question: 'Which host is the primary?', answers: ['prod-db'], evidence: ['m1'] }
+    const messages = [
+      user('The primary is prod-db.'),
+      assistant('Yes.'),
+      user('Read from prod-db-replica.'),
+      assistant('Yes.'),
+    ]
+    const session = {
+      id: 'a',
+      messages,
+      probes: [probe],
+      compactions: [{ after: 'm4', summary: 'Use prod-db-replica.' }],
+    }
+    const run = await bench({ sessions: [session], strategies: ['recorded'], out: scratch() })
+    expect(scorecardOf(run, 'run').arms[0].sessions[0].probes).toMatchObject([{ values: [0], firstRule: [1] }])
   })
 
   it('is mixed in a run that another release began', async () => {

@@ -14,7 +14,7 @@ import {
   type PromptChange,
   type Sources,
 } from './baseline-schema.js'
-import { asCued, type ProbeScore, type Scorecard, scorecardOf } from './scorecard.js'
+import { byFirstRule, type ProbeScore, type Scorecard, scorecardOf } from './scorecard.js'
 
 const BASELINE_FILE = 'baseline.json'
 const NOT_APPLICABLE = '-'
@@ -56,7 +56,7 @@ export function writeBaseline(file: string, { scores, sources, promptChange }: B
       sessions: arm.sessions.map(({ session, cluster, tokens, cut, invalid, probes }) => ({
         ...{ session, cluster, tokens, cut, invalid },
         values: lines(probes, 'values'),
-        cued: probes.some(({ cued }) => cued) ? lines(probes.map(asCued), 'values') : undefined,
+        firstRule: probes.some(({ firstRule }) => firstRule) ? lines(probes.map(byFirstRule), 'values') : undefined,
         said: lines(probes, 'said'),
         compacted: flags(probes, ({ compacted }) => compacted),
       })),
@@ -79,11 +79,15 @@ export function readBaseline(file: string, name: string): Baseline {
   const scoresOf = (stored: BaselineFile['arms'][number]['sessions'][number]): ProbeScore[] => {
     const { ids, kinds, statements, fromUser } = listed.get(stored.session) ?? {}
     const cellsOf = (line: string): string[] => line.split(' ').filter(Boolean)
-    const [repeats, cued, said] = [stored.values.map(cellsOf), stored.cued?.map(cellsOf), stored.said?.map(cellsOf)]
+    const [repeats, firstRule, said] = [
+      stored.values.map(cellsOf),
+      stored.firstRule?.map(cellsOf),
+      stored.said?.map(cellsOf),
+    ]
     if (
       !ids ||
-      [repeats, cued ?? repeats, said ?? repeats].some(({ length }) => length !== settings.repeats) ||
-      [stored.compacted, statements ?? ids, fromUser ?? ids, ...repeats, ...(cued ?? []), ...(said ?? [])].some(
+      [repeats, firstRule ?? repeats, said ?? repeats].some(({ length }) => length !== settings.repeats) ||
+      [stored.compacted, statements ?? ids, fromUser ?? ids, ...repeats, ...(firstRule ?? []), ...(said ?? [])].some(
         ({ length }) => length !== ids.length,
       )
     ) {
@@ -98,7 +102,7 @@ export function readBaseline(file: string, name: string): Baseline {
         group: statements?.[index] === '1' ? 'statement' : kind === NEEDED ? 'needed' : 'question',
         fromUser: fromUser?.[index] === '1',
         values: cells.map(toValue),
-        cued: cued?.map((line) => toValue(line[index])),
+        firstRule: firstRule?.map((line) => toValue(line[index])),
         said: said?.map((line) => toValue(line[index])),
         compacted: stored.compacted[index] === '1',
         unreadable: [...repeats, ...(said ?? [])].some((line) => line[index] === UNREADABLE),
@@ -110,7 +114,7 @@ export function readBaseline(file: string, name: string): Baseline {
     arms: arms.map((arm) => ({
       ...arm,
       sessions: arm.sessions.map((stored) => {
-        const { values: _values, cued: _cued, said: _said, compacted: _compacted, ...totals } = stored
+        const { values: _values, firstRule: _firstRule, said: _said, compacted: _compacted, ...totals } = stored
         return { ...totals, probes: scoresOf(stored) }
       }),
     })),

@@ -60,8 +60,8 @@ const sessionScores = z.object({
   invalid: amount.optional(),
   /** A line for each repeat, with a value for each of the session's probes; "-" does not apply, and "?" got no score. */
   values: valueLines,
-  /** The same, counting only a value beside its cue, where that differs. */
-  cued: valueLines.optional(),
+  /** The same, by the first scorer's rule, where that differs. */
+  firstRule: valueLines.optional(),
   /** The same, by fate. */
   said: valueLines.optional(),
   /** A digit for each probe. */

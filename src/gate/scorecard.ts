@@ -25,8 +25,8 @@ export interface ProbeScore
   extends Pick<ProbeChange, 'probe' | 'kind' | 'group' | 'fromUser' | 'question' | 'statement' | 'expected' | 'cause'> {
   /** One for each repeat: the reader's score, or literal retention. A comparison may put `said` in their place. */
   values: (number | undefined)[]
-  /** `values`, counting only a value that stands beside its cue. Absent where that makes no difference. */
-  cued?: (number | undefined)[]
+  /** `values` by the first scorer's rule. Absent where that makes no difference. */
+  firstRule?: (number | undefined)[]
   /** One for each repeat: how far the context still says it, by its fate. Absent in format version 1. */
   said?: (number | undefined)[]
   /** From the repeat that kept it best. */
@@ -39,9 +39,9 @@ export interface ProbeScore
   unread?: boolean
 }
 
-/** The probe as every scorer has it. */
-export function asCued(probe: ProbeScore): ProbeScore {
-  return { ...probe, values: probe.cued ?? probe.values, said: undefined }
+/** The probe as the first scorer would have had it, less its fate. */
+export function byFirstRule(probe: ProbeScore): ProbeScore {
+  return { ...probe, values: probe.firstRule ?? probe.values, said: undefined }
 }
 
 export interface SessionScores {
@@ -143,9 +143,9 @@ function outcomeOf(repeats: readonly ProbeRow[], { manifest, basis }: FinishedRu
       ?.passage,
     unread: mayBeUnread && repeats.some(({ status, compacted }) => status === 'ok' && !compacted),
     values: repeats.map(({ value }) => value),
-    cued:
-      isLiteral && repeats.some(({ uncued }) => uncued)
-        ? repeats.map(({ value, uncued }) => (uncued ? 0 : value))
+    firstRule:
+      isLiteral && repeats.some(({ firstRule }) => firstRule !== undefined)
+        ? repeats.map(({ value, firstRule }) => (value === undefined ? value : Number(firstRule ?? value)))
         : undefined,
     // A row that the reader failed on does not say, so it may have been.
     compacted: repeats.some(({ compacted }) => compacted) || repeats.every(({ fault }) => fault),

@@ -27,7 +27,7 @@ function isKept(item: TurnMessage | TurnToolCall, blocks: readonly string[], joi
 export type Findings = Pick<
   ProbeRecord,
   | 'retained'
-  | 'uncued'
+  | 'firstRule'
   | 'unprompted'
   | 'ceiling'
   | 'besideStale'
@@ -61,8 +61,11 @@ export function inspectContext(
   const inOneBlock = (): boolean => evidence.some(({ text }) => blocks.includes(text) && holdsLiteral(text))
   const holdsLiteral = (text: string): boolean =>
     literal !== undefined && holds(corpus.pieceOf(text).normalised, literal)
-  const cued = literal && (inOneBlock() || contextHolds(corpus.listOf(blocks), literal))
-  const retained = literal && (cued || summaryHolds(corpus.pieceOf(summary?.block ?? '').normalised, literal))
+  const asWritten = literal && (inOneBlock() || contextHolds(corpus.listOf(blocks), literal))
+  const retained = literal && (asWritten || summaryHolds(corpus.pieceOf(summary?.block ?? '').normalised, literal))
+  const firstRule =
+    asWritten ||
+    (literal?.longerNames?.length ? contextHolds(corpus.listOf(blocks), { ...literal, longerNames: [] }) : asWritten)
 
   const staleValue = (): string | undefined =>
     literal && probe.stale?.find((value) => contextHolds(corpus.listOf(blocks), toLiteral([value], probe.cues)))
@@ -71,7 +74,7 @@ export function inspectContext(
   const covered = summary?.coveredTurns ?? (calls.length > 0 && !context.omissions ? Infinity : 0)
   const findings: Findings = {
     retained,
-    uncued: (retained && !cued) || undefined,
+    firstRule: firstRule === retained ? undefined : firstRule,
     besideStale: retained && probe.stale?.length ? staleValue() !== undefined : undefined,
     evidenceKept: missing.length === 0,
     compacted: missing.some(({ turn }) => turn < covered),

@@ -16,7 +16,7 @@ import { markRedactedFirst } from './migrations/sessions.js'
 export const RUN_VERSION = 2
 /**
  * Raise it in a release that gives the same context another `retained` or another fate. Results of two scorers are
- * compared only by what no scorer changes: whether a value stands beside its cue.
+ * compared by the first one's rule for `retained` alone, so a change to that rule has to keep `firstRule` as it was.
  */
 export const SCORER = 2
 /** Of a run that one scorer began and another resumed. */

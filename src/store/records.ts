@@ -139,8 +139,8 @@ export interface ProbeRecord extends ReplayKey {
   error?: string
   fault?: Fault
   retained?: boolean
-  /** It is retained, though none of its own cues stands near the value. */
-  uncued?: boolean
+  /** `retained` by the first scorer's rule, where that differs. See `SCORER`. */
+  firstRule?: boolean
   /** `retained`, in the context for the query that the session really had. */
   unprompted?: boolean
   /** `retained`, had the summarizer taken no room and lost nothing. Absent where nothing was summarised. */

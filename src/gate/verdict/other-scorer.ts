@@ -1,6 +1,6 @@
 // A change of scorer must not look like a change of strategy. A baseline holds no contexts to score again.
 import { scoredAlike } from '../../store/manifest.js'
-import { asCued, type Scorecard } from '../scorecard.js'
+import { byFirstRule, type Scorecard } from '../scorecard.js'
 import type { Comparison } from './comparison.js'
 
 const RENEW = 'Renew the older side with the strategy as it was ("gate --update-baseline" for a baseline).'
@@ -14,8 +14,8 @@ export function acrossScorers(
   const whole = compare(before, after)
   const hasMoved = whole.arms.some(({ lost, gained }) => lost.length + gained.length > 0)
   if (scoredAlike(before, after) || !hasMoved) return whole
-  const shared = compare(onlyCued(before), onlyCued(after))
-  const note = `Different releases scored the two sides, so fates and values without their cues are left out. ${RENEW}`
+  const shared = compare(onSharedRule(before), onSharedRule(after))
+  const note = `Different releases scored the two sides, so fates are left out, and retention goes by the earlier rule. ${RENEW}`
   const caveats = [...shared.caveats, note]
   if (shared.verdict !== 'pass' || whole.verdict !== 'regression') return { ...shared, caveats }
   const reason = `What was left out scores worse, which may be the change of scorer or of the strategy. ${RENEW}`
@@ -25,10 +25,10 @@ export function acrossScorers(
   return { ...shared, verdict: 'inconclusive', reason, arms, caveats }
 }
 
-function onlyCued(side: Scorecard): Scorecard {
+function onSharedRule(side: Scorecard): Scorecard {
   const arms = side.arms.map((arm) => ({
     ...arm,
-    sessions: arm.sessions.map((session) => ({ ...session, probes: session.probes.map(asCued) })),
+    sessions: arm.sessions.map((session) => ({ ...session, probes: session.probes.map(byFirstRule) })),
   }))
   return { ...side, arms }
 }
