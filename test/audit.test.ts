@@ -105,16 +105,35 @@ describe('with no judge', () => {
     expect(textsOf(await auditOfSteps(steps, compacted('Rain.'), idle(1)))).toEqual([])
   })
 
-  it('lists a message in any wording, where the summary repeats the others', async () => {
-    const messages = [
-      'Les factures partent lundi matin',
-      'Le rapport mensuel reste chez Odile',
-      'Trois colonnes suffisent pour export',
-    ]
-    const steps = messages.flatMap((text) => [user(text), assistant('Oui.')])
-    const kinds = async (summary) => (await auditOfSteps(steps, compacted(summary), idle(1))).details
-    expect(await kinds(messages.slice(1).join('\n'))).toMatchObject([{ kind: 'message', text: messages[0] }])
-    expect(await kinds('Pluie.')).toEqual([])
+  const INVOICES = 'Invoices leave the depot early on Monday with the courier.'
+  it.each([
+    ['no word', INVOICES, 'Rain.', 1],
+    ['words that stand apart', INVOICES, 'The depot is cold.\nA courier fell ill.', 1],
+    ['a paraphrase', INVOICES, 'Invoices go out on Mondays, by courier.', 0],
+    ['another sentence of the message', `${INVOICES} Odile signs the report.`, 'Odile signs reports.', 0],
+    ['the parts of a name', 'The retry limit seems low.', 'Raised `retryLimit`.', 0],
+    ['nothing of a plan', `Here comes the next plan.\n# Plan\n${INVOICES}`, 'Rain.', 0],
+    ['no word, in Japanese', '請求書は月曜に倉庫から出ます。', '天気は雨でした。', 1],
+    ['a paraphrase, in Japanese', '請求書は月曜に倉庫から出ます。', '請求書は月曜発送です。', 0],
+  ])('looks for a message in any wording, and the summary has %s', async (_, message, summary, losses) => {
+    const { details } = await auditOfSteps(user(message), assistant('OK.'), compacted(summary), idle(1))
+    expect(details).toMatchObject(Array(losses).fill({ kind: 'message', text: message }))
+  })
+
+  it('lets two common words stand together only if the summary lacks one that the agent took up', async () => {
+    const summary = 'The depot has invoices.\n'.repeat(20)
+    const after = async (reply) => textsOf(await auditOfSteps(user(INVOICES), assistant(reply), compacted(summary)))
+    expect([await after('By courier, then.'), await after('OK.')]).toEqual([[INVOICES], []])
+  })
+
+  it('lists the newest such message at each compaction, and none twice', async () => {
+    const messages = ['Odile signs the monthly report.', 'Three columns suit the export.', INVOICES]
+    const steps = messages.flatMap((text) => [user(text), assistant('OK.')])
+    const { details } = await auditOfSteps(steps, compacted('Rain.'), idle(6), compacted('Snow.'), idle(1))
+    expect(details).toMatchObject([
+      { text: INVOICES, lostIn: 1 },
+      { text: messages[1], lostIn: 2 },
+    ])
   })
 
   it.each([

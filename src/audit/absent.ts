@@ -1,4 +1,4 @@
-// With no model: the user's standing instructions and open tasks of which a context has no trace.
+// With no model: the user's standing instructions, open tasks and messages of which a context has no trace.
 import { detailsAt } from '../details/details-at.js'
 import type { Fate } from '../details/fate/fate.js'
 import { fateFinder } from '../details/fate/fate-finder.js'
@@ -6,9 +6,10 @@ import { subjectOf } from '../details/instructions.js'
 import { words } from '../text/normalise.js'
 import { excerptAround } from '../text/plain-text.js'
 import { contentWords, STOP_WORDS } from '../text/words.js'
-import { isToolCall, type TurnMessage } from '../turns/turn.js'
+import { isToolCall } from '../turns/turn.js'
 import type { AuditedDetail, Passage } from './audit-result.js'
 import { type Cut, type History, type HistoryItem, isFromUser } from './history.js'
+import { untracedFinder } from './untraced.js'
 
 const LONGEST_PASSAGE = 300
 const RANGE = /(?<![\d.-])(\d{1,7}) ?(?:[-–]|\.\.|to|through) ?#?(\d{1,7})(?![\d-])/g
@@ -19,6 +20,7 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
   const find = fateFinder(session.messages.map(({ content }) => content))
   const positions = cuts.map(({ next }) => next)
   const standing = detailsAt(turns, positions, Infinity)
+  const listed = new Set<HistoryItem>()
   return cuts.map((cut, index) => {
     const { summary } = cut.after
     // What is pasted mostly follows what is typed.
@@ -33,10 +35,10 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
       ({ kind, point, item }) =>
         isFromUser(item) && (kind === 'instruction' || kind === 'open-task') && fateOf(point) === 'lost',
     )
-    const skipped = skippedMessages(cut.past.slice(cuts[index - 1]?.next), fateOf)
-      .filter((item) => !lost.some((detail) => detail.item === item))
-      .map((item) => ({ kind: 'message' as const, text: item.content, point: item.content, item }))
-    return [...lost, ...skipped]
+    for (const { item } of lost) listed.add(item)
+    const untraced = newestUntraced(cut, (item) => !listed.has(item), isForeign)
+    for (const { item } of untraced) listed.add(item)
+    return [...lost, ...untraced]
       .filter(({ item }) => !cut.after.items.includes(item))
       .map(({ kind, text, point, item }) => {
         const [said, next] = [passageOf(item, text), laterMention(point, cut, history)]
@@ -45,20 +47,14 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
   })
 }
 
-/** A longer message, or one of more lines, holds a paste or a plan, which no summary repeats. */
-const TYPED_MESSAGE = /^.{1,400}(?:\n+.{1,100})?$/
-const FEWEST_CONTENT_WORDS = 4
-const NEARLY_ALL = 0.75
-
-/** No wording marks every instruction. But where a summary repeats nearly all of the user's messages, the rest stand out. */
-function skippedMessages(stretch: readonly HistoryItem[], fateOf: (words: string) => Fate): TurnMessage[] {
-  const messages = stretch
-    .filter(isFromUser)
-    .filter(({ content }) => TYPED_MESSAGE.test(content) && contentWords(content).length >= FEWEST_CONTENT_WORDS)
-  const fates = messages.map(({ content }) => fateOf(content))
-  const lost = messages.filter((_, index) => fates[index] === 'lost')
-  const kept = fates.filter((fate) => fate === 'kept').length
-  return kept > 0 && (lost.length === 1 || kept >= NEARLY_ALL * messages.length) ? lost : []
+/** One at most: many messages leave no trace in a second summary, and few of those matter. */
+function newestUntraced(cut: Cut, isNew: (item: HistoryItem) => boolean, isForeign: (text: string) => boolean) {
+  const untracedIn = untracedFinder(cut)
+  for (const item of cut.past.filter(isFromUser).filter(isNew).reverse()) {
+    const text = untracedIn(item)
+    if (text && !isForeign(text)) return [{ kind: 'message' as const, text, point: text, item }]
+  }
+  return []
 }
 
 /** "#216-#222" says 219 too, so a range gives way to those of the statement's numbers that it includes. */
