@@ -1,4 +1,4 @@
-// Prints the tables of docs/reference/real-compact.md from the runs in OUT, which it makes if they are not there.
+// Prints the tables of docs/reference/real-compact.md from the run in OUT, which it makes if it is not there.
 // BOTHWAYS_DATA=FOLDER pnpm tsx scripts/real-compact.ts OUT [--write]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,8 +7,8 @@ import { labelledFile, readLabelled } from './audit-accuracy/labels.js'
 import { withTable } from './markdown-table.js'
 import { readLabelRows } from './real-compact/committed-set.js'
 import { type Result, readResults } from './real-compact/read-results.js'
-import { MOMENTS, runArms } from './real-compact/run-arms.js'
-import { breakdownTables, leadsTable, overallTable } from './real-compact/tables.js'
+import { atCompaction, runArms } from './real-compact/run-arms.js'
+import { leadsTable, overallTable } from './real-compact/tables.js'
 
 const PAGE = new URL('../docs/reference/real-compact.md', import.meta.url)
 
@@ -16,14 +16,13 @@ function refuse(message: string): never {
   throw new InputError(message)
 }
 
-async function resultsAt(out: string, moment: keyof typeof MOMENTS): Promise<Result[]> {
-  const run = join(out, moment)
+async function resultsIn(run: string): Promise<Result[]> {
   if (!existsSync(join(run, 'probes.csv'))) {
     const data = process.env.BOTHWAYS_DATA
     if (!data || !existsSync(labelledFile(data))) {
       refuse(`${run} holds no run. To make it, set BOTHWAYS_DATA to the folder that build-real-compactions.ts filled.`)
     }
-    await runArms(readLabelled(data).map(MOMENTS[moment]), run)
+    await runArms(readLabelled(data).map(atCompaction), run)
   }
   return readResults(run, readLabelRows())
 }
@@ -32,13 +31,8 @@ try {
   const args = process.argv.slice(2)
   const [out, ...more] = args.filter((arg) => arg !== '--write')
   if (!out || out.startsWith('-') || more.length > 0) refuse('Usage: real-compact.ts OUT [--write]')
-  const results = await resultsAt(out, 'at-compaction')
-  const tables = [
-    overallTable('At the compaction', results),
-    leadsTable(results),
-    ...breakdownTables(results),
-    overallTable('One turn later', await resultsAt(out, 'one-turn-later'), { withLabels: false }),
-  ]
+  const results = await resultsIn(out)
+  const tables = [overallTable('At the compaction', results), leadsTable(results)]
   console.log(tables.join('\n\n'))
   if (args.includes('--write')) writeFileSync(PAGE, tables.reduce(withTable, readFileSync(PAGE, 'utf8')))
 } catch (error) {

@@ -6,7 +6,7 @@ import { readLabelled } from '../scripts/audit-accuracy/labels.js'
 import { buildSet } from '../scripts/real-compact/build-set.js'
 import { readLabelRows, readQuestions, readSources } from '../scripts/real-compact/committed-set.js'
 import { readResults } from '../scripts/real-compact/read-results.js'
-import { MOMENTS, runArms } from '../scripts/real-compact/run-arms.js'
+import { atCompaction, runArms } from '../scripts/real-compact/run-arms.js'
 import { leadsTable, overallTable } from '../scripts/real-compact/tables.js'
 import { scratch } from './run-cli.js'
 
@@ -121,7 +121,7 @@ it('holds the rivals to the size of the summary alone, and tabulates the run', a
   const [session] = (await buildSet(clone, () => {}, set)).labelled
   const labels = session.probes.map((probe) => ({ probe, compaction: 1 }))
   const out = join(scratch(), 'run')
-  await runArms([MOMENTS['at-compaction']({ session, labels })], out)
+  await runArms([atCompaction({ session, labels })], out)
 
   const results = readResults(out, readLabelRows(set))
   const sizes = [...results[0].arms.values()].map((cells) => +cells.context_tokens)
@@ -135,7 +135,6 @@ it('holds the rivals to the size of the summary alone, and tabulates the run', a
   expect(leadsTable(perfect)).toContain('| `unprompted` | All | +0.50 |')
   const older = perfect.map((one) => (one.probe === 'L2' ? { ...one, compactions_since: '2' } : one))
   expect(leadsTable(older)).toMatch(/One compaction \| \+?0\.00 .*\n.*Two or more \| \+1\.00 /)
-  expect(overallTable('Later', results, { withLabels: false })).not.toContain('Labelled')
 
   const csv = join(out, 'probes.csv')
   writeFileSync(csv, readFileSync(csv, 'utf8').replace(',ok,', ',error,'))

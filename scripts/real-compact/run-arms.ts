@@ -8,14 +8,13 @@ import type { LabelledSession } from '../audit-accuracy/labels.js'
 
 export const RIVALS = ['thrift', 'naive', 'ranked', 'steady']
 
-/** When the probes are asked. Each moment is a run, in a folder of its name. */
-export const MOMENTS = {
-  /** The agent has its summary and no more, which is what the labels judge, and the others get just as much room. */
-  'at-compaction': ({ session, labels }: LabelledSession): Session => ({
-    ...session,
-    probes: labels.map(({ probe, compaction }) => ({ ...probe, after: session.compactions?.[compaction - 1]?.after })),
-  }),
-  'one-turn-later': ({ session }: LabelledSession): Session => session,
+/** The agent then has its summary and no more, which is what the labels judge, and the others get just as much room. */
+export function atCompaction({ session, labels }: LabelledSession): Session {
+  const probes = labels.map(({ probe, compaction }) => ({
+    ...probe,
+    after: session.compactions?.[compaction - 1]?.after,
+  }))
+  return { ...session, probes }
 }
 
 /** `bench` with `recorded` and its rivals at its size, less the arms at a fixed window, which take most of the time. */

@@ -1,7 +1,7 @@
 import type { Measure } from '../../src/stats/clustered-mean.js'
 import { pairedDifference, pooledShare } from '../../src/stats/shares.js'
 import { RECORDED } from '../../src/strategies/built-in/recorded.js'
-import { groupBy, mean, unique } from '../../src/support/collections.js'
+import { groupBy, mean } from '../../src/support/collections.js'
 import { count, signed, withInterval } from '../../src/text/figures.js'
 import { table } from '../markdown-table.js'
 import type { Cells, Result } from './read-results.js'
@@ -25,7 +25,6 @@ const notLost = reading('fate', (fate) => fate !== 'lost')
 const retained = reading('retained', (cell) => cell === '1')
 const unprompted = reading('unprompted', (cell) => cell === '1')
 const labelledKept: Value = ({ label }) => label === 'kept'
-const labelledNotAbsent: Value = ({ label }) => label !== 'absent'
 
 function byCluster<T>(results: readonly Result[], of: (result: Result) => T[]): T[][] {
   return [...groupBy(results, ({ cluster }) => cluster).values()].map((members) => members.flatMap(of))
@@ -46,22 +45,20 @@ function leadOver(results: readonly Result[], ours: Value, theirs: Value): strin
 
 const named = (arm: string): string => `\`${arm}\``
 
-/** The labels judge a summary alone, so they do not belong beside a context that holds more. */
-export function overallTable(title: string, results: readonly Result[], { withLabels = true } = {}): string {
+export function overallTable(title: string, results: readonly Result[]): string {
   const measures = { 'Fate: kept': kept, 'Fate: not lost': notLost, '`retained`': retained, '`unprompted`': unprompted }
   const shares = Object.entries(measures).map(([name, of]) => [
     `${name} (${shareOf(results, of(RECORDED))?.probes ?? 0})`,
     ...ARMS.map((arm) => withInterval(shareOf(results, of(arm)))),
   ])
-  const labels = Object.entries({ 'Labelled kept': labelledKept, 'Labelled kept or partly': labelledNotAbsent }).map(
-    ([name, value]) => [`${name} (${results.length})`, withInterval(shareOf(results, value)), ...RIVALS.map(() => '')],
-  )
+  const labels = Object.entries({ 'Labelled kept': labelledKept }).map(([name, value]) => [
+    `${name} (${results.length})`,
+    withInterval(shareOf(results, value)),
+    ...RIVALS.map(() => ''),
+  ])
   const tokensOf = (arm: string): string =>
     count(mean(results.map(({ arms }) => Number(arms.get(arm)?.context_tokens) || undefined)))
-  return table(
-    [title, ...ARMS.map(named)],
-    [...(withLabels ? labels : []), ...shares, ['Context tokens', ...ARMS.map(tokensOf)]],
-  )
+  return table([title, ...ARMS.map(named)], [...labels, ...shares, ['Context tokens', ...ARMS.map(tokensOf)]])
 }
 
 const PARTS: Record<string, (result: Result) => boolean> = {
@@ -73,50 +70,19 @@ const PARTS: Record<string, (result: Result) => boolean> = {
 
 /** The last contest is the hardest on the rivals: their literal match with no question, against a reader of the summary. */
 export function leadsTable(results: readonly Result[]): string {
-  const contests: [string, Reading, Value][] = [
-    ['Fate: not lost', notLost, notLost(RECORDED)],
-    ['`unprompted`', unprompted, unprompted(RECORDED)],
-    ['`unprompted`, less labelled kept', unprompted, labelledKept],
+  const contests: [string, Reading, Value, parts: number][] = [
+    ['Fate: not lost', notLost, notLost(RECORDED), 4],
+    ['`unprompted`', unprompted, unprompted(RECORDED), 3],
+    ['`unprompted`, less labelled kept', unprompted, labelledKept, 1],
   ]
-  const rows = contests.flatMap(([name, ours, theirs]) =>
-    Object.entries(PARTS).map(([part, has], place) => [
-      place === 0 ? name : '',
-      part,
-      ...RIVALS.map((arm) => leadOver(results.filter(has), ours(arm), theirs)),
-    ]),
+  const rows = contests.flatMap(([name, ours, theirs, parts]) =>
+    Object.entries(PARTS)
+      .slice(0, parts)
+      .map(([part, has], place) => [
+        place === 0 ? name : '',
+        part,
+        ...RIVALS.map((arm) => leadOver(results.filter(has), ours(arm), theirs)),
+      ]),
   )
   return table(['Difference from the summary', 'Details', ...RIVALS.map(named)], rows)
-}
-
-const GROUPINGS: ((result: Result) => string)[] = [
-  ({ kind }) => named(kind),
-  ({ priority }) => named(priority),
-  sinceOf,
-  (result) => `${named(result.priority)}, ${sinceOf(result).toLowerCase()}`,
-]
-
-function sinceOf({ compactions_since }: Result): string {
-  return compactions_since === '1' ? 'One compaction' : 'Two or more'
-}
-
-function groupsOf(results: readonly Result[]): [string, Result[]][] {
-  return GROUPINGS.flatMap((of) => [...groupBy(results, of)].sort(([a], [b]) => (a < b ? -1 : 1)))
-}
-
-function groupTable(title: string, results: readonly Result[], columns: Record<string, Value>): string {
-  const rows = groupsOf(results).map(([name, members]) => {
-    const judged = members.filter((result) => Object.values(columns).every((value) => value(result) !== undefined))
-    const size = `${judged.length} in ${unique(judged.map(({ cluster }) => cluster)).length}`
-    return [name, size, ...Object.values(columns).map((value) => withInterval(shareOf(judged, value)))]
-  })
-  return table([title, 'Details in sessions', ...Object.keys(columns)], rows)
-}
-
-/** By kind, priority and compactions since: with the question as the query, and with the session's own. */
-export function breakdownTables(results: readonly Result[]): string[] {
-  const columns = (of: Reading): Record<string, Value> => Object.fromEntries(ARMS.map((arm) => [named(arm), of(arm)]))
-  return [
-    groupTable('Fate: not lost', results, { 'Labelled kept or partly': labelledNotAbsent, ...columns(notLost) }),
-    groupTable('`unprompted`', results, { 'Labelled kept': labelledKept, ...columns(unprompted) }),
-  ]
 }

@@ -22,6 +22,7 @@ const LEAST_TIE = 0.2
 const SMALL_NUMBER = { shape: /^\d{1,3}$/, weight: 0.3 }
 
 const FOLDERS = /.*[/\\](?=[^/\\]+\.\w+$)/
+const LABELLED = /: |：/
 const SENTENCES_TRIED = 8
 
 interface Sought {
@@ -67,7 +68,9 @@ export function answerSearch({ answer, subject, source, stale, needsSubject }: S
       sentence.terms.map((term, at) => (has(term) ? tieOf(new Set(block.around(sentence, at, BESIDE))) : 0)),
     )
     const isTied = tie >= LEAST_TIE
-    if (sentence.isBare) return isWhole && isTied && found >= ENOUGH / 2 ? 'unclear' : 'lost'
+    // Names and figures under a label are a terse note, where the subject is plainly there.
+    const isList = sentence.isBare && !(tie >= ENOUGH && LABELLED.test(sentence.text))
+    if (isList) return isWhole && isTied && found >= ENOUGH / 2 ? 'unclear' : 'lost'
     if (isTied ? found + tie < ENOUGH / 2 : !isWhole || found < ENOUGH) return 'lost'
     // Part of an answer, in words that others could stand for, needs more of its subject than the whole does.
     const isMostOfProse = !answer.isBare && share >= MOST && figures.every(has) && tie >= ENOUGH
