@@ -14,22 +14,29 @@ const LOST_BELOW = 0.45
 const BESIDE = 8
 
 // These are weights, in which 1 is a word that a single message has.
-/** What an answer and the subject beside it need between them. Half of it leaves a doubt. */
-const ENOUGH = 1
-/** The least of it that has to come from the subject. */
-const LEAST_TIE = 0.2
+/** A value that is this rare, and stands word for word, is no chance match. */
+const RARE = 0.6
+/** How much of its subject has to stand beside such a value, beside any other answer, and beside a list of names. */
+const TIE = { exact: 0.2, other: 0.4, list: 1 }
+/** What any other answer and its subject need between them. */
+const ENOUGH = 1.5
+/** With less than this share of the tie that it needs, a match is chance. */
+const IN_DOUBT_FROM = 0.3
 /** Line numbers, counts and dates are everywhere, however rare one was in the conversation. */
 const SMALL_NUMBER = { shape: /^\d{1,3}$/, weight: 0.3 }
 
 const FOLDERS = /.*[/\\](?=[^/\\]+\.\w+$)/
+/** Names and figures under a label are a terse note, and no bare list. */
 const LABELLED = /: |：/
 const SENTENCES_TRIED = 8
 
 interface Sought {
   /** One spelling. */
   answer: Wording
-  /** The question, the cues, and the evidence around the answer. */
+  /** The question, the cues and `source`. */
   subject: Wording
+  /** The same, with the sentences on either side of `source`. Only an exact value can be tied so loosely. */
+  setting: Wording
   /** The sentence of the evidence that gives the answer. */
   source: Wording
   stale: readonly Wording[]
@@ -38,7 +45,7 @@ interface Sought {
 }
 
 /** Looks for an answer beside its subject. */
-export function answerSearch({ answer, subject, source, stale, needsSubject }: Sought): Search {
+export function answerSearch({ answer, subject, setting, source, stale, needsSubject }: Sought): Search {
   const about = subject.terms.filter((term) => !answer.has.has(term))
   const figures = answer.terms.filter(isFigure)
   const [{ text = '' } = {}] = answer.sentences
@@ -49,7 +56,8 @@ export function answerSearch({ answer, subject, source, stale, needsSubject }: S
   // A route or a command is not its words in any order.
   const phrase = isName && /[/\s]/.test(name) ? normalise(name) : ''
 
-  const tieOf = (has: ReadonlySet<string>): number => subject.weigh(about.filter((term) => has.has(term)))
+  const tieOf = (near: ReadonlySet<string>, to = subject): number =>
+    to.weigh(to.terms.filter((term) => near.has(term) && !answer.has.has(term)))
   const isDisplacedIn = (sentence: Sentence): boolean =>
     figures.length > 0 && replacedTerms(source, [sentence]).some((term) => figures.includes(term))
 
@@ -64,17 +72,16 @@ export function answerSearch({ answer, subject, source, stale, needsSubject }: S
 
     const weigh = (term: string): number => (SMALL_NUMBER.shape.test(term) ? SMALL_NUMBER.weight : answer.rarity(term))
     const found = sum(answer.terms.filter(has).map(weigh))
-    const tie = largest(
-      sentence.terms.map((term, at) => (has(term) ? tieOf(new Set(block.around(sentence, at, BESIDE))) : 0)),
-    )
-    const isTied = tie >= LEAST_TIE
-    // Names and figures under a label are a terse note, where the subject is plainly there.
-    const isList = sentence.isBare && !(tie >= ENOUGH && LABELLED.test(sentence.text))
-    if (isList) return isWhole && isTied && found >= ENOUGH / 2 ? 'unclear' : 'lost'
-    if (isTied ? found + tie < ENOUGH / 2 : !isWhole || found < ENOUGH) return 'lost'
-    // Part of an answer, in words that others could stand for, needs more of its subject than the whole does.
-    const isMostOfProse = !answer.isBare && share >= MOST && figures.every(has) && tie >= ENOUGH
-    return objection(sentence) ?? ((isWhole && isTied && found + tie >= ENOUGH) || isMostOfProse ? 'kept' : 'unclear')
+    const windows = sentence.terms.flatMap((term, at) => (has(term) ? new Set(block.around(sentence, at, BESIDE)) : []))
+    const isExact = isWhole && found >= RARE && normalise(sentence.text).includes(normalise(text))
+    const tie = largest(windows.map((near) => tieOf(near, isExact ? setting : subject)))
+    const isList = sentence.isBare && !(LABELLED.test(sentence.text) && tie >= TIE.list)
+    if (isList) return isExact && tie >= TIE.exact ? 'unclear' : 'lost'
+    // Part of an answer needs twice as much of its subject as the whole does.
+    const needed = isExact ? TIE.exact : Math.max(TIE.other, ENOUGH - found) * (isWhole ? 1 : 2)
+    if (!isExact && tie < needed * IN_DOUBT_FROM) return 'lost'
+    const isGiven = isWhole || (!answer.isBare && share >= MOST && figures.every(has))
+    return objection(sentence) ?? (isGiven && tie >= needed ? 'kept' : 'unclear')
   }
 
   /** The fate where the sentence has the answer's words, and may yet say something else than the evidence. */

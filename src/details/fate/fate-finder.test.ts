@@ -184,7 +184,7 @@ describe('an answer', () => {
       'lost',
     ],
     [code, 'Vault: ZK4471', 'kept'],
-    [code, 'vault-code.txt (B2): ZK4471, 2026-01-23, 10:00, v2', 'kept'],
+    [code, 'vault-code.txt: ZK4471, 2026-01-23, 10:00, v2', 'kept'],
     [code, 'The vault code is ZK4472.', 'lost'],
     [code, 'AB1000, ZK4471, src/a.ts, run_job, 5433', 'lost'],
     [code, 'AB1000\nZK4471\nsrc/a.ts', 'lost'],

@@ -42,9 +42,10 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity, read: ReadSentences):
   const beside = lines.flatMap((own) =>
     own.filter((_, at) => keySentences.some((key) => own.slice(Math.max(0, at - 1), at + 2).includes(key))),
   )
-  const subject = new Wording([...asked.sentences, ...beside], rarity)
+  const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
+  const setting = new Wording([...asked.sentences, ...beside], rarity)
   const needsSubject = claim.question !== undefined
-  const searches = answers.map((answer) => answerSearch({ answer, subject, source, stale, needsSubject }))
+  const searches = answers.map((answer) => answerSearch({ answer, subject, setting, source, stale, needsSubject }))
 
   // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
   const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
