@@ -4,10 +4,10 @@ import { uncollectedCost } from '../models/batched-calls.js'
 import { matrixCsv } from '../reports/run-csvs.js'
 import { executePlan, type FinishedRun } from '../run/execute/execute-plan.js'
 import { expandMatrix, inMatrixFolders } from '../run/expand-matrix.js'
-import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
 import type { BenchOptions, MatrixOptions } from '../run/options.js'
 import { planRun, planRuns, type RunPlan } from '../run/plan-run.js'
+import { resumeAfterReplies } from '../run/resume-after-replies.js'
 import { applyPrices } from '../store/costs.js'
 import { forSharing, noteSecrets } from '../store/for-sharing.js'
 import { holdsRun } from '../store/manifest.js'
@@ -25,9 +25,10 @@ const MATRIX_FILE = 'matrix.csv'
  * While a `files:` model has requests to answer, it rejects with a `RunStopped` whose reason is `waiting`.
  */
 export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
-  return inRounds(options, async (round) => {
-    if (round.out) checkRunFolder(round.out, round.resume)
-    const [run] = await runPlans([await planRun(round)])
+  return resumeAfterReplies(options, async (options) => {
+    // Before the data is read, which may take long.
+    if (options.out) checkRunFolder(options.out, options.resume)
+    const [run] = await runPlans([await planRun(options)])
     return run as FinishedRun
   })
 }
@@ -35,7 +36,7 @@ export async function bench(options: BenchOptions = {}): Promise<FinishedRun> {
 /** Runs every cell of a matrix of models. Where there are several, matrix.csv in `out` has all their summaries. */
 export async function benchMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
   const cells = expandMatrix(options)
-  return cells.length === 1 ? [await bench(cells[0])] : inRounds(options, runMatrix)
+  return cells.length === 1 ? [await bench(cells[0])] : resumeAfterReplies(options, runMatrix)
 }
 
 async function runMatrix(options: MatrixOptions): Promise<FinishedRun[]> {
@@ -52,7 +53,7 @@ export async function matrixPlans(options: MatrixOptions): Promise<RunPlan[]> {
   return inMatrixFolders(await planRuns(expandMatrix(options)), options.out)
 }
 
-/** For reports on several runs, which lie beside the runs' folders. Once a run has begun there, they are its own. */
+/** Refuses to overwrite `names` in the folder above the runs, unless they are being resumed and so wrote those files. */
 export function checkFilesBeside(plans: readonly RunPlan[], dir: string, names: readonly string[]): void {
   if (!plans.some(({ options: { out } }) => out && holdsRun(out))) checkOutputs(dir, names)
 }

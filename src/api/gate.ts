@@ -9,10 +9,10 @@ import type { Comparison } from '../gate/verdict/comparison.js'
 import { wantsRepeats } from '../gate/verdict/verdict.js'
 import { reportFolder, type WrittenComparison, writeComparison } from '../reports/write-comparison.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
-import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
 import type { BenchOptions } from '../run/options.js'
 import { inFolder, type RunPlan } from '../run/plan-run.js'
+import { resumeAfterReplies } from '../run/resume-after-replies.js'
 import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { makePrivateFolder } from '../support/files.js'
@@ -23,7 +23,7 @@ import { runPlans } from './bench.js'
  * `InputError` where nothing can be judged, and does so before any call wherever that can be known.
  */
 export async function gate(options: GateOptions = {}): Promise<WrittenComparison> {
-  return inRounds(options, async (round) => {
+  return resumeAfterReplies(options, async (round) => {
     const plan = await planGate(round)
     checkModels(plan.after.plan.options)
     return (await runGate(plan, reportFolder(round))).comparison
@@ -57,7 +57,7 @@ export interface BaselineUpdate {
  * changed prompt that has not passed on a model, unless the options accept that.
  */
 export async function updateBaseline(options: UpdateOptions = {}): Promise<BaselineUpdate> {
-  return inRounds(options, update)
+  return resumeAfterReplies(options, update)
 }
 
 async function update(options: UpdateOptions): Promise<BaselineUpdate> {

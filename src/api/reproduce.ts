@@ -5,8 +5,8 @@ import { inCellFolders, planCells } from '../reproduce/plan-cells.js'
 import type { ReproduceOptions } from '../reproduce/reproduce-config.js'
 import { type CellSummary, summarizeCells } from '../reproduce/summarize-cells.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
-import { inRounds } from '../run/in-rounds.js'
 import { checkModels } from '../run/named-models.js'
+import { resumeAfterReplies } from '../run/resume-after-replies.js'
 import { newRunFolder } from '../store/run-folder.js'
 import { writeWholeFile } from '../support/files.js'
 import { checkFilesBeside, runPlans } from './bench.js'
@@ -23,7 +23,7 @@ export interface Reproduction {
 
 /** Runs the published evaluation, one bench for each cell under one cost cap, and gives a verdict on each claim. */
 export async function reproduce(options: ReproduceOptions = {}): Promise<Reproduction> {
-  return inRounds(options, runCells)
+  return resumeAfterReplies(options, runCells)
 }
 
 async function runCells(options: ReproduceOptions): Promise<Reproduction> {

@@ -55,11 +55,11 @@ function rolled(hash: number, character: number): number {
 const SHORTEST_PIECE = 8
 
 /** By text, the secrets that the rules found in it. A text with none is not listed. */
-export type Findings = Map<string, Secret[]>
+export type FoundSecrets = Map<string, Secret[]>
 
 /** A unit is what the rules read at once: a text, or a call's arguments, in which a key may name the secret beside it. */
-export function scanUnits(units: readonly unknown[], scan = scanText): Findings {
-  const findings: Findings = new Map()
+export function scanUnits(units: readonly unknown[], scan = scanText): FoundSecrets {
+  const findings: FoundSecrets = new Map()
   // Files that were read again are the same text many times over.
   for (const text of new Set(units.map(textOf))) {
     const secrets = scan(text)
@@ -76,7 +76,7 @@ export class KnownSecrets {
   /** Each secret as a whole, such as an address with its host. */
   private readonly wholes = new Set<string>()
 
-  private readonly findings: Findings = new Map()
+  private readonly findings: FoundSecrets = new Map()
   private readonly found = new Set<string>()
 
   constructor(private readonly scan = scanText) {}
@@ -97,7 +97,7 @@ export class KnownSecrets {
     return this.add(scanUnits(units, this.scan))
   }
 
-  add(findings: Findings): this {
+  add(findings: FoundSecrets): this {
     for (const [text, secrets] of findings) {
       this.findings.set(text, secrets)
       for (const { start, end, values } of secrets) {

@@ -1,6 +1,6 @@
 import type { Probe, Session } from '../sessions/session.js'
 import { plural } from '../text/figures.js'
-import { type Findings, KnownSecrets, scanUnits } from './known-secrets.js'
+import { type FoundSecrets, KnownSecrets, scanUnits } from './known-secrets.js'
 
 /** What redaction touched. */
 export interface Redacted {
@@ -15,7 +15,7 @@ export function describeRedacted({ values, probes }: Redacted): string {
 }
 
 /** The one scan of a session's texts. It is plain data, so a worker can make it. */
-export function scanSession(session: Session): Findings {
+export function scanSession(session: Session): FoundSecrets {
   const units: unknown[] = (session.probes ?? []).flatMap(wordsOf)
   mapTexts(session, (unit) => {
     units.push(unit)

@@ -2,7 +2,7 @@ import { type SummaryCall, wasSent } from '../scoring/find-loss.js'
 import type { ProbeFacts } from '../scoring/probe-facts.js'
 import { contextHolds, holds } from '../scoring/retention.js'
 import type { Memory } from '../strategies/strategy.js'
-import type { Asked, ReplayPlan } from './replay-plan.js'
+import type { BudgetedQuery, ReplayPlan } from './replay-plan.js'
 
 /** A strategy may refuse an empty summary. */
 const SHORTEST_SUMMARY = '.'
@@ -18,7 +18,7 @@ export class Ceiling {
   /** Nothing for a probe that `retained` does not apply to, or where nothing is known to summarise. */
   async holds(
     facts: ProbeFacts,
-    asked: Asked,
+    asked: BudgetedQuery,
     memory: Memory,
     calls: readonly SummaryCall[],
     retained?: boolean,

@@ -14,13 +14,13 @@ import type { ReplayPlan } from './replay-plan.js'
 import { Unprompted } from './unprompted.js'
 
 const LONGEST_STRETCH_MS = 50
-let lastPause = 0
+let lastYield = 0
 
 /** A replay with no model never waits for anything, and would keep Ctrl-C and the progress bar from being heard. */
-export async function pause(signal: AbortSignal | undefined): Promise<void> {
-  if (performance.now() - lastPause < LONGEST_STRETCH_MS) return
+async function yieldToEvents(signal: AbortSignal | undefined): Promise<void> {
+  if (performance.now() - lastYield < LONGEST_STRETCH_MS) return
   await setImmediate()
-  lastPause = performance.now()
+  lastYield = performance.now()
   if (signal?.aborted) throw new RunStopped('interrupted', 'Interrupted.')
 }
 
@@ -48,7 +48,7 @@ export async function replay(plan: ReplayPlan, report: Report): Promise<ReplayTo
     memory = plan.strategy.start(setting)
     return memory
   }
-  const [played] = await Promise.allSettled([play(plan, start, report)])
+  const [played] = await Promise.allSettled([playTurns(plan, start, report)])
   const [closed] = await Promise.allSettled([(async () => memory?.close?.())()])
   // Where both fail, the first failure is the cause.
   if (played.status === 'rejected') throw played.reason
@@ -56,7 +56,11 @@ export async function replay(plan: ReplayPlan, report: Report): Promise<ReplayTo
   return played.value
 }
 
-async function play(plan: ReplayPlan, start: Strategy['start'], report: Report): Promise<ReplayTotals | undefined> {
+async function playTurns(
+  plan: ReplayPlan,
+  start: Strategy['start'],
+  report: Report,
+): Promise<ReplayTotals | undefined> {
   const {
     timeline,
     strategy,
@@ -109,7 +113,7 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
   // Probes have a meter of their own: a side question must not disturb the prompt cache of the turns.
   const [turnMeter, probeMeter] = [new ContextMeter(countTokens), new ContextMeter(countTokens)]
 
-  const ask = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
+  const askProbe = async (facts: ProbeFacts): Promise<ProbeOutcome> => {
     const asked = plan.atProbe(facts, facts.query)
     const probe: typeof probing = { calls: [] }
     probing = probe
@@ -117,25 +121,26 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     const failed = outage ?? probe.outage
     if (failed) throw failed.error
     tally.addRequest(context, `for probe ${facts.probe.id}`)
-    const made = probe.calls.length > 0 ? [...calls, ...probe.calls] : calls
+    const callsSoFar = probe.calls.length > 0 ? [...calls, ...probe.calls] : calls
     const tokens = context.refused ? 0 : probeMeter.measure(context.blocks).tokens
     const reason = context.refused
       ? `It could not fit ${asked.budget} tokens.`
       : overrun(strategy, context, tokens, asked)
-    if (reason) return { status: 'refused', reason, ceiling: await ceiling.holds(facts, asked, memory, made, false) }
-    const findings = inspectContext(facts, context, made, plan.corpus)
-    findings.ceiling = await ceiling.holds(facts, asked, memory, made, findings.retained)
-    const blamedSummary = made[(findings.loss?.summary ?? 0) - 1]?.reply
+    if (reason)
+      return { status: 'refused', reason, ceiling: await ceiling.holds(facts, asked, memory, callsSoFar, false) }
+    const findings = inspectContext(facts, context, callsSoFar, plan.corpus)
+    findings.ceiling = await ceiling.holds(facts, asked, memory, callsSoFar, findings.retained)
+    const blamedSummary = callsSoFar[(findings.loss?.summary ?? 0) - 1]?.reply
     const blocks = context.blocks.slice()
-    const same = memory.ignoresQuery || facts.probe.question === undefined
-    findings.unprompted = same
+    const isSameContext = memory.ignoresQuery || facts.probe.question === undefined
+    findings.unprompted = isSameContext
       ? findings.retained
       : await unprompted.holds(facts, (real) => assemble(memory, real, probeMoment(plan, now, real, true)))
     return { status: 'ok', blocks, summary: context.summary?.block, blamedSummary, tokens, findings }
   }
 
   for (const turn of atTurn ? timeline.turns : timeline.turns.slice(0, Math.max(-1, largest(probesAt.keys())) + 1)) {
-    await pause(plan.signal)
+    await yieldToEvents(plan.signal)
     if (atTurn) {
       const asked = atTurn(timeline.queries[turn.index] ?? '')
       const context = await assemble(memory, asked, turnMoment(plan, turn.index))
@@ -151,8 +156,8 @@ async function play(plan: ReplayPlan, start: Strategy['start'], report: Report):
     await memory.observe(turn)
     if (outage) throw outage.error
     for (const facts of probesAt.get(now) ?? []) {
-      await pause(plan.signal)
-      report(facts, await ask(facts).catch((error: unknown) => ({ status: 'error', error })))
+      await yieldToEvents(plan.signal)
+      report(facts, await askProbe(facts).catch((error: unknown) => ({ status: 'error', error })))
       probing = undefined
     }
   }

@@ -5,7 +5,7 @@ import { memoize } from '../support/collections.js'
 import type { Piece } from '../text/corpus.js'
 import { overrun } from './ask-strategy.js'
 import { ContextMeter } from './context-meter.js'
-import type { Asked, ReplayPlan } from './replay-plan.js'
+import type { BudgetedQuery, ReplayPlan } from './replay-plan.js'
 
 /** Looks for a probe's answer in the context for the session's own query, which the probes of one moment share. */
 export class Unprompted {
@@ -32,7 +32,7 @@ export class Unprompted {
     }
   }
 
-  async holds(facts: ProbeFacts, assemble: (asked: Asked) => Promise<Context>): Promise<boolean | undefined> {
+  async holds(facts: ProbeFacts, assemble: (asked: BudgetedQuery) => Promise<Context>): Promise<boolean | undefined> {
     const { turn, literal } = facts
     if (!literal) return undefined
     if (this.moment?.turn !== turn) {
@@ -49,7 +49,7 @@ export class Unprompted {
     return pieces && (contextHolds(pieces, literal) || summaryHolds(summary, literal))
   }
 
-  private piecesOf(context: Context, asked: Asked): readonly Piece[] {
+  private piecesOf(context: Context, asked: BudgetedQuery): readonly Piece[] {
     const { strategy, corpus } = this.plan
     const { blocks, refused } = context
     const overran = overrun(strategy, context, this.meter.measure(blocks).tokens, asked)

@@ -1,4 +1,4 @@
-import type { Findings } from '../privacy/known-secrets.js'
+import type { FoundSecrets } from '../privacy/known-secrets.js'
 import { scanSession } from '../privacy/redact.js'
 import { plantProbes } from '../probes/plant-probes.js'
 import { sealingKey, sealProbes, unsealProbes } from '../probes/sealed-probes.js'
@@ -14,11 +14,11 @@ export interface ProbedSession {
   session: Session
   json: string
   listed: ListedSession
-  /** What its mined probes are sealed with. Absent where it came with its own. */
+  /** Encrypts its mined probes in the manifest. Absent where it came with its own probes, and so is not mined. */
   key?: Buffer
   /** Its probes have just been mined, and are no earlier run's. */
   isFresh: boolean
-  findings: Findings
+  findings: FoundSecrets
 }
 
 const shortHash = (text: string): string => sha256(text).slice(0, 16)

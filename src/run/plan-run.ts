@@ -6,7 +6,7 @@ import { EXTRACTIVE, folderOf, NO_JUDGE } from '../settings/model-settings.js'
 import { type RunSettings, toRunSettings, withDefaults } from '../settings/settings.js'
 import { type Arm, toArm } from '../store/arm.js'
 import { type Manifest, RUN_VERSION, SCORER, serverHash } from '../store/manifest.js'
-import { isRecording, RECORDED } from '../strategies/built-in/recorded.js'
+import { RECORDED, replaysRealCompactions } from '../strategies/built-in/recorded.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
@@ -35,10 +35,10 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
   let strategies = await chooseStrategies(options)
   const given = settingsOf(options)
   const data = prepared ?? (await prepareData(options))
-  if (!data.anyRecorded) {
-    const others = strategies.filter(({ settings }) => !isRecording(settings))
-    const needy = strategies.find(({ settings }) => isRecording(settings))?.settings.use
-    const message = `"${needy}" needs a session with a readable compaction, and there is none.`
+  if (!data.anyRealCompaction) {
+    const others = strategies.filter(({ settings }) => !replaysRealCompactions(settings))
+    const name = strategies.find(({ settings }) => replaysRealCompactions(settings))?.settings.use
+    const message = `"${name}" needs a session with a readable compaction, and there is none.`
     if (others.length === 0) throw new InputError(`${message} Choose another strategy.`)
     if (options.strategies && others.length < strategies.length) data.warn(message)
     strategies = others
@@ -46,8 +46,11 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
   given.strategies = strategies.map((one) => one.settings)
 
   const prompt = tidyPrompt(options.prompt ?? COMPACTION_SYSTEM_PROMPT)
-  const isOpen = options.summarizer === undefined && runToResume(options)?.settings.summarizer !== EXTRACTIVE
-  const recorded = isOpen ? await recordedSummaries(options, { settings: given, prompt, strategies, data }) : undefined
+  // A run that began with the extractive summarizer has to end with it.
+  const mayUseRecording = options.summarizer === undefined && runToResume(options)?.settings.summarizer !== EXTRACTIVE
+  const recorded = mayUseRecording
+    ? await recordedSummaries(options, { settings: given, prompt, strategies, data })
+    : undefined
   const settings = recorded?.settings ?? given
   const manifest: Manifest = {
     version: RUN_VERSION,
@@ -63,7 +66,7 @@ export async function planRun(options: BenchOptions, prepared?: PreparedData): P
     redacted: data.redacted,
     sharedHistory: data.sharedHistory,
     arms: armsOf(settings),
-    neverCompacted: !data.anyRecorded,
+    neverCompacted: !data.anyRealCompaction,
     descriptions: Object.fromEntries(strategies.map((one) => [one.settings.label, one.description])),
     agentPrice: agentPrice(settings),
     servers: Object.fromEntries(modelsOf(settings).map(([spec]) => [spec, serverOf(spec, options)])),
@@ -108,12 +111,12 @@ function serverOf(spec: string, { models }: BenchOptions): string {
 }
 
 function armsOf({ strategies, windows }: RunSettings): Arm[] {
-  const others = strategies.filter((one) => !isRecording(one))
+  const others = strategies.filter((one) => !replaysRealCompactions(one))
   const windowed = windows.flatMap((window) => others.map(({ label }) => toArm(label, { kind: 'window', window })))
-  const recordings = strategies.filter(isRecording).map(({ label }) => toArm(label, { kind: 'recorded' }))
-  if (!strategies.some(({ use }) => use === RECORDED)) return [...windowed, ...recordings]
+  const real = strategies.filter(replaysRealCompactions).map(({ label }) => toArm(label, { kind: 'recorded' }))
+  if (!strategies.some(({ use }) => use === RECORDED)) return [...windowed, ...real]
   const matched = others.filter((one) => !one.ignoresWindow).map(({ label }) => toArm(label, { kind: 'matched' }))
-  return [...windowed, ...recordings, ...matched]
+  return [...windowed, ...real, ...matched]
 }
 
 function agentPrice({ priceAs, reader, summarizer, models }: RunSettings): Manifest['agentPrice'] {

@@ -13,19 +13,20 @@ import { asEarlierHashed, hasFullerCompactions, isVersion1, measuredAsVersion1 }
 import { groupBy } from '../support/collections.js'
 import { addProbes, type ProbedSession, relisted } from './add-probes.js'
 import { Threads } from './execute/threads.js'
-import { type LoadOptions, loadSources, SessionSpool } from './load-sessions.js'
+import { type LoadOptions, loadSources } from './load-sessions.js'
 import type { BenchOptions } from './options.js'
 import { runToResume } from './run-to-resume.js'
+import { SessionSpool } from './session-spool.js'
 
 /** Sessions that have been read, checked, given their probes and hashed. Any number of runs can be planned on them. */
 export interface PreparedData extends Pick<Manifest, 'skipped' | 'sharedHistory' | 'redacted'> {
-  /** Those of this shard. */
+  /** Only this shard's sessions, where `listed` has all. */
   sessions: SessionSpool
   listed: Manifest['sessions']
-  /** By id, for the sessions whose probes are mined. */
+  /** By session id, the key that encrypts its mined probes in the manifest. */
   sealingKeys: Map<string, Uint8Array>
-  anyRecorded: boolean
-  /** Of every shard. */
+  anyRealCompaction: boolean
+  /** Found in all the sessions, other shards' included. */
   secrets: KnownSecrets
   threads: Threads
   /** Each is given once, and every run on the data logs them all. */
@@ -44,7 +45,7 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
     sessions,
     listed: [],
     sealingKeys: new Map(),
-    anyRecorded: false,
+    anyRealCompaction: false,
     secrets: new KnownSecrets(),
     threads,
     warnings,
@@ -64,7 +65,7 @@ export async function prepareData(options: BenchOptions & LoadOptions): Promise<
     if (key) data.sealingKeys.set(session.id, key)
     if (probed.isFresh) freshlyMined.add(session.id)
     data.secrets.add(probed.findings)
-    data.anyRecorded ||= hasReadableCompaction(session)
+    data.anyRealCompaction ||= hasReadableCompaction(session)
   }
   const groups = shared.groups()
   if (groups.length > 0) data.sharedHistory = groups
@@ -117,16 +118,16 @@ export async function* prepareSessions(options: LoadOptions): AsyncGenerator<Ses
 async function* probedSessions(options: BenchOptions & LoadOptions, threads: Threads): AsyncGenerator<ProbedSession> {
   const earlierSessions = options.earlierSessions ?? runToResume(options)?.sessions ?? []
   const earlier = new Map(earlierSessions.map((one) => [one.id, one]))
-  const fuller: ListedSession[] = []
+  const measuredTheOldWay: ListedSession[] = []
   const probe = async (given: Session): Promise<ProbedSession> => {
     threads.expect(given)
     const probed = await addProbes(given, earlier.get(given.id), options, threads)
-    if (hasFullerCompactions(given) && isVersion1(probed.listed)) fuller.push(probed.listed)
+    if (hasFullerCompactions(given) && isVersion1(probed.listed)) measuredTheOldWay.push(probed.listed)
     return probed
   }
   const sessions = asEarlierHashed(withSheetProbes(options), earlierSessions, () => new SessionSpool())
   yield* pMapIterable(sessions, probe, { concurrency: 4 * threads.count })
-  if (fuller.length > 0) options.onWarning?.(measuredAsVersion1(fuller))
+  if (measuredTheOldWay.length > 0) options.onWarning?.(measuredAsVersion1(measuredTheOldWay))
 }
 
 async function* withSheetProbes(options: LoadOptions): AsyncGenerator<Session> {
@@ -143,6 +144,7 @@ async function* withSheetProbes(options: LoadOptions): AsyncGenerator<Session> {
   if (sheet && options.limit === undefined && !options.exclude?.length) sheet.assertAllUsed()
 }
 
+/** Holds each session back until the next, to say whether it is the only one: a sheet's rows then need not name it. */
 async function* notingIfAlone(
   sources: AsyncIterable<{ session: Session }>,
 ): AsyncGenerator<{ session: Session; alone: boolean }> {

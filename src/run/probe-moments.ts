@@ -10,9 +10,9 @@ import type { ReplayRecord } from '../store/records.js'
 import { ROLLING_DEFAULTS } from '../strategies/built-in/rolling-summary.js'
 import { groupBy } from '../support/collections.js'
 import { relisted } from './add-probes.js'
-import { SessionSpool } from './load-sessions.js'
 import type { RunPlan } from './plan-run.js'
 import type { PreparedData } from './prepare-data.js'
+import { SessionSpool } from './session-spool.js'
 
 /** For a replay that is only to show when compaction fires. */
 export function withoutProbes(data: PreparedData): PreparedData {

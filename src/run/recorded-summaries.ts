@@ -8,7 +8,7 @@ import type { Session } from '../sessions/session.js'
 import { recordedSpec } from '../settings/model-settings.js'
 import type { RunSettings } from '../settings/settings.js'
 import { BUILT_IN } from '../strategies/built-in/index.js'
-import { isRecording } from '../strategies/built-in/recorded.js'
+import { replaysRealCompactions } from '../strategies/built-in/recorded.js'
 import type { Setting, Strategy } from '../strategies/strategy.js'
 import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
@@ -92,7 +92,7 @@ async function whereComplete(recording: Recording, plan: Planned): Promise<Recor
     const builtIn = typeof choice.use === 'string' ? BUILT_IN.find(({ name }) => name === own.use) : undefined
     const strategy = builtIn?.with?.(own.parameters) ?? builtIn
     const standInAt: number[] = []
-    for (const window of isRecording(own) ? [] : settings.windows) {
+    for (const window of replaysRealCompactions(own) ? [] : settings.windows) {
       const summaries = strategy && (await countSummaries(strategy, window))
       if (summaries === undefined) standInAt.push(window)
       isUsed ||= Boolean(summaries)

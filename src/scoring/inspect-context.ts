@@ -120,6 +120,6 @@ export function withFinalFate(findings: Findings, fate = findings.fate): Finding
 /** A strategy that cannot fit the budget has no context, and so has kept nothing. */
 export function refusedFindings({ literal, evidence }: ProbeFacts, reason: string): Findings {
   const nothing = evidence.length > 0 && ({ evidenceKept: false, fate: 'lost' } as const)
-  const retained = literal && false
+  const retained = literal ? false : undefined
   return { retained, unprompted: retained, ...nothing, loss: { cause: 'refused', detail: reason } }
 }

@@ -5,7 +5,7 @@ import { PROVIDERS } from '../models/providers/endpoint.js'
 import type { Redacted } from '../privacy/redact.js'
 import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/settings.js'
-import { isRecording } from '../strategies/built-in/recorded.js'
+import { replaysRealCompactions } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
 import type { Arm } from './arm.js'
@@ -128,7 +128,9 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
 
 /** The labels of the strategies that are not held to the window, `recorded` and `restored` aside. */
 export function unboundedOf({ settings }: Manifest): string[] {
-  return settings.strategies.filter((one) => one.ignoresWindow && !isRecording(one)).map(({ label }) => label)
+  return settings.strategies
+    .filter((one) => one.ignoresWindow && !replaysRealCompactions(one))
+    .map(({ label }) => label)
 }
 
 /** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */

@@ -15,7 +15,7 @@ import {
 
 export const LOG_FILE = 'results.jsonl'
 
-/** The standing record for each key of a run's log. */
+/** A run's log in memory. A later record replaces an earlier one with the same key, as when a resume mends an error. */
 export class Results {
   readonly sessions = new Map<string, SessionRecord>()
   readonly replays = new Map<string, ReplayRecord>()
@@ -32,13 +32,13 @@ export class Results {
     return results
   }
 
-  /** The standing records of each session's work. */
+  /** The latest records of each session's work. */
   bySession(): Map<string, RunRecord[]> {
     const records = [this.sessions, this.replays, this.probes, this.verdicts].flatMap((kind) => [...kind.values()])
     return groupBy(records, ({ session }) => session)
   }
 
-  /** All that one session's work has logged, in order. Adding them to other `Results` gives the standing ones. */
+  /** All that one session's work has logged, in order. Adding them to other `Results` gives the latest ones. */
   ofSession(session: string): readonly RunRecord[] {
     return this.inOrder.get(session) ?? []
   }

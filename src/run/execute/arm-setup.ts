@@ -1,12 +1,12 @@
 import { replay } from '../../replay/replay.js'
-import { type Asked, type ReplayPlan, windowBudget } from '../../replay/replay-plan.js'
+import { type BudgetedQuery, type ReplayPlan, windowBudget } from '../../replay/replay-plan.js'
 import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { type Arm, budgetOf, labelOf } from '../../store/arm.js'
 import { RECORDED, recorded, restored } from '../../strategies/built-in/recorded.js'
 import type { Strategy } from '../../strategies/strategy.js'
 import { groupBy, smallest } from '../../support/collections.js'
 import { placeWithTrims } from '../../turns/place-compactions.js'
-import type { SessionContext } from './contexts.js'
+import type { SessionWork } from './session-work.js'
 
 /** `summarize` stands in place of the run's summarizer. */
 type Pass = Pick<ReplayPlan, 'strategy' | 'capacity' | 'atTurn' | 'atProbe' | 'probes'> &
@@ -22,8 +22,8 @@ export interface ArmSetup {
 
 const NOT_RECORDED = 'It is planted, or no readable compaction came before it.'
 
-export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSetup> {
-  const { session, settings, countTokens, strategies, probes } = context
+export function armSetups(work: SessionWork): (arm: Arm) => Promise<ArmSetup> {
+  const { session, settings, countTokens, strategies, probes } = work
   const reserved = settings.outputReserve + countTokens(session.system ?? '')
   // An arm with no window still needs one to cut its queries by.
   const widest = windowBudget(Math.max(...settings.windows), reserved, countTokens)
@@ -32,29 +32,31 @@ export function armSetups(context: SessionContext): (arm: Arm) => Promise<ArmSet
   return async (arm) => {
     const budget = budgetOf(arm)
     if (budget.kind === 'recorded') {
-      const pass = recordedPass(context, widest.ask, arm.strategy === RECORDED ? recorded : restored)
+      const pass = recordedPass(work, widest.withBudget, arm.strategy === RECORDED ? recorded : restored)
       return { passes: [pass], reason: NOT_RECORDED }
     }
     const strategy = strategies.find((one) => one.settings.label === labelOf(arm))?.strategy
     if (!strategy) throw new Error(`The run has no strategy "${arm.strategy}".`)
     if (budget.kind === 'matched') {
-      recordedSizes ??= contextSizes(context, recordedPass(context, widest.ask))
-      return { passes: heldToSizes(strategy, await recordedSizes, widest.ask), reason: NOT_RECORDED }
+      recordedSizes ??= contextSizes(work, recordedPass(work, widest.withBudget))
+      return { passes: heldToSizes(strategy, await recordedSizes, widest.withBudget), reason: NOT_RECORDED }
     }
 
     const { window } = budget
-    const { capacity, ask } = windowBudget(window, reserved, countTokens)
+    const { capacity, withBudget } = windowBudget(window, reserved, countTokens)
     if (capacity > 0)
-      return { passes: [{ strategy, capacity, probes, atTurn: ask, atProbe: (_facts, query) => ask(query) }] }
+      return {
+        passes: [{ strategy, capacity, probes, atTurn: withBudget, atProbe: (_facts, query) => withBudget(query) }],
+      }
     const message = `${session.id} is not applicable at window ${window}: its system prompt leaves no room. Raise --window.`
-    context.emit({ type: 'warning', message })
+    work.emit({ type: 'warning', message })
     return { passes: [], reason: `The system prompt and the output reserve leave no room in a window of ${window}.` }
   }
 }
 
 function recordedPass(
-  { session, timeline, probes }: SessionContext,
-  ask: (query: string) => Asked,
+  { session, timeline, probes }: SessionWork,
+  withBudget: (query: string) => BudgetedQuery,
   make: typeof restored = recorded,
 ): Required<Pass> {
   const compactions = placeWithTrims(session, timeline)
@@ -66,15 +68,15 @@ function recordedPass(
       const last = compactions.findLast((one) => one.turn <= turn)
       return probe.origin !== 'planted' && (last?.isTrim || last?.after.summary)
     }),
-    atTurn: ask,
-    atProbe: (_facts, query) => ask(query),
+    atTurn: withBudget,
+    atProbe: (_facts, query) => withBudget(query),
     summarize: async () => summaries.shift() ?? '',
   }
 }
 
-async function contextSizes(context: SessionContext, pass: Required<Pass>): Promise<Map<ProbeFacts, number>> {
+async function contextSizes(work: SessionWork, pass: Required<Pass>): Promise<Map<ProbeFacts, number>> {
   const sizes = new Map<ProbeFacts, number>()
-  await replay({ ...context, ...pass, atTurn: undefined }, (facts, outcome) => {
+  await replay({ ...work, ...pass, atTurn: undefined }, (facts, outcome) => {
     if (outcome.status === 'ok') sizes.set(facts, outcome.tokens)
   })
   return sizes
@@ -87,13 +89,13 @@ async function contextSizes(context: SessionContext, pass: Required<Pass>): Prom
 function heldToSizes(
   strategy: Strategy,
   sizes: ReadonlyMap<ProbeFacts, number>,
-  ask: (query: string) => Asked,
+  withBudget: (query: string) => BudgetedQuery,
 ): Pass[] {
   const least = Math.max(1, smallest(sizes.values()))
   return [...groupBy(sizes, ([, size]) => Math.floor(Math.log2(size / least))).values()].map((band) => ({
     strategy,
     capacity: smallest(band.map(([, size]) => size)),
     probes: band.map(([facts]) => facts),
-    atProbe: (facts, query) => ({ query: ask(query).query, budget: sizes.get(facts) ?? 0 }),
+    atProbe: (facts, query) => ({ query: withBudget(query).query, budget: sizes.get(facts) ?? 0 }),
   }))
 }

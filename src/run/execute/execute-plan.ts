@@ -18,9 +18,9 @@ import { sum } from '../../support/collections.js'
 import { WriteFailed, writing } from '../../support/files.js'
 import { modelsOf, modelsOptions } from '../named-models.js'
 import type { RunPlan } from '../plan-run.js'
-import type { Caller } from './contexts.js'
 import { openPlayers, type Players } from './open-players.js'
 import { tryJudges } from './run-judges.js'
+import type { RunServices } from './session-work.js'
 
 const BLOCK = 4096
 
@@ -55,7 +55,7 @@ type Estimating = Pick<ModelsOptions, 'estimate' | 'estimated'>
 export async function executePlan(plan: RunPlan, dir: string, estimating?: Estimating): Promise<FinishedRun> {
   const { options, manifest, data } = plan
   const { settings, prompt, arms, compactedOnly } = manifest
-  const forAll = {
+  const everyJob = {
     dir,
     settings,
     prompt,
@@ -70,13 +70,13 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
 
   const ownSessions = manifest.sessions.filter((_, index) => isInShard(index, manifest.shard))
   const total = sum(ownSessions.map(({ probes }) => probes + 1)) * arms.length * settings.repeats
-  const calling = modelsOptions(options)
+  const callOptions = modelsOptions(options)
   const spare = new SpareRoom(dir)
   const failed = new AbortController()
   const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])])
   setMaxListeners(0, signal)
   const models = openModels({
-    ...calling,
+    ...callOptions,
     ...estimating,
     runDir: estimating ? options.out : dir,
     alreadySpent: sum(results.spend.map(({ usd }) => usd ?? 0)),
@@ -106,8 +106,8 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
 
   const callsModels = modelsOf(settings).length > 0
   // Without a model nothing waits, so working on several things at once in one thread would only take memory.
-  const width = callsModels && !estimating ? calling.concurrency : 1
-  const caller: Caller = {
+  const replaysAtOnce = callsModels && !estimating ? callOptions.concurrency : 1
+  const services: RunServices = {
     emit,
     // Each reply gets its price, whether it was sent for or came from the cache.
     ask: (spec, role) => async (request) => {
@@ -125,17 +125,17 @@ export async function executePlan(plan: RunPlan, dir: string, estimating?: Estim
   try {
     // New texts would take the lines of lost ones, and old rows would then quote them.
     if (!estimating) for (const [session, records] of results.bySession()) await checkTexts(dir, session, records)
-    players = await openPlayers(plan, caller, width, results)
+    players = await openPlayers(plan, services, replaysAtOnce, results)
     const { play, isParallel, concurrency } = players
-    if (callsModels && !estimating) spare.hold(Math.min(calling.concurrency, total))
+    if (callsModels && !estimating) spare.hold(Math.min(callOptions.concurrency, total))
     for (const message of data.warnings) if (!results.warnings.has(message)) log.append({ type: 'warning', message })
     do {
-      await tryJudges(caller, settings, results.triedJudges)
+      await tryJudges(services, settings, results.triedJudges)
       await pMap(
         isParallel ? data.sessions.largestFirst() : data.sessions.entries,
         async ({ id, json }) => {
-          if (caller.stopped()) return
-          const job = { ...forAll, json: json(), earlier: results.ofSession(id) }
+          if (services.stopped()) return
+          const job = { ...everyJob, json: json(), earlier: results.ofSession(id) }
           await play(id, job).catch(models.fail)
         },
         { concurrency },

@@ -14,7 +14,8 @@ import { NEEDED } from '../../sessions/session.js'
 import { isRecorded, modelName } from '../../settings/model-settings.js'
 import type { FateVerdict, ProbeRecord } from '../../store/records.js'
 import { groupBy, memoize } from '../../support/collections.js'
-import { allFinished, type SessionContext } from './contexts.js'
+import { allFinished } from './failures.js'
+import type { SessionWork } from './session-work.js'
 
 /** A probe whose evidence a summary has replaced, with what the strategy assembled for it. */
 export interface Summarized {
@@ -28,12 +29,12 @@ export interface Summarized {
  * Nothing where the judges have no part: the context has no summary of the evidence, or the agent only has to find an
  * exact value in it. The rules' fate must play no part here, or a change to them would void every recorded judgement.
  */
-export function forJudges(context: SessionContext, facts: ProbeFacts, outcome: ProbeOutcome): Summarized | undefined {
+export function forJudges(work: SessionWork, facts: ProbeFacts, outcome: ProbeOutcome): Summarized | undefined {
   const { claim, probe } = facts
-  if (context.fateJudges.length === 0 || !claim || probe.kind === NEEDED) return undefined
+  if (work.fateJudges.length === 0 || !claim || probe.kind === NEEDED) return undefined
   if (outcome.status !== 'ok' || !outcome.findings.compacted) return undefined
   // A plugin need not say which block is its summary.
-  const isItsOwn = (block: string): boolean => !context.timeline.items.some(({ text }) => text === block)
+  const isItsOwn = (block: string): boolean => !work.timeline.items.some(({ text }) => text === block)
   return { facts, outcome, claim, summary: outcome.summary ?? outcome.blocks.filter(isItsOwn).join('') }
 }
 
@@ -41,14 +42,12 @@ export type JudgedFindings = Summarized['outcome']['findings'] & Pick<ProbeRecor
 
 /** For each probe, a way to get its judged findings. The probes of one summary share one call to each judge. */
 export function judgeSummaries(
-  context: SessionContext,
+  work: SessionWork,
   all: readonly Summarized[],
   repeat: number,
 ): [Summarized, () => Promise<JudgedFindings>][] {
   const askAll = memoize((probes: readonly Summarized[]) =>
-    context.limitPrompts(() =>
-      allFinished(context.fateJudges.map((judge) => askJudge(context, judge, probes, repeat))),
-    ),
+    work.limitPrompts(() => allFinished(work.fateJudges.map((judge) => askJudge(work, judge, probes, repeat)))),
   )
   const calls = [...groupBy(all, ({ summary }) => summary).values()].flatMap((probes) => [
     ...groupBy(probes, (one) => Math.floor(probes.indexOf(one) / MOST_DETAILS_IN_A_CALL)).values(),
@@ -69,7 +68,7 @@ type Verdict = FateVerdict & Partial<Judgement>
 
 /** One judge's verdict on each probe. The first bears the call's charge. It rejects where asking again could do better. */
 async function askJudge(
-  { ask, recording, countTokens }: SessionContext,
+  { ask, recording, countTokens }: SessionWork,
   judge: string,
   probes: readonly Summarized[],
   repeat: number,

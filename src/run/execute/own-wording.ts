@@ -2,7 +2,7 @@ import type { Summarize } from '../../core/summarise-turns.js'
 import { memoize } from '../../support/collections.js'
 import { sha256 } from '../../support/hash.js'
 import { joinNormalised, normalise } from '../../text/normalise.js'
-import type { SessionContext } from './contexts.js'
+import type { SessionWork } from './session-work.js'
 
 /** Also at a colon and at an escaped line break, which part a label or a prompt from the history beside it. */
 const SENTENCE_END = /[.!?:]\s|[\n。…]|\\n/
@@ -16,7 +16,7 @@ export class OwnWording {
   readonly #given: () => string
   readonly #know: () => unknown
 
-  constructor({ timeline, session, prompt, corpus }: SessionContext) {
+  constructor({ timeline, session, prompt, corpus }: SessionWork) {
     const texts = [prompt, session.system ?? '', ...timeline.items.map(({ text }) => text)]
     this.#given = memoize<void, string>(() => joinNormalised(texts.map((text) => corpus.pieceOf(text).normalised)))
     // Most of a request is known at once in this way, and needs no search.

@@ -1,9 +1,9 @@
 import type { NamedStrategy } from '../../settings/strategy-settings.js'
 import type { CloseFailure } from '../open-strategies.js'
-import type { Caller } from './contexts.js'
 import { PluginLost, PluginProcess } from './plugin-process.js'
 import type { PluginSetup } from './plugin-protocol.js'
 import type { SessionJob } from './run-session.js'
+import type { RunServices } from './session-work.js'
 
 /** A choice with the label that its rows have. */
 export interface Labelled {
@@ -26,22 +26,22 @@ export class PluginPlayers {
   constructor(
     private readonly strategies: readonly Labelled[],
     private readonly setup: Omit<PluginSetup, 'choices'> & { count: number },
-    private readonly caller: Caller,
+    private readonly services: RunServices,
   ) {
     this.lanes = Array.from({ length: setup.count }, () => ({ sessions: 0 }))
-    caller.signal?.addEventListener('abort', this.interrupt)
+    services.signal?.addEventListener('abort', this.interrupt)
   }
 
   /** `job` gives the session as the log has it by then. Returns the label and the reason of each strategy that is given up. */
   async play(job: () => SessionJob): Promise<[string, string][]> {
-    if (!this.lost && !this.caller.stopped()) await this.playInLane(job())
-    if (!this.lost || this.caller.stopped()) return []
+    if (!this.lost && !this.services.stopped()) await this.playInLane(job())
+    if (!this.lost || this.services.stopped()) return []
     const [first, second] = this.strategies
     if (first && !second) return [[first.label, `The strategy ${this.lost.message}`]]
     if (this.halves.length === 0) {
       const middle = this.strategies.length >> 1
       const parts = [this.strategies.slice(0, middle), this.strategies.slice(middle)]
-      this.halves = parts.map((part) => new PluginPlayers(part, this.setup, this.caller))
+      this.halves = parts.map((part) => new PluginPlayers(part, this.setup, this.services))
     }
     const givenUp: [string, string][] = []
     for (const half of this.halves) givenUp.push(...(await half.play(job)))
@@ -50,10 +50,10 @@ export class PluginPlayers {
 
   async close(): Promise<CloseFailure[]> {
     // It failed after its last session, so no row tells of it.
-    const late = this.lost || this.caller.stopped() ? [] : this.lanes.flatMap(({ process }) => process?.lost ?? [])
+    const late = this.lost || this.services.stopped() ? [] : this.lanes.flatMap(({ process }) => process?.lost ?? [])
     const parts = [...this.halves, ...this.lanes.flatMap(({ process }) => process ?? [])]
     const failures = await Promise.all(parts.map((part) => part.close()))
-    this.caller.signal?.removeEventListener('abort', this.interrupt)
+    this.services.signal?.removeEventListener('abort', this.interrupt)
     const label = this.strategies[0]?.label ?? ''
     return [...failures.flat(), ...late.map(({ message }) => ({ label, message: `It ${message}` }))]
   }
@@ -61,7 +61,7 @@ export class PluginPlayers {
   private async playInLane(job: SessionJob): Promise<void> {
     const lane = this.lanes.reduce((least, other) => (other.sessions < least.sessions ? other : least))
     const choices = this.strategies.map(({ choice }) => choice)
-    lane.process ??= new PluginProcess({ ...this.setup, choices }, this.caller)
+    lane.process ??= new PluginProcess({ ...this.setup, choices }, this.services)
     lane.sessions++
     try {
       await lane.process.play({ ...job, only: this.strategies.map(({ label }) => label), skipsJudges: true })

@@ -10,7 +10,6 @@ import { InputError } from '../../support/errors.js'
 import { HAS_GROUPS, killTree, tieToThisProcess } from '../../support/processes.js'
 import { packagePath } from '../../support/this-package.js'
 import type { CloseFailure, DescribedSettings, OpeningOptions } from '../open-strategies.js'
-import type { Caller } from './contexts.js'
 import {
   connect,
   type MainSide,
@@ -19,6 +18,7 @@ import {
   SECONDS_FOR_OUR_OWN_WORK,
 } from './plugin-protocol.js'
 import type { SessionJob } from './run-session.js'
+import type { RunServices } from './session-work.js'
 
 /** The plugin's process has ended. The message says how, as the end of a sentence about the strategy. */
 export class PluginLost extends Error {}
@@ -28,7 +28,7 @@ export async function describePlugin(
   choices: readonly NamedStrategy[],
   options: OpeningOptions,
 ): Promise<DescribedSettings[]> {
-  const plugin = new PluginProcess({ ...options, choices, width: 1 })
+  const plugin = new PluginProcess({ ...options, choices, replaysAtOnce: 1 })
   try {
     return JSON.parse(await plugin.opened)
   } catch (error) {
@@ -55,7 +55,7 @@ export class PluginProcess {
   private readonly pulseFile = unnamedFile()
   private pulse = { beat: 0, stillMs: 0 }
 
-  constructor(setup: PluginSetup, caller?: Caller) {
+  constructor(setup: PluginSetup, services?: RunServices) {
     const child = fork(packagePath('dist/plugin-worker.js'), {
       execArgv: [],
       detached: HAS_GROUPS,
@@ -65,8 +65,8 @@ export class PluginProcess {
     this.killGroup = tieToThisProcess(child)
     this.plugin = connect<PluginSide, MainSide>(
       {
-        ask: (spec, role, request) => (caller as Caller).ask(spec, role)(request),
-        emit: (record) => void (this.lost || caller?.emit(record)),
+        ask: (spec, role, request) => (services as RunServices).ask(spec, role)(request),
+        emit: (record) => void (this.lost || services?.emit(record)),
         child: (pid, isRunning) => void (isRunning ? this.children.add(pid) : this.children.delete(pid)),
         crashed: (message) => this.end(`failed in the background: ${message}`),
       },

@@ -5,14 +5,14 @@ import type { NamedStrategy } from '../../settings/strategy-settings.js'
 import type { RunRecord } from '../../store/records.js'
 import { InputError } from '../../support/errors.js'
 import type { CloseFailure, OpeningOptions } from '../open-strategies.js'
-import type { Caller } from './contexts.js'
 import type { SessionJob } from './run-session.js'
+import type { RunServices } from './session-work.js'
 
 export interface PluginSetup extends OpeningOptions {
   /** Strategies of one file or command, which differ in their labels and parameters. */
   choices: readonly NamedStrategy[]
   /** The replays that may be under way at once. */
-  width: number
+  replaysAtOnce: number
 }
 
 export interface PluginSide {
@@ -23,7 +23,7 @@ export interface PluginSide {
 }
 
 export interface MainSide {
-  ask(spec: string, role: ModelRole, request: ModelRequest): ReturnType<ReturnType<Caller['ask']>>
+  ask(spec: string, role: ModelRole, request: ModelRequest): ReturnType<ReturnType<RunServices['ask']>>
   emit(record: RunRecord): void
   /** The plugin has started a process, or that has ended. */
   child(pid: number, isRunning: boolean): void

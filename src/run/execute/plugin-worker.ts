@@ -14,7 +14,6 @@ import {
   PATIENCE_SECONDS,
   patienceOf,
 } from '../open-strategies.js'
-import type { Host } from './contexts.js'
 import {
   connect,
   type MainSide,
@@ -24,6 +23,7 @@ import {
   SECONDS_FOR_OUR_OWN_WORK,
 } from './plugin-protocol.js'
 import type { SessionJob } from './run-session.js'
+import type { Host } from './session-work.js'
 
 const strategies: OpenStrategy[] = []
 const [limitReplays, limitPrompts] = [pLimit(1), pLimit(1)]
@@ -79,8 +79,8 @@ async function counted<T>(kind: 'tasks' | 'questions', work: () => Promise<T>): 
 
 async function open(setup: PluginSetup): Promise<string> {
   const seconds = patienceOf(setup)
-  limitReplays.concurrency = setup.width
-  limitPrompts.concurrency = 2 * setup.width
+  limitReplays.concurrency = setup.replaysAtOnce
+  limitPrompts.concurrency = 2 * setup.replaysAtOnce
   // A framework may take longer to load than a short --timeout allows for a step.
   secondsForStep = Math.max(seconds, PATIENCE_SECONDS)
   onBusy(1)

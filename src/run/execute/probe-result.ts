@@ -6,20 +6,21 @@ import type { ProbeFacts } from '../../scoring/probe-facts.js'
 import { NEEDED, type Probe } from '../../sessions/session.js'
 import type { ProbeRecord, ReplayKey } from '../../store/records.js'
 import { sum } from '../../support/collections.js'
-import { allFinished, failureOf, type SessionContext } from './contexts.js'
+import { allFinished, failureOf } from './failures.js'
 import type { JudgedFindings } from './judge-summaries.js'
+import type { SessionWork } from './session-work.js'
 
 export type ProbeResult = Omit<ProbeRecord, keyof ReplayKey | 'type' | 'probe'>
 
-/** Turns what a strategy assembled into a result, with the reader's and judges' help. Nothing where that is put off. */
+/** Turns what a strategy assembled into a result, with the reader's and judges' help. Nothing while a reply is awaited. */
 export async function probeResult(
-  context: SessionContext,
+  work: SessionWork,
   facts: ProbeFacts,
   outcome: ProbeOutcome,
   repeat: number,
   judged?: () => Promise<JudgedFindings>,
 ): Promise<ProbeResult | undefined> {
-  const { settings, texts } = context
+  const { settings, texts } = work
   const { probe } = facts
   const reader = probe.kind === NEEDED || probe.statement !== undefined ? undefined : settings.reader
   if (outcome.status === 'error') return failed(outcome.error)
@@ -34,18 +35,18 @@ export async function probeResult(
 
   const assembled = {
     contextTokens: outcome.tokens,
-    context: texts.rangesOf(context.corpus.listOf(outcome.blocks)),
+    context: texts.rangesOf(work.corpus.listOf(outcome.blocks)),
     summary: outcome.summary === undefined ? undefined : texts.idOf(outcome.summary),
     blamedSummary: outcome.blamedSummary === undefined ? undefined : texts.idOf(outcome.blamedSummary),
   }
-  if (context.compactedOnly && !outcome.findings.compacted) {
+  if (work.compactedOnly && !outcome.findings.compacted) {
     return { status: 'ok', ...withFinalFate(outcome.findings), ...assembled }
   }
   try {
     // Both are asked at once, so that they share a batch.
     const [findings, reply] = await allFinished([
       judged?.() ?? withFinalFate(outcome.findings),
-      reader ? askReader(context, reader, probe, outcome.blocks, repeat) : undefined,
+      reader ? askReader(work, reader, probe, outcome.blocks, repeat) : undefined,
     ])
     return { status: 'ok', ...findings, ...assembled, ...reply }
   } catch (error) {
@@ -57,14 +58,14 @@ export async function probeResult(
 }
 
 async function askReader(
-  { settings, session, countTokens, limitPrompts, ask }: SessionContext,
+  { settings, session, countTokens, limitPrompts, ask }: SessionWork,
   reader: string,
   probe: Probe,
-  context: readonly string[],
+  contextBlocks: readonly string[],
   repeat: number,
 ): Promise<Pick<ProbeRecord, 'answer' | 'match' | 'reader'>> {
   const { text: answer, charge } = await limitPrompts(() => {
-    const blocks = readerBlocks(context, probe, session.system)
+    const blocks = readerBlocks(contextBlocks, probe, session.system)
     const promptTokens = sum([READER_PROMPT, ...blocks].map((block) => countTokens(block)))
     const maxTokens = settings.outputReserve
     return ask(reader, 'reader')({ system: READER_PROMPT, text: blocks.join(''), maxTokens, promptTokens, repeat })

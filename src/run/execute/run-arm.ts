@@ -9,17 +9,18 @@ import { labelOf, summarizerOf } from '../../store/arm.js'
 import { addCharges } from '../../store/costs.js'
 import { type Charge, probeKey, type ReplayKey, type ReplayTotals, replayKey } from '../../store/records.js'
 import type { ArmSetup } from './arm-setup.js'
-import { failureOf, type SessionContext } from './contexts.js'
+import { failureOf } from './failures.js'
 import { forJudges, type JudgedFindings, judgeSummaries, type Summarized } from './judge-summaries.js'
 import { OwnWording } from './own-wording.js'
 import { type ProbeResult, probeResult } from './probe-result.js'
+import type { SessionWork } from './session-work.js'
 
 /** Replays one session under one strategy, window and repeat, and logs whatever is missing or had failed. */
-export async function runArm(context: SessionContext, key: ReplayKey, setUp: () => Promise<ArmSetup>): Promise<void> {
-  const { results, emit } = context
+export async function runArm(work: SessionWork, key: ReplayKey, setUp: () => Promise<ArmSetup>): Promise<void> {
+  const { results, emit } = work
   const isDone = (record: { status: string } | undefined): boolean => record !== undefined && record.status !== 'error'
   const open = new Set(
-    context.probes.filter(({ probe }) => !isDone(results.probes.get(probeKey({ ...key, probe: probe.id })))),
+    work.probes.filter(({ probe }) => !isDone(results.probes.get(probeKey({ ...key, probe: probe.id })))),
   )
   const replayed = isDone(results.replays.get(replayKey(key)))
   if (replayed && open.size === 0) return
@@ -33,40 +34,41 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
   if (passes.length === 0) return emit({ type: 'replay', ...key, status: 'not-applicable', error: reason })
 
   const [charges, probeCharges]: [Charge[], Charge[]] = [[], []]
-  const summarizer = summarizerOf(context.settings, key)
-  const isForeign = context.strategies.some((one) => one.isForeign && one.settings.label === labelOf(key))
-  const wording = isForeign && summarizer === EXTRACTIVE ? new OwnWording(context) : undefined
-  const summarize = summariesFrom(summarizer, context, key.repeat, charges)
+  const summarizer = summarizerOf(work.settings, key)
+  const isForeign = work.strategies.some((one) => one.isForeign && one.settings.label === labelOf(key))
+  const wording = isForeign && summarizer === EXTRACTIVE ? new OwnWording(work) : undefined
+  const summarize = summariesFrom(summarizer, work, key.repeat, charges)
   const shared = {
-    ...context,
-    system: context.session.system,
+    ...work,
+    system: work.session.system,
     summarizer: modelName(summarizer),
-    shortSummaries: context.settings.shortSummaries || summarizer === EXTRACTIVE,
-    summaryTokens: context.settings.summaryTokens,
-    promptCacheTtl: context.settings.promptCacheTtl,
+    shortSummaries: work.settings.shortSummaries || summarizer === EXTRACTIVE,
+    summaryTokens: work.settings.summaryTokens,
+    promptCacheTtl: work.settings.promptCacheTtl,
     summarize: wording?.watching(summarize) ?? summarize,
-    summarizeForProbe: summariesFrom(summarizer, context, key.repeat, probeCharges),
+    summarizeForProbe: summariesFrom(summarizer, work, key.repeat, probeCharges),
   }
   const answers: Promise<void>[] = []
   const answer = (facts: ProbeFacts, outcome: ProbeOutcome, judged?: () => Promise<JudgedFindings>): void => {
     if (!unasked.delete(facts)) return
-    answers.push(probeResult(context, facts, outcome, key.repeat, judged).then((result) => logProbe(facts, result)))
+    answers.push(probeResult(work, facts, outcome, key.repeat, judged).then((result) => logProbe(facts, result)))
   }
   try {
     const summarized: Summarized[] = []
     let totals: ReplayTotals | undefined
     for (const pass of passes) {
-      // Every probe is asked until the replay itself is logged, as its length may depend on them. So may a judge's request.
+      // Probes that are done are skipped only once the replay is logged, since it may end at its last probe.
+      // They are never skipped with judges, whose one request covers several probes.
       const probes =
-        replayed && context.fateJudges.length === 0 ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
-      const prompt = (context.prompt === COMPACTION_SYSTEM_PROMPT && pass.strategy.ownPrompt) || context.prompt
+        replayed && work.fateJudges.length === 0 ? pass.probes.filter((facts) => open.has(facts)) : pass.probes
+      const prompt = (work.prompt === COMPACTION_SYSTEM_PROMPT && pass.strategy.ownPrompt) || work.prompt
       totals = await replay({ ...shared, ...pass, probes, prompt }, (facts, outcome) => {
-        const held = forJudges(context, facts, outcome)
+        const held = forJudges(work, facts, outcome)
         if (held) summarized.push(held)
         else answer(facts, outcome)
       })
     }
-    for (const [{ facts, outcome }, judged] of judgeSummaries(context, summarized, key.repeat))
+    for (const [{ facts, outcome }, judged] of judgeSummaries(work, summarized, key.repeat))
       answer(facts, outcome, judged)
     const [summarizer, summarizerForProbes] = [charges, probeCharges].map((own) =>
       own.length > 0 ? addCharges(own) : undefined,
@@ -83,22 +85,22 @@ export async function runArm(context: SessionContext, key: ReplayKey, setUp: () 
 
 function summariesFrom(
   summarizer: string,
-  context: SessionContext,
+  work: SessionWork,
   repeat: number,
   charges: Charge[],
 ): ReplayPlan['summarize'] {
-  const { prompt, countTokens, recording, settings } = context
+  const { prompt, countTokens, recording, settings } = work
   const { summaryTokens } = settings
   if (summarizer === EXTRACTIVE)
-    return (request) => context.extractive(request.standIn ?? withSize(request, summaryTokens))
-  // A recording is read in the thread that plays, so that it needs no word with the main one.
+    return (request) => work.extractive(request.standIn ?? withSize(request, summaryTokens))
+  // A recording is read in the thread that plays, to save a message to the main thread for each summary.
   const recorded = recording?.replies(modelName(summarizer), 'summarizer')
   const ask = recorded
     ? async (request: ModelRequest) => {
         const { text, usage, cut } = recorded(request)
         return { text, charge: { calls: 1, usage, cut: cut ? 1 : 0 } }
       }
-    : context.ask(summarizer, 'summarizer')
+    : work.ask(summarizer, 'summarizer')
   return async (request) => {
     const { text, charge } = await ask(toModelRequest(request, { prompt, summaryTokens, repeat, countTokens }))
     charges.push(charge)

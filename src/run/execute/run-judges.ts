@@ -8,34 +8,35 @@ import { type Charge, probeKey, type VerdictRecord, verdictKey } from '../../sto
 import { groupBy } from '../../support/collections.js'
 import { seededRandom } from '../../support/random.js'
 import { loadTokenizer } from '../../text/tokenizer.js'
-import { type Caller, failureOf, type SessionContext } from './contexts.js'
+import { failureOf } from './failures.js'
+import type { RunServices, SessionWork } from './session-work.js'
 
 /** Has each judge mark all the strategies' replies to each probe, once they are all in. */
-export async function judgeSession(context: SessionContext, arms: readonly Arm[]): Promise<void> {
-  const { reader, judges, repeats } = context.settings
+export async function judgeSession(work: SessionWork, arms: readonly Arm[]): Promise<void> {
+  const { reader, judges, repeats } = work.settings
   if (!reader || judges.length === 0) return
-  const work: Promise<void>[] = []
+  const verdicts: Promise<void>[] = []
   for (const rivals of groupBy(arms, ({ window }) => window).values()) {
     for (let repeat = 1; repeat <= repeats; repeat++) {
-      for (const facts of context.probes) {
+      for (const facts of work.probes) {
         for (const judge of judges)
-          work.push(context.limitPrompts(() => judgeProbe(context, facts, rivals, repeat, judge)))
+          verdicts.push(work.limitPrompts(() => judgeProbe(work, facts, rivals, repeat, judge)))
       }
     }
   }
-  await Promise.all(work)
+  await Promise.all(verdicts)
 }
 
 async function judgeProbe(
-  context: SessionContext,
+  work: SessionWork,
   { probe, evidence }: ProbeFacts,
   rivals: readonly Arm[],
   repeat: number,
   judge: string,
 ): Promise<void> {
-  const key = { session: context.session.id, window: rivals[0]?.window, repeat, probe: probe.id, judge }
-  const earlier = context.results.verdicts.get(verdictKey(key))
-  const rows = rivals.map((arm) => context.results.probes.get(probeKey({ ...key, ...arm })))
+  const key = { session: work.session.id, window: rivals[0]?.window, repeat, probe: probe.id, judge }
+  const earlier = work.results.verdicts.get(verdictKey(key))
+  const rows = rivals.map((arm) => work.results.probes.get(probeKey({ ...key, ...arm })))
   // Judging some of the replies now would mean paying again for all of them later.
   if ((earlier && !earlier.error) || rows.some((row) => !row || row.status === 'error')) return
   const answered = rows.flatMap((row) =>
@@ -53,8 +54,8 @@ async function judgeProbe(
   let verdict: Partial<VerdictRecord> | undefined
   try {
     const { marks, charge } = await askJudge(
-      context,
-      context.settings,
+      work,
+      work.settings,
       judge,
       judgeCase,
       repeat,
@@ -65,11 +66,11 @@ async function judgeProbe(
     verdict = failureOf(error)
     if (verdict?.fault === 'refusal' || verdict?.fault === 'overflow') verdict = { fault: verdict.fault }
   }
-  if (verdict) context.emit({ type: 'verdict', ...key, ...verdict })
+  if (verdict) work.emit({ type: 'verdict', ...key, ...verdict })
 }
 
 async function askJudge(
-  { ask }: Caller,
+  { ask }: RunServices,
   settings: RunSettings,
   judge: string,
   judgeCase: JudgeCase,
@@ -94,7 +95,7 @@ const TRIAL: JudgeCase = {
 }
 
 /** Tries each judge on a right, a wrong and a vague answer, and warns of one that misranks them. */
-export async function tryJudges(host: Caller, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
+export async function tryJudges(host: RunServices, settings: RunSettings, tried: ReadonlySet<string>): Promise<void> {
   const warn = (message: string): void => host.emit({ type: 'warning', message })
   // The trial is of marking replies, and without a reader there are none.
   for (const judge of settings.reader ? settings.judges : []) {

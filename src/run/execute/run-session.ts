@@ -15,9 +15,10 @@ import { toTimeline } from '../../turns/timeline.js'
 import { type Item, sourceOf } from '../../turns/turn.js'
 import { armSetups } from './arm-setup.js'
 import { askForProbes } from './ask-for-probes.js'
-import { failureOf, type Host, type SessionContext } from './contexts.js'
+import { failureOf } from './failures.js'
 import { runArm } from './run-arm.js'
 import { judgeSession } from './run-judges.js'
+import type { Host, SessionWork } from './session-work.js'
 
 /** One session's part of a run, as plain data that can go to another thread. */
 export interface SessionJob extends Pick<Manifest, 'settings' | 'prompt' | 'arms' | 'compactedOnly'> {
@@ -60,7 +61,7 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
     results.add(record)
     host.emit(record)
   }
-  const context: SessionContext = {
+  const work: SessionWork = {
     ...{ ...host, emit, settings, prompt, compactedOnly, results },
     recording: job.recordedSummaries ? new Recording(job.recordedSummaries) : undefined,
     fateJudges: job.skipsFateJudges ? [] : settings.judges,
@@ -71,19 +72,19 @@ export async function runSession(job: SessionJob, host: Host): Promise<void> {
   try {
     if (!logged) {
       const size = { turns: timeline.turns.length, tokens: sum(timeline.items.map(({ tokens }) => tokens)) }
-      const infos = probes.map((facts) => infoOf(facts, context))
+      const infos = probes.map((facts) => probeInfo(facts, work))
       const unseen = session.compactions?.flatMap((compaction) => compaction.unseenTokens ?? [])
       const unseenTokens = unseen?.length ? unseen : undefined
       emit({ type: 'session', session: session.id, ...size, arms, probes: infos, written, unseenTokens })
     }
-    const setupOf = armSetups(context)
+    const setupOf = armSetups(work)
     const repeats = Array.from({ length: settings.repeats }, (_, index) => index + 1)
     const own = arms.filter((arm) => job.only?.includes(labelOf(arm)) ?? true)
     const keys = own.flatMap((arm) => repeats.map((repeat) => ({ session: session.id, ...arm, repeat })))
     await host.limitReplays.map(keys, async (key) => {
-      if (!host.stopped()) await runArm(context, key, () => setupOf(key)).catch(host.fail)
+      if (!host.stopped()) await runArm(work, key, () => setupOf(key)).catch(host.fail)
     })
-    if (!job.skipsJudges) await judgeSession(context, arms)
+    if (!job.skipsJudges) await judgeSession(work, arms)
   } finally {
     texts.close()
   }
@@ -105,7 +106,7 @@ async function writtenProbes(
   })
 }
 
-function infoOf(facts: ProbeFacts, { texts, timeline, corpus }: SessionContext): ProbeInfo {
+function probeInfo(facts: ProbeFacts, { texts, timeline, corpus }: SessionWork): ProbeInfo {
   const { probe, turn, query, evidence, age, reworded } = facts
   const { id, kind, question, statement, answers, stale, origin } = probe
   const stored = (item: Item): StoredItem => ({

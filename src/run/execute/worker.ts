@@ -1,7 +1,7 @@
 // What a worker thread can be asked to do.
 
 import pLimit from 'p-limit'
-import type { Findings } from '../../privacy/known-secrets.js'
+import type { FoundSecrets } from '../../privacy/known-secrets.js'
 import { scanSession } from '../../privacy/redact.js'
 import { type Mined, type Moments, mineAt } from '../../probes/mine/mine-at.js'
 import type { Session } from '../../sessions/session.js'
@@ -29,7 +29,7 @@ export async function mine({
   moments,
   seed,
   ...tokenizer
-}: MiningJob): Promise<Mined & { findings?: Findings }> {
+}: MiningJob): Promise<Mined & { findings?: FoundSecrets }> {
   const mined = mineAt(session, moments, { seed, countTokens: rememberCounts(await loadTokenizer(tokenizer)) })
   return moments ? mined : { ...mined, findings: scanSession(session) }
 }

@@ -10,7 +10,10 @@ export const RECORDED = 'recorded'
 export const RESTORED = 'restored'
 
 /** Whether a run's strategy replays the real compactions. A plugin may have taken the name `restored` before we did. */
-export function isRecording({ use, ignoresWindow }: Pick<StrategySettings, 'use' | 'ignoresWindow'>): boolean {
+export function replaysRealCompactions({
+  use,
+  ignoresWindow,
+}: Pick<StrategySettings, 'use' | 'ignoresWindow'>): boolean {
   return use === RECORDED || (use === RESTORED && ignoresWindow === true)
 }
 

@@ -8,7 +8,7 @@ import type { BenchOptions } from './options.js'
 const WAITING = '.bothways-waiting'
 
 /** Runs a command so that, after it has stopped to wait for a `files:` model, the very same command goes on. */
-export async function inRounds<O extends Pick<BenchOptions, 'out' | 'resume'>, T>(
+export async function resumeAfterReplies<O extends Pick<BenchOptions, 'out' | 'resume'>, T>(
   options: O,
   command: (options: O) => Promise<T>,
 ): Promise<T> {
@@ -26,7 +26,7 @@ export async function inRounds<O extends Pick<BenchOptions, 'out' | 'resume'>, T
   }
 }
 
-/** With no `--out`, each round makes a new folder under runs/. It is worth keeping only as the record of a bill. */
+/** With no `--out`, each try makes a new folder under runs/. It is worth keeping only as the record of a bill. */
 async function removeUnpaid(runDirs: readonly string[]): Promise<void> {
   for (const dir of runDirs) if ((await Results.read(dir)).spend.length > 0) return
   const [runs, name] = runDirs[0]?.split(sep) ?? []
