@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest'
 import { defineStrategy, gate, readConfig, report, summarizeRun, updateBaseline } from '../src/index.js'
 import { toText } from '../src/reports/render/text.js'
 import { sweepBlocks } from '../src/reports/sweeps.js'
-import { findListed } from '../src/settings/strategy-settings.js'
+import { findListed } from '../src/settings/sweep.js'
 import { scratch } from './run-cli.js'
 import { benchIn, lockerSession } from './sessions.js'
 

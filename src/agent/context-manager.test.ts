@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { FORMATS, imageIn, lines, loop, PICTURE, say, step } from '../../test/agent-histories.js'
-import { MESSAGE_FORMATS, whyRejected } from '../messages/formats.js'
+import { MESSAGE_FORMATS } from '../messages/formats.js'
+import { whyRejected } from '../messages/why-rejected.js'
 import { loadTokenizer } from '../text/tokenizer.js'
 import { renderMessages } from '../turns/read-messages.js'
 import { contextManager, InputError, OverBudgetError } from './index.js'

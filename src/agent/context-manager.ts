@@ -1,5 +1,6 @@
-import { isFormatName, MESSAGE_FORMATS, whyRejected } from '../messages/formats.js'
+import { isFormatName, MESSAGE_FORMATS } from '../messages/formats.js'
 import { type FormatName, type ProviderMessage, say } from '../messages/message-format.js'
+import { whyRejected } from '../messages/why-rejected.js'
 import type { SteadyParameters } from '../strategies/steady/planner.js'
 import { steady } from '../strategies/steady/steady.js'
 import { memoize, sum } from '../support/collections.js'

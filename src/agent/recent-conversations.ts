@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ProviderMessage } from '../messages/message-format.js'
-import { copyOf, isSameJson } from '../support/fields.js'
+import { copyOf, isSameJson } from '../support/json.js'
 import { Conversation } from './conversation.js'
 import type { MessageReading } from './reading.js'
 

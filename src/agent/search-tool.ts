@@ -1,5 +1,6 @@
 import type { FormatName } from '../messages/message-format.js'
-import { argumentsOf, fieldsOf } from '../support/fields.js'
+import { fieldsOf } from '../support/fields.js'
+import { argumentsOf } from '../support/json.js'
 
 type Input = { query: string }
 type InputSchema = {

@@ -17,7 +17,7 @@ import { Exclusions, findFiles } from '../sessions/read/find-files.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import { InputError } from '../support/errors.js'
-import { checkOutputs, noteOutput } from '../support/files.js'
+import { checkOutputs, noteOutput } from '../support/outputs.js'
 import { loadTokenizer, rememberCounts } from '../text/tokenizer.js'
 
 export interface ExportOptions extends DataOptions {

@@ -3,7 +3,8 @@ import { runCsvs } from '../reports/run-csvs.js'
 import { forSharing } from '../store/for-sharing.js'
 import { loadRun, type Run } from '../store/load-run.js'
 import { readManifest } from '../store/manifest.js'
-import { checkRunFolder, mergeShards } from '../store/run-folder.js'
+import { mergeShards } from '../store/merge-shards.js'
+import { checkRunFolder } from '../store/run-folder.js'
 import { makePrivateFolder, writeWholeFile } from '../support/files.js'
 
 /** Writes a run's reports again from its stored rows. Shards are first merged, into `out` or a new folder. */

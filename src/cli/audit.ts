@@ -22,7 +22,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const options = { ...optionsOf(paths, flags, {}), onWarning: warn }
   if (flags.estimate) {
     const { estimateAudit } = await import('../audit/audit-sessions.js')
-    const { estimateText } = await import('../reports/run-text.js')
+    const { estimateText } = await import('../reports/estimate-text.js')
     return printReport(estimateText(await estimateAudit(options)))
   }
   const { audit } = await import('../api/audit.js')

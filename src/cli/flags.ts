@@ -9,7 +9,7 @@ import {
   type SettingDefinition,
   type SettingName,
 } from '../settings/settings.js'
-import { findListed } from '../settings/strategy-settings.js'
+import { findListed } from '../settings/sweep.js'
 import { messageOf } from '../support/errors.js'
 import { readText } from '../support/files.js'
 

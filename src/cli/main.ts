@@ -12,6 +12,7 @@ import { EXIT, outliveClosedPipes, printError } from './output.js'
 import { reproduceCommand } from './reproduce.js'
 import { restoreCommand } from './restore.js'
 import { explainCommand, reportCommand } from './stored-runs.js'
+import { tuneEngineForThreads } from './tune-engine.js'
 
 // Each command loads the library only when it runs, so that `--help` stays quick.
 
@@ -27,16 +28,6 @@ const COMMANDS: readonly (() => Command)[] = [
   probesCommand,
   explainCommand,
   reportCommand,
-]
-
-const V8_FLAGS = [
-  // Optimise only what stays hot, inline little, and leave a pattern's first, interpreted run as it is.
-  '--ticks-before-optimization=12',
-  '--max-bytecode-size-for-early-opt=0',
-  '--max-inlined-bytecode-size-cumulative=100',
-  '--no-regexp-peephole-optimization',
-  // Each heap would else grow to four times what it holds, with the garbage of finished sessions.
-  '--heap-growing-percent=100',
 ]
 
 const { version, description } = requirePackage('bothways/package.json') as { version: string; description: string }
@@ -82,17 +73,4 @@ async function exitCodeFor(error: unknown): Promise<number> {
   const [first, ...rest] = (expected ? lines : [String(error), ...frames]).map((line) => maskSecrets(line))
   printError(`${reason === 'waiting' ? '' : 'Error: '}${first}`, ...rest)
   return name === 'InputError' || reason === 'bad-setup' || badPath ? EXIT.badInput : EXIT.incomplete
-}
-
-/**
- * V8 optimises each thread's code apart, and counts on spare cores for it. Our workers leave none, and the compiler
- * then takes two fifths of a run. The flags are for the whole process, so the command sets them and the library does
- * not. They are those of Node 20's V8: later ones lack some.
- */
-function tuneEngineForThreads(): void {
-  if (!process.versions.v8.startsWith('11.')) return
-  process.once('worker', () => {
-    const { setFlagsFromString } = process.getBuiltinModule('node:v8')
-    for (const flag of V8_FLAGS) setFlagsFromString(flag)
-  })
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { estimateText, runText } from '../reports/run-text.js'
+import { estimateText } from '../reports/estimate-text.js'
+import { runText } from '../reports/run-text.js'
 import { estimatePlans } from '../run/estimate.js'
 import type { FinishedRun } from '../run/execute/execute-plan.js'
 import type { RunPlan } from '../run/plan-run.js'

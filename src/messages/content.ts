@@ -1,4 +1,5 @@
-import { argumentsOf, type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
+import { type Fields, fieldsOf, isFields, stringOf } from '../support/fields.js'
+import { argumentsOf } from '../support/json.js'
 
 export interface ContentCall {
   id?: string

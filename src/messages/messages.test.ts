@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest'
 import { readMessages, renderMessages } from '../turns/read-messages.js'
 import { toTurns } from '../turns/to-turns.js'
 import { writeMessages } from '../turns/write-messages.js'
-import { MESSAGE_FORMATS, whyRejected } from './formats.js'
+import { MESSAGE_FORMATS } from './formats.js'
+import { whyRejected } from './why-rejected.js'
 
 const turnsOf = (messages) => toTurns(messages, (text) => text.length)
 const history = turnsOf([

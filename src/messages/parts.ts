@@ -1,4 +1,5 @@
-import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../support/fields.js'
+import { argumentsOf } from '../support/json.js'
 import { type ContentCall, callsOf, isResult, resultTextOf, textOf } from './content.js'
 import { standardBlocks } from './dialects.js'
 import type { Parts, Role } from './message-format.js'

@@ -3,8 +3,9 @@ import { dirname } from 'node:path'
 import { folderOf, type ModelSettings } from '../settings/model-settings.js'
 import { unique } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
-import { fieldsOf, parseJson } from '../support/fields.js'
+import { fieldsOf } from '../support/fields.js'
 import { readText, writeWholeFile, writing } from '../support/files.js'
+import { parseJson } from '../support/json.js'
 import {
   CallFailed,
   type ModelRequest,

@@ -1,8 +1,9 @@
 import { assignments } from './assignments.js'
-import { privateKeys, secretlint, tokens } from './keys.js'
+import { privateKeys, tokens } from './keys.js'
 import { addresses, logins } from './logins.js'
 import { prose } from './prose.js'
 import type { Secret, Span } from './secret.js'
+import { secretlint } from './secretlint.js'
 
 /** A terminal's colour code, as it is or as JSON, a shell or `cat -v` spells it. Some logs have lost its first character. */
 const COLOUR = /(?:\p{Cc}|\\{1,8}(?:u001[bB]|x1[bB]|0?33|e)|\^\[)\[[\d;]{0,40}[mK]|\[\d[\d;]{0,40}m/u

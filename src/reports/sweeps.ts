@@ -1,6 +1,6 @@
 import { cachedTotalTokens } from '../scoring/summarize-run.js'
 import { measuredIn, type Ranking, type Sweep, type SweepMetric, type SweepPoint, sweepsOf } from '../scoring/sweeps.js'
-import { valueNames } from '../settings/strategy-settings.js'
+import { valueNames } from '../settings/sweep.js'
 import type { Arm } from '../store/arm.js'
 import type { Run } from '../store/load-run.js'
 import { groupBy } from '../support/collections.js'

@@ -1,4 +1,5 @@
-import { expandSweep, isPluginPath, type NamedStrategy, type StrategySettings } from '../settings/strategy-settings.js'
+import { isPluginPath, type NamedStrategy, type StrategySettings } from '../settings/strategy-settings.js'
+import { expandSweep } from '../settings/sweep.js'
 import { defaultStrategiesOf } from '../store/migrations/runs.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { isStrategy } from '../strategies/plugins/load-plugin.js'

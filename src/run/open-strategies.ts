@@ -3,10 +3,9 @@ import {
   isCommand,
   isPluginPath,
   type NamedStrategy,
-  pickValues,
   type StrategySettings,
-  sweptLabel,
 } from '../settings/strategy-settings.js'
+import { pickValues, sweptLabel } from '../settings/sweep.js'
 import { labelOf } from '../store/arm.js'
 import { RECORDED } from '../strategies/built-in/recorded.js'
 import { NAMED_STRATEGIES } from '../strategies/named-strategies.js'

@@ -1,5 +1,6 @@
-import { InputError, quote } from '../support/errors.js'
-import { nestsDeeperThan } from '../support/fields.js'
+import { InputError } from '../support/errors.js'
+import { nestsDeeperThan } from '../support/json.js'
+import { quote } from '../support/wording.js'
 import { NEEDED, type Probe, type Session } from './session.js'
 
 export const MB = 2 ** 20

@@ -1,8 +1,9 @@
 // Schemas for files that people write: they forgive what has one reading, and say plainly what is wrong with the rest.
 
 import { z } from 'zod'
-import { InputError, quote } from '../support/errors.js'
+import { InputError } from '../support/errors.js'
 import { fieldsOf, isFields } from '../support/fields.js'
+import { quote } from '../support/wording.js'
 import { isoDate } from '../text/dates.js'
 
 /** What people write for a field when they have not looked it up. */

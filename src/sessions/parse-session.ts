@@ -1,5 +1,6 @@
 import { memoize } from '../support/collections.js'
-import { InputError, quote } from '../support/errors.js'
+import { InputError } from '../support/errors.js'
+import { quote } from '../support/wording.js'
 import { isoDate } from '../text/dates.js'
 import { checkSession, UniqueIds } from './check-session.js'
 import type { Draft, DraftCompaction } from './formats/format.js'

@@ -1,5 +1,6 @@
 import { unique } from '../support/collections.js'
-import { firstFew, InputError } from '../support/errors.js'
+import { InputError } from '../support/errors.js'
+import { firstFew } from '../support/wording.js'
 import { type Arm, type AS_RECORDED, windowName } from './arm.js'
 import { forSharing, sharedTexts } from './for-sharing.js'
 import { loadRun, type ProbeRow } from './load-run.js'

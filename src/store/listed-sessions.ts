@@ -1,4 +1,4 @@
-import { namedSessions } from '../support/errors.js'
+import { namedSessions } from '../support/wording.js'
 import { isSameInVersion1, type RedactedFirstMark, type Version1Marks } from './migrations/sessions.js'
 
 /** What a run or a baseline records of each session of its data. It holds none of the session's text. */

@@ -1,7 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
-import { PROVIDERS } from '../models/providers/endpoint.js'
 import type { Redacted } from '../privacy/redact.js'
 import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/settings.js'
@@ -10,7 +8,7 @@ import { InputError, messageOf } from '../support/errors.js'
 import { sha256 } from '../support/hash.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
-import { resumedSettings, upgradeSettings } from './migrations/runs.js'
+import { upgradeSettings } from './migrations/runs.js'
 import { markRedactedFirst } from './migrations/sessions.js'
 
 export const RUN_VERSION = 2
@@ -131,57 +129,4 @@ export function unboundedOf({ settings }: Manifest): string[] {
   return settings.strategies
     .filter((one) => one.ignoresWindow && !replaysRealCompactions(one))
     .map(({ label }) => label)
-}
-
-/** The manifest of the run in `dir`, with the prices now given. Throws if anything that shapes a result has changed. */
-export function resumedManifest(dir: string, given: Manifest, warn?: (message: string) => void): Manifest {
-  const stored = readManifest(dir)
-  const planned = { ...given, settings: resumedSettings(stored, given.settings) }
-  // A gate adds repeats for as long as its verdict is open.
-  const { repeats } = (given.compactedOnly && given.settings.repeats > stored.settings.repeats ? given : stored)
-    .settings
-  stored.settings.repeats = repeats
-  const changes = [
-    ...changesBetween(withoutPricesIn(planned, stored), withoutPricesIn(planned, planned)),
-    ...changedSettings({ shard: stored.shard }, { shard: planned.shard }),
-  ]
-  if (changes.length > 0) {
-    throw new InputError(
-      `${dir} cannot be resumed: ${changes.join('; ')}. Give the same flags and data as before, or choose another --out.`,
-    )
-  }
-  for (const [spec, server] of Object.entries(stored.servers ?? {})) {
-    if (server === planned.servers?.[spec]) continue
-    // As in a new terminal, where the sessions of a local run would leave the machine.
-    if (Object.values(PROVIDERS).some(({ baseUrl }) => serverHash(baseUrl) === planned.servers?.[spec]))
-      throw new InputError(
-        `${dir} cannot be resumed: ${spec} was on your own server, and would now go to its vendor. Set its base URL again.`,
-      )
-    warn?.(
-      `${spec} is on another server than when the run began. Unless both serve the same model, the results mix two: check its base URL.`,
-    )
-  }
-  const repriced = !isDeepStrictEqual(stored.settings.models, planned.settings.models)
-  const { settings, agentPrice } = repriced ? planned : stored
-  return {
-    ...stored,
-    scorer: scoredAlike(stored, planned) ? stored.scorer : MIXED_SCORERS,
-    // What is sent to a model is the caller's, whatever the file holds beside its hash.
-    prompt: planned.prompt,
-    settings,
-    agentPrice,
-    skipped: planned.skipped,
-    sharedHistory: planned.sharedHistory,
-    incompleteShards: undefined,
-  }
-}
-
-/** Leaves out the prices of the models that `planned` prices, so that only dropping one counts as a change. */
-function withoutPricesIn(planned: Manifest, manifest: Manifest): Manifest {
-  const models = Object.entries(manifest.settings.models).flatMap(([spec, all]) => {
-    const { price: _price, ...rest } = all
-    const kept = planned.settings.models[spec]?.price ? rest : all
-    return Object.keys(kept).length > 0 ? [[spec, kept] as const] : []
-  })
-  return { ...manifest, settings: { ...manifest.settings, models: Object.fromEntries(models) } }
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { copyOf, isSameJson } from './fields.js'
+import { copyOf, isSameJson } from './json.js'
 
 it('a copy equals its value until that is edited', () => {
   const message = { content: [{ type: 'image', image: new Uint8Array(4) }], name: undefined }

@@ -10,8 +10,8 @@ import {
 } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { InputError } from './errors.js'
-import { parseJson } from './fields.js'
 import { WriteFailed, writing } from './files.js'
+import { parseJson } from './json.js'
 
 /** The values of an append-only file. A last line that a crash cut short is left out. */
 export async function* readJsonLines<T>(file: string): AsyncGenerator<T> {

@@ -3,8 +3,9 @@ import { ChatReader } from '../sessions/formats/chat-messages.js'
 import { withHarnessRoles } from '../sessions/formats/harness-roles.js'
 import type { Message, ToolCall } from '../sessions/session.js'
 import { memoize, unique } from '../support/collections.js'
-import { firstFew, InputError } from '../support/errors.js'
+import { InputError } from '../support/errors.js'
 import { fieldsOf, listOf } from '../support/fields.js'
+import { firstFew } from '../support/wording.js'
 import type { CountTokens } from '../text/tokenizer.js'
 import {
   type Item,

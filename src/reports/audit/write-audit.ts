@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Audit, AuditedCompaction, AuditedSession } from '../../audit/audit-result.js'
-import { checkOutputs, makePrivateFolder, writeOutput } from '../../support/files.js'
+import { makePrivateFolder } from '../../support/files.js'
+import { checkOutputs, writeOutput } from '../../support/outputs.js'
 import { type Columns, fields, toCsv } from '../render/csv.js'
 import { auditHtml } from './audit-page.js'
 import { type Finding, findingsOf } from './audit-summary.js'

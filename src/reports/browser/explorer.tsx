@@ -5,16 +5,8 @@ import { unique } from '../../support/collections.js'
 import { count, fromTo, share } from '../../text/figures.js'
 import { excerptAround } from '../../text/plain-text.js'
 import { SeriesName } from '../render/elements.js'
-import {
-  type Address,
-  ALL,
-  ANY_OTHER,
-  CHANGED,
-  findProbes,
-  hasChange,
-  outcomeNames,
-  type PageState,
-} from './address.js'
+import type { Address } from './address.js'
+import { ALL, ANY_OTHER, CHANGED, findProbes, hasChange, outcomeNames, type PageState } from './find-probes.js'
 import type { ProbeMove, ShownProbe } from './probe-data.js'
 import { OutcomeBadge, ProbeDialog } from './probe-dialog.js'
 

@@ -1,7 +1,8 @@
 // The page's script. It shows what the address names, in the parts that were written with the page and in the explorer.
 import { h, render } from 'preact'
-import { concernsProbes, type Go, linkTo, NO_PROBE, readAddress, select } from './address.js'
+import { concernsProbes, type Go, linkTo, NO_PROBE, readAddress } from './address.js'
 import { Explorer } from './explorer.js'
+import { select } from './find-probes.js'
 import type { ProbeTable } from './probe-data.js'
 
 const table: ProbeTable = JSON.parse(document.getElementById('probe-table')?.textContent ?? '')

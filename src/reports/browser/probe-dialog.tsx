@@ -5,7 +5,8 @@ import { mean, unique } from '../../support/collections.js'
 import { count, plural, share } from '../../text/figures.js'
 import { shellWord } from '../../text/shell-word.js'
 import { Quoted } from '../render/elements.js'
-import { NO_PROBE, type PageState } from './address.js'
+import { NO_PROBE } from './address.js'
+import type { PageState } from './find-probes.js'
 import type { Column, ProbeTable, Result, ShownProbe, TextPlace } from './probe-data.js'
 
 /** Open while the address names a probe. Its head stays put, and the rest scrolls under it. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { unique } from '../../support/collections.js'
-import { quote } from '../../support/errors.js'
 import { fieldsOf, isFields } from '../../support/fields.js'
+import { quote } from '../../support/wording.js'
 import { date, label, oneOrMore, optional, parseWith, text } from '../lenient-schema.js'
 import type { Probe } from '../session.js'
 import type { Draft, Format } from './format.js'

@@ -1,11 +1,12 @@
 // The formats that are a list of a provider's messages in some wrapping.
 import { textOf } from '../../messages/content.js'
 import { roleOf } from '../../messages/parts.js'
-import { argumentsOf, type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, listOf, stringOf } from '../../support/fields.js'
+import { argumentsOf } from '../../support/json.js'
 import { readChatMessages } from './chat-messages.js'
 import { type Draft, type Format, HISTORY_ON_SERVER, type ImportContext } from './format.js'
-import { hasShellSteps, withCommandAsCall } from './harness-roles.js'
 import { readOwnFormat } from './own-format.js'
+import { hasShellSteps, withCommandAsCall } from './shell-steps.js'
 
 /** A request body, alone or in a line of a batch or a log. */
 export const chatRequest: Format = {

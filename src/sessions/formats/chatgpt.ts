@@ -1,5 +1,6 @@
 import { textOf } from '../../messages/content.js'
-import { ancestry, argumentsOf, type Fields, fieldsOf, isFields, stringOf, timeOf } from '../../support/fields.js'
+import { ancestry, type Fields, fieldsOf, isFields, stringOf, timeOf } from '../../support/fields.js'
+import { argumentsOf } from '../../support/json.js'
 import { Conversation } from './conversation.js'
 import { type Format, warnOfUnread } from './format.js'
 

@@ -1,6 +1,7 @@
 import { textOf } from '../../messages/content.js'
 import { sum } from '../../support/collections.js'
-import { argumentsOf, type Fields, fieldsOf, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, stringOf } from '../../support/fields.js'
+import { argumentsOf } from '../../support/json.js'
 import { attachedTextOf, utterancesOf } from './claude-code-text.js'
 import type { Beside } from './conversation.js'
 

@@ -1,7 +1,7 @@
 import { callsOf, textOf, unknownBlocksOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
-import { firstFew } from '../../support/errors.js'
 import { type Fields, fieldsOf, stringOf } from '../../support/fields.js'
+import { firstFew } from '../../support/wording.js'
 import { plural } from '../../text/figures.js'
 import type { Compaction, Message, Probe, ToolCall } from '../session.js'
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { firstFew, InputError, quote } from '../../support/errors.js'
+import { InputError } from '../../support/errors.js'
 import { isFields } from '../../support/fields.js'
+import { firstFew, quote } from '../../support/wording.js'
 import { UniqueIds } from '../check-session.js'
 import {
   anyCaseObject,

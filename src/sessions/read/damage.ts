@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { firstFew } from '../../support/errors.js'
+import { firstFew } from '../../support/wording.js'
 import { plural } from '../../text/figures.js'
 
 /** Input that could not be read, and was left out with a warning. */

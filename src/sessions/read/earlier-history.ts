@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import { InputError, quote } from '../../support/errors.js'
+import { InputError } from '../../support/errors.js'
+import { quote } from '../../support/wording.js'
 import type { EarlierFile } from '../formats/format.js'
 import type { ReadContext } from './damage.js'
 import { readJsonValues } from './json-values.js'

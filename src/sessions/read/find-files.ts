@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises'
 import { join, resolve, sep } from 'node:path'
 import type Picomatch from 'picomatch'
 import { InputError, messageOf } from '../../support/errors.js'
-import { RECEIPTS } from '../../support/files.js'
+import { RECEIPTS } from '../../support/outputs.js'
 import { requirePackage } from '../../support/this-package.js'
 
 /** The patterns of `--exclude`. Each is a path, or a glob that matches the end of one. */

@@ -3,7 +3,7 @@ import { isAscii, isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json'
 import { InputError, messageOf } from '../../support/errors.js'
-import { nestsDeeperThan, parseJson } from '../../support/fields.js'
+import { nestsDeeperThan, parseJson } from '../../support/json.js'
 import { LIMITS, MB, sessionTooLarge } from '../check-session.js'
 
 /** A top-level value, or an element of a top-level array. */

@@ -1,5 +1,6 @@
-import { firstFew, InputError, quote } from '../../support/errors.js'
+import { InputError } from '../../support/errors.js'
 import { isFields } from '../../support/fields.js'
+import { firstFew, quote } from '../../support/wording.js'
 import { plural } from '../../text/figures.js'
 import { LIMITS, sessionTooLarge } from '../check-session.js'
 import type { Draft, Format, TraceFormat } from '../formats/format.js'

@@ -1,6 +1,7 @@
 import { parse } from 'node:path'
 import { groupBy, unique } from '../../support/collections.js'
-import { firstFew, InputError, quote } from '../../support/errors.js'
+import { InputError } from '../../support/errors.js'
+import { firstFew, quote } from '../../support/wording.js'
 import { plural } from '../../text/figures.js'
 import { UniqueIds } from '../check-session.js'
 import { toSession } from '../parse-session.js'

@@ -1,7 +1,8 @@
 // Each tracing tool's export, read as spans.
 
 import { memoize } from '../../support/collections.js'
-import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
+import { argumentsOf } from '../../support/json.js'
 import type { TraceFormat, TraceSpan } from '../formats/format.js'
 import { requestOf } from './payloads.js'
 

@@ -1,6 +1,7 @@
 import { textOf } from '../../messages/content.js'
 import { standardBlocks } from '../../messages/dialects.js'
-import { argumentsOf, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../../support/fields.js'
+import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../../support/fields.js'
+import { argumentsOf, parseJson } from '../../support/json.js'
 
 // A tracer keeps a call's input and output in the shape that the framework or the provider gave them.
 

@@ -1,7 +1,7 @@
 import { callsOf } from '../../messages/content.js'
 import { groupBy } from '../../support/collections.js'
-import { quote } from '../../support/errors.js'
 import { ancestry } from '../../support/fields.js'
+import { quote } from '../../support/wording.js'
 import { plural } from '../../text/figures.js'
 import {
   type Draft,

@@ -3,7 +3,7 @@
 import { KnownSecrets } from '../../privacy/known-secrets.js'
 import { scanOutsideProse } from '../../privacy/scan-text.js'
 import { hasReadableCompaction, type Probe, type Session, versionOf } from '../../sessions/session.js'
-import { namedSessions } from '../../support/errors.js'
+import { namedSessions } from '../../support/wording.js'
 
 /** What a listed session records so that it can be set beside one of version 1. */
 export interface Version1Marks {

@@ -1,7 +1,8 @@
-import { type Checked, checkMessage } from '../../messages/formats.js'
 import type { MessageFormat, ProviderMessage } from '../../messages/message-format.js'
+import { type Checked, checkMessage } from '../../messages/why-rejected.js'
 import { memoize } from '../../support/collections.js'
-import { copyOf, isFields, isSameJson } from '../../support/fields.js'
+import { isFields } from '../../support/fields.js'
+import { copyOf, isSameJson } from '../../support/json.js'
 import { joinParts, renderMessages, renderRead } from '../../turns/read-messages.js'
 import type { Written } from '../../turns/write-messages.js'
 
