@@ -42,7 +42,7 @@ jobs:
           npx --no-install bothways gate evals/sessions
           --prompt prompts/compaction.md --against "git:$BASE"
           --window 200000 --summary-tokens 3000
-          --summarizer "$MODEL" --reader "$MODEL" --max-cost 50 --out runs/gate
+          --summarizer "$MODEL" --max-cost 50 --out runs/gate
 
       # Also after a timeout or a cancellation: the next run then goes on from the replies that were paid for.
       - uses: actions/cache/save@v5

@@ -55,7 +55,7 @@ it.each(['README.md', ...GUIDES])(
       // Where the page shows no figures, one session proves the command, and threads would only add their start-up.
       const quick = prints === undefined && ['bench', 'gate'].includes(words[0]) ? ['--limit', '1', '--jobs', '1'] : []
       const { code, stdout, stderr } = await runCli([...words, ...quick], project)
-      expect(code, `${line}\n${stderr}`).toBe(0)
+      expect(code, `${line}\n${stderr}`).toBe(prints?.includes('Gate: regression') ? 1 : 0)
       if (prints !== undefined) expect(firstMissing(prints, stdout), `${line}\n${stdout}`).toBeUndefined()
     }
   },
