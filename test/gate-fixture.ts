@@ -32,7 +32,7 @@ export function summaryByPrompt({ system, text }) {
 export const asksForFates = ({ system }) => system.startsWith('A summary has replaced')
 
 /** A scripted judge, for which a detail is kept if the summary has it, or its answer, word for word. */
-export function literalJudge({ text }) {
+function literalJudge({ text }) {
   const [details, summary] = text.split('All that follows is the summary.')
   const lines = [...details.matchAll(/^(\d+) (\{.*)$/gm)].map(([, number, json]) => {
     const { statement, answer } = JSON.parse(json)

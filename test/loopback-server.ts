@@ -12,7 +12,7 @@ import {
   wholeBody,
 } from './loopback-protocols.js'
 
-export type FaultName =
+type FaultName =
   | keyof typeof HTTP_FAULTS
   | 'broken-stream' // ends cleanly, midway
   | 'dropped' // the connection is cut midway
@@ -48,7 +48,7 @@ interface Body {
   [field: string]: unknown
 }
 
-export interface SeenRequest {
+interface SeenRequest {
   system: string
   text: string
   model: string
@@ -82,8 +82,6 @@ export interface SeenBatch {
   polls: number
   results: object[]
 }
-
-export type LoopbackServer = Awaited<ReturnType<typeof startServer>>
 
 const RANDOM_FAULTS = ['rate-limit', 'server-error', 'overloaded', 'broken-stream', 'stream-error', 'empty'] as const
 const MODEL_VARIABLE = /^(ANTHROPIC|OPENAI)_/

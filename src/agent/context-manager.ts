@@ -31,7 +31,7 @@ export interface ContextManagerOptions<Format extends FormatName = FormatName> {
 
 const NAMES = ['format', 'budget', 'encoding', 'countTokens', 'attachmentTokens', 'cacheBreakpoints', 'parameters']
 
-export function checkOptions(options: ContextManagerOptions | undefined): void {
+function checkOptions(options: ContextManagerOptions | undefined): void {
   const given: Partial<ContextManagerOptions> = options ?? {}
   const stranger = Object.keys(given).find((name) => !NAMES.includes(name))
   if (stranger) throw new InputError(`contextManager has no option "${stranger}". It has: ${NAMES.join(', ')}.`)

@@ -6,7 +6,7 @@ export const LOSS_FATES = ['lost', 'changed', 'invented'] as const
 
 /** Why a loss mattered, gravest first. The last has done no harm yet: a rule or a request that still holds is gone. */
 export const HARMS = ['violated', 'repeated', 'redone', 'standing'] as const
-export type Harm = (typeof HARMS)[number]
+type Harm = (typeof HARMS)[number]
 
 /** Words that code has found in a session. */
 export interface Passage {

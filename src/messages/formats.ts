@@ -62,7 +62,7 @@ const ANTHROPIC_BLOCKS = new Map<unknown, RegExp>([
 ])
 
 /** The messages of Anthropic's API. Its `system` parameter stands first in the array, with the role `system`. */
-export const anthropic: MessageFormat = {
+const anthropic: MessageFormat = {
   name: 'anthropic',
   takesSystemAnywhere: false,
   takesUserAfterResult: true,

@@ -5,7 +5,7 @@ import { contentWords } from '../text/words.js'
 import { splitRequest } from './summary-text.js'
 
 /** A line or sentence that the extractive summarizer may keep. */
-export interface Extract {
+interface Extract {
   /** As it stands in a summary. */
   line: string
   tokens: number

@@ -17,7 +17,7 @@ const ratesOf = memoize((vendor: string) =>
 )
 
 /** The vendor's published price for a prompt of this length. */
-export function listPrice(vendor: string, model: string, promptTokens: number): Required<Price> | undefined {
+function listPrice(vendor: string, model: string, promptTokens: number): Required<Price> | undefined {
   const rates = ratesOf(vendor)(model)
   const [input, output, cacheRead, cacheWrite] = ['input', 'output', 'cache_read', 'cache_write'].map((kind) => {
     const rate = rates?.[`${kind}_mtok`]

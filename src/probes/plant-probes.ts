@@ -5,7 +5,7 @@ import { words } from '../text/normalise.js'
 import { freeIds, RECENT_TURNS } from './session-index.js'
 
 /** In each text, # stands for the number that tells this subject from its fellows, and @ for the value. */
-export interface PlantTemplate {
+interface PlantTemplate {
   kind: 'planted-fact' | 'planted-constraint' | 'planted-update' | 'planted-tool-result'
   value: 'code' | 'name'
   /** The subject as it is stated, and as the reworded question has it. */

@@ -9,7 +9,7 @@ import { isToolCall } from '../turns/turn.js'
 import { columnOf, readSheetRecords, type SheetRow, toSheetRow } from './read-sheet.js'
 import { freeIds, indexSession, type SessionIndex, type SessionItem } from './session-index.js'
 
-export interface SheetOptions {
+interface SheetOptions {
   /** The run has no other session, so rows that name none are meant for this one. */
   onlySession: boolean
   warn: (message: string) => void

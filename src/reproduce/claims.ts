@@ -13,7 +13,7 @@ const PUBLISHED_CELLS = {
   reasoning: { name: 'reasoning', window: 131_072, outputReserve: 4096 },
   frontier: { name: 'frontier', window: 1_048_576, outputReserve: 2048 },
 } as const
-export type PublishedCell = (typeof PUBLISHED_CELLS)[keyof typeof PUBLISHED_CELLS]
+type PublishedCell = (typeof PUBLISHED_CELLS)[keyof typeof PUBLISHED_CELLS]
 
 export type Rule =
   /** Counts on the whole 94-turn session. It holds if calls and tokens are both in their ranges. */

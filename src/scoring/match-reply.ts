@@ -118,7 +118,7 @@ const NAMES_A_VERSION = /\b(?:versions?|releases?|tags?|sections?|chapters?|v\d)
 const NAMES_AN_AMOUNT =
   /[\p{Sc}%]|\b(?:much|price|costs?|amount|rate|ratio|total|fee|dollars|euros|usd|eur|seconds)\b/iu
 
-export type Spell = (text: string) => string
+type Spell = (text: string) => string
 
 /**
  * Gives a text normalised, and with what people attach or not as they please set apart or left out: a unit, a version's

@@ -41,7 +41,7 @@ export interface Compaction {
 }
 
 /** The agent dropped messages and wrote no summary, as a sliding window does. An earlier summary stays. */
-export type Trim = Pick<Compaction, 'after' | 'keptFrom' | 'kept'>
+type Trim = Pick<Compaction, 'after' | 'keptFrom' | 'kept'>
 
 export interface Probe {
   id: string

@@ -6,7 +6,7 @@ import { readText } from '../support/files.js'
 import { DEFINITIONS, type Options } from './settings.js'
 
 /** A YAML file checked by a schema. An error names the line and the key. */
-export function readYaml<Schema extends z.ZodObject>(path: string, schema: Schema): z.output<Schema> {
+function readYaml<Schema extends z.ZodObject>(path: string, schema: Schema): z.output<Schema> {
   const lineCounter = new LineCounter()
   const document = parseDocument(readText(path, 'the config'), { lineCounter })
   const [broken] = document.errors

@@ -21,7 +21,7 @@ import {
 import { Results } from './run-log.js'
 
 /** `needed`, statement and abstention probes are reported apart from fidelity. */
-export type ProbeGroup = 'question' | 'needed' | 'statement' | 'abstention'
+type ProbeGroup = 'question' | 'needed' | 'statement' | 'abstention'
 
 /** One probe under one strategy, window and repeat. A metric that does not apply is absent. */
 export interface ProbeRow extends ProbeRecord {

@@ -193,12 +193,12 @@ export interface SpendRecord extends Spend {
 }
 
 /** The judge has had its trial. */
-export interface TrialRecord {
+interface TrialRecord {
   type: 'trial'
   judge: string
 }
 
-export interface WarningRecord {
+interface WarningRecord {
   type: 'warning'
   message: string
 }

@@ -3,7 +3,7 @@ import { partsOf } from '../messages/parts.js'
 import type { Role } from '../sessions/session.js'
 import { renderCall, renderMessage, renderResult } from './turn.js'
 
-export interface ReadCall extends CallPart {
+interface ReadCall extends CallPart {
   result?: string
 }
 

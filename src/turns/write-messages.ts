@@ -55,7 +55,7 @@ export function writeMessages(format: MessageFormat, turns: readonly Turn[], sys
 }
 
 /** Made from the position, since a session's own ids can repeat, or mark evidence. */
-export function callId({ position }: TurnToolCall): string {
+function callId({ position }: TurnToolCall): string {
   return `call_${position}`
 }
 

@@ -3,7 +3,7 @@ import type { ProviderMessage } from '../../messages/message-format.js'
 import { type Fields, fieldsOf, listOf } from '../../support/fields.js'
 import { type SummaryRequest, toSummaryRequest } from '../summary-text.js'
 
-export interface Answer {
+interface Answer {
   model: string
   text: string
   inputTokens: number

@@ -287,7 +287,7 @@ interface Axis {
 }
 
 /** The plotting area, in the chart's own units. */
-export interface Box {
+interface Box {
   left: number
   right: number
   top: number
@@ -356,7 +356,7 @@ function overlap(a: Box, b: Box): boolean {
 }
 
 /** An estimate with the ends of its interval, in the chart's own units. */
-export interface PlacedPoint {
+interface PlacedPoint {
   x: number
   y: number
   low: number

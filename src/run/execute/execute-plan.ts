@@ -25,7 +25,7 @@ import type { RunServices } from './session-work.js'
 const BLOCK = 4096
 
 /** Disk space that a run holds back, so that on a full disk the calls in flight can still be kept and counted. */
-export class SpareRoom {
+class SpareRoom {
   private readonly file: string
 
   constructor(dir: string) {

@@ -17,7 +17,7 @@ export interface JsonValue {
   bytesRead: number
 }
 
-export interface FileBlock {
+interface FileBlock {
   bytes: Buffer
   isWholeFile: boolean
 }

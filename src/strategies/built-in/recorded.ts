@@ -7,7 +7,7 @@ import { layOut } from '../fit-to-budget.js'
 import type { Context, Omission, Strategy } from '../strategy.js'
 
 export const RECORDED = 'recorded'
-export const RESTORED = 'restored'
+const RESTORED = 'restored'
 
 /** Whether a run's strategy replays the real compactions. A plugin may have taken the name `restored` before we did. */
 export function replaysRealCompactions({

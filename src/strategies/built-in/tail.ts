@@ -7,7 +7,7 @@ export const tail = defineStrategy('tail', {}, (setting) => new Tail(setting), {
   description: 'The newest messages and tool results that fit.',
 })
 
-export class Tail implements Memory {
+class Tail implements Memory {
   readonly ignoresQuery = true
   protected readonly pieces: Item[] = []
   private readonly history: Turn[] = []

@@ -8,7 +8,7 @@ export interface CountedText {
   readonly tokens: number
 }
 
-export interface Cut {
+interface Cut {
   /** Says whose words or which call the parts are from. */
   readonly heading: CountedText
   /** A query that matches the heading finds the first part. */
