@@ -1,9 +1,8 @@
-// How many standing instructions the audit reports with no model, once every line that says one is cut from a summary.
-// BOTHWAYS_DATA=FOLDER pnpm tsx scripts/audit-accuracy-standing.ts
+// How many standing instructions the audit reports, once every line that says one is cut from a summary.
+// BOTHWAYS_DATA=FOLDER pnpm tsx scripts/audit-accuracy-standing.ts [--judge SPEC]
 import { join } from 'node:path'
-import { findAbsent } from '../src/audit/absent.js'
-import { toHistory } from '../src/audit/history.js'
 import { readSessions } from '../src/sessions/read/read-sessions.js'
+import { auditAt, data, printOnceAnswered } from './audit-accuracy/audit-at.js'
 
 /**
  * Model-labelled: one reader picked 27 instructions from the users' messages alone, and another marked the summary's
@@ -38,9 +37,8 @@ const CUTS: [session: string, message: string, compaction: number, lines: number
 ]
 const SOURCES = ['real-compactions/labelled.jsonl', 'real-compactions/unlabelled.jsonl', 'other-teams', 'pi']
 
-const data = process.env.BOTHWAYS_DATA
-if (!data) throw new Error('BOTHWAYS_DATA must name the folder that holds real-compactions/.')
 const paths = SOURCES.map((source) => join(data, source))
+const printed: string[] = []
 let reported = 0
 for await (const { session } of readSessions(paths, { warn() {} })) {
   for (const [id, message, number, lines] of CUTS.filter(([id]) => id === session.id)) {
@@ -48,11 +46,10 @@ for await (const { session } of readSessions(paths, { warn() {} })) {
       const left = compaction.summary?.split('\n').filter((_, line) => !lines.includes(line + 1))
       return index + 1 === number ? { ...compaction, summary: left?.join('\n') } : compaction
     })
-    const found = findAbsent(toHistory({ ...session, compactions }))[number - 1]?.find(
-      ({ said }) => said?.id === message,
-    )
-    if (found) reported++
-    console.log(`${id} ${message}: ${found?.text ?? 'missed'}`)
+    const details = await auditAt({ ...session, compactions }, (one) => one === number)
+    const found = details.filter(({ said }) => said?.id === message).map(({ text }) => text)
+    if (found.length > 0) reported++
+    printed.push(`${id} ${message}: ${found.join(' | ') || 'missed'}`)
   }
 }
-console.log(`${reported} of ${CUTS.length} reported`)
+printOnceAnswered([...printed, `${reported} of ${CUTS.length} reported`])
