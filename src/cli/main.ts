@@ -3,32 +3,9 @@ import { Command, CommanderError } from 'commander'
 import { type InputError, messageOf } from '../support/errors.js'
 import { isBadPath } from '../support/files.js'
 import { requirePackage } from '../support/this-package.js'
-import { auditCommand } from './audit.js'
-import { benchCommand } from './bench.js'
-import { compareCommand } from './compare.js'
-import { importCommand, probesCommand } from './export.js'
-import { gateCommand } from './gate.js'
+import { COMMANDS } from './commands.js'
 import { EXIT, outliveClosedPipes, printError } from './output.js'
-import { reproduceCommand } from './reproduce.js'
-import { restoreCommand } from './restore.js'
-import { explainCommand, reportCommand } from './stored-runs.js'
 import { tuneEngineForThreads } from './tune-engine.js'
-
-// Each command loads the library only when it runs, so that `--help` stays quick.
-
-/** In the order of `--help`. */
-const COMMANDS: readonly (() => Command)[] = [
-  benchCommand,
-  auditCommand,
-  restoreCommand,
-  gateCommand,
-  compareCommand,
-  reproduceCommand,
-  importCommand,
-  probesCommand,
-  explainCommand,
-  reportCommand,
-]
 
 const { version, description } = requirePackage('bothways/package.json') as { version: string; description: string }
 const program = new Command('bothways').description(`${description}.`).version(version).exitOverride()

@@ -27,8 +27,8 @@ it.each(PAGES)('every relative link and anchor of %s resolves', (page) => {
   expect(linksOf(page).flatMap((link) => (resolves(link) ? [] : link.href))).toEqual([])
 })
 
-it('the README links to every page under docs/', () => {
-  const linked = linksOf('README.md').map(({ target }) => target)
+it('the README or the index of the reference links to every page under docs/', () => {
+  const linked = ['README.md', 'docs/reference/README.md'].flatMap(linksOf).map(({ target }) => target)
   expect(PAGES.filter((page) => page.startsWith('docs') && !linked.includes(page))).toEqual([])
 })
 
