@@ -7,6 +7,7 @@ import { scorecardOf } from '../src/gate/scorecard.js'
 import { compareScorecards } from '../src/gate/verdict/compare-scorecards.js'
 import { bench, loadRun, report } from '../src/index.js'
 import { MIXED_SCORERS, SCORER } from '../src/store/manifest.js'
+import { groupBy } from '../src/support/collections.js'
 import { scratch } from './run-cli.js'
 import { assistant, lockerSession, smallTalk, user } from './sessions.js'
 
@@ -57,6 +58,28 @@ describe('the scorer', () => {
     const file = join(dir, 'run.json')
     writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), scorer: undefined }))
   }
+
+  // Once a scorer is released, a change to these counts needs a higher `SCORER`, unless the session's probes changed.
+  it('gives recorded summaries the scores that its version stands for', async () => {
+    const { rows } = await bench({ limit: 2, strategies: ['compact', 'compact-rolling'], jobs: 1, out: scratch() })
+    const outcomes = groupBy(rows, ({ retained, fate }) => `${retained} ${fate}`)
+    expect([
+      SCORER,
+      Object.fromEntries([...outcomes].map(([key, { length }]) => [key, length])),
+    ]).toMatchInlineSnapshot(`
+      [
+        2,
+        {
+          "false kept": 1,
+          "false lost": 71,
+          "false unclear": 2,
+          "true kept": 83,
+          "true unclear": 9,
+          "undefined undefined": 12,
+        },
+      ]
+    `)
+  })
 
   it('is stored with a baseline, as is what an earlier one would have found', async () => {
     const file = join(scratch(), 'baseline.json')

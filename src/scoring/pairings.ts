@@ -10,10 +10,10 @@ import { rowsByArm, summarizeRun } from './summarize-run.js'
 
 /**
  * The share of questions that a capable reader answers from a model's summary, though `retained` does not find them
- * there. A lead over such a summary has to pass it. For `compact-rolling` it is 21 of 369, with the replies that were
+ * there. A lead over such a summary has to pass it. For `compact-rolling` it is 22 of 369, with the replies that were
  * right in other words or in part: see "What `retained` is worth" in docs/reference/results.md.
  */
-export const READER_GAP = 0.057
+export const READER_GAP = 0.06
 
 /** Why a lead beyond the noise names no winner: it rests on mined questions, on the stand-in, or is within `READER_GAP`. */
 export type NoWinner = 'mined' | 'stand-in' | 'paraphrase'
