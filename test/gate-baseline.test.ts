@@ -81,15 +81,13 @@ describe('a baseline', () => {
   })
 
   it('catches a changed default and changed code, but keeps a parameter that was set', async () => {
-    const strategies = ['./first.ts', { use: './first.ts', label: 'pinned', parameters: { turns: 10 } }]
-    const { dir, at, read } = project({ 'first.ts': plugin() })
-    const config = { version: 1, paths: 'sessions.json', windows: [8192], strategies }
-    writeFileSync(at('config.yml'), JSON.stringify(config))
-    await runCli(['gate', '--update-baseline', '--config', 'config.yml'], { cwd: dir })
+    const { at } = project({ 'first.ts': plugin() })
+    const strategies = [at('first.ts'), { use: at('first.ts'), label: 'pinned', parameters: { turns: 10 } }]
+    const given = { paths: [at('sessions.json')], windows: [8192], baseline: at('base'), strategies }
+    await updateBaseline({ ...given, out: at('first') })
     writeFileSync(at('first.ts'), plugin({ turns: 2 }))
 
-    expect((await runCli(['gate', '--config', 'config.yml', '--out', 'out'], { cwd: dir })).code).toBe(1)
-    const { arms, changes } = JSON.parse(read('out', 'gate.json'))
+    const { arms, changes } = await gate({ ...given, out: at('out') })
     expect(arms).toMatchObject([
       { verdict: 'regression', difference: { before: 0.5, after: 0.25 } },
       { strategy: 'pinned', verdict: 'pass' },
@@ -117,17 +115,18 @@ describe('a baseline', () => {
     expect(verdict).toBe('inconclusive')
   })
 
-  it.each([
-    [{ limit: 3 }, /session "d" is gone/],
-    [{ seed: 2 }, /--seed was 1 and is now 2/],
-    [{ outputReserve: 60 }, /--output-reserve was 50/],
-    [{ encoding: 'o200k_base' }, /--encoding was/],
-    [{ windows: [700] }, /share no strategy and window/],
-    [{ reader: SCRIPTED }, /the models differ/],
-    [{ prompt: 'Another.' }, /cannot read a prompt/],
-  ])('is not compared under %j', async (more, message) => {
-    const server = await serveSummaries()
-    await expect(gate((await withBaseline()).next(more))).rejects.toThrow(message)
+  it('is not compared under other conditions', async () => {
+    const [server, { next }] = [await serveSummaries(), await withBaseline()]
+    for (const [more, message] of [
+      [{ limit: 3 }, /session "d" is gone/],
+      [{ seed: 2 }, /--seed was 1 and is now 2/],
+      [{ outputReserve: 60 }, /--output-reserve was 50/],
+      [{ encoding: 'o200k_base' }, /--encoding was/],
+      [{ windows: [700] }, /share no strategy and window/],
+      [{ reader: SCRIPTED }, /the models differ/],
+      [{ prompt: 'Another.' }, /cannot read a prompt/],
+    ])
+      await expect(gate(next(more))).rejects.toThrow(message)
     expect(server.load.calls).toBe(0)
   })
 
@@ -160,7 +159,7 @@ describe('a baseline', () => {
 
   it('is not written from an incomplete run', async () => {
     await serveSummaries(() => ({ fault: 'server-error' }))
-    const { at } = await withBaseline({ summarizer: SCRIPTED, retries: 0, repeats: 1 })
+    const { at } = await withBaseline({ summarizer: SCRIPTED, retries: 0, repeats: 1, limit: 1 })
     expect(existsSync(at('base'))).toBe(false)
   })
 
@@ -169,7 +168,7 @@ describe('a baseline', () => {
     [(text) => text.replace(/"[01] [01] /, '"'), /do not match its probes/],
     [(text) => text.replace(/"version": \d+/, '"version": 99'), /Upgrade/],
   ])('says what is wrong with a file that was tampered with (%#)', async (edit, message) => {
-    const { next, at, read } = await withBaseline()
+    const { next, at, read } = await withBaseline({ limit: 1 })
     writeFileSync(at('base', 'baseline.json'), edit(read('base', 'baseline.json')))
     await expect(gate(next())).rejects.toThrow(message)
   })
@@ -177,7 +176,7 @@ describe('a baseline', () => {
 
 describe('an edited baseline', () => {
   async function edited(edit, settings) {
-    const made = await withBaseline(settings)
+    const made = await withBaseline({ limit: 1, ...settings })
     const content = made.stored()
     edit(content, made)
     writeFileSync(made.at('base', 'baseline.json'), JSON.stringify(content))

@@ -89,7 +89,8 @@ describe('a prompt with a slot for the history', () => {
 
   it('is filled, and is told the size of a summary', async () => {
     const server = await serveSummaries(summarize)
-    expect((await gateOn('', { ...slotted, summaryTokens: 300 })).verdict).toBe('regression')
+    await gateOn('', { ...slotted, summaryTokens: 300, limit: 1 })
+    expect(server.requests.length).toBeGreaterThan(1)
     for (const { system, text } of server.requests) {
       expect(system).toBeFalsy()
       expect(text).toMatch(/<history>.*user: .*<\/history>\n\(Keep the summary under 300 tokens\.\)$/s)

@@ -85,7 +85,7 @@ describe('a gate on two prompts', () => {
 
   it('cannot tell with a reader that gets nothing right', async () => {
     await serveSummaries((request) => (isReader(request) ? 'Hello' : wellBehaved(request)))
-    const { verdict, arms } = await promptGate(project(), { reader: SCRIPTED })
+    const { verdict, arms } = await promptGate(project(), { reader: SCRIPTED, limit: 2 })
     expect([verdict, arms[0].difference.before]).toEqual(['inconclusive', 0])
   })
 

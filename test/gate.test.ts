@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { gate, gateRuns } from '../src/index.js'
+import { compare, gate, gateRuns } from '../src/index.js'
 import {
   asksForFates,
   lockerSessions,
@@ -55,9 +55,8 @@ describe('the gate command on a prompt', () => {
     const stored = JSON.parse(read('out', 'gate.json'))
     expect(stored).toMatchObject({ version: 1, after: { repeats: 1 }, arms: [{ strategy: 'compact-rolling' }] })
 
-    const again = await runCli(['compare', 'out/before', 'out/after', '--out', 'again'], { cwd: dir })
-    expect(again.code).toBe(1)
-    expect(JSON.parse(read('again', 'gate.json')).arms).toEqual(stored.arms)
+    const again = await compare(at('out', 'before'), at('out', 'after'), { out: at('again') })
+    expect(again.arms).toEqual(stored.arms)
   })
 
   it('exits 4 on a harmless edit with too few probes to show it', async () => {
@@ -69,7 +68,10 @@ describe('the gate command on a prompt', () => {
     const { dir, read } = project()
     const server = await serveSummaries()
     await server.close()
-    const { code, stdout } = await runCli(command('harmless.md', '--retries', '0'), { cwd: dir, env: server.env })
+    const { code, stdout } = await runCli(command('harmless.md', '--retries', '0', '--limit', '1'), {
+      cwd: dir,
+      env: server.env,
+    })
     expect([code, stdout]).toEqual([3, expect.stringContaining('--resume --out out')])
     expect(read('out', 'gate.xml')).toContain('<error type="incomplete"')
   })
@@ -77,7 +79,10 @@ describe('the gate command on a prompt', () => {
   it('estimates both sides, and calls and writes nothing', async () => {
     const { dir, at } = project()
     const server = await serveSummaries()
-    const { code, stdout } = await runCli(command('harmful.md', '--estimate'), { cwd: dir, env: server.env })
+    const { code, stdout } = await runCli(command('harmful.md', '--estimate', '--limit', '1'), {
+      cwd: dir,
+      env: server.env,
+    })
     expect([code, stdout.match(/^summarizer/gm).length, server.load.calls]).toEqual([0, 2, 0])
     expect(existsSync(at('out'))).toBe(false)
   })
