@@ -7,7 +7,7 @@ import { compacted, compactedSession, idle } from './audit-fixture.js'
 import { lockerSessions, PROMPTS, project, SMALL, SMALL_FLAGS, summaryByPrompt } from './gate-fixture.js'
 import { readCsv, runCli, scratch } from './run-cli.js'
 import { serve } from './serve.js'
-import { assistant, benchIn, lockerReplies, user } from './sessions.js'
+import { asksForFates, assistant, benchIn, lockerReplies, user } from './sessions.js'
 
 /** Answers each open request from its file alone, and gives their number. */
 function answer(folder, reply = lockerReplies) {
@@ -86,7 +86,8 @@ describe('files:DIR', () => {
     const prompts = { prompt: PROMPTS['harmful.md'], against: PROMPTS['old.md'] }
     const options = { ...SMALL, sessions: lockerSessions(), ...prompts, summarizer: spec, out }
     expect((await gate(options).catch((error) => error)).requests).toHaveLength(8)
-    expect((await untilDone(() => gate(options), folder, summaryByPrompt)).verdict).toBe('regression')
+    const reply = (request) => (asksForFates(request) ? lockerReplies : summaryByPrompt)(request)
+    expect((await untilDone(() => gate(options), folder, reply)).verdict).toBe('regression')
   })
 
   it('serves reproduce, audit and probes', async () => {

@@ -115,13 +115,13 @@ describe('the results', () => {
 
   it('of the gate are never a pass on fewer sessions', async () => {
     const [folder, baseline] = [folderOf(files), folderOf({})]
-    await updateBaseline({ ...options(folder), baseline })
+    await updateBaseline({ ...options(folder), windows: [8192], baseline })
     expect((await gate({ ...options(folder), baseline })).caveats.join()).toContain('1 line (t.jsonl)')
     writeFileSync(join(folder, 'b.json'), '{"messages":[{"role":"user"')
     const refusal = /1 file.*b\.json.*--exclude/
     await expect(gate({ ...options(folder), baseline })).rejects.toThrow(refusal)
     await expect(updateBaseline({ ...options(folder), baseline })).rejects.toThrow(refusal)
-    const prompts = { prompt: 'New.', against: 'Old.', summarizer: 'openai:unused' }
+    const prompts = { prompt: 'New.', against: 'Old.', summarizer: 'openai:unused', windows: [8192] }
     await expect(gate({ ...options(folder), ...prompts })).rejects.toThrow(refusal)
 
     await updateBaseline({ ...options(folder), baseline, exclude: ['b.json'] })

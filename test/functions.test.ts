@@ -285,7 +285,7 @@ it('a file gives the same bytes on any number of threads; once its code changes,
     'cannot be resumed: the source of compact.ts changed.',
   )
   const { verdict, changes } = await gate({
-    sessions: options.sessions,
+    ...options,
     baseline: join(dir, '1'),
     out: join(dir, 'gate'),
   })

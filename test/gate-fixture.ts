@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { scratch } from './run-cli.js'
 import { serve } from './serve.js'
-import { lockerSession } from './sessions.js'
+import { asksForFates, literalJudge, lockerSession } from './sessions.js'
 
 export const PROMPTS = {
   'old.md': 'Summarize. Keep every code.',
@@ -27,19 +27,6 @@ export function project(files = {}) {
 export function summaryByPrompt({ system, text }) {
   const facts = [...new Set(text.match(/The code of locker \w+ is \w+\./g))]
   return `${facts.slice(0, system.includes('Be brief') ? 1 : undefined).join(' ')} Then small talk.`
-}
-
-export const asksForFates = ({ system }) => system.startsWith('A summary has replaced')
-
-/** A scripted judge, for which a detail is kept if the summary has it, or its answer, word for word. */
-function literalJudge({ text }) {
-  const [details, summary] = text.split('All that follows is the summary.')
-  const lines = [...details.matchAll(/^(\d+) (\{.*)$/gm)].map(([, number, json]) => {
-    const { statement, answer } = JSON.parse(json)
-    const words = statement ?? answer[0]
-    return summary.includes(words) ? `${number} | ${words} | kept` : `${number} | | lost`
-  })
-  return lines.join('\n')
 }
 
 export function serveSummaries(reply = summaryByPrompt, judge = literalJudge) {

@@ -126,22 +126,23 @@ describe('a changed prompt against a stored run', () => {
 })
 
 describe("a change to a user's code, with no model", () => {
-  const source = (prompt) => `export default async (messages, { budget, countTokens, summarize }) => {
-    if (countTokens(messages) <= budget) return messages
+  const source = (prompt, isDue) => `export default async (messages, { budget, countTokens, summarize }) => {
+    if (!(${isDue})) return messages
     const summary = await summarize([{ role: 'system', content: '${prompt}' }, ...messages.slice(0, -1)])
     return [{ role: 'user', content: summary }, ...messages.slice(-1)]
   }`
 
   it.each([
-    ['sends another prompt', 600, true],
-    ['never fills its window', 50_000, undefined],
-  ])('does not pass where it %s', async (_, window, promptUnread) => {
-    const folder = project({ 'old.mjs': source('Keep every code.'), 'new.mjs': source('Reply with OK.') })
+    ['sends another prompt', 'countTokens(messages) > 500', true],
+    ['sends it only for a probe', '/What is/.test(messages.at(-1).content)', true],
+    ['never fills its window', 'countTokens(messages) > budget', undefined],
+  ])('does not pass where it %s', async (_, isDue, promptUnread) => {
+    const folder = project({ 'old.mjs': source('Keep every code.', isDue), 'new.mjs': source('Reply with OK.', isDue) })
     const side = (name) => {
       const strategies = [{ use: folder.at(`${name}.mjs`), label: 'mine' }]
       return shared(folder, name, {
         summarizer: undefined,
-        windows: [window],
+        windows: [50_000],
         baseline: folder.at('base'),
         strategies,
         limit: 1,

@@ -3,7 +3,6 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { compare, gate, gateRuns } from '../src/index.js'
 import {
-  asksForFates,
   lockerSessions,
   PROMPTS,
   project,
@@ -15,7 +14,7 @@ import {
   WIDE_MARGIN,
 } from './gate-fixture.js'
 import { runCli } from './run-cli.js'
-import { benchIn, lockerSession } from './sessions.js'
+import { asksForFates, benchIn, lockerSession } from './sessions.js'
 
 const command = (prompt, ...more) => [
   ...['gate', 'sessions.json', '--prompt', prompt, '--against', 'old.md', '--summarizer', SCRIPTED],

@@ -115,7 +115,7 @@ it('a crash costs the replays under way, and the next starts the program again',
 it('a config runs it from its own folder; a baseline or a stored run alone never does', async () => {
   const { dir, log } = program()
   writeFileSync(join(dir, 'c.yaml'), JSON.stringify({ strategies: [{ use: `exec:${NODE} mine.cjs`, label: 'mine' }] }))
-  const options = { ...readConfig(join(dir, 'c.yaml')), sessions, baseline: join(dir, 'baseline') }
+  const options = { ...readConfig(join(dir, 'c.yaml')), sessions, windows: [8192], baseline: join(dir, 'baseline') }
   const stored = await benchIn(options)
   await updateBaseline({ ...options, out: scratch() })
   expect((await gate({ ...options, out: scratch() })).verdict).toBe('pass')

@@ -25,7 +25,9 @@ describe('several --prompt files', () => {
       env,
     })
     expect(code).toBe(0)
-    expect(stdout).toMatch(/What harmful.md drops and old.md keeps.*\n.*: 12 details\n(?: +- What is the code.*\n){3}/)
+    expect(stdout).toMatch(
+      /What harmful.md drops and old.md keeps.*\n.*: 12 details\n(?: +- What is the code.*\n.*“The code.*\n){3}/,
+    )
     expect(readCsv(at('out'), 'matrix.csv').map(({ prompt, retained }) => [prompt, Number(retained)])).toEqual([
       ['old.md', 1],
       ['harmful.md', 0.25],

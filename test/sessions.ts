@@ -35,8 +35,22 @@ export function lockerSession(id, { facts = 4, gap = 5 } = {}) {
   }
 }
 
+export const asksForFates = ({ system }) => system.startsWith('A summary has replaced')
+
+/** A scripted judge, for which a detail is kept if the summary has it, or its answer, word for word. */
+export function literalJudge({ text }) {
+  const [details, summary] = text.split('All that follows is the summary.')
+  const lines = [...details.matchAll(/^(\d+) (\{.*)$/gm)].map(([, number, json]) => {
+    const { statement, answer } = JSON.parse(json)
+    const words = statement ?? answer[0]
+    return summary.includes(words) ? `${number} | ${words} | kept` : `${number} | | lost`
+  })
+  return lines.join('\n')
+}
+
 /** Scripted replies for locker sessions that depend on the request alone, as a model's cached ones would. */
 export function lockerReplies({ system, text }) {
+  if (asksForFates({ system })) return literalJudge({ text })
   if (system.startsWith('You mark')) {
     const { expected, candidates } = JSON.parse(text)
     const marks = Object.entries(candidates).map(([label, reply]) => [

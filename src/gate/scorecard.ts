@@ -120,8 +120,9 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     }))
     const promptSent = replays.some(({ totals }) => totals?.promptSent)
     const wording = unique(replays.flatMap((replay) => replay.wording ?? [])).sort()
-    const wordingHash =
-      summarizations && replays.some((replay) => replay.wording) ? sha256(wording.join()).slice(0, 16) : undefined
+    // A summary that only a probe's query set off is not among the `summarizations`.
+    const hasAsked = wording.length > 0 || (summarizations && replays.some((replay) => replay.wording))
+    const wordingHash = hasAsked ? sha256(wording.join()).slice(0, 16) : undefined
     return { ...arm, summarizations, promptSent, wordingHash, costUsd, sessions: scores }
   })
   return {

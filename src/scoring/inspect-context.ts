@@ -100,7 +100,7 @@ export function inspectContext(
 }
 
 /** A list of names is no paraphrase either. */
-function isInProse({ fate, passage = '' }: Omit<FateFinding, 'support'>): boolean {
+function isInProse({ fate, passage = '' }: FateFinding): boolean {
   return fate !== 'lost' && sentencesOf(passage).some(({ isBare }) => !isBare)
 }
 

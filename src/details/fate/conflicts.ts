@@ -1,7 +1,7 @@
 import { largest, memoizeWeakly } from '../../support/collections.js'
 import { matchesOf } from '../../text/matches.js'
+import type { Passage } from './match.js'
 import { denialsOf, soundsForbidding, soundsNegative } from './negation.js'
-import type { Passage } from './search.js'
 import type { Sentence } from './sentences.js'
 import { isFigure, termsByWord, termsOf } from './terms.js'
 import { anyHas, type Wording } from './wording.js'

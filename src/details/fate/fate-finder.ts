@@ -3,8 +3,8 @@ import { Corpus } from '../../text/corpus.js'
 import { excerptAround } from '../../text/plain-text.js'
 import { answerSearch } from './answer-search.js'
 import type { AnswerClaim, Claim, FateFinding } from './fate.js'
+import { bestOf, type Match, rankSentences } from './match.js'
 import { denialsOf } from './negation.js'
-import { bestOf, type Match, rankSentences } from './search.js'
 import { ContextIndex } from './searchable-text.js'
 import { type Sentence, sentencesOf } from './sentences.js'
 import { statementSearch } from './statement-search.js'
@@ -123,10 +123,10 @@ export function fateFinder(history: readonly string[], corpus = new Corpus()): F
   })
   return (claim, texts, { fateOnly } = {}) => {
     const verbatim = findVerbatim(claim, texts)
-    if (verbatim !== undefined) return { fate: 'kept', support: 1, passage: verbatim }
+    if (verbatim !== undefined) return { fate: 'kept', passage: verbatim }
     const [matcher, context] = [matcherOf(claim), index.open(texts)]
     const found = matcher(context)
-    const { support, passage } = found.passage || fateOnly ? found : matcher(context, true)
-    return { fate: found.fate, support, passage: passage?.map(({ text }) => text).join(' … ') }
+    const { passage } = found.passage || fateOnly ? found : matcher(context, true)
+    return { fate: found.fate, passage: passage?.map(({ text }) => text).join(' … ') }
   }
 }

@@ -22,8 +22,6 @@ export type Claim = StatementClaim | AnswerClaim
 
 export interface FateFinding {
   fate: Fate
-  /** How much of the claim the context says, from 0 to 1. It orders findings, and is no probability. */
-  support: number
   /** The words of the context that come closest. Absent where nothing comes near. */
   passage?: string
 }

@@ -1,9 +1,19 @@
 import { addToGroup, memoize, memoizeWeakly, unique } from '../../support/collections.js'
 import { type Corpus, oncePerPiece, type Piece } from '../../text/corpus.js'
-import { bestOf, type Match, type Search } from './search.js'
+import { bestOf, type Match } from './match.js'
 import type { Sentence } from './sentences.js'
 import { spacedWords, termsOfWord } from './terms.js'
 import type { Wording } from './wording.js'
+
+/** One way for a context to say a claim. */
+export interface Search {
+  /** A text with less than the `least` share of its weight cannot say the claim, and is not read. */
+  sought: Wording
+  least: number
+  /** Texts that have more of it are read first. */
+  subject?: Wording
+  match(text: SearchableText): Match
+}
 
 /** Of a long context, only the texts that have most of a claim are read. */
 const TEXTS_READ = 12

@@ -37,7 +37,10 @@ export async function runArm(work: SessionWork, key: ReplayKey, setUp: () => Pro
   const summarizer = summarizerOf(work.settings, key)
   const isForeign = work.strategies.some((one) => one.isForeign && one.settings.label === labelOf(key))
   const wording = isForeign && summarizer === EXTRACTIVE ? new OwnWording(work) : undefined
-  const summarize = summariesFrom(summarizer, work, key.repeat, charges)
+  const summarizeInto = (own: Charge[]): ReplayPlan['summarize'] => {
+    const summarize = summariesFrom(summarizer, work, key.repeat, own)
+    return wording?.watching(summarize) ?? summarize
+  }
   const shared = {
     ...work,
     system: work.session.system,
@@ -45,8 +48,8 @@ export async function runArm(work: SessionWork, key: ReplayKey, setUp: () => Pro
     shortSummaries: work.settings.shortSummaries || summarizer === EXTRACTIVE,
     summaryTokens: work.settings.summaryTokens,
     promptCacheTtl: work.settings.promptCacheTtl,
-    summarize: wording?.watching(summarize) ?? summarize,
-    summarizeForProbe: summariesFrom(summarizer, work, key.repeat, probeCharges),
+    summarize: summarizeInto(charges),
+    summarizeForProbe: summarizeInto(probeCharges),
   }
   const answers: Promise<void>[] = []
   const answer = (facts: ProbeFacts, outcome: ProbeOutcome, judged?: () => Promise<JudgedFindings>): void => {

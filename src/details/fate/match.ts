@@ -1,25 +1,14 @@
 import { FATES, type Fate } from './fate.js'
-import type { SearchableText } from './searchable-text.js'
 import type { Sentence } from './sentences.js'
-import type { Wording } from './wording.js'
 
 /** Sentences of one block that are read together, the main one first. */
 export type Passage = readonly [Sentence, ...Sentence[]]
 
 export interface Match {
   fate: Fate
+  /** How much of the claim it says, from 0 to 1. It orders matches, and is no probability. */
   support: number
   passage?: Passage
-}
-
-/** One way for a context to say a claim. */
-export interface Search {
-  /** A text with less than the `least` share of its weight cannot say the claim, and is not read. */
-  sought: Wording
-  least: number
-  /** Texts that have more of it are read first. */
-  subject?: Wording
-  match(text: SearchableText): Match
 }
 
 /** The best fate, and within it the most support. */
