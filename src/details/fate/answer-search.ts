@@ -14,7 +14,7 @@ const LOST_BELOW = 0.45
 const BESIDE = 8
 
 // These are weights, in which 1 is a word that a single message has.
-/** A value that is this rare, and stands word for word, is no chance match. */
+/** A value that stands word for word is no chance match if it is this rare, or has a cue beside it. */
 const RARE = 0.6
 /** How much of its subject has to stand beside such a value, beside any other answer, and beside a list of names. */
 const TIE = { exact: 0.2, other: 0.4, list: 1 }
@@ -39,13 +39,14 @@ interface Sought {
   setting: Wording
   /** The sentence of the evidence that gives the answer. */
   source: Wording
+  cues: readonly Wording[]
   stale: readonly Wording[]
   /** False for a value that the agent went on to use, which serves under any subject. */
   needsSubject: boolean
 }
 
 /** Looks for an answer beside its subject. */
-export function answerSearch({ answer, subject, setting, source, stale, needsSubject }: Sought): Search {
+export function answerSearch({ answer, subject, setting, source, cues, stale, needsSubject }: Sought): Search {
   const about = subject.terms.filter((term) => !answer.has.has(term))
   const figures = answer.terms.filter(isFigure)
   const [{ text = '' } = {}] = answer.sentences
@@ -73,7 +74,8 @@ export function answerSearch({ answer, subject, setting, source, stale, needsSub
     const weigh = (term: string): number => (SMALL_NUMBER.shape.test(term) ? SMALL_NUMBER.weight : answer.rarity(term))
     const found = sum(answer.terms.filter(has).map(weigh))
     const windows = sentence.terms.flatMap((term, at) => (has(term) ? new Set(block.around(sentence, at, BESIDE)) : []))
-    const isExact = isWhole && found >= RARE && normalise(sentence.text).includes(normalise(text))
+    const isCued = windows.some((near) => cues.some(({ terms }) => terms.every((term) => near.has(term))))
+    const isExact = isWhole && (found >= RARE || isCued) && normalise(sentence.text).includes(normalise(text))
     const tie = largest(windows.map((near) => tieOf(near, isExact ? setting : subject)))
     const isList = sentence.isBare && !(LABELLED.test(sentence.text) && tie >= TIE.list)
     if (isList) return isExact && tie >= TIE.exact ? 'unclear' : 'lost'

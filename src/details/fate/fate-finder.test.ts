@@ -166,6 +166,7 @@ describe('an answer', () => {
     [flag, 'With `--no-warm-start` the build skips its cache.', 'kept'],
     [flag, 'The cache can be bypassed with a flag.', 'lost'],
     [count, 'Counted 23 call sites of the helper.', 'kept'],
+    [{ ...count, cues: ['sites'] }, 'Sites: 23.', 'kept'],
     [count, 'The helper was written on 2026-01-23.', 'lost'],
     [moved, 'The staging database listens on port 5433.', 'lost'],
     [moved, 'The staging database moved from port 5433 to 6000.', 'kept'],

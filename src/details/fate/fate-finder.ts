@@ -28,7 +28,7 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity, read: ReadSentences):
   const toWording = (text: string): Wording => new Wording(read(text), rarity)
   const toWordings = (texts: readonly string[] = []): Wording[] => texts.map(toWording).filter(({ weight }) => weight)
   const answers = toWordings(claim.answers)
-  const stale = toWordings(claim.stale)
+  const [stale, cues] = [toWordings(claim.stale), toWordings(claim.cues)]
   const asked = toWording([claim.question, ...(claim.cues ?? [])].join('\n'))
 
   const answerIn = (sentence: Sentence): number =>
@@ -45,7 +45,9 @@ function answerMatcher(claim: AnswerClaim, rarity: Rarity, read: ReadSentences):
   const subject = new Wording([...asked.sentences, ...source.sentences], rarity)
   const setting = new Wording([...asked.sentences, ...beside], rarity)
   const needsSubject = claim.question !== undefined
-  const searches = answers.map((answer) => answerSearch({ answer, subject, setting, source, stale, needsSubject }))
+  const searches = answers.map((answer) =>
+    answerSearch({ answer, subject, setting, source, cues, stale, needsSubject }),
+  )
 
   // An answer such as a date or a "yes" is worked out from the evidence, so a context may say the evidence instead.
   const isWorkedOut = keySentences.every((sentence) => answerIn(sentence) < MOST)
