@@ -102,6 +102,32 @@ it('a session of format version 3 opens with its trim, which recorded follows an
   expect((await bothways.audit({ paths, out: scratch() })).sessions).toEqual([])
 })
 
+describe('results of format version 3, with a recording', () => {
+  const at = (name) => stored(name, 'v3-recorded')
+  const options = () => ({
+    ...bothways.readConfig(at('config.yaml')),
+    recording: at('recording.jsonl'),
+    out: scratch(),
+  })
+  const retained = (run) => bothways.summarizeRun(run).map(({ strategy, retained }) => [strategy, retained.mean])
+  const RETAINED = [
+    ['compact-rolling', 1],
+    ['tail', 0],
+  ]
+
+  it('a run opens', async () => {
+    expect(retained(await bothways.report([at('run')], { out: scratch() }))).toEqual(RETAINED)
+  })
+
+  it('the recording gives that run again with no call', async () => {
+    expect(retained(await bothways.bench(options()))).toEqual(RETAINED)
+  })
+
+  it('a baseline gates', async () => {
+    expect((await bothways.gate({ ...options(), baseline: at('baseline'), judges: ['none'] })).verdict).toBe('pass')
+  })
+})
+
 it('the package exports what it did, and nothing by accident', async () => {
   await expect(`${Object.keys(bothways).sort().join('\n')}\n`).toMatchFileSnapshot('exports.txt')
 })

@@ -4,7 +4,7 @@ import { parametersSchema } from '../settings/strategy-settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import { upgradeSettings } from '../store/migrations/runs.js'
 
-export const BASELINE_VERSION = 2
+export const BASELINE_VERSION = 3
 
 const amount = z.number().min(0)
 const parameters = parametersSchema(z)
@@ -69,7 +69,7 @@ const sessionScores = z.object({
 })
 
 export const baselineSchema = z.object({
-  version: z.literal([1, BASELINE_VERSION]),
+  version: z.literal([1, 2, BASELINE_VERSION]),
   scorer: amount.optional(),
   /** Its lines. */
   prompt: z.array(z.string()),

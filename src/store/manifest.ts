@@ -11,7 +11,7 @@ import { changedData, type ListedSession } from './listed-sessions.js'
 import { upgradeSettings } from './migrations/runs.js'
 import { markRedactedFirst } from './migrations/sessions.js'
 
-export const RUN_VERSION = 2
+export const RUN_VERSION = 3
 /**
  * Raise it in a release that gives the same context another `retained` or another fate. Results of two scorers are
  * compared by the first one's rule for `retained` alone, so a change to that rule has to keep `firstRule` as it was.
@@ -28,7 +28,7 @@ export interface Shard {
 }
 
 export interface Manifest {
-  version: 1 | typeof RUN_VERSION
+  version: 1 | 2 | typeof RUN_VERSION
   /** The `SCORER` that it was made with. Earlier releases stored none. */
   scorer?: number
   createdAt: string
