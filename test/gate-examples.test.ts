@@ -5,12 +5,16 @@ import { expect, it } from 'vitest'
 import { GATE_DEFAULTS, limitsOf } from '../src/gate/options.js'
 import { scorecardOf } from '../src/gate/scorecard.js'
 import { compareScorecards } from '../src/gate/verdict/compare-scorecards.js'
-import { gate } from '../src/index.js'
+import { COMPACTION_SYSTEM_PROMPT, gate } from '../src/index.js'
 import { packagePath } from '../src/support/this-package.js'
 import { scratch } from './run-cli.js'
 import { benchIn } from './sessions.js'
 
 const example = (name) => packagePath(`examples/prompts/${name}.md`)
+
+it('has the built-in prompt as a file to edit', async () => {
+  await expect(`${COMPACTION_SYSTEM_PROMPT}\n`).toMatchFileSnapshot(example('built-in'))
+})
 
 it('has every summary and judgement recorded, and fails only the forgetful prompt', async () => {
   const sides = []

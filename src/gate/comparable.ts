@@ -60,7 +60,7 @@ export function onSharedData(side: Scorecard, other: Scorecard): Scorecard {
 export function checkPromptIsRead(before: string, after: string, summarizer: string | undefined, cure: string): void {
   if (before === after || (summarizer ?? EXTRACTIVE) !== EXTRACTIVE) return
   throw new InputError(
-    `The compaction prompt changed, and the extractive summarizer cannot read a prompt, so nothing would be measured. ${cure}`,
+    `The compaction prompt changed, and only a model can read a prompt, so nothing would be measured. ${cure}`,
   )
 }
 

@@ -5,6 +5,7 @@ import { checkOptions, type NamedPrompt } from '../run/options.js'
 import { planRun, type RunPlan } from '../run/plan-run.js'
 import type { PreparedData } from '../run/prepare-data.js'
 import { runToResume } from '../run/run-to-resume.js'
+import { GET_A_MODEL } from '../scoring/caveats.js'
 import { isRecorded, recordedSpec } from '../settings/model-settings.js'
 import { summarizerOf } from '../store/arm.js'
 import type { Manifest } from '../store/manifest.js'
@@ -44,7 +45,7 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   const { prompt, promptFile, against, againstFile, baseline } = options
   if (baseline === undefined && (prompt ?? promptFile ?? against ?? againstFile) !== undefined) {
     const after = newPrompt(options)
-    return planPromptGate(options, oldPrompt(options), after, 'Add --summarizer SPEC or --model SPEC.')
+    return planPromptGate(options, oldPrompt(options), after, GET_A_MODEL)
   }
   refuseAgainst(options)
 

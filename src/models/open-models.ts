@@ -14,7 +14,6 @@ import {
   CallDeferred,
   CallFailed,
   type ModelRole,
-  NO_USAGE,
   type RunStopped,
   requestHash,
   type Spend,
@@ -120,9 +119,10 @@ export function openModels(options: ModelsOptions): Models {
       const entry = resolve(folder, answer.key)
       if (cacheOnly) throw notCached(spec)
       if (estimate) {
-        if (!estimated.has(entry)) options.onSpend?.({ role, model: spec, calls: 1, usage: NO_USAGE, usd: 0 })
+        const reply = assumedReply(requestHash(request), role, request)
+        if (!estimated.has(entry)) options.onSpend?.({ role, model: spec, calls: 1, usage: reply.usage, usd: 0 })
         estimated.add(entry)
-        return assumedReply(requestHash(request), role, request)
+        return reply
       }
       try {
         if (!waiting.has(entry)) writeRequest(folder, request)

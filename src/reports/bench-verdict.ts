@@ -22,7 +22,7 @@ const MOST_NAMED = 4
 export const WHY_NO_WINNER: Record<NoWinner, string> = {
   mined: 'mined questions copy their evidence, which favours a search',
   'stand-in': "a model's summaries could change the order",
-  paraphrase: "a reader could close the gap to a model's summary (add --reader)",
+  paraphrase: 'the gap is too small to call unless a model answers the questions (add --reader)',
 }
 
 /** What one window shows, in sentences. */

@@ -3,6 +3,7 @@ import { scorecardOf } from '../gate/scorecard.js'
 import { compareArm } from '../gate/verdict/compare-arm.js'
 import type { ArmComparison } from '../gate/verdict/comparison.js'
 import { usesPrompt } from '../gate/verdict/nothing-to-judge.js'
+import { GET_A_MODEL } from '../scoring/caveats.js'
 import { EXTRACTIVE } from '../settings/model-settings.js'
 import { budgetOf } from '../store/arm.js'
 import type { Run } from '../store/load-run.js'
@@ -28,7 +29,7 @@ function sideBySide([first, ...others]: readonly Run[]): Document {
 function findings(first: Run, others: readonly Run[]): Document {
   const { label, settings } = first.manifest
   if (settings.summarizer === EXTRACTIVE)
-    return ['The extractive summarizer cannot read a prompt, so these runs are the same. Add --summarizer SPEC.']
+    return [`Only a model can read a prompt, so these runs are the same. ${GET_A_MODEL}`]
   const compared = others.flatMap((run) => against(first, run).map((arm) => ({ name: run.manifest.label ?? '', arm })))
   if (compared.length === 0) return ['No probe had its evidence compacted under these prompts. Lower --window.']
   return [

@@ -106,10 +106,9 @@ export function verdictOn(
     )
   }
   if (!isUniform && !isWithin(low)) {
-    const { high } = changeOf(pairs, overallConfidence(rules)) ?? {}
     const allowing = stages > 1 ? `Allowing for a verdict at any of ${stages} stages, the` : 'The'
     return unsettled(
-      `${allowing} change lies between ${points(low)} and ${points(high)} points: it may be within ${margin}, or past it.`,
+      `${allowing} loss may be within ${margin}, or as much as ${hundredths(-low)} points.`,
       sessionsToSettle(difference, limits.margin, confidence),
     )
   }

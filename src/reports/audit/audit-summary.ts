@@ -36,7 +36,7 @@ export function verdict({ sessions, sessionsRead, judging }: Audit): DocumentBlo
     return { verdict: `${scope}: ${plural(mattered.length, 'loss', 'losses')} mattered.`, tone: 'bad' }
   if (missing > 0) {
     const things = plural(missing, 'instruction or open task', 'instructions or open tasks')
-    return { verdict: `${scope}: ${things} of yours left no trace.` }
+    return { verdict: `${scope}: ${things} of yours may have been lost.` }
   }
   if (checked === 0) return { verdict: `${all} could not be checked for losses.` }
   if (!judging) return { verdict: `${scope}: no standing instruction or open task of yours was found missing.` }
@@ -110,7 +110,7 @@ export function overview({ sessions, sessionsRead }: Audit): string[] {
     several.length > 0 && `${plural(several.length, 'session')} had two or more: ${named(several)}`,
     loops.length > 0 && `${plural(loops.length, 'session')} looped, with hardly any work between them: ${named(loops)}`,
     sized.length > 0 &&
-      `On average, a compaction took the context from ${average(sized.map((one) => one.tokensBefore))} tokens to ${average(sized.map((one) => one.tokensAfter))}.`,
+      `On average, a compaction took the history that the transcript shows from ${average(sized.map((one) => one.tokensBefore))} tokens to ${average(sized.map((one) => one.tokensAfter))}.`,
     whole.some(({ rereadAfter }) => rereadAfter.tokens > 0) &&
       `Reading files again took ${average(whole.map((one) => one.rereadAfter.tokens))} tokens in the ${REREAD_TURNS} turns after one, against ${average(whole.map((one) => one.rereadBefore.tokens))} before (mean of ${count(whole.length)}).`,
   ].flatMap((line) => line || [])
@@ -128,7 +128,7 @@ export function auditNotes({ sessions, trims, copies, skipped, judging }: Audit)
     unreadable > 0 &&
       `${plural(unreadable, 'summary is', 'summaries are')} encrypted or not recorded, and went unchecked.`,
     unseen.length > 0 &&
-      `After ${plural(unseen.length, 'compaction')} the agent got back about ${tokens(mean(unseen))} tokens that the transcript does not show. What is called lost may stand in them.`,
+      `After ${plural(unseen.length, 'compaction')} the agent got back about ${tokens(mean(unseen))} tokens, on average, that the transcript does not show. What is called lost may stand in them.`,
     trims > 0 && `${plural(trims, 'trim')} dropped messages with no summary. Trims are only counted.`,
     copies > 0 && `Left out as copies, in sessions that share history: ${plural(copies, 'compaction')}.`,
     skipped && describeSkipped(skipped),
@@ -148,7 +148,7 @@ const KIND_NAMES: Record<string, string> = {
   'open-task': 'open task',
   rejected: 'rejected approach',
   done: 'finished step',
-  message: 'skipped message',
+  message: 'other message',
 }
 
 /** "Instruction lost, and the agent acted against it". */
