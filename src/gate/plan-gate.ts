@@ -4,6 +4,7 @@ import { modelsOf } from '../run/named-models.js'
 import { checkOptions, type NamedPrompt } from '../run/options.js'
 import { planRun, type RunPlan } from '../run/plan-run.js'
 import type { PreparedData } from '../run/prepare-data.js'
+import { shippedRecording } from '../run/recorded-summaries.js'
 import { runToResume } from '../run/run-to-resume.js'
 import { GET_A_MODEL } from '../scoring/caveats.js'
 import { isRecorded, recordedSpec } from '../settings/model-settings.js'
@@ -45,7 +46,8 @@ export async function planGate(given: GateOptions): Promise<GatePlan> {
   const { prompt, promptFile, against, againstFile, baseline } = options
   if (baseline === undefined && (prompt ?? promptFile ?? against ?? againstFile) !== undefined) {
     const after = newPrompt(options)
-    return planPromptGate(options, oldPrompt(options), after, GET_A_MODEL)
+    const recorded = shippedRecording(options) ? 'Only one repeat of the example prompts is recorded. ' : ''
+    return planPromptGate(options, oldPrompt(options), after, recorded + GET_A_MODEL)
   }
   refuseAgainst(options)
 

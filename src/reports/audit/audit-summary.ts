@@ -123,12 +123,13 @@ export function auditNotes({ sessions, trims, copies, skipped, judging }: Audit)
   const unseen = compactions.flatMap(({ unseenTokens }) => unseenTokens || [])
   return [
     judging?.failed && `${judging.judge} gave no answer on ${plural(judging.failed, 'compaction')}. ${judging.failure}`,
+    compactions.some(({ checkedBy }) => checkedBy === 'rules') && 'With no judge, most lost instructions go unseen.',
     foreign > 0 &&
       `${plural(foreign, 'summary is', 'summaries are')} in another language than the conversation. Only a model can tell what was lost there.`,
     unreadable > 0 &&
       `${plural(unreadable, 'summary is', 'summaries are')} encrypted or not recorded, and went unchecked.`,
     unseen.length > 0 &&
-      `After ${plural(unseen.length, 'compaction')} the agent got back about ${tokens(mean(unseen))} tokens, on average, that the transcript does not show. What is called lost may stand in them.`,
+      `After ${plural(unseen.length, 'compaction')} the agent got back about ${tokens(mean(unseen))} tokens, on average, that the transcript does not show. Those may have brought back what is called lost.`,
     trims > 0 && `${plural(trims, 'trim')} dropped messages with no summary. Trims are only counted.`,
     copies > 0 && `Left out as copies, in sessions that share history: ${plural(copies, 'compaction')}.`,
     skipped && describeSkipped(skipped),
