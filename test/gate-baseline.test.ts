@@ -124,7 +124,7 @@ describe('a baseline', () => {
       [{ encoding: 'o200k_base' }, /--encoding was/],
       [{ windows: [700] }, /share no strategy and window/],
       [{ reader: SCRIPTED }, /the models differ/],
-      [{ prompt: 'Another.' }, /cannot read a prompt/],
+      [{ prompt: 'Another.' }, /only a model can read a prompt/],
     ])
       await expect(gate(next(more))).rejects.toThrow(message)
     expect(server.load.calls).toBe(0)

@@ -150,7 +150,7 @@ describe('gate()', () => {
   })
 
   it.each([
-    [{ summarizer: undefined, reader: SCRIPTED }, /cannot read a prompt/],
+    [{ summarizer: undefined, reader: SCRIPTED }, /only a model can read a prompt/],
     [{ windows: undefined }, /--window/],
     [{ against: ' \n' }, /is empty/],
     [{ baseline: 'somewhere' }, /--against has no place/],

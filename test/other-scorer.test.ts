@@ -73,8 +73,8 @@ describe('the scorer', () => {
           "false kept": 1,
           "false lost": 71,
           "false unclear": 2,
-          "true kept": 83,
-          "true unclear": 9,
+          "true kept": 85,
+          "true unclear": 7,
           "undefined undefined": 12,
         },
       ]
