@@ -1,13 +1,12 @@
-// Measures the error rates that the docs give for real compactions.
+// Measures how many labelled details of real compactions are found, and how many `restore` brings back.
 // BOTHWAYS_DATA=FOLDER pnpm tsx scripts/audit-accuracy.ts [--held-out]
 import { share } from '../src/text/figures.js'
 import { detailRecall } from './audit-accuracy/detail-recall.js'
-import { benchFates, strangersFates } from './audit-accuracy/fate-rates.js'
 import { readLabelled } from './audit-accuracy/labels.js'
 import type { Measure } from './audit-accuracy/rate.js'
 import { restoreRecall } from './audit-accuracy/restore-recall.js'
 
-const MEASURES: Measure[] = [detailRecall, benchFates, strangersFates, restoreRecall]
+const MEASURES: Measure[] = [detailRecall, restoreRecall]
 
 const data = process.env.BOTHWAYS_DATA
 if (!data) {
@@ -23,8 +22,8 @@ for (const heldOut of process.argv.includes('--held-out') ? [false, true] : [fal
   const sessions = labelled.filter((one) => one.heldOut === heldOut)
   console.log(`\n${heldOut ? 'Held out' : 'Used for tuning'}: ${sessions.length} sessions`)
   for (const measure of MEASURES)
-    for (const { name, target, hits, of } of await measure(sessions)) {
+    for (const { name, hits, of } of await measure(sessions)) {
       const figure = `${share(of > 0 ? hits / of : undefined)} (${hits} of ${of})`
-      console.log(`  ${name.padEnd(62)} ${figure.padEnd(18)} ${target}`)
+      console.log(`  ${name.padEnd(62)} ${figure}`)
     }
 }

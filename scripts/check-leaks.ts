@@ -1,6 +1,7 @@
 // Lists the names and numbers of the recorded summaries that their requests lack, for someone to read.
 // pnpm exec tsx scripts/check-leaks.ts
-import { COMPACTION_SYSTEM_PROMPT } from '../src/core/index.js'
+import { readFileSync } from 'node:fs'
+import { GATE_DEFAULTS } from '../src/gate/options.js'
 import { requestHash } from '../src/models/model.js'
 import { Recording } from '../src/models/recording.js'
 import { toModelRequest } from '../src/models/summary-text.js'
@@ -13,14 +14,18 @@ import { compact } from '../src/strategies/built-in/compact.js'
 import { compactRolling } from '../src/strategies/built-in/rolling-summary.js'
 import type { Setting } from '../src/strategies/strategy.js'
 import { unique } from '../src/support/collections.js'
+import { packagePath } from '../src/support/this-package.js'
 import { count } from '../src/text/figures.js'
 import { loadTokenizer, rememberCounts } from '../src/text/tokenizer.js'
 import { toTimeline } from '../src/turns/timeline.js'
 
 const ARMS = [
-  [compact, 8192],
-  [compactRolling, 8192],
-  [compactRolling, 32_768],
+  [compact, 8192, 'built-in'],
+  [compactRolling, 8192, 'built-in'],
+  [compactRolling, 32_768, 'built-in'],
+  [compactRolling, GATE_DEFAULTS.bundledWindow, 'built-in'],
+  [compactRolling, GATE_DEFAULTS.bundledWindow, 'reworded'],
+  [compactRolling, GATE_DEFAULTS.bundledWindow, 'forgetful'],
 ] as const
 
 /** The numbers of sections and of listed messages are the summary's own. */
@@ -44,20 +49,20 @@ function standsIn(text: string, term: string): boolean {
 }
 
 const countTokens = rememberCounts(await loadTokenizer())
-const prompt = tidyPrompt(COMPACTION_SYSTEM_PROMPT)
 const recording = new Recording(shippedRecording({}) ?? '')
 const replyTo = recording.replies(recording.models('summarizer')[0] ?? '', 'summarizer')
 
 /** By the request's hash. */
 async function callsOf(session: Session, isCut: boolean): Promise<Map<string, { request: string; reply: string }>> {
   const calls = new Map<string, { request: string; reply: string }>()
-  const summarize: Setting['summarize'] = async (asked) => {
-    const request = toModelRequest(asked, { prompt, repeat: 1, countTokens })
-    const reply = replyTo(request).text
-    calls.set(requestHash(request), { request: `${request.system}\n${request.text}`, reply })
-    return reply
-  }
-  for (const [strategy, window] of isCut ? ARMS.slice(0, 1) : ARMS) {
+  for (const [strategy, window, name] of isCut ? ARMS.slice(0, 1) : ARMS) {
+    const prompt = tidyPrompt(readFileSync(packagePath(`examples/prompts/${name}.md`), 'utf8'))
+    const summarize: Setting['summarize'] = async (asked) => {
+      const request = toModelRequest(asked, { prompt, repeat: 1, countTokens })
+      const reply = replyTo(request).text
+      calls.set(requestHash(request), { request: `${request.system}\n${request.text}`, reply })
+      return reply
+    }
     const capacity = window - SETTINGS.outputReserve.default - countTokens(session.system ?? '')
     const memory = strategy.start({ capacity, countTokens, prompt, summarize })
     for (const turn of toTimeline(session, countTokens).turns) await memory.observe(turn)

@@ -98,6 +98,16 @@ describe('with no judge', () => {
   })
 
   it.each([
+    [0, ['open-task']],
+    [40, []],
+  ])('lists an unanswered request with %i pasted lines under it as %j', async (lines, kinds) => {
+    const review = Array.from({ length: lines }, (_, at) => `Finding ${at} concerns the parser and its buffer.`)
+    const request = ['Rename the invoice exporter to LedgerWriter in billing/export.go.', ...review].join('\n\n')
+    const { details } = await auditOfSteps([...idle(2), user(request)], compacted('Rain.'), idle(1))
+    expect(details.map(({ kind }) => kind).filter((kind) => kind === 'open-task')).toEqual(kinds)
+  })
+
+  it.each([
     'It works, but the console is full of warnings: Two rows have one id. Ids should be unique.\n    at row (app.js:3:1)\n    at list (app.js:9:1)',
     'I get this warning on start: Do not call render twice.',
   ])('takes no instruction from a paste that starts inside a line: %j', async (message) => {

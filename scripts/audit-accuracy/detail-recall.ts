@@ -14,12 +14,12 @@ export function detailRecall(sessions: readonly LabelledSession[]): Rate[] {
   const absent = musts.filter(({ label }) => label === 'absent')
   const among = (limit: number) => (label: Ranked) => label.rank < limit
   return [
-    rate('musts among the best 80 details', 'at least 0.72', musts, among(80)),
-    rate('instructions among the best 80', 'at least 0.90', instructions, among(80)),
-    rate('absent musts among the best 80', '', absent, among(80)),
-    rate('all labelled details among the best 80', '', labels, among(80)),
-    rate('musts among the best 20', '', musts, among(20)),
-    rate('musts among the best 80, with the answer in the point', '', musts, (one) => one.rank < 80 && one.isInPoint),
+    rate('musts among the best 80 details', musts, among(80)),
+    rate('instructions among the best 80', instructions, among(80)),
+    rate('absent musts among the best 80', absent, among(80)),
+    rate('all labelled details among the best 80', labels, among(80)),
+    rate('musts among the best 20', musts, among(20)),
+    rate('musts among the best 80, with the answer in the point', musts, (one) => one.rank < 80 && one.isInPoint),
   ]
 }
 

@@ -3,7 +3,6 @@ import type { LabelledSession } from './labels.js'
 /** One line of the printed table. */
 export interface Rate {
   name: string
-  target: string
   hits: number
   of: number
 }
@@ -11,6 +10,6 @@ export interface Rate {
 /** Measures some rates on one part of the labelled sessions. */
 export type Measure = (sessions: readonly LabelledSession[]) => Rate[] | Promise<Rate[]>
 
-export function rate<T>(name: string, target: string, cases: readonly T[], isHit: (one: T) => boolean): Rate {
-  return { name, target, hits: cases.filter(isHit).length, of: cases.length }
+export function rate<T>(name: string, cases: readonly T[], isHit: (one: T) => boolean): Rate {
+  return { name, hits: cases.filter(isHit).length, of: cases.length }
 }

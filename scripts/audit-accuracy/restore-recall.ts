@@ -13,9 +13,9 @@ export function restoreRecall(sessions: readonly LabelledSession[]): Rate[] {
   const musts = missed.filter(({ priority }) => priority === 'must')
   const isBack = (label: Restored) => label.isBack
   return [
-    rate('restored, of the details not labelled kept', 'at least 0.75', missed, isBack),
-    rate('restored, of the musts among them', 'at least 0.85', musts, isBack),
-    rate('restored, of all labelled details', '', labels, isBack),
+    rate('restored, of the details not labelled kept', missed, isBack),
+    rate('restored, of the musts among them', musts, isBack),
+    rate('restored, of all labelled details', labels, isBack),
   ]
 }
 

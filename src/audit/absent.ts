@@ -1,4 +1,5 @@
 // With no model: the user's standing instructions, open tasks and messages of which a context has no trace.
+import type { Detail } from '../details/detail.js'
 import { detailsAt } from '../details/details-at.js'
 import type { Fate } from '../details/fate/fate.js'
 import { fateFinder } from '../details/fate/fate-finder.js'
@@ -31,10 +32,7 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
       isForeign(statement)
         ? 'unclear'
         : find({ statement }, withMembersOfRanges(cut.context, statement), { fateOnly: true }).fate
-    const lost = (standing[index] ?? []).filter(
-      ({ kind, point, item }) =>
-        isFromUser(item) && (kind === 'instruction' || kind === 'open-task') && fateOf(point) === 'lost',
-    )
+    const lost = (standing[index] ?? []).filter((detail) => isRuleOrTask(detail) && fateOf(detail.point) === 'lost')
     for (const { item } of lost) listed.add(item)
     const untraced = newestUntraced(cut, (item) => !listed.has(item), isForeign)
     for (const { item } of untraced) listed.add(item)
@@ -45,6 +43,14 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
         return { kind, fate: 'lost', text, lostIn: cut.number, said, next, judged: false }
       })
   })
+}
+
+/** A longer message holds a pasted review or plan, of which a summary gives the gist and not each passage. */
+const LONGEST_REQUEST = 1000
+
+function isRuleOrTask({ kind, item }: Detail): boolean {
+  if (!isFromUser(item)) return false
+  return kind === 'instruction' || (kind === 'open-task' && item.content.length <= LONGEST_REQUEST)
 }
 
 /** One at most: many messages leave no trace in a second summary, and few of those matter. */
