@@ -167,6 +167,11 @@ describe('--recording', () => {
     expect(requestHash({ system: 'Summarize.', text: 'user: Hi', maxTokens: 1200, repeat: 1 })).toBe('fa6da732f0106ded')
   })
 
+  it('is refused where it has no summaries and no model is named, so the stand-in does not pass for it', async () => {
+    const recording = join(scratch({ 'empty.jsonl': '' }), 'empty.jsonl')
+    await expect(benchIn({ ...lockers(), recording })).rejects.toMatchObject({ name: 'InputError' })
+  })
+
   it('replays a folder under any name, or with no model named', async () => {
     const { folder, spec, recording } = setUp()
     const withModel = (model) => ({ ...lockers(), summarizer: model, reader: model, judges: [model], recording })

@@ -43,8 +43,9 @@ export async function recordedSummaries(options: BenchOptions, plan: Planned): P
   const [model, another] = file ? new Recording(file).models('summarizer') : []
   if (another) throw new InputError(`${file} has summaries by ${model} and ${another}. Choose with --summarizer SPEC.`)
   if (file && model) return { file, settings: { ...plan.settings, summarizer: recordedSpec(model) } }
-  if (file && !existsSync(file) && !(options.reader ?? options.probeWriter ?? options.judges?.[0])) {
-    throw new InputError(`${file} does not exist. Check the path, or name a model to record with --summarizer SPEC.`)
+  if (file && !(options.reader ?? options.probeWriter ?? options.judges?.[0])) {
+    const fault = existsSync(file) ? 'has no summaries' : 'does not exist'
+    throw new InputError(`${file} ${fault}. Check the path, or name a model to record with --summarizer SPEC.`)
   }
   return fallbackRecording ? whereComplete(new Recording(fallbackRecording), plan) : undefined
 }
