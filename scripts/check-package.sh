@@ -16,6 +16,8 @@ for source in "$scratch/bothways.tgz" "git+file://$checkout"; do
 
   npx --no-install bothways bench >output.txt
   grep -q 'The summaries are recorded' output.txt
+  # Each figure of the README's table, with its interval.
+  grep -oE '0\.[0-9]{2} \[0[^]]*\]' "$checkout/README.md" | while read -r figure; do grep -qF "$figure" output.txt; done
   test -s runs/*/summary.csv -a -s runs/*/report.html
   npx --no-install bothways reproduce --limit 1 --out reproduced >/dev/null
   if grep -q extractive runs/*/summary.csv reproduced/*/summary.csv; then exit 1; fi

@@ -24,8 +24,9 @@ export async function withWindow<T extends GateOptions>(
   const median = sizes.sort((a, b) => a - b)[Math.floor(sizes.length / 2)] ?? 0
   const window = Number(median.toPrecision(2))
   if (window <= withDefaults(options).outputReserve) {
+    const why = sizes.length > 0 ? 'compact at a size within --output-reserve' : 'have no compaction that shows it'
     throw new InputError(
-      "The gate needs your agent's window, and the sessions have no compaction that shows it. Give it with --window, such as --window 200k.",
+      `The gate needs your agent's window, and the sessions ${why}. Give it with --window, such as --window 200k.`,
     )
   }
   data.warn(
