@@ -22,7 +22,7 @@ for (const heldOut of process.argv.includes('--held-out') ? [false, true] : [fal
   const sessions = labelled.filter((one) => one.heldOut === heldOut)
   console.log(`\n${heldOut ? 'Held out' : 'Used for tuning'}: ${sessions.length} sessions`)
   for (const measure of MEASURES)
-    for (const { name, hits, of } of await measure(sessions)) {
+    for (const { name, hits, of } of measure(sessions)) {
       const figure = `${share(of > 0 ? hits / of : undefined)} (${hits} of ${of})`
       console.log(`  ${name.padEnd(62)} ${figure}`)
     }

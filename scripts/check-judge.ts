@@ -13,6 +13,7 @@ import { type ArmScores, scorecardOf } from '../src/gate/scorecard.js'
 import { compareArm } from '../src/gate/verdict/compare-arm.js'
 import { type BenchOptions, bench } from '../src/index.js'
 import { RepliesAwaited } from '../src/models/answer-folder.js'
+import { allFinished } from '../src/run/execute/failures.js'
 import { points, share, withInterval } from '../src/text/figures.js'
 import { inEachStyle } from './check-judge/styles.js'
 
@@ -68,11 +69,8 @@ async function labels(): Promise<void> {
 
 async function styles(): Promise<void> {
   const sides = await inEachStyle(rewriter)
-  const runs = await Promise.allSettled([...sides.values()].map((sessions) => run({ sessions })))
-  const arms = runs.map((result) => {
-    if (result.status === 'rejected') throw result.reason
-    return scorecardOf(result.value, '').arms[0]
-  })
+  const runs = await allFinished([...sides.values()].map((sessions) => run({ sessions })))
+  const arms = runs.map((one) => scorecardOf(one, '').arms[0])
   for (const [place, style] of [...sides.keys()].entries()) if (place > 0) compare(style, arms[0], arms[place])
 }
 

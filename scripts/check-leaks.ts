@@ -55,6 +55,7 @@ const replyTo = recording.replies(recording.models('summarizer')[0] ?? '', 'summ
 /** By the request's hash. */
 async function callsOf(session: Session, isCut: boolean): Promise<Map<string, { request: string; reply: string }>> {
   const calls = new Map<string, { request: string; reply: string }>()
+  const { turns } = toTimeline(session, countTokens)
   for (const [strategy, window, name] of isCut ? ARMS.slice(0, 1) : ARMS) {
     const prompt = tidyPrompt(readFileSync(packagePath(`examples/prompts/${name}.md`), 'utf8'))
     const summarize: Setting['summarize'] = async (asked) => {
@@ -65,7 +66,7 @@ async function callsOf(session: Session, isCut: boolean): Promise<Map<string, { 
     }
     const capacity = window - SETTINGS.outputReserve.default - countTokens(session.system ?? '')
     const memory = strategy.start({ capacity, countTokens, prompt, summarize })
-    for (const turn of toTimeline(session, countTokens).turns) await memory.observe(turn)
+    for (const turn of turns) await memory.observe(turn)
   }
   return calls
 }

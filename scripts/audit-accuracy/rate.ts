@@ -8,7 +8,7 @@ export interface Rate {
 }
 
 /** Measures some rates on one part of the labelled sessions. */
-export type Measure = (sessions: readonly LabelledSession[]) => Rate[] | Promise<Rate[]>
+export type Measure = (sessions: readonly LabelledSession[]) => Rate[]
 
 export function rate<T>(name: string, cases: readonly T[], isHit: (one: T) => boolean): Rate {
   return { name, hits: cases.filter(isHit).length, of: cases.length }

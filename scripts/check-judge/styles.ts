@@ -7,10 +7,11 @@ import { CallDeferred } from '../../src/models/model.js'
 import { openModels } from '../../src/models/open-models.js'
 import { Recording } from '../../src/models/recording.js'
 import { toModelRequest } from '../../src/models/summary-text.js'
+import { bundledDataset } from '../../src/run/load-sessions.js'
 import { modelsOptions } from '../../src/run/named-models.js'
+import { shippedRecording } from '../../src/run/recorded-summaries.js'
 import { SETTINGS } from '../../src/settings/settings.js'
 import { compactRolling } from '../../src/strategies/built-in/rolling-summary.js'
-import { packagePath } from '../../src/support/this-package.js'
 import { loadTokenizer } from '../../src/text/tokenizer.js'
 import { askedAfter, toTimeline } from '../../src/turns/timeline.js'
 
@@ -32,7 +33,7 @@ const CUTS = {
 /** A session takes its last summary at the first of these at which it compacts. */
 const WINDOWS = [32_768, 8192]
 const countTokens = await loadTokenizer()
-const recorded = new Recording(packagePath('datasets/recording.jsonl')).replies('claude', 'summarizer')
+const recorded = new Recording(shippedRecording({}) ?? '').replies('claude', 'summarizer')
 
 /** By style, the original first: the sessions, each ending in a compaction that has the summary in that style. */
 export async function inEachStyle(rewriter: string): Promise<Map<string, Session[]>> {
@@ -41,7 +42,7 @@ export async function inEachStyle(rewriter: string): Promise<Map<string, Session
   const unlessWaiting = (error: unknown): undefined => {
     if (!(error instanceof CallDeferred)) throw error
   }
-  for await (const { session } of readSessions([packagePath('datasets')], { exclude: ['real-compactions'] })) {
+  for await (const { session } of readSessions(bundledDataset())) {
     const { text, endingIn } = await summarized(session)
     sides.get('original')?.push(endingIn(text))
     for (const [style, system] of Object.entries({ ...REWRITES, ...CUTS })) {

@@ -6,7 +6,6 @@ import { type CallOptions, checkOptions, type DataOptions } from '../run/options
 import { type Damage, type Skipped, withDamage } from '../sessions/read/damage.js'
 import { type Options, withDefaults } from '../settings/settings.js'
 import { addCharges } from '../store/costs.js'
-import { memoize } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { loadTokenizer } from '../text/tokenizer.js'
 import type { Audit, AuditedSession } from './audit-result.js'
@@ -66,7 +65,7 @@ async function auditWith(judge: Judge | undefined, options: AuditOptions): Promi
   const onDamage = (damage: Damage): void => {
     skipped = withDamage(skipped, damage)
   }
-  const [copiesIn, tokenizer] = [copyFinder(), memoize(loadTokenizer)]
+  const copiesIn = copyFinder()
   const audits: Promise<AuditedSession>[] = []
   for await (const { session, file } of loadSources({ ...given, onDamage })) {
     counts.sessionsRead++
@@ -77,7 +76,7 @@ async function auditWith(judge: Judge | undefined, options: AuditOptions): Promi
     if (isCopy.every(Boolean)) continue
     // Before anything is cut from it, since a secret is known by what stands around it.
     const masked = redactSession(session, secrets).session
-    const audited = auditSession(masked, { file, isCopy, judge, countTokens: await tokenizer(options) })
+    const audited = auditSession(masked, { file, isCopy, judge, countTokens: await loadTokenizer(options) })
     // It may fail before its turn to be awaited.
     audited.catch(() => {})
     audits.push(audited)

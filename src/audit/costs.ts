@@ -2,7 +2,7 @@
 import { memoize, sum } from '../support/collections.js'
 import { fieldsOf, stringOf } from '../support/fields.js'
 import type { CountTokens } from '../text/tokenizer.js'
-import type { Held } from '../turns/place-compactions.js'
+import { type Held, tokensHeld } from '../turns/place-compactions.js'
 import { isToolCall, type TurnToolCall } from '../turns/turn.js'
 import type { AuditedCompaction, Rereads } from './audit-result.js'
 import type { Cut, History, HistoryItem } from './history.js'
@@ -15,9 +15,7 @@ const MOST_TURNS_IN_A_LOOP = 5
 export function compactionMeasurer(history: History, countTokens: CountTokens): (cut: Cut) => AuditedCompaction {
   const { session, items, cuts } = history
   const tokensOf = memoize((item: HistoryItem) => countTokens(item.text))
-  const sizeOf = (held: Held): number =>
-    sum([session.system, held.summary, held.putBack].map((text) => countTokens(text ?? ''))) +
-    sum(held.items.map(tokensOf))
+  const sizeOf = (held: Held): number => tokensHeld(held, session, countTokens, tokensOf)
   const again = rereadsIn(items)
   const rereads = (within: readonly HistoryItem[]): Rereads => ({
     tokens: sum(within.filter((item) => again.has(item)).map(tokensOf)),

@@ -1,7 +1,7 @@
 // No wording marks every instruction, so any message that the user typed is looked for, by a strict count of words.
 import { passagesOf } from '../details/passages.js'
 import { introducesPaste, isHarnessText, splitAtDocument, typedText } from '../details/typed-text.js'
-import { largest, sum, unique } from '../support/collections.js'
+import { addToGroup, largest, sum, unique } from '../support/collections.js'
 import { contentWords, searchTerms } from '../text/words.js'
 import { isToolCall, type TurnMessage } from '../turns/turn.js'
 import { type Cut, type HistoryItem, isFromUser } from './history.js'
@@ -21,7 +21,7 @@ export function untracedFinder({ context, past }: Cut): (message: TurnMessage) =
   const lines = context.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '')
   const linesByWord = new Map<string, number[]>()
   for (const [index, line] of lines.entries())
-    for (const word of new Set(searchTerms(line))) linesByWord.get(word)?.push(index) ?? linesByWord.set(word, [index])
+    for (const word of new Set(searchTerms(line))) addToGroup(linesByWord, word, index)
   const linesWith = (word: string): number[] => linesByWord.get(word) ?? []
   const rarity = (word: string): number =>
     Math.log((Math.max(lines.length, FEWEST_LINES) + 1) / (linesWith(word).length + 1))

@@ -79,7 +79,7 @@ export function refusalOf(item: TurnToolCall, mask: Mask): Detail[] {
 
 function targetOf(item: TurnToolCall): string {
   const args = fieldsOf(item.args)
-  return commandOf(item) ?? stringOf(args.file_path) ?? stringOf(args.path) ?? renderArgs(item.args)
+  return commandOf(item) ?? stringOf(args.file_path, args.path) ?? renderArgs(item.args)
 }
 
 export function changesBranch(item: TurnToolCall): boolean {
@@ -93,5 +93,5 @@ export function actionOf(item: TurnToolCall): string {
 
 function commandOf({ args }: TurnToolCall): string | undefined {
   const { command, cmd } = fieldsOf(args)
-  return Array.isArray(command) ? command.join(' ') : (stringOf(command) ?? stringOf(cmd))
+  return Array.isArray(command) ? command.join(' ') : stringOf(command, cmd)
 }

@@ -2,11 +2,10 @@ import { type PreparedData, prepareData } from '../run/prepare-data.js'
 import { shippedRecording } from '../run/recorded-summaries.js'
 import type { Session } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
-import { sum } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { count, plural } from '../text/figures.js'
 import { type CountTokens, loadTokenizer } from '../text/tokenizer.js'
-import { placeCompactions } from '../turns/place-compactions.js'
+import { placeCompactions, tokensHeld } from '../turns/place-compactions.js'
 import { toTimeline } from '../turns/timeline.js'
 import type { GateOptions } from './options.js'
 
@@ -38,10 +37,7 @@ export async function withWindow<T extends GateOptions>(
 /** In the tokens that a replay counts. The agent's own figure includes tools and prompts that no transcript holds. */
 function sizesAtCompactions(session: Session, countTokens: CountTokens): number[] {
   if (!session.compactions?.length) return []
-  return placeCompactions(session, toTimeline(session, countTokens)).map(({ before: { items, summary, putBack } }) =>
-    sum([
-      ...items.map(({ tokens }) => tokens),
-      ...[session.system, summary, putBack].map((text) => countTokens(text ?? '')),
-    ]),
+  return placeCompactions(session, toTimeline(session, countTokens)).map(({ before }) =>
+    tokensHeld(before, session, countTokens),
   )
 }

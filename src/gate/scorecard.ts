@@ -7,7 +7,7 @@ import type { ProbeRow } from '../store/load-run.js'
 import type { Manifest } from '../store/manifest.js'
 import { storesFates } from '../store/migrations/runs.js'
 import { groupBy, mean, unique } from '../support/collections.js'
-import { sha256 } from '../support/hash.js'
+import { shortHash } from '../support/hash.js'
 import { plural } from '../text/figures.js'
 import { JUDGED_GROUPS, type ProbeChange } from './verdict/comparison.js'
 
@@ -122,12 +122,12 @@ export function scorecardOf(run: FinishedRun, name: string): Scorecard {
     const wording = unique(replays.flatMap((replay) => replay.wording ?? [])).sort()
     // A summary that only a probe's query set off is not among the `summarizations`.
     const hasAsked = wording.length > 0 || (summarizations && replays.some((replay) => replay.wording))
-    const wordingHash = hasAsked ? sha256(wording.join()).slice(0, 16) : undefined
+    const wordingHash = hasAsked ? shortHash(wording.join()) : undefined
     return { ...arm, summarizations, promptSent, wordingHash, costUsd, sessions: scores }
   })
   return {
     ...{ name, dir: run.dir, settings, prompt, sessions, scorer, arms },
-    probesHash: sha256(JSON.stringify(asked)).slice(0, 16),
+    probesHash: shortHash(JSON.stringify(asked)),
     unfinished: run.complete ? undefined : whyUnfinished(run),
     caveats: run.complete ? caveats(run) : [],
   }

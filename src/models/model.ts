@@ -1,4 +1,4 @@
-import { sha256 } from '../support/hash.js'
+import { shortHash } from '../support/hash.js'
 import type { PlainMessage } from '../turns/to-turns.js'
 
 export type ModelRole = 'summarizer' | 'reader' | 'judge' | 'probe-writer'
@@ -21,7 +21,7 @@ export interface ModelRequest {
 
 /** Names a request and its repeat, whoever is asked. Recordings and folders of replies hold it, so it must not change. */
 export function requestHash({ system, text, messages, maxTokens, repeat }: ModelRequest): string {
-  return sha256(JSON.stringify([system, text, messages, maxTokens, repeat])).slice(0, 16)
+  return shortHash(JSON.stringify([system, text, messages, maxTokens, repeat]))
 }
 
 /** The service's own counts. No token is in two of them. */

@@ -6,7 +6,7 @@ import { type Session, versionOf } from '../sessions/session.js'
 import { withDefaults } from '../settings/settings.js'
 import type { ListedSession } from '../store/listed-sessions.js'
 import { asEarlierRead, lastingMarks, type MinedSession, version1Marks } from '../store/migrations/sessions.js'
-import { sha256 } from '../support/hash.js'
+import { shortHash } from '../support/hash.js'
 import type { Threads } from './execute/threads.js'
 import type { DataOptions } from './options.js'
 
@@ -20,8 +20,6 @@ export interface ProbedSession {
   isFresh: boolean
   findings: FoundSecrets
 }
-
-const shortHash = (text: string): string => sha256(text).slice(0, 16)
 
 /** The session with its mined and planted probes. Where an earlier run listed it, they are that run's. */
 export async function addProbes(

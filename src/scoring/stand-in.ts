@@ -1,6 +1,6 @@
 // The extractive summarizer is no model, so what a strategy keeps with it is only the low end of a range.
 import { EXTRACTIVE } from '../settings/model-settings.js'
-import { budgetOf, labelOf, summarizerOf } from '../store/arm.js'
+import { budgetOf, strategyOf, summarizerOf } from '../store/arm.js'
 import type { ProbeRow, Run } from '../store/load-run.js'
 import { BUILT_IN } from '../strategies/built-in/index.js'
 import type { ArmRows } from './measure.js'
@@ -14,7 +14,7 @@ export function standsIn(run: Run, arm: ArmRows): boolean {
 export function rowsAtBest(run: Run, arm: ArmRows): ProbeRow[] {
   const sessions = sessionsOnStandIn(run, arm)
   // Presets and users' code are played only once, so what is stored as their ceiling is no bound.
-  const use = run.manifest.settings.strategies.find(({ label }) => label === labelOf(arm))?.use
+  const use = strategyOf(run.manifest.settings, arm)?.use
   const hasCeiling = BUILT_IN.some(({ name }) => name === use)
   return arm.rows.map((row) =>
     !sessions.has(row.session) || (hasCeiling && row.ceiling === false) ? row : madeGood(row),

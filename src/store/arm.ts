@@ -43,8 +43,12 @@ export function armKey({ strategy, window }: Arm): string {
   return `${window ?? ''}\t${strategy}`
 }
 
+export function strategyOf({ strategies }: RunSettings, arm: Arm): RunSettings['strategies'][number] | undefined {
+  return strategies.find(({ label }) => label === labelOf(arm))
+}
+
 /** The SPEC behind an arm's summaries. Where the shipped recording lacks any of them, that is the stand-in. */
-export function summarizerOf({ summarizer, strategies }: RunSettings, arm: Arm): string {
-  const { standInAt } = strategies.find(({ label }) => label === labelOf(arm)) ?? {}
-  return standInAt?.some((window) => window === arm.window) ? EXTRACTIVE : summarizer
+export function summarizerOf(settings: RunSettings, arm: Arm): string {
+  const { standInAt } = strategyOf(settings, arm) ?? {}
+  return standInAt?.some((window) => window === arm.window) ? EXTRACTIVE : settings.summarizer
 }

@@ -5,7 +5,7 @@ import type { Skipped } from '../sessions/read/damage.js'
 import { changedSettings, type RunSettings, toRunSettings } from '../settings/settings.js'
 import { replaysRealCompactions } from '../strategies/built-in/recorded.js'
 import { InputError, messageOf } from '../support/errors.js'
-import { sha256 } from '../support/hash.js'
+import { shortHash } from '../support/hash.js'
 import type { Arm } from './arm.js'
 import { changedData, type ListedSession } from './listed-sessions.js'
 import { upgradeSettings } from './migrations/runs.js'
@@ -91,7 +91,7 @@ export function scoredAlike(a: Pick<Manifest, 'scorer'>, b: Pick<Manifest, 'scor
 }
 
 export function serverHash(address: string): string {
-  return sha256(address).slice(0, 16)
+  return shortHash(address)
 }
 
 export function isInShard(sessionIndex: number, shard: Shard | undefined): boolean {

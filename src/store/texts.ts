@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path'
 import { largest, memoizeWeakly } from '../support/collections.js'
 import { InputError } from '../support/errors.js'
 import { makePrivateFolder, writing } from '../support/files.js'
-import { sha256 } from '../support/hash.js'
+import { shortHash } from '../support/hash.js'
 import { JsonLinesAppender, readJsonLines } from '../support/json-lines.js'
 import type { Piece } from '../text/corpus.js'
 import type { ProbeRecord, SessionRecord, TextId } from './records.js'
@@ -10,7 +10,7 @@ import type { ProbeRecord, SessionRecord, TextId } from './records.js'
 export const TEXTS_FOLDER = 'texts'
 
 function textsFile(dir: string, session: string): string {
-  return join(dir, TEXTS_FOLDER, `${sha256(session).slice(0, 16)}.jsonl`)
+  return join(dir, TEXTS_FOLDER, `${shortHash(session)}.jsonl`)
 }
 
 /** The texts that a session's rows refer to, by `TextId`. */

@@ -1,5 +1,6 @@
 import type { Compaction, Session } from '../sessions/session.js'
-import { unique } from '../support/collections.js'
+import { sum, unique } from '../support/collections.js'
+import type { CountTokens } from '../text/tokenizer.js'
 import type { Timeline } from './timeline.js'
 import { isToolCall } from './turn.js'
 
@@ -13,6 +14,16 @@ export interface Held {
   putBack?: string
   /** The messages and tool calls that it had word for word, in order. */
   items: TimelineItem[]
+}
+
+/** With the system prompt. `tokensOf` is for a timeline whose items were not counted. */
+export function tokensHeld(
+  { summary, putBack, items }: Held,
+  { system }: Session,
+  countTokens: CountTokens,
+  tokensOf = (item: TimelineItem): number => item.tokens,
+): number {
+  return sum([system, summary, putBack].map((text) => countTokens(text ?? ''))) + sum(items.map(tokensOf))
 }
 
 /** A compaction of the recording, placed on its timeline. */

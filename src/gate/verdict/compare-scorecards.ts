@@ -1,7 +1,7 @@
 import { NO_READER } from '../../scoring/caveats.js'
 import { EXTRACTIVE, isRecorded } from '../../settings/model-settings.js'
 import { changedSettings } from '../../settings/settings.js'
-import { armKey, budgetOf, labelOf } from '../../store/arm.js'
+import { armKey, budgetOf, labelOf, strategyOf } from '../../store/arm.js'
 import { BUILT_IN } from '../../strategies/built-in/index.js'
 import { unique } from '../../support/collections.js'
 import { InputError } from '../../support/errors.js'
@@ -138,9 +138,7 @@ function compareAlike(
     const sameSummaries = summarizer === EXTRACTIVE || (isRecorded(summarizer) && !onTrial)
     const isJudged = judges.length > 0 && (summarizes || budgetOf(is).kind === 'recorded')
     const deterministic = (!reader || judgedOn !== 'question') && !isJudged && (sameSummaries || !summarizes)
-    const [old, own] = [before, after].map(({ settings }) =>
-      settings.strategies.find(({ label }) => label === labelOf(is)),
-    )
+    const [old, own] = [before, after].map(({ settings }) => strategyOf(settings, is))
     const isUnjudged = !deterministic && judges.length === 0
     const sameCode = own?.sourceHash ? own.sourceHash === old?.sourceHash : undefined
     const arm = compareArm(was, is, {

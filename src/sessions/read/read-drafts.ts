@@ -89,7 +89,8 @@ async function* readParts(
   let known: Format | TraceFormat | undefined
 
   /** Takes what is not a session or a record of the known format. What an author wrote and named is refused for it. */
-  const passOver = (next: JsonValue | DamagedLine, format = known): void => {
+  const passOver = (next: JsonValue | DamagedLine): void => {
+    const format = known
     if (!format) return void early.push(next)
     const error = 'fault' in next ? next.error : unknownFormat(file, next)
     if (isNamed && !(isAgentsRecord(format) && 'fault' in next)) throw error
