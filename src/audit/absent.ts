@@ -1,9 +1,11 @@
 // With no model: the user's standing instructions, open tasks and messages of which a context has no trace.
+
 import type { Detail } from '../details/detail.js'
 import { detailsAt } from '../details/details-at.js'
 import type { Fate } from '../details/fate/fate.js'
 import { fateFinder } from '../details/fate/fate-finder.js'
 import { subjectOf } from '../details/instructions.js'
+import { memoize } from '../support/collections.js'
 import { words } from '../text/normalise.js'
 import { excerptAround } from '../text/plain-text.js'
 import { contentWords, STOP_WORDS } from '../text/words.js'
@@ -19,6 +21,7 @@ const RANGE = /(?<![\d.-])(\d{1,7}) ?(?:[-–]|\.\.|to|through) ?#?(\d{1,7})(?![
 export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
   const { session, turns, cuts, passageOf } = history
   const find = fateFinder(session.messages.map(({ content }) => content))
+  const claimOf = memoize((statement: string) => ({ statement }))
   const positions = cuts.map(({ next }) => next)
   const standing = detailsAt(turns, positions, Infinity)
   const listed = new Set<HistoryItem>()
@@ -31,7 +34,7 @@ export function findAbsent(history: History): (AuditedDetail[] | undefined)[] {
     const fateOf = (statement: string): Fate =>
       isForeign(statement)
         ? 'unclear'
-        : find({ statement }, withMembersOfRanges(cut.context, statement), { fateOnly: true }).fate
+        : find(claimOf(statement), withMembersOfRanges(cut.context, statement), { fateOnly: true }).fate
     const lost = (standing[index] ?? []).filter((detail) => isRuleOrTask(detail) && fateOf(detail.point) === 'lost')
     for (const { item } of lost) listed.add(item)
     const untraced = newestUntraced(cut, (item) => !listed.has(item), isForeign)

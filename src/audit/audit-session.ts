@@ -29,7 +29,10 @@ export async function auditSession(
     cuts.map((cut) => (isOwn(cut.number) && cut.after.summary ? judge?.findLosses(history, cut) : undefined)),
   )
   // The rules stand in wherever the judge gave no answer.
-  const absent = judged.every(Boolean) ? [] : findAbsent(history)
+  const needsRules = cuts.some(
+    ({ number, after }, index) => isOwn(number) && !judged[index] && after.summary !== undefined,
+  )
+  const absent = needsRules ? findAbsent(history) : []
   const measure = compactionMeasurer(history, countTokens)
   const compactions = cuts.flatMap((cut, index) => {
     const checkedBy = judged[index] ? ('judge' as const) : absent[index] && ('rules' as const)

@@ -20,6 +20,6 @@ export function bestOf(matches: readonly Match[]): Match {
 /** Highest score first. Ties go by the terms, so that neither a sentence's place nor its inflections matter. */
 export function rankSentences(sentences: Iterable<Sentence>, score: (sentence: Sentence) => number): Sentence[] {
   return Array.from(sentences, (sentence) => ({ sentence, score: score(sentence) }))
-    .sort((a, b) => b.score - a.score || (a.sentence.terms.join() < b.sentence.terms.join() ? -1 : 1))
+    .sort((a, b) => b.score - a.score || (a.sentence.sortKey < b.sentence.sortKey ? -1 : 1))
     .map(({ sentence }) => sentence)
 }

@@ -75,10 +75,10 @@ export class ContextIndex {
   }
 
   /** The best match. `anyway` reads the one text that comes closest, however little it has. */
-  search({ sought, least, subject = sought, match }: Search, anyway = false): Match {
+  search({ sought, least, subject, match }: Search, anyway = false): Match {
     const shares = this.shares(sought)
     const able = this.texts.filter(({ place }) => anyway || (shares[place] ?? 0) >= least)
-    const ofSubject = able.length > 1 ? this.shares(subject) : []
+    const ofSubject = subject && able.length > 1 ? this.shares(subject) : []
     const promise = ({ place }: SearchableText): number => (shares[place] ?? 0) + (ofSubject[place] ?? 0)
     const matches: Match[] = []
     for (const text of able.sort((a, b) => promise(b) - promise(a)).slice(0, anyway ? 1 : TEXTS_READ)) {

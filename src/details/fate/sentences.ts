@@ -7,6 +7,7 @@ export class Sentence {
   readonly terms: readonly string[]
   readonly has: ReadonlySet<string>
   private bare?: boolean
+  private key?: string
 
   constructor(
     readonly text: string,
@@ -21,6 +22,11 @@ export class Sentence {
   get isBare(): boolean {
     this.bare ??= isBare(this.text)
     return this.bare
+  }
+
+  get sortKey(): string {
+    this.key ??= this.terms.join()
+    return this.key
   }
 }
 

@@ -39,8 +39,9 @@ export function statementSearch(statement: Wording, { partIsEnough } = { partIsE
 
   /** A summary may spread a detail over several sentences, anywhere. Each that joins adds most of what is missing. */
   function extend(passage: Passage, joiners: readonly Sentence[]): Passage {
+    if (passage.length >= sentences.length + 2) return passage
     const [next] = rankSentences(joiners, (joiner) => supportIn([...passage, joiner]))
-    const helps = next && passage.length < sentences.length + 2 && supportIn([...passage, next]) > supportIn(passage)
+    const helps = next && supportIn([...passage, next]) > supportIn(passage)
     return helps ? extend([...passage, next], joiners) : passage
   }
 
@@ -69,7 +70,10 @@ export function statementSearch(statement: Wording, { partIsEnough } = { partIsE
     const joiners = ranked.filter((sentence) => wordsIn(sentence).length >= SEVERAL_WORDS).slice(0, JOINERS_TRIED)
     const passages = ranked.slice(0, MAIN_SENTENCES_TRIED).map((main) => extend([main], joiners))
     return bestOf(
-      passages.map((passage) => ({ passage, support: supportIn(passage), fate: fateIn(passage, supportIn(passage)) })),
+      passages.map((passage) => {
+        const support = supportIn(passage)
+        return { passage, support, fate: fateIn(passage, support) }
+      }),
     )
   })
   return { sought: statement, least: partIsEnough ? LARGE_PART / 2 : LOST_BELOW, match }

@@ -13,7 +13,7 @@ import {
 import { NEEDED } from '../../sessions/session.js'
 import { isRecorded, modelName } from '../../settings/model-settings.js'
 import type { FateVerdict, ProbeRecord } from '../../store/records.js'
-import { groupBy, memoize } from '../../support/collections.js'
+import { groupBy, memoize, memoizeWeakly } from '../../support/collections.js'
 import { allFinished } from './failures.js'
 import type { SessionWork } from './session-work.js'
 
@@ -25,6 +25,8 @@ export interface Summarized {
   summary: string
 }
 
+const textsOf = memoizeWeakly(({ items }: SessionWork['timeline']) => new Set(items.map(({ text }) => text)))
+
 /**
  * Nothing where the judges have no part: the context has no summary of the evidence, or the agent only has to find an
  * exact value in it. The rules' fate must play no part here, or a change to them would void every recorded judgement.
@@ -34,7 +36,7 @@ export function forJudges(work: SessionWork, facts: ProbeFacts, outcome: ProbeOu
   if (work.fateJudges.length === 0 || !claim || probe.kind === NEEDED) return undefined
   if (outcome.status !== 'ok' || !outcome.findings.compacted) return undefined
   // A plugin need not say which block is its summary.
-  const isItsOwn = (block: string): boolean => !work.timeline.items.some(({ text }) => text === block)
+  const isItsOwn = (block: string): boolean => !textsOf(work.timeline).has(block)
   return { facts, outcome, claim, summary: outcome.summary ?? outcome.blocks.filter(isItsOwn).join('') }
 }
 

@@ -191,9 +191,10 @@ function fromAttributes(attributes: Attributes, isCut = false): TraceSpan {
   const thread = stringOf(first('session.id', 'gen_ai.conversation.id', 'langfuse.session.id'), metadata.thread)
   if (kind !== 'model') return { kind, thread }
   const [text, toolCalls] = [attributes.get('ai.response.text'), argumentsOf(attributes.get('ai.response.toolCalls'))]
+  const messages = first('gen_ai.input.messages', 'ai.prompt.messages', 'langfuse.observation.input')
   // A provider's own request says more than its flattened copy, which has one result to a message and no response id.
   const whole = attributes.get('input.value')
-  const request = /"model":/.test(String(whole)) ? fieldsOf(argumentsOf(whole)) : {}
+  const request = !messages && /"model":/.test(String(whole)) ? fieldsOf(argumentsOf(whole)) : {}
   return {
     kind,
     thread,
@@ -201,7 +202,7 @@ function fromAttributes(attributes: Attributes, isCut = false): TraceSpan {
     followsCompaction: attributes.get('gen_ai.conversation.compacted') === true || undefined,
     system: attributes.get('gen_ai.system_instructions'),
     input:
-      first('gen_ai.input.messages', 'ai.prompt.messages', 'langfuse.observation.input') ??
+      messages ??
       (request.model && requestOf(request) ? request : listed('llm.input_messages.', 'gen_ai.prompt.')) ??
       first('input.value', 'gen_ai.prompt'),
     output:

@@ -117,10 +117,11 @@ class JoinedHistory {
     // Beside a sliding window, old messages get shortened and old results cleared. Neither is a summary.
     for (const index of added) {
       const piece = call.input[index] as MessagePiece
+      if (link.summary?.includes(piece)) continue
       const was = gone.findLast(
         (place) => typeof this.held[place] === 'object' && isCutFrom(piece, parent.input[place]),
       )
-      if (was !== undefined && !link.summary?.includes(piece)) held[index] = this.held[was]
+      if (was !== undefined) held[index] = this.held[was]
     }
     const texts = added
       .flatMap((index) => (typeof held[index] === 'string' ? held[index] : []))

@@ -1,3 +1,4 @@
+import { memoize } from '../../support/collections.js'
 import { ancestry } from '../../support/fields.js'
 import type { MessagePiece } from './pieces.js'
 
@@ -186,7 +187,7 @@ function withSummary(call: ModelCall, link: Link | undefined, earlier: readonly 
     (other) => !other.isSummarizer && (isAlike(other.system, call.system) || (!other.system && summary.length === 0)),
   )
   // Traces with no thread may be other people's, so the summarizer must have been sent that very conversation.
-  const shown = (other: ModelCall): number => (summarizer ? countShown(other, summarizer) : 0)
+  const shown = memoize((other: ModelCall): number => (summarizer ? countShown(other, summarizer) : 0))
   const own = agents.findLast(({ group }) => group === call.group)
   const parent =
     own && (isMarked || shown(own) > 0)
